@@ -1,0 +1,37 @@
+# Warpscope: a cycle-level GPU simulator. docs/building.md describes the builds and their options.
+cmake_minimum_required(VERSION 3.25)
+
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
+include(BuildTypes)
+
+project(Warpscope VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPSCOPE_GUI "Build the window (needs SDL2 and OpenGL)" OFF)
+option(WARPSCOPE_TESTS "Build the tests" ON)
+option(WARPSCOPE_WERROR "Treat warnings in Warpscope's own source as errors" ON)
+
+include(Compiler)
+include(Dependencies)
+include(Embed)
+include(Layers)
+if(WARPSCOPE_GUI)
+    include(GuiDependencies)
+endif()
+if(WARPSCOPE_TESTS)
+    enable_testing()
+    include(Testing)
+endif()
+
+# Only the targets declared below get the warnings, which leaves the dependencies out.
+warpscope_enable_warnings()
+
+add_subdirectory(sim)
+if(WARPSCOPE_GUI)
+    warpscope_add_optional_subdirectory(gui)
+    if(EMSCRIPTEN)
+        warpscope_add_optional_subdirectory(web)
+    endif()
+endif()
+if(WARPSCOPE_TESTS)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,40 @@
+# The build step behind Embed.cmake. Writes to OUTPUT either FUNCTION, which returns the bytes of
+# FILE, or the table of the PATHS under ROOT.
+cmake_minimum_required(VERSION 3.25)
+
+function(read_as_string_literal file result)
+    file(READ "${file}" hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    set(${result} "\"${escaped}\"" PARENT_SCOPE)
+endfunction()
+
+if(DEFINED FUNCTION)
+    read_as_string_literal("${FILE}" bytes)
+    string(REGEX REPLACE "(::)?[^:]+$" "" namespace "${FUNCTION}")
+    string(REGEX MATCH "[^:]+$" name "${FUNCTION}")
+    set(definition "std::span<const unsigned char> ${name}() {
+    static const unsigned char kBytes[] = ${bytes};
+    return {kBytes, sizeof kBytes - 1};
+}\n")
+    if(namespace)
+        set(definition "namespace ${namespace} {\n${definition}}\n")
+    endif()
+    file(WRITE "${OUTPUT}" "#include <span>\n${definition}")
+    return()
+endif()
+
+set(rows "")
+foreach(path IN LISTS PATHS)
+    read_as_string_literal("${ROOT}/${path}" text)
+    string(APPEND rows "        {\"${path}\", ${text}sv},\n")
+endforeach()
+list(LENGTH PATHS count)
+file(WRITE "${OUTPUT}" "#include <array>
+#include \"base/embedded.h\"
+std::span<const warpscope::EmbeddedFile> warpscope::embedded_files() {
+    using namespace std::string_view_literals;
+    static constexpr std::array<EmbeddedFile, ${count}> kFiles{{
+${rows}    }};
+    return kFiles;
+}
+")
