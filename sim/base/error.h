@@ -1,0 +1,37 @@
+// How bad input is reported: a place in a file, and a cause in plain words.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace warpscope {
+
+/// Lines and columns count from 1; 0 means unknown.
+struct SourceLocation {
+    std::string file = {};
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+};
+
+/// `file:line:column: error: cause`, leaving out whatever is unknown.
+std::string format_error(const SourceLocation& where, const std::string& cause);
+
+/// Input that Warpscope refuses. The command line exits with status 2.
+class InputError : public std::runtime_error {
+public:
+    InputError(SourceLocation where, std::string cause)
+        : std::runtime_error(format_error(where, cause)),
+          where_(std::move(where)),
+          cause_(std::move(cause)) {}
+
+    const SourceLocation& where() const { return where_; }
+    const std::string& cause() const { return cause_; }
+
+private:
+    SourceLocation where_;
+    std::string cause_;
+};
+
+}  // namespace warpscope

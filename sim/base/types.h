@@ -1,0 +1,57 @@
+// The quantities that every layer counts in: cycles, addresses, lanes and launch shapes.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+namespace warpscope {
+
+/// Core clock cycles since the run began.
+using Cycle = std::uint64_t;
+inline constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
+
+/// A pointer as a kernel sees it.
+using Address = std::uint64_t;
+using Bytes = std::uint64_t;
+
+/// Bit n stands for lane n of a warp.
+using LaneMask = std::uint32_t;
+inline constexpr unsigned kWarpSize = 32;
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+
+/// Bit n stands for warp slot n of an SM.
+using WarpMask = std::uint64_t;
+inline constexpr unsigned kMaxWarpsPerSm = 64;
+
+inline constexpr unsigned kSectorBytes = 32;
+inline constexpr unsigned kLineBytes = 128;
+inline constexpr unsigned kSectorsPerLine = kLineBytes / kSectorBytes;
+
+struct Dim3 {
+    std::uint32_t x = 1;
+    std::uint32_t y = 1;
+    std::uint32_t z = 1;
+
+    constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+
+    /// The coordinates of element `index` of this extent, x varying fastest.
+    constexpr Dim3 at(std::uint64_t index) const {
+        return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+                static_cast<std::uint32_t>(index / x / y)};
+    }
+
+    bool operator==(const Dim3&) const = default;
+};
+
+template <class T>
+constexpr T divide_up(T value, T divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+constexpr T round_up(T value, T multiple) {
+    return divide_up(value, multiple) * multiple;
+}
+
+}  // namespace warpscope

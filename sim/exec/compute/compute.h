@@ -1,0 +1,24 @@
+// What the instructions from Mov to Activemask do, and the arithmetic of atomics.
+#pragma once
+
+#include <cstdint>
+
+#include "exec/registers.h"
+
+namespace warpscope {
+
+/// Runs one instruction in `lanes`, which is not empty. Other lanes keep their values.
+using ComputeHandler = void (*)(const Instruction&, const Registers&, LaneMask lanes);
+
+/// Which vector instructions the handlers use. Results never depend on it.
+enum class HostVectors : std::uint8_t { Baseline, Best };
+
+/// Null if this form of the instruction is not supported.
+ComputeHandler find_compute_handler(const Instruction& instruction,
+                                    HostVectors vectors = HostVectors::Best);
+
+/// What an atomic leaves in memory that held `old`. Only cas uses `c`: it compares with `b`.
+std::uint64_t atomic_result(Mode operation, Type type, Space space, std::uint64_t old,
+                            std::uint64_t b, std::uint64_t c);
+
+}  // namespace warpscope

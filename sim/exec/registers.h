@@ -1,0 +1,49 @@
+// A warp's registers as an instruction's handler sees them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "lower/instruction.h"
+
+namespace warpscope {
+
+/// One 32-bit register in all lanes, aligned for vector loads.
+struct alignas(32) Row : std::array<std::uint32_t, kWarpSize> {};
+
+/// Borrowed for the length of one instruction.
+struct Registers {
+    Row* rows = nullptr;
+    const Row* constants = nullptr;
+    LaneMask* predicates = nullptr;
+
+    /// The operand's first row; a 64-bit operand's high half is the next.
+    const Row* read(Operand operand) const {
+        return (operand.kind == Operand::Kind::Constant ? constants : rows) + operand.index;
+    }
+
+    Row* write(Operand operand) const { return rows + operand.index; }
+
+    LaneMask predicate(Operand operand) const {
+        return operand.negated ? ~predicates[operand.index] : predicates[operand.index];
+    }
+
+    void set_predicate(Operand operand, LaneMask value, LaneMask lanes) const {
+        predicates[operand.index] = (predicates[operand.index] & ~lanes) | (value & lanes);
+    }
+
+    std::uint64_t read_lane(Operand operand, unsigned lane) const {
+        const Row* row = read(operand);
+        return operand.rows == 2 ? row[0][lane] | std::uint64_t{row[1][lane]} << 32 : row[0][lane];
+    }
+
+    void write_lane(Operand operand, unsigned lane, std::uint64_t value) const {
+        Row* row = write(operand);
+        row[0][lane] = static_cast<std::uint32_t>(value);
+        if (operand.rows == 2) {
+            row[1][lane] = static_cast<std::uint32_t>(value >> 32);
+        }
+    }
+};
+
+}  // namespace warpscope

@@ -1,0 +1,56 @@
+// The whole GPU, working through a command log. A copy of it is a snapshot.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gpu/command_log.h"
+#include "gpu/run_types.h"
+#include "sm/warp_report.h"
+
+namespace warpscope {
+
+class Observer;
+
+class Gpu {
+public:
+    /// Throws InputError for an unknown scheduler.
+    Gpu(std::shared_ptr<const CommandLog> log, RunOptions options);
+    Gpu(const Gpu& other);
+    Gpu(Gpu&& other) noexcept;
+    Gpu& operator=(const Gpu& other);
+    Gpu& operator=(Gpu&& other) noexcept;
+    ~Gpu();
+
+    /// Runs to the end, or to a fault.
+    void run();
+    /// Does a few milliseconds' work, so that a caller can show progress or be cancelled.
+    void run_slice();
+    /// Simulates every cycle before `cycle`, unless the run ends first. Pausing changes no result.
+    void run_until(Cycle cycle, Observer* observer = nullptr);
+
+    RunStatus status() const;
+    /// The number of cycles simulated.
+    Cycle now() const;
+    /// Only when the status is Faulted.
+    const Fault& fault() const;
+    Progress progress() const;
+
+    /// The launches begun so far; the last may be under way.
+    std::vector<LaunchResult> launches() const;
+    /// The warps resident on one SM, by slot. Their PCs refer to the last of `launches()`.
+    std::vector<WarpReport> warps(unsigned sm) const;
+    /// The range must lie within one buffer.
+    std::vector<std::byte> read(Address address, Bytes bytes) const;
+
+    const GpuConfig& config() const;
+    const RunOptions& options() const;
+    /// About how much host memory this GPU holds that `other`, if given, does not share.
+    Bytes footprint(const Gpu* other = nullptr) const;
+
+private:
+    class Device;
+    std::unique_ptr<Device> device_;
+};
+
+}  // namespace warpscope

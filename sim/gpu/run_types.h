@@ -1,0 +1,60 @@
+// How a run is set up, and what comes out of it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "gpu/occupancy.h"
+#include "lower/program.h"
+#include "trace/counters.h"
+
+namespace warpscope {
+
+struct RunOptions {
+    std::string scheduler = "gto";
+    std::uint64_t seed = 1;
+    bool functional = false;
+    /// In functional mode, a limit on warp instructions. Without it, a run stops when no warp has
+    /// finished for a long time.
+    std::optional<Cycle> max_cycles = {};
+    unsigned threads = 1;
+    /// Steps every part in every cycle. Slow; tests use it to prove that idle skipping is exact.
+    bool tick_everything = false;
+};
+
+enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
+
+/// Why a kernel stopped. The command line exits with status 3.
+struct Fault {
+    SourceLocation where;
+    std::string cause;               ///< Names the kernel, block and thread.
+    std::vector<std::string> notes;  ///< For a hang: who waits for what, a line each.
+    Cycle cycle = 0;
+
+    /// The error line, then the notes.
+    std::string text() const;
+};
+
+/// One launch, finished or so far.
+struct LaunchResult {
+    std::shared_ptr<const Program> program;
+    std::size_t kernel_index = 0;
+    Dim3 grid;
+    Dim3 block;
+    Cycle start_cycle = 0;
+    Cycle cycles = 0;  ///< Launch latency included.
+    Occupancy occupancy;
+    Counters counters;
+
+    const Kernel& kernel() const { return program->kernels[kernel_index]; }
+};
+
+struct Progress {
+    Count finished_blocks = 0;  ///< Over all launches.
+    Count total_blocks = 0;
+};
+
+}  // namespace warpscope

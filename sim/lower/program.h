@@ -1,0 +1,75 @@
+// A PTX module after lowering: machine code for each kernel, and what a launch must supply.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lower/instruction.h"
+
+namespace warpscope {
+
+/// One read-only row, the same in every lane, filled in at launch like a constant-bank operand.
+struct ConstantRow {
+    enum class Kind : std::uint8_t {
+        Immediate,     ///< `value` itself.
+        Parameter,     ///< The four parameter bytes at offset `value`.
+        BlockDim,      ///< Axis `value` of the block's size.
+        GridDim,       ///< Axis `value` of the grid's size.
+        VariableLow,   ///< The low half of the address of the program's variable `value`.
+        VariableHigh,  ///< Its high half.
+    };
+
+    Kind kind = Kind::Immediate;
+    std::uint32_t value = 0;
+};
+
+struct Parameter {
+    std::string name;
+    Type type = Type::None;  ///< B8 for a struct passed by value.
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
+};
+
+/// Where a machine instruction came from.
+struct InstructionSource {
+    std::uint32_t file = 0;  ///< An index into `Program::files`.
+    std::uint32_t line = 0;  ///< From .loc; without line information, the PTX file's own line.
+    std::uint32_t column = 0;
+    std::uint32_t ptx_line = 0;
+    std::string text;  ///< The instruction as it runs, in PTX's syntax.
+};
+
+struct Kernel {
+    std::string name;         ///< As in the PTX.
+    std::string source_name;  ///< Demangled, without the parameter list.
+    std::vector<Parameter> parameters;
+    std::uint32_t parameter_bytes = 0;
+
+    std::vector<Instruction> code;           ///< Execution cannot run off its end.
+    std::vector<InstructionSource> sources;  ///< One for each instruction.
+    std::vector<ConstantRow> constants;
+
+    std::uint32_t register_rows = 0;  ///< Rows that a warp needs in the simulator.
+    std::uint32_t predicates = 1;     ///< Including predicate 0.
+    std::uint32_t registers = 0;      ///< Per thread, by liveness: the figure that limits occupancy.
+    std::uint32_t shared_bytes = 0;   ///< Static, padded to where dynamic shared memory starts.
+    std::uint32_t local_bytes = 0;    ///< Per thread.
+    std::uint32_t max_threads = 0;    ///< Per block, from .maxntid or .reqntid; 0 for no limit.
+};
+
+/// A module's .global or .const variable.
+struct Variable {
+    std::string name;
+    Bytes bytes = 0;
+    std::vector<std::byte> initial;  ///< Zeros follow it.
+};
+
+struct Program {
+    std::vector<std::string> files;  ///< The PTX file comes first.
+    std::vector<Kernel> kernels;
+    std::vector<Variable> variables;
+};
+
+}  // namespace warpscope

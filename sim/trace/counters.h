@@ -1,0 +1,111 @@
+// What the machine counts. Counters add, so a launch's are the sum of its parts'.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "trace/stall.h"
+
+namespace warpscope {
+
+using Count = std::uint64_t;
+
+/// A request is one warp instruction; its sectors and lines are the distinct ones that it touches.
+struct AccessCounters {
+    Count load_requests = 0;
+    Count load_sectors = 0;
+    Count load_lines = 0;
+    Count load_bytes = 0;  ///< What the lanes asked for.
+    Count store_requests = 0;
+    Count store_sectors = 0;
+    Count store_lines = 0;
+    Count store_bytes = 0;
+    Count atomic_requests = 0;
+    Count atomic_sectors = 0;
+
+    void operator+=(const AccessCounters& other);
+    bool operator==(const AccessCounters&) const = default;
+};
+
+struct SharedCounters {
+    Count requests = 0;
+    Count wavefronts = 0;
+    Count bank_conflicts = 0;  ///< Wavefronts beyond the ideal.
+
+    void operator+=(const SharedCounters& other);
+    bool operator==(const SharedCounters&) const = default;
+};
+
+/// What the warps did at one instruction, or at several summed.
+struct InstructionCounters {
+    Count warp_instructions = 0;
+    Count thread_instructions = 0;  ///< Active lanes that passed the guard.
+    Count active_lanes = 0;         ///< Active lanes, whatever the guard said.
+    Count branches = 0;
+    Count divergent_branches = 0;
+    AccessCounters global;
+    AccessCounters local;
+    SharedCounters shared;
+    /// Warp-cycles spent with this instruction next to issue. Drain belongs to the exit.
+    std::array<Count, kStallCount> stalls = {};
+
+    void operator+=(const InstructionCounters& other);
+    bool operator==(const InstructionCounters&) const = default;
+};
+
+/// The L1 counts the line requests of loads; the L2, the sectors of loads, stores and atomics;
+/// the instruction cache, fetches.
+struct CacheCounters {
+    Count hits = 0;
+    Count misses = 0;
+    Count merges = 0;   ///< Misses that joined an MSHR and sent no request of their own.
+    Count replays = 0;  ///< Requests turned away for want of an MSHR or queue space, once each.
+
+    Count accesses() const { return hits + misses; }
+    void operator+=(const CacheCounters& other);
+    bool operator==(const CacheCounters&) const = default;
+};
+
+/// One direction of the interconnect.
+struct NetworkCounters {
+    Count packets = 0;
+    Count flits = 0;
+    Count queue_cycles = 0;  ///< Summed over packets: time spent waiting, at either port.
+
+    void operator+=(const NetworkCounters& other);
+    bool operator==(const NetworkCounters&) const = default;
+};
+
+/// Each request of up to one line is a row hit, miss (bank closed) or conflict (another row open).
+struct DramCounters {
+    Count read_bytes = 0;
+    Count write_bytes = 0;
+    Count row_hits = 0;
+    Count row_misses = 0;
+    Count row_conflicts = 0;
+
+    void operator+=(const DramCounters& other);
+    bool operator==(const DramCounters&) const = default;
+};
+
+struct Counters {
+    std::vector<InstructionCounters> instructions;  ///< By PC.
+    Count warps = 0;
+    Count divergent_warps = 0;  ///< Warps that met at least one divergent branch.
+    Count finished_blocks = 0;
+    Count active_sm_cycles = 0;  ///< Summed over SMs: cycles with at least one resident warp.
+    CacheCounters icache;
+    CacheCounters l1;
+    CacheCounters l2;
+    NetworkCounters requests;
+    NetworkCounters replies;
+    DramCounters dram;
+
+    /// The sum over all instructions.
+    InstructionCounters total() const;
+    void operator+=(const Counters& other);
+    bool operator==(const Counters&) const = default;
+};
+
+}  // namespace warpscope

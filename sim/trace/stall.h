@@ -1,0 +1,52 @@
+// What a resident warp is doing in a cycle: issuing, or stalled for one reason.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace warpscope {
+
+enum class Stall : std::uint8_t {
+    Issued,
+    NotSelected,
+    UnitBusy,
+    MemoryThrottle,
+    Dependency,
+    SharedMemory,
+    GlobalMemory,
+    Barrier,
+    Fence,
+    Branch,
+    Fetch,
+    Drain,
+    Vacant,  ///< The slot holds no warp. Never counted.
+};
+
+inline constexpr std::size_t kStallCount = static_cast<std::size_t>(Stall::Vacant);
+
+struct StallInfo {
+    std::string_view key;  ///< The name in JSON.
+    std::string_view label;
+    std::string_view meaning;
+};
+
+inline constexpr std::array<StallInfo, kStallCount> kStalls = {{
+    {"issued", "Issued", "The warp issued an instruction."},
+    {"not_selected", "Not selected", "The warp was ready, and another was picked."},
+    {"unit_busy", "Unit busy", "The execution unit that the warp needs was taken."},
+    {"memory_throttle", "Memory throttle", "The load/store unit could take no more instructions."},
+    {"dependency", "Dependency", "An operand was still being computed."},
+    {"shared_memory", "Shared memory", "An operand was on its way from shared memory."},
+    {"global_memory", "Global memory", "An operand was on its way from global or local memory."},
+    {"barrier", "Barrier", "The warp waited at a barrier for the rest of its block."},
+    {"fence", "Fence", "The warp waited at a fence for its earlier accesses to complete."},
+    {"branch", "Branch", "A branch was unresolved, so nothing could be fetched."},
+    {"fetch", "Fetch", "The instruction buffer was empty."},
+    {"drain", "Drain", "The warp had exited, and waited for its last accesses to complete."},
+}};
+
+constexpr const StallInfo& info(Stall stall) { return kStalls[static_cast<std::size_t>(stall)]; }
+
+}  // namespace warpscope
