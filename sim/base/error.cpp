@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 namespace warpscope {
 
 std::string format_error(const SourceLocation& where, const std::string& cause) {
@@ -10,7 +12,7 @@ std::string format_error(const SourceLocation& where, const std::string& cause) 
             place += ":" + std::to_string(where.column);
         }
     }
-    return place + ": error: " + cause;
+    return printable(place + ": error: " + cause);
 }
 
 }  // namespace warpscope

@@ -1,7 +1,6 @@
 // The quantities that every layer counts in: cycles, addresses, lanes and launch shapes.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -27,6 +26,16 @@ inline constexpr unsigned kMaxWarpsPerSm = 64;
 inline constexpr unsigned kSectorBytes = 32;
 inline constexpr unsigned kLineBytes = 128;
 inline constexpr unsigned kSectorsPerLine = kLineBytes / kSectorBytes;
+
+/// A physical address divided by the line size.
+using Line = std::uint32_t;
+/// Bit n stands for sector n of a line.
+using SectorMask = std::uint8_t;
+inline constexpr SectorMask kAllSectors = 0xf;
+
+/// Device memory lies below these, so that code and local memory have lines of their own.
+inline constexpr Line kFirstCodeLine = Line{1} << 30;
+inline constexpr Line kFirstLocalLine = Line{1} << 31;
 
 struct Dim3 {
     std::uint32_t x = 1;

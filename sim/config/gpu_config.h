@@ -90,7 +90,6 @@ struct L2Config {
     std::uint32_t mshr_merges = 0;
     std::uint32_t queue_requests = 0;  ///< Per slice, towards DRAM and towards the interconnect.
     std::uint32_t atomic_cycles = 0;   ///< A slice's time for each atomic on one address.
-    bool warm_on_copy = false;         ///< A copy to the device leaves its data in the L2.
 };
 
 /// In DRAM clocks, under their JEDEC names.

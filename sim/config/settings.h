@@ -1,4 +1,4 @@
-// The one table of settings. Parsing, validation, --set, the panel and the reference come from it.
+// Settings by key. Presets, --set, the window's panel and the reference all go through here.
 #pragma once
 
 #include <cstdint>
@@ -21,20 +21,27 @@ struct SettingInfo {
     std::uint32_t max = 0;
     std::vector<std::string> choices;
     std::string help;
+    std::string value = {};  ///< As a user would type it.
 };
 
-/// Every setting, grouped, with the parameters that schedulers declare last.
-std::vector<SettingInfo> list_settings();
+/// Every setting with its value in `config`, grouped, and those that policies declare last.
+std::vector<SettingInfo> list_settings(GpuConfig config);
 
-/// A setting's value as a user would type it. Throws InputError for an unknown key.
-std::string get_setting(const GpuConfig& config, std::string_view key);
+struct Assignment {
+    std::string key;
+    std::string value;
+    SourceLocation where = {};
+};
 
-/// Throws InputError at `where` for an unknown key, or a value of the wrong kind or out of range.
-void set_setting(GpuConfig& config, std::string_view key, std::string_view value,
-                 const SourceLocation& where = {});
+/// Splits "KEY=VALUE". Throws InputError.
+Assignment parse_assignment(std::string_view text);
 
-/// Checks the rules between settings. A GPU that passes cannot deadlock the model.
-void validate(const GpuConfig& config, const SourceLocation& where = {});
+/// Throws InputError for an unknown key, or a value of the wrong kind or out of range.
+void apply_settings(GpuConfig& config, const std::vector<Assignment>& assignments);
+
+/// Checks the rules between settings. A GPU that passes cannot deadlock the model. The error's
+/// place is that of the last of `assignments` to touch a setting in the broken rule.
+void validate(const GpuConfig& config, const std::vector<Assignment>& assignments = {});
 
 /// A number that a policy declares in its own file, as a static object. It becomes a setting.
 class PolicyParameter {

@@ -50,6 +50,9 @@ struct InstructionCounters {
     /// Warp-cycles spent with this instruction next to issue. Drain belongs to the exit.
     std::array<Count, kStallCount> stalls = {};
 
+    Count stalled(Stall stall) const { return stalls[static_cast<std::size_t>(stall)]; }
+    /// Warp-cycles in all states together.
+    Count resident_cycles() const;
     void operator+=(const InstructionCounters& other);
     bool operator==(const InstructionCounters&) const = default;
 };
@@ -93,6 +96,7 @@ struct Counters {
     std::vector<InstructionCounters> instructions;  ///< By PC.
     Count warps = 0;
     Count divergent_warps = 0;  ///< Warps that met at least one divergent branch.
+    Count finished_warps = 0;
     Count finished_blocks = 0;
     Count active_sm_cycles = 0;  ///< Summed over SMs: cycles with at least one resident warp.
     CacheCounters icache;

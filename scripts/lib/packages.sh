@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Installs Debian packages that are missing, and says which.
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif have sudo; then
+        sudo "$@"
+    else
+        die "installing packages needs root or sudo. As root, run: $*"
+    fi
+}
+
+apt_lists_updated=false
+
+update_apt_lists() {
+    if ! $apt_lists_updated; then
+        as_root apt-get update -qq >&2
+        apt_lists_updated=true
+    fi
+}
+
+# Elsewhere than on Debian and its relatives this does nothing, and CMake reports what is missing.
+install_packages() {
+    have apt-get || return 0
+    local package missing=()
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    say "Installing Debian packages: ${missing[*]}"
+    update_apt_lists
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Takes command=package pairs, and leaves alone a command that came from somewhere else.
+install_commands() {
+    local pair packages=()
+    for pair in "$@"; do
+        have "${pair%%=*}" || packages+=("${pair#*=}")
+    done
+    install_packages "${packages[@]}"
+}
+
+install_build_packages() {
+    install_commands c++=g++ cmake=cmake ninja=ninja-build
+    install_packages libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev
+}
+
+install_desktop_packages() {
+    install_packages libsdl2-dev libgl-dev libgl1-mesa-dri fonts-jetbrains-mono
+}
+
+install_web_packages() {
+    install_commands node=nodejs npm=npm python3=python3
+    install_packages fonts-jetbrains-mono
+}
+
+install_test_packages() {
+    install_packages libgtest-dev libgmock-dev googletest xauth
+    install_commands chromium=chromium xvfb-run=xvfb xdotool=xdotool git=git \
+        clang-format-14=clang-format-14 clang-tidy-14=clang-tidy-14 shellcheck=shellcheck
+}

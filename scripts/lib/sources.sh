@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Fills $sources with the libraries that are built from source, taken from Debian's archive. CMake
+# fetches from upstream whatever is not there.
+
+readonly cache=${WARPSCOPE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/warpscope}
+readonly sources=$cache/sources
+
+on_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
+
+debian_mirror() {
+    # shellcheck disable=SC2016 # $(REPO_URI) is apt's own syntax.
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Created-By: Packages' |
+        grep -v security | grep -m1 -i debian
+}
+
+# unpack_trixie_source PACKAGE=VERSION SHA256 FOLDER. Private apt state leaves the system's alone.
+unpack_trixie_source() {
+    local package=$1 checksum=$2 folder=$3 state=$cache/apt
+    say "Downloading Debian's source package $package into $cache"
+    install_commands xz=xz-utils
+    mkdir -p "$state"/{lists/partial,archives/partial,download} "$folder"
+    # The archive's signature is not needed, since the checksum below pins the file.
+    echo "deb-src [trusted=yes] $(debian_mirror) trixie main" >"$state/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list"
+        -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state"
+        -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update >&2
+    (cd "$state/download" && "${apt[@]}" source --download-only --tar-only "$package" >&2)
+    local archive=("$state/download/${package%%=*}"_*.orig.tar.*z)
+    echo "$checksum  ${archive[0]}" | sha256sum --check --quiet >&2 ||
+        die "$package does not have the expected checksum"
+    tar -xf "${archive[0]}" --strip-components=1 --no-same-owner -C "$folder"
+}
+
+# Debian 12's own Dear ImGui has no docking and no ImPlot. Monado's source package carries both.
+provide_imgui() {
+    on_debian && [[ ! -d $sources/implot ]] || return 0
+    local monado=$cache/monado
+    rm -rf "$monado" "$sources/imgui"
+    unpack_trixie_source monado=25.0.0+dfsg-2 \
+        ddfa1899078173bea3db98034dc8b990df727a169f490896570ff6e3bda72113 "$monado"
+    mkdir -p "$sources"
+    mv "$monado/src/external/imgui/imgui" "$sources/imgui"
+    [[ -d $sources/imgui/backends ]] || ln -s . "$sources/imgui/backends"
+    mv "$monado/src/external/imgui/implot" "$sources/implot"
+    rm -rf "$monado"
+}
+
+provide_sdl2_port() {
+    on_debian || return 0
+    if [[ ! -d $sources/sdl2 ]]; then
+        rm -rf "$sources/sdl2.partial"
+        unpack_trixie_source libsdl2=2.32.4+dfsg-1 \
+            d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277 "$sources/sdl2.partial"
+        find "$sources/sdl2.partial" -xtype l -delete
+        mv "$sources/sdl2.partial" "$sources/sdl2"
+    fi
+    export EMCC_LOCAL_PORTS=sdl2=$sources/sdl2
+}
+
+link_if_present() {
+    [[ -e $1 ]] || return 0
+    mkdir -p "$(dirname "$2")"
+    ln -sfn "$1" "$2"
+}
+
+# A Wasm build must not see the system's include folder, so each library gets one of its own.
+provide_wasm_libraries() {
+    link_if_present /usr/include/fmt "$sources/fmt/include/fmt"
+    link_if_present /usr/include/nlohmann "$sources/json/include/nlohmann"
+    link_if_present /usr/include/CLI "$sources/cli11/include/CLI"
+    link_if_present /usr/include/toml++ "$sources/tomlplusplus/include/toml++"
+    link_if_present /usr/src/googletest "$sources/googletest"
+}

@@ -1,0 +1,38 @@
+// Text as people save and type it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpscope {
+
+inline constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
+
+/// A file's bytes as UTF-8 with LF line ends. Reads UTF-16, and takes stray bytes as Latin-1.
+/// Throws InputError for a file that is too large or is not text.
+std::string decode_text(std::string_view bytes, const std::string& file);
+
+/// `text` as valid UTF-8 with its control characters spelled out, so that a terminal shows them.
+std::string printable(std::string_view text);
+
+std::string to_lower(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// What follows the last slash or backslash.
+std::string_view file_name(std::string_view path);
+bool has_extension(std::string_view path, std::string_view lower_case_extension);
+
+/// The whole of `text` as a number, or nothing.
+std::optional<double> parse_double(std::string_view text);
+
+/// 1234567 as "1,234,567".
+std::string with_commas(unsigned long long value);
+
+/// "1 warp" or "2 warps".
+std::string counted(unsigned long long count, std::string_view noun);
+
+}  // namespace warpscope

@@ -1,0 +1,205 @@
+#include "config/setting_table.h"
+
+#include <utility>
+
+namespace warpscope {
+namespace {
+
+constexpr std::uint32_t kKiB = 1024;
+constexpr std::uint32_t kMiB = 1024 * kKiB;
+
+class Table {
+public:
+    void number(std::string key, std::uint32_t& member, std::uint32_t min, std::uint32_t max,
+                const char* unit, std::string help) {
+        rows_.push_back(
+            {{std::move(key), SettingInfo::Kind::Integer, unit, min, max, {}, std::move(help)},
+             &member});
+    }
+
+    void flag(const char* key, bool& member, const char* help) {
+        rows_.push_back({{key, SettingInfo::Kind::Boolean, "", 0, 1, {}, help}, &member});
+    }
+
+    void choice(const char* key, DramPolicy& member, std::vector<std::string> choices,
+                const char* help) {
+        rows_.push_back(
+            {{key, SettingInfo::Kind::Choice, "", 0, 0, std::move(choices), help}, &member});
+    }
+
+    std::vector<BoundSetting> take() { return std::move(rows_); }
+
+private:
+    std::vector<BoundSetting> rows_;
+};
+
+// clang-format off
+void bind_chip(Table& t, ChipConfig& chip) {
+    t.number("chip.clock_mhz", chip.clock_mhz, 1, 10000, "MHz",
+             "The clock of the SMs, the interconnect and the L2.");
+    t.number("chip.launch_latency_cycles", chip.launch_latency_cycles, 0, 1000000, "cycles",
+             "From the start of a launch to its first block.");
+    t.number("chip.memory_mib", chip.memory_mib, 1, 128 * kKiB, "MiB", "Device memory.");
+}
+
+void bind_sm(Table& t, SmConfig& sm) {
+    t.number("sm.count", sm.count, 1, 256, "SMs", "Streaming multiprocessors on the chip.");
+    t.number("sm.schedulers", sm.schedulers, 1, 8, "schedulers",
+             "Warp schedulers in an SM. Each issues at most one instruction a cycle.");
+    t.number("sm.simd_width", sm.simd_width, 1, 32, "lanes",
+             "A warp holds a unit for at least 32 / simd_width cycles. A power of two.");
+    t.number("sm.max_threads", sm.max_threads, 32, 2048, "threads",
+             "Threads resident on an SM. A multiple of 32.");
+    t.number("sm.max_blocks", sm.max_blocks, 1, 64, "blocks", "Blocks resident on an SM.");
+    t.number("sm.max_threads_per_block", sm.max_threads_per_block, 32, 2048, "threads",
+             "The largest block.");
+    t.number("sm.registers", sm.registers, kKiB, kMiB, "registers", "32-bit registers in an SM.");
+    t.number("sm.max_registers_per_thread", sm.max_registers_per_thread, 8, 256, "registers",
+             "The most that a thread is given. Spills beyond it are not modelled.");
+    t.number("sm.register_allocation_unit", sm.register_allocation_unit, 1, kKiB, "registers",
+             "A warp's registers round up to a multiple of this.");
+    t.number("sm.register_partitions", sm.register_partitions, 1, 8, "partitions",
+             "Equal parts of the register file. A warp's registers lie within one.");
+    t.number("sm.instruction_buffer_entries", sm.instruction_buffer_entries, 1, 8, "instructions",
+             "Decoded instructions that each warp can hold.");
+}
+
+void bind_unit(Table& t, const std::string& name, UnitConfig& unit, const std::string& work,
+               const char* latency_ends = "the issue of an instruction that uses the result") {
+    t.number("unit." + name + ".count", unit.count, 1, 8, "units",
+             "Units in an SM for " + work + ". Scheduler s uses unit s mod count.");
+    t.number("unit." + name + ".latency_cycles", unit.latency_cycles, 1, 2000, "cycles",
+             std::string("From issue to ") + latency_ends + ".");
+    t.number("unit." + name + ".interval_cycles", unit.interval_cycles, 1, 256, "cycles",
+             "From issue until the unit takes another warp.");
+}
+
+void bind_units(Table& t, UnitsConfig& unit, LoadStoreConfig& load_store) {
+    bind_unit(t, "integer", unit.integer, "integer, logic and move instructions");
+    bind_unit(t, "fp32", unit.fp32, "single precision");
+    bind_unit(t, "fp64", unit.fp64, "double precision");
+    bind_unit(t, "sfu", unit.sfu, "approximate functions, conversions and shuffles");
+    bind_unit(t, "divide", unit.divide, "division, remainders and exact roots");
+    bind_unit(t, "branch", unit.branch, "branches and barriers",
+              "the fetch that follows a branch, or the release of a barrier");
+    t.number("load_store.queue_instructions", load_store.queue_instructions, 1, 64, "instructions",
+             "Memory instructions issued and not yet through the L1 or the banks.");
+}
+
+void bind_shared(Table& t, SharedConfig& shared) {
+    t.number("shared.size_bytes", shared.size_bytes, 0, kMiB, "bytes", "Shared memory in an SM.");
+    t.number("shared.max_bytes_per_block", shared.max_bytes_per_block, 0, kMiB, "bytes",
+             "The most shared memory that a block may ask for.");
+    t.number("shared.reserved_bytes_per_block", shared.reserved_bytes_per_block, 0, 16 * kKiB,
+             "bytes", "Shared memory that the system adds to every block.");
+    t.number("shared.allocation_unit_bytes", shared.allocation_unit_bytes, 1, 4 * kKiB, "bytes",
+             "A block's shared memory rounds up to a multiple of this.");
+    t.number("shared.banks", shared.banks, 1, 32, "banks",
+             "Banks, each four bytes wide. A power of two.");
+    t.number("shared.latency_cycles", shared.latency_cycles, 1, 2000, "cycles",
+             "From a load to its use, without conflicts.");
+}
+
+void bind_sm_caches(Table& t, InstructionCacheConfig& icache, L1Config& l1) {
+    t.number("icache.size_bytes", icache.size_bytes, 128, kMiB, "bytes",
+             "The instruction cache of an SM. Its misses go to the L2.");
+    t.number("icache.ways", icache.ways, 1, 64, "ways", "Lines in each set.");
+    t.number("icache.instruction_bytes", icache.instruction_bytes, 1, 32, "bytes",
+             "The size of one instruction. A power of two.");
+    t.number("l1.size_bytes", l1.size_bytes, 128, 4 * kMiB, "bytes",
+             "The data cache of an SM, in lines of 128 bytes.");
+    t.number("l1.ways", l1.ways, 1, 64, "ways", "Lines in each set.");
+    t.number("l1.latency_cycles", l1.latency_cycles, 1, 2000, "cycles",
+             "From a load to its use on a hit. A miss pays it too.");
+    t.number("l1.mshrs", l1.mshrs, 1, 4096, "lines", "Lines that can be awaited at once.");
+    t.number("l1.mshr_merges", l1.mshr_merges, 1, 256, "requests",
+             "Requests that can wait on one line, the first included.");
+    t.number("l1.miss_queue_requests", l1.miss_queue_requests, 1, 1024, "requests",
+             "Requests that can wait to enter the interconnect.");
+    t.flag("l1.sectored", l1.sectored, "A miss fetches the sectors asked for, not the whole line.");
+    t.flag("l1.write_evict", l1.write_evict, "A global store drops its line from the L1.");
+    t.flag("l1.unified", l1.unified, "Shared memory in use is taken out of the L1, by whole ways.");
+}
+
+void bind_interconnect(Table& t, InterconnectConfig& interconnect) {
+    t.number("interconnect.latency_cycles", interconnect.latency_cycles, 1, 1024, "cycles",
+             "One way, between an SM and an L2 slice. Also the length of an epoch.");
+    t.number("interconnect.flit_bytes", interconnect.flit_bytes, 4, 128, "bytes",
+             "Data that a port moves in one cycle.");
+    t.number("interconnect.queue_packets", interconnect.queue_packets, 1, 4096, "packets",
+             "A sender's credits. Fewer than twice the latency limit its bandwidth.");
+    t.flag("interconnect.ideal", interconnect.ideal,
+           "Unlimited bandwidth and credits, at the same latency.");
+}
+
+void bind_l2(Table& t, L2Config& l2) {
+    t.number("l2.size_bytes", l2.size_bytes, 128, 256 * kMiB, "bytes", "All slices together.");
+    t.number("l2.slices_per_channel", l2.slices_per_channel, 1, 8, "slices",
+             "L2 slices in front of each DRAM channel.");
+    t.number("l2.ways", l2.ways, 1, 64, "ways", "Lines in each set.");
+    t.number("l2.latency_cycles", l2.latency_cycles, 1, 2000, "cycles",
+             "From taking a request, or data from DRAM, to the reply.");
+    t.number("l2.mshrs", l2.mshrs, 1, 4096, "lines", "Lines that a slice can await at once.");
+    t.number("l2.mshr_merges", l2.mshr_merges, 1, 256, "requests",
+             "Requests that can wait on one line, the first included.");
+    t.number("l2.queue_requests", l2.queue_requests, 1, 1024, "requests",
+             "Each of a slice's queues, towards DRAM and towards the interconnect.");
+    t.number("l2.atomic_cycles", l2.atomic_cycles, 1, 256, "cycles",
+             "A slice's time for each atomic on one address.");
+}
+
+void bind_dram(Table& t, DramConfig& dram) {
+    t.number("dram.clock_mhz", dram.clock_mhz, 1, 10000, "MHz", "The DRAM command clock.");
+    t.number("dram.channels", dram.channels, 1, 128, "channels", "Each has its own controller.");
+    t.number("dram.banks", dram.banks, 1, 64, "banks", "Banks in a channel.");
+    t.number("dram.bank_groups", dram.bank_groups, 1, 16, "groups",
+             "Bank b is in group b mod bank_groups.");
+    t.number("dram.row_bytes", dram.row_bytes, 128, 64 * kKiB, "bytes",
+             "The size of a row buffer. A power of two.");
+    t.number("dram.burst_bytes", dram.burst_bytes, 32, 128, "bytes",
+             "Data moved by one read or write command: 32, 64 or 128.");
+    t.number("dram.interleave_bytes", dram.interleave_bytes, 128, 64 * kKiB, "bytes",
+             "Consecutive bytes that go to one L2 slice. A power of two.");
+    t.number("dram.queue_requests", dram.queue_requests, 1, 256, "requests",
+             "Requests that a controller chooses among.");
+    t.number("dram.controller_latency_cycles", dram.controller_latency_cycles, 1, 2000, "cycles",
+             "Core cycles from a read's last burst to the L2.");
+    t.choice("dram.policy", dram.policy, {"row_hit_first", "fifo"},
+             "The order in which a controller serves its queue.");
+
+    const auto timing = [&t](const std::string& name, std::uint32_t& member, const char* help) {
+        t.number("dram.timing." + name, member, 1, 1000, "DRAM clocks", help);
+    };
+    timing("cl", dram.timing.cl, "From a read command to its data.");
+    timing("cwl", dram.timing.cwl, "From a write command to its data.");
+    timing("rcd", dram.timing.rcd, "From activate to a read or write.");
+    timing("rp", dram.timing.rp, "From precharge to activate.");
+    timing("ras", dram.timing.ras, "From activate to precharge.");
+    timing("rc", dram.timing.rc, "Between activates of one bank.");
+    timing("rrd", dram.timing.rrd, "Between activates of different banks.");
+    timing("ccd_s", dram.timing.ccd_s, "Between bursts, and the time that one holds the bus.");
+    timing("ccd_l", dram.timing.ccd_l, "Between bursts within one bank group.");
+    timing("wr", dram.timing.wr, "From the end of a write's data to precharge.");
+    timing("wtr", dram.timing.wtr, "From the end of a write's data to a read.");
+    timing("rtp", dram.timing.rtp, "From a read to precharge.");
+}
+// clang-format on
+
+}  // namespace
+
+std::vector<BoundSetting> bind_settings(GpuConfig& config) {
+    Table table;
+    bind_chip(table, config.chip);
+    bind_sm(table, config.sm);
+    bind_units(table, config.unit, config.load_store);
+    bind_shared(table, config.shared);
+    bind_sm_caches(table, config.icache, config.l1);
+    bind_interconnect(table, config.interconnect);
+    bind_l2(table, config.l2);
+    bind_dram(table, config.dram);
+    table.flag("lowering.optimise", config.lowering.optimise,
+               "Fold and reorder PTX as ptxas would. Off, it is timed as written.");
+    return table.take();
+}
+
+}  // namespace warpscope

@@ -1,0 +1,76 @@
+// The rules that tie one setting to another.
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "base/text.h"
+#include "base/types.h"
+#include "config/settings.h"
+
+namespace warpscope {
+namespace {
+
+class Rules {
+public:
+    explicit Rules(const std::vector<Assignment>& assignments) : assignments_(assignments) {}
+
+    /// `rule` names every setting that it involves.
+    void require(bool holds, const std::string& rule) const {
+        if (holds) {
+            return;
+        }
+        SourceLocation where;
+        for (const Assignment& assignment : assignments_) {
+            if (rule.find(to_lower(assignment.key)) != std::string::npos) {
+                where = assignment.where;
+            }
+        }
+        throw InputError(where, rule);
+    }
+
+    void power_of_two(std::string_view key, std::uint32_t value) const {
+        require(std::has_single_bit(value),
+                fmt::format("{} must be a power of two, not {}", key, value));
+    }
+
+    void holds_a_set(std::string_view key, std::uint32_t bytes, std::string_view factors,
+                     std::uint32_t lines) const {
+        require(bytes >= lines * kLineBytes,
+                fmt::format("{} is {}, too small for one set: {} x {} bytes is {}", key, bytes,
+                            factors, kLineBytes, lines * kLineBytes));
+    }
+
+private:
+    const std::vector<Assignment>& assignments_;
+};
+
+}  // namespace
+
+void validate(const GpuConfig& config, const std::vector<Assignment>& assignments) {
+    const Rules rules(assignments);
+    const DramConfig& dram = config.dram;
+
+    rules.power_of_two("sm.simd_width", config.sm.simd_width);
+    rules.power_of_two("shared.banks", config.shared.banks);
+    rules.power_of_two("icache.instruction_bytes", config.icache.instruction_bytes);
+    rules.power_of_two("dram.row_bytes", dram.row_bytes);
+    rules.power_of_two("dram.burst_bytes", dram.burst_bytes);
+    rules.power_of_two("dram.interleave_bytes", dram.interleave_bytes);
+
+    rules.require(config.sm.max_threads % kWarpSize == 0,
+                  "sm.max_threads must be a multiple of 32");
+    rules.require(dram.interleave_bytes <= dram.row_bytes,
+                  "dram.interleave_bytes must not exceed dram.row_bytes");
+    rules.require(dram.bank_groups <= dram.banks, "dram.bank_groups must not exceed dram.banks");
+    rules.require(dram.timing.ccd_s <= dram.timing.ccd_l,
+                  "dram.timing.ccd_s must not exceed dram.timing.ccd_l");
+
+    rules.holds_a_set("icache.size_bytes", config.icache.size_bytes, "icache.ways",
+                      config.icache.ways);
+    rules.holds_a_set("l1.size_bytes", config.l1.size_bytes, "l1.ways", config.l1.ways);
+    rules.holds_a_set("l2.size_bytes", config.l2.size_bytes,
+                      "dram.channels x l2.slices_per_channel x l2.ways",
+                      dram.channels * config.l2.slices_per_channel * config.l2.ways);
+}
+
+}  // namespace warpscope
