@@ -17,6 +17,7 @@ inline constexpr Pc kNoPc = ~Pc{0};
 inline constexpr Address kSharedWindow = 0x7f00'0000'0000'0000;
 inline constexpr Address kLocalWindow = 0x7e00'0000'0000'0000;
 
+// clang-format off
 /// Operands are in PTX order, destinations and sources apart, unless a comment says otherwise.
 enum class Opcode : std::uint8_t {
     // Computed within the warp.
@@ -29,9 +30,7 @@ enum class Opcode : std::uint8_t {
     Rcp, Sqrt, Rsqrt, Sin, Cos, Lg2, Ex2, Tanh, Copysign, Testp,
     And, Or, Xor, Not, Cnot, Lop3, Shl, Shr, Shf, Prmt, Popc, Clz, Bfind, Brev, Bfe, Bfi,
     Setp,  ///< An optional second destination, and a third source when `combine` is set.
-    Set,   ///< Compares as `source_type`, writes `type`.
     Selp,
-    Slct,  ///< Tests the third source as `source_type`.
     Shfl,  ///< The .sync form; an optional second destination.
     Vote,  ///< The .sync form.
     Activemask,
@@ -48,7 +47,8 @@ enum class Opcode : std::uint8_t {
     Barrier,  ///< Sources: the barrier, a thread count or none, and the predicate of bar.red.
     Fence,    ///< membar and fence.
     Trap,
-    Nop,  ///< Takes an issue slot only: bar.warp.sync, nanosleep.
+    WarpSync,  ///< bar.warp.sync.
+    Nop,  ///< Takes an issue slot only: nanosleep, prefetch.
 };
 
 enum class Type : std::uint8_t {
@@ -93,7 +93,6 @@ enum class Mode : std::uint8_t {
     Approx, Full,                                             // div, rcp, sqrt, and the like
     Finite, Infinite, Number, NotANumber, Normal, Subnormal,  // testp
     LeftClamp, LeftWrap, RightClamp, RightWrap,               // shf
-    F4e, B4e, Rc8, Ecl, Ecr, Rc16,                            // prmt
     ShiftAmount,                                              // bfind
     PropagateNan,                                             // min.NaN, max.NaN
     Up, Down, Butterfly, Index,                               // shfl
@@ -107,6 +106,7 @@ enum class Special : std::uint8_t {
     LaneId, WarpId, NwarpId, SmId, NsmId, LanemaskEq, LanemaskLe, LanemaskLt, LanemaskGe,
     LanemaskGt, Clock, Clock64, DynamicSharedSize,
 };
+// clang-format on
 
 /// A row holds 32 bits for each lane. A 64-bit value takes two rows, the low half first, so that
 /// no lane's value ever overlaps another lane's. A narrower result is extended, by its type's
@@ -148,6 +148,18 @@ struct Instruction {
     std::int64_t offset = 0;
     Pc target = kNoPc;
     Pc reconvergence = kNoPc;  ///< A branch's immediate post-dominator.
+
+    constexpr bool accesses_memory() const {
+        return opcode >= Opcode::Load && opcode <= Opcode::Atomic;
+    }
+
+    /// Whether the next instruction in the code may not be the next to run.
+    constexpr bool transfers_control() const {
+        return opcode == Opcode::Branch || opcode == Opcode::Exit || opcode == Opcode::Trap;
+    }
+
+    /// What each lane loads or stores.
+    constexpr unsigned access_bytes() const { return size_of(type) * vector; }
 };
 
 }  // namespace warpscope

@@ -3,31 +3,37 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "lower/instruction.h"
 
 namespace warpscope {
 
-/// One read-only row, the same in every lane, filled in at launch like a constant-bank operand.
-struct ConstantRow {
+/// An operand that is the same in every lane, filled in at launch like a constant-bank operand.
+struct Constant {
     enum class Kind : std::uint8_t {
-        Immediate,     ///< `value` itself.
-        Parameter,     ///< The four parameter bytes at offset `value`.
-        BlockDim,      ///< Axis `value` of the block's size.
-        GridDim,       ///< Axis `value` of the grid's size.
-        VariableLow,   ///< The low half of the address of the program's variable `value`.
-        VariableHigh,  ///< Its high half.
+        Immediate,      ///< `value` itself.
+        Parameter,      ///< The parameter bytes at offset `value`.
+        BlockDim,       ///< Axis `index` of the block's size.
+        GridDim,        ///< Axis `index` of the grid's size.
+        Variable,       ///< `value` plus the address of the program's variable `index`.
+        DynamicShared,  ///< `value` plus the offset of dynamic shared memory.
     };
 
     Kind kind = Kind::Immediate;
-    std::uint32_t value = 0;
+    std::uint8_t rows = 1;
+    std::uint32_t index = 0;
+    std::uint64_t value = 0;
+
+    auto operator<=>(const Constant&) const = default;
 };
 
 struct Parameter {
     std::string name;
-    Type type = Type::None;  ///< B8 for a struct passed by value.
+    Type type = Type::None;  ///< None for a struct passed by value.
     std::uint32_t offset = 0;
     std::uint32_t bytes = 0;
 };
@@ -49,7 +55,9 @@ struct Kernel {
 
     std::vector<Instruction> code;           ///< Execution cannot run off its end.
     std::vector<InstructionSource> sources;  ///< One for each instruction.
-    std::vector<ConstantRow> constants;
+    std::vector<Constant> constants;  ///< Their rows lie one after another.
+    /// Set if the kernel is valid PTX that Warpscope cannot run. It then has no code.
+    std::optional<InputError> unsupported;
 
     std::uint32_t register_rows = 0;  ///< Rows that a warp needs in the simulator.
     std::uint32_t predicates = 1;     ///< Including predicate 0.
@@ -70,6 +78,10 @@ struct Program {
     std::vector<std::string> files;  ///< The PTX file comes first.
     std::vector<Kernel> kernels;
     std::vector<Variable> variables;
+
+    SourceLocation where(const InstructionSource& source) const {
+        return {files[source.file], source.line, source.column};
+    }
 };
 
 }  // namespace warpscope

@@ -1,0 +1,42 @@
+// Correctly rounded arithmetic in all four modes, for float and double. Wasm has no way to set a
+// rounding mode and no fused multiply-add, so the host's are not used.
+#pragma once
+
+#include "fp/format.h"
+
+namespace warpscope::fp {
+
+template <class T>
+T fma(T a, T b, T c, Round round);
+
+template <class T>
+T divide(T a, T b, Round round);
+
+template <class T>
+T sqrt(T a, Round round);
+
+template <class T>
+T add(T a, T b, Round round) {
+    return round == Round::Nearest ? a + b : fma(a, T{1}, b, round);
+}
+
+template <class T>
+T multiply(T a, T b, Round round) {
+    const bool exact = round == Round::Nearest || a == 0 || b == 0;
+    return exact ? a * b : fma(a, b, T{0}, round);
+}
+
+/// Rounds to nearest with no branch, so that a loop over lanes vectorises. The product is exact in
+/// a double. The sum is rounded to odd there, which makes the second rounding harmless (Boldo and
+/// Melquiond, 2008).
+inline float fma_through_double(float a, float b, float c) {
+    const double product = static_cast<double>(a) * b;
+    const double sum = product + c;
+    const double part = sum - product;
+    const double error = (product - (sum - part)) + (c - part);
+    const std::uint64_t inexact = std::fabs(error) > 0 ? 1 : 0;
+    const std::uint64_t rounded_outwards = ((bits_of(sum) ^ bits_of(error)) >> 63) & inexact;
+    return static_cast<float>(std::bit_cast<double>((bits_of(sum) - rounded_outwards) | inexact));
+}
+
+}  // namespace warpscope::fp

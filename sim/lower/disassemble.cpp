@@ -1,0 +1,62 @@
+#include "lower/disassemble.h"
+
+#include <fmt/core.h>
+
+#include <span>
+
+namespace warpscope::ir {
+namespace {
+
+std::string name_of(const Function& function, Value value) {
+    switch (value.kind) {
+        case Value::Kind::Register:
+            return (value.negated ? "!" : "") + function.registers[value.id].name;
+        case Value::Kind::Constant: return function.constants[value.id].text;
+        case Value::Kind::True: return value.negated ? "0" : "1";
+        default: return "";
+    }
+}
+
+void append(std::string& list, const std::string& item, std::string_view separator = ", ") {
+    if (!item.empty() && !list.empty()) {
+        list += separator;
+    }
+    list += item;
+}
+
+std::string list_of(const Function& function, std::span<const Value> values, bool braces,
+                    std::string_view separator = ", ") {
+    std::string list;
+    for (const Value value : values) {
+        append(list, name_of(function, value), separator);
+    }
+    return braces && !list.empty() ? "{" + list + "}" : list;
+}
+
+}  // namespace
+
+std::string disassemble(const Function& function, const Operation& operation) {
+    const Instruction& form = operation.form;
+    const std::string& text = operation.source.text;
+    const std::size_t space = text.find(' ');
+    const bool vector = form.vector > 1;
+
+    std::string operands = list_of(function, operation.destinations,
+                                   vector && form.opcode != Opcode::Pack, vector ? ", " : "|");
+    std::span<const Value> sources = operation.sources;
+    if (form.accesses_memory()) {
+        append(operands, fmt::format("[{}{}]", name_of(function, sources[0]),
+                                     form.offset == 0 ? "" : fmt::format("{:+}", form.offset)));
+        sources = sources.subspan(1);
+    }
+    append(operands, list_of(function, sources, vector && form.opcode != Opcode::Unpack));
+    append(operands, space == std::string::npos ? "" : text.substr(space + 1));
+    append(operands, form.opcode == Opcode::Branch ? std::to_string(form.target) : "");
+
+    std::string line = operation.unconditional() ? "" : "@" + name_of(function, operation.guard);
+    append(line, text.substr(0, space), " ");
+    append(line, operands, " ");
+    return line;
+}
+
+}  // namespace warpscope::ir

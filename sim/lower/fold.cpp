@@ -1,0 +1,115 @@
+// Constant operands, and the removal of what they leave unused.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lower/passes.h"
+
+namespace warpscope::ir {
+namespace {
+
+void make_move(Operation& operation, Value source, std::uint8_t rows) {
+    operation.form = {.opcode = Opcode::Mov, .type = rows == 2 ? Type::B64 : Type::B32};
+    operation.sources = {source};
+    operation.source.text = rows == 2 ? "mov.b64" : "mov.b32";
+}
+
+void fold_launch_size(Function& function, Operation& operation) {
+    const Special special = operation.form.special;
+    const bool block = special >= Special::NtidX && special <= Special::NtidZ;
+    if (!block && (special < Special::NctaidX || special > Special::NctaidZ)) {
+        return;
+    }
+    const std::uint32_t axis = static_cast<std::uint32_t>(special) -
+                               static_cast<std::uint32_t>(block ? Special::NtidX : Special::NctaidX);
+    const Constant size = {.kind = block ? Constant::Kind::BlockDim : Constant::Kind::GridDim,
+                           .index = axis};
+    const std::string name = fmt::format("{}.{}", block ? "%ntid" : "%nctaid", "xyz"[axis]);
+    make_move(operation, function.add_constant(size, name), 1);
+}
+
+void fold_parameter(Function& function, Operation& load, const Kernel& kernel) {
+    const Instruction& form = load.form;
+    const std::uint8_t rows = function.rows(load.destinations[0]);
+    if (load.sources[0].kind != Value::Kind::Constant || form.vector != 1 ||
+        size_of(form.type) != 4U * rows) {
+        return;
+    }
+    const Constant base = function.constants[load.sources[0].id].constant;
+    const std::uint64_t offset = base.value + static_cast<std::uint64_t>(form.offset);
+    if (base.kind != Constant::Kind::Immediate || offset % size_of(form.type) != 0) {
+        return;
+    }
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        const Parameter& parameter = kernel.parameters[i];
+        const std::uint64_t within = offset - parameter.offset;
+        if (within < parameter.bytes && within + size_of(form.type) <= parameter.bytes) {
+            const std::string name =
+                within == 0 ? fmt::format("param{}", i) : fmt::format("param{}+{}", i, within);
+            make_move(load, function.add_constant({Constant::Kind::Parameter, rows, 0, offset}, name),
+                      rows);
+            return;
+        }
+    }
+}
+
+/// A register that is only ever given one constant is that constant.
+void propagate(Function& function) {
+    std::vector<unsigned> definitions(function.registers.size());
+    for (const Operation& operation : function.code) {
+        for_each_definition(operation, [&](Value value) { ++definitions[value.id]; });
+    }
+    std::vector<Value> constant_in(function.registers.size());
+    // The second sweep reaches uses that lie before their definition in the code.
+    for (int sweep = 0; sweep < 2; ++sweep) {
+        for (Operation& operation : function.code) {
+            for_each_use(operation, [&](Value& value) {
+                if (constant_in[value.id].kind == Value::Kind::Constant) {
+                    value = constant_in[value.id];
+                }
+            });
+            if (operation.form.opcode == Opcode::Mov && operation.unconditional() &&
+                operation.sources[0].kind == Value::Kind::Constant &&
+                definitions[operation.destinations[0].id] == 1) {
+                constant_in[operation.destinations[0].id] = operation.sources[0];
+            }
+        }
+    }
+}
+
+bool only_computes(const Operation& operation) {
+    const Opcode opcode = operation.form.opcode;
+    return opcode <= Opcode::ReadSpecial && opcode != Opcode::Shfl && opcode != Opcode::Vote;
+}
+
+void remove_unused(Function& function) {
+    std::vector<unsigned> uses(function.registers.size());
+    for (const Operation& operation : function.code) {
+        for_each_use(operation, [&](Value value) { ++uses[value.id]; });
+    }
+    for (auto operation = function.code.rbegin(); operation != function.code.rend(); ++operation) {
+        bool used = false;
+        for_each_definition(*operation, [&](Value value) { used |= uses[value.id] > 0; });
+        if (!used && only_computes(*operation)) {
+            operation->removed = true;
+            for_each_use(*operation, [&](Value value) { --uses[value.id]; });
+        }
+    }
+    function.compact();
+}
+
+}  // namespace
+
+void fold_constants(Function& function, const Kernel& kernel) {
+    for (Operation& operation : function.code) {
+        if (operation.form.opcode == Opcode::ReadSpecial) {
+            fold_launch_size(function, operation);
+        } else if (operation.form.opcode == Opcode::Load && operation.form.space == Space::Parameter) {
+            fold_parameter(function, operation, kernel);
+        }
+    }
+    propagate(function);
+    remove_unused(function);
+}
+
+}  // namespace warpscope::ir

@@ -1,0 +1,88 @@
+// A kernel between parsing and register allocation: machine operations on unlimited registers.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "lower/program.h"
+
+namespace warpscope::ir {
+
+struct Value {
+    enum class Kind : std::uint8_t { None, Register, Constant, True };
+
+    Kind kind = Kind::None;
+    bool negated = false;  ///< Predicates only.
+    std::uint32_t id = 0;  ///< An index into the function's registers or constants.
+
+    bool is_register() const { return kind == Kind::Register; }
+    bool operator==(const Value&) const = default;
+};
+
+inline constexpr Value kTrue = {.kind = Value::Kind::True};
+
+struct Register {
+    std::string name;
+    std::uint8_t rows = 1;  ///< 0 for a predicate.
+};
+
+struct NamedConstant {
+    Constant constant;
+    std::string text;
+};
+
+struct Operation {
+    Instruction form;  ///< Everything but the operands.
+    Value guard = kTrue;
+    std::array<Value, 4> destinations = {};
+    std::array<Value, 5> sources = {};
+    InstructionSource source;  ///< Its text is the mnemonic, and any special register read.
+    bool removed = false;
+
+    bool unconditional() const { return guard == kTrue; }
+};
+
+/// Calls `visit` with each register that `operation` reads.
+template <class Op, class Visit>
+void for_each_use(Op& operation, Visit visit) {
+    if (operation.guard.is_register()) {
+        visit(operation.guard);
+    }
+    for (auto& source : operation.sources) {
+        if (source.is_register()) {
+            visit(source);
+        }
+    }
+}
+
+template <class Op, class Visit>
+void for_each_definition(Op& operation, Visit visit) {
+    for (auto& destination : operation.destinations) {
+        if (destination.is_register()) {
+            visit(destination);
+        }
+    }
+}
+
+struct Function {
+    SourceLocation where;
+    std::vector<Operation> code;  ///< The last is an unconditional exit.
+    std::vector<Register> registers;
+    std::vector<NamedConstant> constants;
+
+    Value add_register(std::string name, std::uint8_t rows);
+    Value add_constant(const Constant& constant, std::string text);
+    std::uint8_t rows(Value value) const;
+
+    /// Drops the operations marked as removed, and keeps branches on course.
+    void compact();
+};
+
+/// Valid PTX that Warpscope cannot run. It is an error only if the kernel is launched.
+class Unsupported : public InputError {
+public:
+    using InputError::InputError;
+};
+
+}  // namespace warpscope::ir

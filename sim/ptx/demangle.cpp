@@ -1,0 +1,52 @@
+#include "ptx/demangle.h"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+namespace warpscope::ptx {
+namespace {
+
+/// The demanglers recurse on their input, and one of them has no limit of its own.
+constexpr std::size_t kLongestDemangled = 1024;
+
+void erase_all(std::string& text, std::string_view part) {
+    for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;) {
+        text.erase(at, part.size());
+    }
+}
+
+}  // namespace
+
+std::string source_name_of(const std::string& mangled) {
+    if (!mangled.starts_with("_Z") || mangled.size() > kLongestDemangled) {
+        return mangled;
+    }
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
+    if (!demangled) {
+        return mangled;
+    }
+    std::string name = demangled.get();
+    erase_all(name, "(anonymous namespace)::");
+    if (name.starts_with("void ")) {
+        name.erase(0, 5);
+    }
+    int depth = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        depth += name[at] == '<' ? 1 : 0;
+        depth -= name[at] == '>' ? 1 : 0;
+        if (depth == 0 && name[at] == '(') {
+            name.erase(at);
+        }
+    }
+    // libstdc++ writes "> >" where libc++ writes ">>".
+    for (std::size_t at = 0; (at = name.find(" >", at)) != std::string::npos;) {
+        name.erase(at, 1);
+    }
+    return name;
+}
+
+}  // namespace warpscope::ptx
