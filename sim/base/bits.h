@@ -29,6 +29,11 @@ constexpr unsigned count_bits(std::uint32_t mask) {
     return (((mask + (mask >> 4)) & 0x0f0f0f0fU) * 0x01010101U) >> 24;
 }
 
+/// The same for the four bits of a sector mask.
+constexpr unsigned count_sectors(unsigned mask) {
+    return static_cast<unsigned>(0x4332322132212110ULL >> (4 * mask)) & 0xf;
+}
+
 /// The mask must not be empty.
 constexpr unsigned lowest_bit(std::uint64_t mask) {
     return static_cast<unsigned>(std::countr_zero(mask));

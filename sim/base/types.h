@@ -44,6 +44,13 @@ struct Dim3 {
 
     constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
 
+    constexpr std::uint32_t operator[](unsigned axis) const {
+        if (axis == 0) {
+            return x;
+        }
+        return axis == 1 ? y : z;
+    }
+
     /// The coordinates of element `index` of this extent, x varying fastest.
     constexpr Dim3 at(std::uint64_t index) const {
         return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),

@@ -7,10 +7,14 @@
 
 namespace warpscope {
 
+/// An instruction at which the lanes of one side of a branch wait for the other sides.
+enum class Meeting : std::uint8_t { None, Barrier, Collective };
+
 struct StackEntry {
     Pc pc = 0;
     LaneMask mask = 0;
     Pc reconvergence = kNoPc;
+    Meeting meeting = Meeting::None;
 
     bool operator==(const StackEntry&) const = default;
 };
@@ -19,7 +23,7 @@ struct StackEntry {
 class ReconvergenceStack {
 public:
     void reset(LaneMask lanes) {
-        top_ = {.pc = 0, .mask = lanes, .reconvergence = kNoPc};
+        top_ = {.mask = lanes};
         below_.clear();
     }
 
@@ -31,7 +35,7 @@ public:
     void jump(Pc pc) {
         top_.pc = pc;
         if (pc == top_.reconvergence) {
-            pop();
+            pop_finished();
         }
     }
 
@@ -41,6 +45,17 @@ public:
     /// Ends `lanes` for good; the other active lanes go on to the next instruction.
     void exit(LaneMask lanes);
 
+    /// An early return puts a branch's post-dominator beyond a barrier or shuffle that both sides
+    /// must reach. So the running side gives way to any side of `members` that has yet to get
+    /// there, and this returns false. It returns true once the instruction can take effect.
+    bool gather(Meeting meeting, LaneMask members) {
+        top_.meeting = Meeting::None;
+        return below_.empty() || gather_sides(meeting, members);
+    }
+
+    /// Moves every side that waits at a barrier past it.
+    void leave_barrier();
+
     LaneMask live() const;
 
     /// Bottom first.
@@ -49,7 +64,8 @@ public:
     bool operator==(const ReconvergenceStack&) const = default;
 
 private:
-    void pop();
+    void pop_finished();
+    bool gather_sides(Meeting meeting, LaneMask members);
 
     StackEntry top_;
     std::vector<StackEntry> below_;

@@ -11,6 +11,38 @@ namespace warpscope {
 /// One 32-bit register in all lanes, aligned for vector loads.
 struct alignas(32) Row : std::array<std::uint32_t, kWarpSize> {};
 
+/// Each lane's bit of a mask. Testing against it vectorises, where a shift by the lane does not.
+inline constexpr Row kLaneBits = [] {
+    Row bits = {};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        bits[lane] = LaneMask{1} << lane;
+    }
+    return bits;
+}();
+
+/// The lanes for which `test(lane)` holds.
+template <class Test>
+[[gnu::always_inline]] inline LaneMask lanes_where(Test test) {
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        lanes |= kLaneBits[lane] & (0U - static_cast<LaneMask>(test(lane)));
+    }
+    return lanes;
+}
+
+/// Copies `lanes` of `from` into `to`.
+[[gnu::always_inline]] inline void blend(Row& __restrict to, const Row& __restrict from,
+                                         LaneMask lanes) {
+    if (lanes == kAllLanes) {
+        to = from;
+        return;
+    }
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const std::uint32_t chosen = 0U - static_cast<std::uint32_t>((lanes & kLaneBits[lane]) != 0);
+        to[lane] = (from[lane] & chosen) | (to[lane] & ~chosen);
+    }
+}
+
 /// Borrowed for the length of one instruction.
 struct Registers {
     Row* rows = nullptr;

@@ -158,6 +158,12 @@ struct Instruction {
         return opcode == Opcode::Branch || opcode == Opcode::Exit || opcode == Opcode::Trap;
     }
 
+    /// Whether it waits for other lanes of the warp.
+    constexpr bool is_collective() const {
+        return opcode == Opcode::Shfl || opcode == Opcode::Vote || opcode == Opcode::Barrier ||
+               opcode == Opcode::WarpSync;
+    }
+
     /// What each lane loads or stores.
     constexpr unsigned access_bytes() const { return size_of(type) * vector; }
 };

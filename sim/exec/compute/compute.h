@@ -13,7 +13,7 @@ using ComputeHandler = void (*)(const Instruction&, const Registers&, LaneMask l
 /// Which vector instructions the handlers use. Results never depend on it.
 enum class HostVectors : std::uint8_t { Baseline, Best };
 
-/// Null if this form of the instruction is not supported.
+/// Null for an opcode after Activemask.
 ComputeHandler find_compute_handler(const Instruction& instruction,
                                     HostVectors vectors = HostVectors::Best);
 

@@ -1,0 +1,24 @@
+// A block's sixteen barriers. Warps arrive whole, and a warp that has exited is not waited for.
+#pragma once
+
+#include <array>
+
+#include "base/types.h"
+
+namespace warpscope {
+
+inline constexpr unsigned kBarriersPerBlock = 16;
+
+struct Barrier {
+    WarpMask waiting = 0;
+    std::uint16_t arrived = 0;   ///< Warps, including those that arrived and went on.
+    std::uint16_t expected = 0;  ///< 0 stands for every warp that has not exited.
+    std::uint16_t voters = 0;    ///< Threads that took part in bar.red.
+    std::uint16_t ayes = 0;
+
+    unsigned needed(unsigned live_warps) const { return expected != 0 ? expected : live_warps; }
+};
+
+using Barriers = std::array<Barrier, kBarriersPerBlock>;
+
+}  // namespace warpscope

@@ -1,0 +1,85 @@
+#include "exec/coalescer.h"
+
+#include <algorithm>
+
+#include "base/bits.h"
+
+namespace warpscope {
+namespace {
+
+/// Most requests touch a line or two, and for those a pass over all lanes at once is quickest.
+constexpr unsigned kVectorPasses = 2;
+
+SectorMask sector_of(std::uint32_t offset) {
+    return static_cast<SectorMask>(1U << (offset / kSectorBytes % kSectorsPerLine));
+}
+
+/// The access to the line of the lowest of `lanes`.
+LineAccess first_access(Line first_line, const Row& offsets, LaneMask lanes) {
+    const std::uint32_t line = offsets[lowest_bit(lanes)] / kLineBytes;
+    const LaneMask same =
+        lanes & lanes_where([&](unsigned lane) { return offsets[lane] / kLineBytes == line; });
+    const LaneMask odd = lanes_where([&](unsigned lane) { return (offsets[lane] & 32) != 0; });
+    const LaneMask upper = lanes_where([&](unsigned lane) { return (offsets[lane] & 64) != 0; });
+    const auto any = [same](LaneMask among) { return (same & among) != 0 ? 1U : 0U; };
+    const unsigned sectors =
+        any(~upper & ~odd) | any(~upper & odd) << 1 | any(upper & ~odd) << 2 | any(upper & odd) << 3;
+    return {first_line + line, same, static_cast<SectorMask>(sectors), 0, 0};
+}
+
+}  // namespace
+
+void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
+    for (unsigned pass = 0; pass < kVectorPasses && lanes != 0; ++pass) {
+        const LineAccess access = first_access(first_line, offsets, lanes);
+        traffic.lines[traffic.line_count++] = access;
+        lanes &= ~access.lanes;
+        if (std::has_single_bit(access.lanes)) {
+            break;
+        }
+    }
+    LineAccess* const begin = traffic.lines.data() + traffic.line_count;
+    LineAccess* end = begin;
+    std::uint64_t seen = 0;  // A filter that spares most new lines the search.
+    for (const unsigned lane : SetBits(lanes)) {
+        const Line line = first_line + offsets[lane] / kLineBytes;
+        LineAccess* access = (seen & bit(line % 64)) == 0
+                                 ? end
+                                 : std::ranges::find(begin, end, line, &LineAccess::line);
+        if (access == end) {
+            *end++ = {line, 0, 0, 0, 0};
+            seen |= bit(line % 64);
+        }
+        access->lanes |= kLaneBits[lane];
+        access->sectors |= sector_of(offsets[lane]);
+    }
+    traffic.line_count += static_cast<unsigned>(end - begin);
+}
+
+ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes) {
+    ByteMask bytes = {};
+    const std::uint32_t run = (1U << access_bytes) - 1;
+    for (const unsigned lane : SetBits(lanes)) {
+        bytes[offsets[lane] / kSectorBytes % kSectorsPerLine] |= run << (offsets[lane] % kSectorBytes);
+    }
+    return bytes;
+}
+
+SectorMask whole_sectors(const ByteMask& bytes) {
+    unsigned whole = 0;
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        whole |= bytes[sector] == ~0U ? 1U << sector : 0;
+    }
+    return static_cast<SectorMask>(whole);
+}
+
+unsigned most_on_one_address(const Row& offsets, LaneMask lanes) {
+    std::array<std::uint8_t, kLineBytes> counts = {};
+    unsigned most = 0;
+    for (const unsigned lane : SetBits(lanes)) {
+        most = std::max<unsigned>(most, ++counts[offsets[lane] % kLineBytes]);
+    }
+    return most;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,44 @@
+// The coalescer: a warp's 32 addresses as requests for 32-byte sectors of 128-byte lines.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "exec/registers.h"
+
+namespace warpscope {
+
+/// What one warp instruction wants from one line.
+struct LineAccess {
+    Line line;
+    LaneMask lanes;
+    SectorMask sectors;
+    SectorMask whole_sectors;  ///< Those in which a store writes every byte.
+    std::uint8_t repeats;      ///< For an atomic, the most lanes on one address.
+};
+
+/// What a memory instruction gives the load/store unit to do.
+struct Traffic {
+    /// A lane's 16 bytes of local memory lie in four lines.
+    std::array<LineAccess, std::size_t{4} * kWarpSize> lines;
+    unsigned line_count = 0;
+    unsigned wavefronts = 0;  ///< Passes through the shared-memory banks.
+    bool ordered = false;     ///< It waits behind an atomic, so it cannot hit in the L1.
+
+    std::span<LineAccess> lines_from(unsigned first) { return {&lines[0] + first, line_count - first}; }
+};
+
+/// Bit n of element s stands for byte n of sector s.
+using ByteMask = std::array<std::uint32_t, kSectorsPerLine>;
+
+/// Appends the lines that `lanes` touch, in order of their first lane. A lane's address is its
+/// offset from `first_line`, and no lane's access crosses a sector.
+void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic);
+
+ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes);
+SectorMask whole_sectors(const ByteMask& bytes);
+
+/// The most of `lanes`, all in one line, that have the same offset.
+unsigned most_on_one_address(const Row& offsets, LaneMask lanes);
+
+}  // namespace warpscope

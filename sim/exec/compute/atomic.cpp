@@ -1,0 +1,42 @@
+// The arithmetic of atom and red.
+#include "exec/compute/compute.h"
+#include "fp/format.h"
+
+namespace warpscope {
+namespace {
+
+std::uint64_t float_sum(Type type, Space space, std::uint64_t a, std::uint64_t b) {
+    if (type == Type::F64) {
+        return fp::bits_of(fp::canonical(std::bit_cast<double>(a) + std::bit_cast<double>(b)));
+    }
+    // The manual: on global memory, the single-precision add flushes subnormals.
+    const auto flush = [space](float x) { return space == Space::Shared ? x : fp::flush_to_zero(x); };
+    const auto value = [&](std::uint64_t bits) {
+        return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    };
+    return fp::bits_of(fp::canonical(flush(value(a) + value(b))));
+}
+
+}  // namespace
+
+std::uint64_t atomic_result(Mode operation, Type type, Space space, std::uint64_t old,
+                            std::uint64_t b, std::uint64_t c) {
+    // At the top of the word, values of any width compare rightly.
+    const auto key = [type](std::uint64_t value) {
+        return (value << (64 - 8 * size_of(type))) ^ (is_signed(type) ? std::uint64_t{1} << 63 : 0);
+    };
+    switch (operation) {
+        case Mode::Add: return is_float(type) ? float_sum(type, space, old, b) : old + b;
+        case Mode::Min: return key(b) < key(old) ? b : old;
+        case Mode::Max: return key(b) > key(old) ? b : old;
+        case Mode::Inc: return key(old) >= key(b) ? 0 : old + 1;
+        case Mode::Dec: return key(old) == 0 || key(old) > key(b) ? b : old - 1;
+        case Mode::And: return old & b;
+        case Mode::Or: return old | b;
+        case Mode::Xor: return old ^ b;
+        case Mode::Cas: return key(old) == key(b) ? c : old;
+        default: return b;
+    }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,149 @@
+// Logic, shifts and bit fields.
+#include <algorithm>
+
+#include "exec/compute/lanewise.h"
+
+namespace warpscope::compute {
+namespace {
+
+using Word = std::uint32_t;
+
+template <class T>
+constexpr Word kWidth = 8 * sizeof(T);
+
+// clang-format off
+template <class U> U both(U a, U b) { return a & b; }
+template <class U> U either(U a, U b) { return a | b; }
+template <class U> U differing(U a, U b) { return a ^ b; }
+template <class U> U complement(U a) { return ~a; }
+template <class T> T is_zero(T a) { return a == 0 ? 1 : 0; }
+template <class U> U shift_left(U a, Word distance) { return distance < kWidth<U> ? a << distance : 0; }
+template <class U> Word population(U a) { return static_cast<Word>(std::popcount(a)); }
+template <class U> Word leading_zeros(U a) { return static_cast<Word>(std::countl_zero(a)); }
+// clang-format on
+
+template <class T>
+T shift_right(T a, Word distance) {
+    const auto shifted = static_cast<T>(a >> std::min(distance, kWidth<T> - 1));
+    return std::is_signed_v<T> || distance < kWidth<T> ? shifted : 0;
+}
+
+Word funnel_shift(const Instruction& instruction, Word low, Word high, Word amount) {
+    const Mode mode = instruction.mode;
+    const bool wraps = mode == Mode::LeftWrap || mode == Mode::RightWrap;
+    const Word distance = wraps ? amount % 32 : std::min<Word>(amount, 32);
+    const bool left = mode == Mode::LeftWrap || mode == Mode::LeftClamp;
+    return static_cast<Word>((std::uint64_t{high} << 32 | low) >> (left ? 32 - distance : distance));
+}
+
+Word look_up(Word a, Word b, Word c, Word table) {
+    Word result = 0;
+    for (const unsigned row : SetBits(table & 0xff)) {
+        result |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+    }
+    return result;
+}
+
+Word permute(Word low, Word high, Word selectors) {
+    const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
+    Word result = 0;
+    for (Word i = 0; i < 4; ++i) {
+        const Word selector = selectors >> (4 * i);
+        const auto byte = static_cast<Word>(bytes >> (8 * (selector & 7))) & 0xff;
+        result |= ((selector & 8) != 0 ? (byte >> 7) * 0xff : byte) << (8 * i);
+    }
+    return result;
+}
+
+template <class U>
+U reverse(U a) {
+    U result = 0;
+    for (const unsigned position : SetBits(a)) {
+        result |= U{1} << (kWidth<U> - 1 - position);
+    }
+    return result;
+}
+
+template <class U>
+Word find_highest(const Instruction& instruction, U a) {
+    const bool negative = is_signed(instruction.type) && a >> (kWidth<U> - 1) != 0;
+    const Word zeros = leading_zeros<U>(negative ? ~a : a);
+    if (zeros == kWidth<U>) {
+        return ~Word{0};
+    }
+    return instruction.mode == Mode::ShiftAmount ? zeros : kWidth<U> - 1 - zeros;
+}
+
+template <class U>
+U low_bits(Word count) {
+    return ~shift_left<U>(~U{0}, count);
+}
+
+template <class U>
+U extract(const Instruction& instruction, U a, Word position_operand, Word length_operand) {
+    const Word position = position_operand & 0xff;
+    const Word length = length_operand & 0xff;
+    const U within = low_bits<U>(std::min(length, kWidth<U> - std::min(position, kWidth<U>)));
+    const bool extend = is_signed(instruction.type) && length > 0 &&
+                        ((a >> std::min(position + length - 1, kWidth<U> - 1)) & 1) != 0;
+    return (shift_right(a, position) & within) | (extend ? ~within : 0);
+}
+
+template <class U>
+U insert(U field, U base, Word position, Word length) {
+    const U mask = shift_left(low_bits<U>(length & 0xff), position & 0xff);
+    return (base & ~mask) | (shift_left(field, position & 0xff) & mask);
+}
+
+/// A predicate is one word for the whole warp.
+void predicate_logic(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const LaneMask a = registers.predicate(instruction.sources[0]);
+    const LaneMask b = registers.predicate(instruction.sources[1]);
+    const auto result = [&] {
+        switch (instruction.opcode) {
+            case Opcode::And: return a & b;
+            case Opcode::Or: return a | b;
+            case Opcode::Xor: return a ^ b;
+            default: return ~a;
+        }
+    };
+    registers.set_predicate(instruction.destinations[0], result(), lanes);
+}
+
+template <class U>
+Handlers handlers_of_width(Opcode opcode) {
+    switch (opcode) {
+        case Opcode::And: return kVector<both<U>>;
+        case Opcode::Or: return kVector<either<U>>;
+        case Opcode::Xor: return kVector<differing<U>>;
+        case Opcode::Not: return kVector<complement<U>>;
+        case Opcode::Shl: return kVector<shift_left<U>>;
+        case Opcode::Popc: return kScalar<population<U>>;
+        case Opcode::Clz: return kScalar<leading_zeros<U>>;
+        case Opcode::Brev: return kScalar<reverse<U>>;
+        case Opcode::Bfind: return kScalar<find_highest<U>>;
+        case Opcode::Bfe: return kScalar<extract<U>>;
+        default: return kScalar<insert<U>>;
+    }
+}
+
+}  // namespace
+
+Handlers bitwise_handlers(const Instruction& instruction) {
+    const Type type = instruction.type;
+    if (type == Type::Pred) {
+        return {predicate_logic};
+    }
+    switch (instruction.opcode) {
+        case Opcode::Shr:
+            return by_integer_type(type, []<class T>(T) { return kVector<shift_right<T>>; });
+        case Opcode::Cnot: return by_integer_type(type, []<class T>(T) { return kScalar<is_zero<T>>; });
+        case Opcode::Shf: return kScalar<funnel_shift>;
+        case Opcode::Lop3: return kScalar<look_up>;
+        case Opcode::Prmt: return kScalar<permute>;
+        default:
+            return by_rows(type, [&]<class U>(U) { return handlers_of_width<U>(instruction.opcode); });
+    }
+}
+
+}  // namespace warpscope::compute

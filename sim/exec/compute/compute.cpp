@@ -1,0 +1,42 @@
+#include "exec/compute/lanewise.h"
+
+namespace warpscope {
+namespace {
+
+compute::Handlers handlers_for(const Instruction& instruction) {
+    const Opcode opcode = instruction.opcode;
+    if (opcode > Opcode::Activemask) {
+        return {};
+    }
+    if (opcode == Opcode::Cvt) {
+        return compute::conversion_handlers(instruction);
+    }
+    if (opcode == Opcode::Setp) {
+        return compute::comparison_handlers(instruction);
+    }
+    if (opcode >= Opcode::Add && opcode <= Opcode::Testp) {
+        return is_float(instruction.type) ? compute::float_handlers(instruction)
+                                          : compute::integer_handlers(instruction);
+    }
+    if (opcode >= Opcode::And && opcode <= Opcode::Bfi) {
+        return compute::bitwise_handlers(instruction);
+    }
+    return compute::movement_handlers(instruction);
+}
+
+bool host_has_avx2() {
+#if defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
+}  // namespace
+
+ComputeHandler find_compute_handler(const Instruction& instruction, HostVectors vectors) {
+    const compute::Handlers handlers = handlers_for(instruction);
+    return vectors == HostVectors::Best && host_has_avx2() ? handlers.avx2 : handlers.baseline;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,145 @@
+// Floating-point arithmetic. The plain forms vectorise; the others read their modifiers by lane.
+#include "exec/compute/lanewise.h"
+#include "fp/arithmetic.h"
+#include "fp/transcendental.h"
+
+namespace warpscope::compute {
+namespace {
+
+// clang-format off
+template <class T> T add(T a, T b) { return a + b; }
+template <class T> T subtract(T a, T b) { return a - b; }
+template <class T> T multiply(T a, T b) { return a * b; }
+template <class T> T divide(T a, T b) { return a / b; }
+template <class T> T root(T a) { return std::sqrt(a); }
+template <class T> T negate(T a) { return -a; }
+template <class T> T absolute(T a) { return std::fabs(a); }
+template <class T> T host_fma(T a, T b, T c) { return std::fma(a, b, c); }
+// clang-format on
+
+double portable_fma(double a, double b, double c) { return fp::fma(a, b, c, fp::Round::Nearest); }
+
+template <class U>
+U copy_sign(U sign, U magnitude) {
+    constexpr U kSign = U{1} << (8 * sizeof(U) - 1);
+    return (sign & kSign) | (magnitude & ~kSign);
+}
+
+template <class T>
+T finish(const Instruction& instruction, T result) {
+    result = flushed(instruction, result);
+    return instruction.saturate ? fp::saturate(result) : result;
+}
+
+/// A number wins over a NaN, and -0 is less than +0.
+template <class T>
+T extreme(const Instruction& instruction, T a, T b) {
+    if (std::isnan(a) || std::isnan(b)) {
+        const T other = std::isnan(a) ? b : a;
+        return instruction.mode == Mode::PropagateNan ? a + b : other;
+    }
+    const bool a_is_less = a < b || (a == b && std::signbit(a));
+    return a_is_less == (instruction.opcode == Opcode::Min) ? a : b;
+}
+
+template <class T>
+T unary(const Instruction& instruction, T source) {
+    const T a = flushed(instruction, source);
+    const auto result = [&]() -> T {
+        switch (instruction.opcode) {
+            case Opcode::Abs: return std::fabs(a);
+            case Opcode::Neg: return -a;
+            case Opcode::Rcp: return fp::divide(T{1}, a, round_of(instruction));
+            case Opcode::Sqrt: return fp::sqrt(a, round_of(instruction));
+            default: return static_cast<T>(1 / std::sqrt(static_cast<double>(a)));
+        }
+    };
+    return finish(instruction, result());
+}
+
+template <class T>
+T binary(const Instruction& instruction, T first, T second) {
+    const T a = flushed(instruction, first);
+    const T b = flushed(instruction, second);
+    const fp::Round round = round_of(instruction);
+    const auto result = [&]() -> T {
+        switch (instruction.opcode) {
+            case Opcode::Add: return fp::add(a, b, round);
+            case Opcode::Sub: return fp::add(a, -b, round);
+            case Opcode::Mul: return fp::multiply(a, b, round);
+            case Opcode::Div:
+                // The manual defines the approximation as a times 1/b, which is 0 for a huge b.
+                return instruction.mode == Mode::Approx && std::fabs(b) > 0x1p126F
+                           ? a * std::copysign(T{0}, b)
+                           : fp::divide(a, b, round);
+            default: return extreme(instruction, a, b);
+        }
+    };
+    return finish(instruction, result());
+}
+
+template <class T>
+T fused(const Instruction& instruction, T a, T b, T c) {
+    return finish(instruction, fp::fma(flushed(instruction, a), flushed(instruction, b),
+                                       flushed(instruction, c), round_of(instruction)));
+}
+
+template <auto kFunction>
+float transcendental(const Instruction& instruction, float a) {
+    return flushed(instruction, kFunction(flushed(instruction, a)));
+}
+
+template <class T>
+bool classify(const Instruction& instruction, T a) {
+    switch (instruction.mode) {
+        case Mode::Finite: return std::isfinite(a);
+        case Mode::Infinite: return std::isinf(a);
+        case Mode::Number: return !std::isnan(a);
+        case Mode::NotANumber: return std::isnan(a);
+        case Mode::Normal: return std::isnormal(a) || a == 0;  // The manual counts zero as normal.
+        default: return std::fpclassify(a) == FP_SUBNORMAL;
+    }
+}
+
+template <class T>
+Handlers handlers_of_type(const Instruction& instruction) {
+    const bool plain = round_of(instruction) == fp::Round::Nearest && !instruction.flush_to_zero &&
+                       !instruction.saturate && instruction.mode != Mode::Approx;
+    switch (instruction.opcode) {
+        case Opcode::Add: return plain ? kVector<add<T>> : kScalar<binary<T>>;
+        case Opcode::Sub: return plain ? kVector<subtract<T>> : kScalar<binary<T>>;
+        case Opcode::Mul: return plain ? kVector<multiply<T>> : kScalar<binary<T>>;
+        case Opcode::Div: return plain ? kVector<divide<T>> : kScalar<binary<T>>;
+        case Opcode::Min:
+        case Opcode::Max: return kScalar<binary<T>>;
+        case Opcode::Neg: return plain ? kVector<negate<T>> : kScalar<unary<T>>;
+        case Opcode::Abs: return plain ? kVector<absolute<T>> : kScalar<unary<T>>;
+        case Opcode::Sqrt: return plain ? kVector<root<T>> : kScalar<unary<T>>;
+        case Opcode::Copysign: return kScalar<copy_sign<typename fp::FormatOf<T>::Bits>>;
+        case Opcode::Testp: return kScalar<classify<T>>;
+        case Opcode::Fma:
+            if constexpr (std::is_same_v<T, float>) {
+                return plain ? kVector<fp::fma_through_double, host_fma<T>> : kScalar<fused<T>>;
+            } else {
+                return plain ? kVector<portable_fma, host_fma<T>> : kScalar<fused<T>>;
+            }
+        default: return kScalar<unary<T>>;
+    }
+}
+
+}  // namespace
+
+Handlers float_handlers(const Instruction& instruction) {
+    switch (instruction.opcode) {
+        case Opcode::Sin: return kScalar<transcendental<fp::sin>>;
+        case Opcode::Cos: return kScalar<transcendental<fp::cos>>;
+        case Opcode::Lg2: return kScalar<transcendental<fp::log2>>;
+        case Opcode::Ex2: return kScalar<transcendental<fp::exp2>>;
+        case Opcode::Tanh: return kScalar<transcendental<fp::tanh>>;
+        default:
+            return by_float_type(instruction.type,
+                                 [&]<class T>(T) { return handlers_of_type<T>(instruction); });
+    }
+}
+
+}  // namespace warpscope::compute

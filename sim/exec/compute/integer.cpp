@@ -1,0 +1,145 @@
+// Integer arithmetic. Overflow wraps, so the work is done in unsigned types.
+#include <algorithm>
+#include <limits>
+
+#include "exec/compute/lanewise.h"
+
+namespace warpscope::compute {
+namespace {
+
+__extension__ using Int128 = __int128;
+__extension__ using Uint128 = unsigned __int128;
+
+/// Wide enough that C++ does not promote it to a signed int.
+template <class T>
+using Wrapping = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+template <class T>
+using Twice = std::conditional_t<
+    std::is_signed_v<T>,
+    std::conditional_t<sizeof(T) == 2, std::int32_t,
+                       std::conditional_t<sizeof(T) == 4, std::int64_t, Int128>>,
+    std::conditional_t<sizeof(T) == 2, std::uint32_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint64_t, Uint128>>>;
+
+template <class T>
+Wrapping<T> wrap(T value) {
+    return static_cast<Wrapping<T>>(value);
+}
+
+// clang-format off
+template <class U> U add(U a, U b) { return a + b; }
+template <class U> U subtract(U a, U b) { return a - b; }
+template <class U> U negate(U a) { return 0 - a; }
+template <class U> U multiply_low(U a, U b) { return a * b; }
+template <class U> U multiply_low_add(U a, U b, U c) { return a * b + c; }
+template <class T> T minimum(T a, T b) { return a < b ? a : b; }
+template <class T> T maximum(T a, T b) { return a < b ? b : a; }
+template <class T> Wrapping<T> absolute(T a) { return std::cmp_less(a, 0) ? 0 - wrap(a) : wrap(a); }
+// clang-format on
+
+std::int32_t add_saturating(const Instruction& instruction, std::int32_t a, std::int32_t b) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    const std::int64_t exact =
+        instruction.opcode == Opcode::Add ? std::int64_t{a} + b : std::int64_t{a} - b;
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(exact, Limits::min(), Limits::max()));
+}
+
+template <class T>
+Twice<T> multiply_wide(T a, T b) {
+    return static_cast<Twice<T>>(a) * static_cast<Twice<T>>(b);
+}
+
+template <class T>
+Wrapping<Twice<T>> multiply_wide_add(T a, T b, Wrapping<Twice<T>> c) {
+    return wrap(multiply_wide(a, b)) + c;
+}
+
+template <class T>
+Wrapping<T> multiply_high(T a, T b) {
+    return static_cast<Wrapping<T>>(multiply_wide(a, b) >> (8 * sizeof(T)));
+}
+
+template <class T>
+Wrapping<T> multiply_high_add(T a, T b, Wrapping<T> c) {
+    return multiply_high(a, b) + c;
+}
+
+std::uint32_t multiply_24(const Instruction& instruction, std::uint32_t a, std::uint32_t b) {
+    const auto low_24 = [&](std::uint32_t value) -> std::int64_t {
+        const std::uint32_t shifted = value << 8;
+        return is_signed(instruction.type) ? std::int64_t{static_cast<std::int32_t>(shifted) >> 8}
+                                           : std::int64_t{shifted >> 8};
+    };
+    return static_cast<std::uint32_t>((low_24(a) * low_24(b)) >> (instruction.mode == Mode::Hi ? 16 : 0));
+}
+
+std::uint32_t multiply_24_add(const Instruction& instruction, std::uint32_t a, std::uint32_t b,
+                              std::uint32_t c) {
+    return multiply_24(instruction, a, b) + c;
+}
+
+template <class T>
+Wrapping<T> add_difference(T a, T b, Wrapping<T> c) {
+    return c + (a < b ? wrap(b) - wrap(a) : wrap(a) - wrap(b));
+}
+
+/// PTX leaves division by zero unspecified. Here it gives all ones.
+template <class T>
+Wrapping<T> divide(const Instruction& instruction, T a, T b) {
+    const bool remainder = instruction.opcode == Opcode::Rem;
+    if (b == 0) {
+        return ~Wrapping<T>{0};
+    }
+    if (std::cmp_equal(b, -1)) {  // The host traps on the lowest number divided by -1.
+        return remainder ? 0 : 0 - wrap(a);
+    }
+    return static_cast<Wrapping<T>>(remainder ? a % b : a / b);
+}
+
+Handlers product_handlers(const Instruction& instruction) {
+    const bool adds = instruction.opcode == Opcode::Mad;
+    if (instruction.mode == Mode::Lo) {
+        return by_rows(instruction.type, [adds]<class U>(U) {
+            return adds ? kVector<multiply_low_add<U>> : kVector<multiply_low<U>>;
+        });
+    }
+    return by_integer_type(instruction.type, [&]<class T>(T) {
+        if constexpr (sizeof(T) < 8) {
+            if (instruction.mode == Mode::Wide) {
+                return adds ? kVector<multiply_wide_add<T>> : kVector<multiply_wide<T>>;
+            }
+        }
+        if constexpr (sizeof(T) == 4) {
+            return adds ? kScalar<multiply_high_add<T>> : kVector<multiply_high<T>>;
+        } else {
+            return adds ? kScalar<multiply_high_add<T>> : kScalar<multiply_high<T>>;
+        }
+    });
+}
+
+}  // namespace
+
+Handlers integer_handlers(const Instruction& instruction) {
+    const Type type = instruction.type;
+    if (instruction.saturate) {
+        return kScalar<add_saturating>;
+    }
+    switch (instruction.opcode) {
+        case Opcode::Add: return by_rows(type, []<class U>(U) { return kVector<add<U>>; });
+        case Opcode::Sub: return by_rows(type, []<class U>(U) { return kVector<subtract<U>>; });
+        case Opcode::Neg: return by_rows(type, []<class U>(U) { return kVector<negate<U>>; });
+        case Opcode::Mul:
+        case Opcode::Mad: return product_handlers(instruction);
+        case Opcode::Mul24: return kScalar<multiply_24>;
+        case Opcode::Mad24: return kScalar<multiply_24_add>;
+        case Opcode::Min: return by_integer_type(type, []<class T>(T) { return kVector<minimum<T>>; });
+        case Opcode::Max: return by_integer_type(type, []<class T>(T) { return kVector<maximum<T>>; });
+        case Opcode::Abs: return by_integer_type(type, []<class T>(T) { return kScalar<absolute<T>>; });
+        case Opcode::Sad:
+            return by_integer_type(type, []<class T>(T) { return kScalar<add_difference<T>>; });
+        default: return by_integer_type(type, []<class T>(T) { return kScalar<divide<T>>; });
+    }
+}
+
+}  // namespace warpscope::compute

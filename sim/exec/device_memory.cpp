@@ -1,0 +1,60 @@
+#include "exec/device_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpscope {
+namespace {
+
+/// Calls `visit(line, offset in the line, offset in the range, bytes)` for each line of a range.
+template <class Visit>
+void for_each_line(Address address, std::size_t bytes, Visit visit) {
+    for (std::size_t done = 0; done < bytes;) {
+        const auto offset = static_cast<std::size_t>((address + done) % kLineBytes);
+        const std::size_t count = std::min(bytes - done, kLineBytes - offset);
+        visit(line_of(address + done), offset, done, count);
+        done += count;
+    }
+}
+
+}  // namespace
+
+void DeviceMemory::add(const Allocation& allocation) {
+    allocations_.push_back(allocation);
+    const Bytes end = physical_of(allocation.address) + allocation.bytes;
+    pages_.resize(static_cast<std::size_t>(divide_up<Bytes>(end, kPageBytes)));
+}
+
+std::byte* DeviceMemory::writable_line(Line line) {
+    std::shared_ptr<Page>& page = pages_[line / kLinesPerPage];
+    if (page.use_count() != 1) {
+        page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+    }
+    return &(*page)[offset_in_page(line)];
+}
+
+void DeviceMemory::write(Address address, std::span<const std::byte> data) {
+    for_each_line(address, data.size(), [&](Line line, auto offset, auto done, auto count) {
+        std::memcpy(writable_line(line) + offset, &data[done], count);
+    });
+}
+
+std::vector<std::byte> DeviceMemory::read(Address address, Bytes bytes) const {
+    std::vector<std::byte> data(static_cast<std::size_t>(bytes));
+    for_each_line(address, data.size(), [&](Line number, auto offset, auto done, auto count) {
+        std::memcpy(&data[done], line(number) + offset, count);
+    });
+    return data;
+}
+
+Bytes DeviceMemory::footprint(const DeviceMemory* other) const {
+    Bytes bytes = pages_.size() * sizeof(pages_[0]);
+    for (std::size_t i = 0; i < pages_.size(); ++i) {
+        const bool shared =
+            other != nullptr && i < other->pages_.size() && other->pages_[i] == pages_[i];
+        bytes += pages_[i] && !shared ? kPageBytes : 0;
+    }
+    return bytes;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,72 @@
+// The contents of device memory. A copy shares its pages until one side writes them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/types.h"
+
+namespace warpscope {
+
+/// A pointer carries its buffer's number above its physical address. So an access that runs off
+/// one buffer is caught even where the next buffer lies right behind it.
+inline constexpr unsigned kBufferNumberShift = 40;
+inline constexpr Bytes kAllocationAlignment = 256;
+
+constexpr Bytes physical_of(Address address) {
+    return address & ((Address{1} << kBufferNumberShift) - 1);
+}
+
+constexpr Line line_of(Address address) {
+    return static_cast<Line>(physical_of(address) / kLineBytes);
+}
+
+struct Allocation {
+    std::string name;
+    Address address = 0;
+    Bytes bytes = 0;
+};
+
+class DeviceMemory {
+public:
+    /// Buffers are numbered from 1 and come in order. A new one reads as zeros.
+    void add(const Allocation& allocation);
+
+    /// The buffer whose number `address` carries, or null. The address may lie outside it.
+    const Allocation* owner_of(Address address) const {
+        // Rounding keeps a negative index with its own buffer.
+        const Address index = ((address + (Address{1} << (kBufferNumberShift - 1))) >> kBufferNumberShift) - 1;
+        return index < allocations_.size() ? &allocations_[static_cast<std::size_t>(index)] : nullptr;
+    }
+
+    const std::byte* line(Line line) const {
+        const Page* page = pages_[line / kLinesPerPage].get();
+        return page == nullptr ? kZeros.data() : &(*page)[offset_in_page(line)];
+    }
+
+    std::byte* writable_line(Line line);
+
+    /// The range must lie within one buffer.
+    void write(Address address, std::span<const std::byte> data);
+    std::vector<std::byte> read(Address address, Bytes bytes) const;
+
+    /// Host memory in pages that `other`, if given, does not share.
+    Bytes footprint(const DeviceMemory* other) const;
+
+private:
+    static constexpr std::size_t kPageBytes = 65536;
+    static constexpr std::size_t kLinesPerPage = kPageBytes / kLineBytes;
+    static constexpr std::array<std::byte, kLineBytes> kZeros = {};
+    using Page = std::array<std::byte, kPageBytes>;
+
+    static std::size_t offset_in_page(Line line) { return line % kLinesPerPage * kLineBytes; }
+
+    std::vector<Allocation> allocations_;
+    std::vector<std::shared_ptr<Page>> pages_;  ///< Null until written.
+};
+
+}  // namespace warpscope

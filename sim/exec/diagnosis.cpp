@@ -1,0 +1,121 @@
+#include "exec/diagnosis.h"
+
+#include <fmt/core.h>
+
+#include "base/bits.h"
+#include "base/suggest.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::size_t kMostWarpsListed = 8;
+
+std::string coordinates(Dim3 id) { return fmt::format("({},{},{})", id.x, id.y, id.z); }
+
+std::string place_of(const LaunchImage& image, Pc pc) {
+    const InstructionSource& source = image.kernel.sources[pc];
+    return fmt::format("{}:{}", file_name(image.program->files[source.file]), source.line);
+}
+
+std::string describe_barrier(const Core& core, unsigned slot) {
+    const Core::Block& block = core.block_of(slot);
+    unsigned id = 0;
+    while ((block.barriers[id].waiting & bit(slot)) == 0) {
+        ++id;
+    }
+    const Barrier& barrier = block.barriers[id];
+    return fmt::format("waits at barrier {} at {}, which {} of the {} needed have reached", id,
+                       place_of(core.image(), core.warp(slot).stack.pc()), barrier.arrived,
+                       counted(barrier.needed(static_cast<unsigned>(std::popcount(block.live))), "warp"));
+}
+
+std::string describe_running(const Core& core, unsigned slot) {
+    const ReconvergenceStack& stack = core.warp(slot).stack;
+    std::string text = fmt::format("runs lanes {:#010x} at {}", stack.active(),
+                                   place_of(core.image(), stack.pc()));
+    const std::vector<StackEntry> entries = stack.entries();
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+        if (const LaneMask held = entry->mask & ~stack.active(); held != 0) {
+            return text + fmt::format("; the reconvergence stack holds lanes {:#010x} at {} until "
+                                      "those have finished their side",
+                                      held, place_of(core.image(), entry->pc));
+        }
+    }
+    return text;
+}
+
+std::string describe_warp(const Core& core, unsigned slot) {
+    std::string state = "has exited, and waits for its last memory accesses";
+    if ((core.at_barrier() & bit(slot)) != 0) {
+        state = describe_barrier(core, slot);
+    } else if (!core.warp(slot).stack.finished()) {
+        state = describe_running(core, slot);
+    }
+    return fmt::format("block {}, warp {} {}", coordinates(core.block_of(slot).id),
+                       core.warp(slot).index_in_block, state);
+}
+
+Fault fault_in_warp(const Core& core, unsigned slot, const std::string& cause) {
+    const Core::Warp& warp = core.warp(slot);
+    return fault_in_lane(core, slot, lowest_bit(warp.stack.finished() ? warp.threads : warp.stack.active()),
+                         cause);
+}
+
+struct WarpPlace {
+    const Core* core;
+    unsigned slot;
+};
+
+void add_warp_notes(Fault& fault, const std::vector<WarpPlace>& warps) {
+    for (std::size_t i = 0; i < std::min(warps.size(), kMostWarpsListed); ++i) {
+        fault.notes.push_back(describe_warp(*warps[i].core, warps[i].slot));
+    }
+    if (warps.size() > kMostWarpsListed) {
+        fault.notes.push_back("and " + counted(warps.size() - kMostWarpsListed, "more warp"));
+    }
+}
+
+}  // namespace
+
+Fault fault_in_lane(const Core& core, unsigned slot, unsigned lane, const std::string& cause) {
+    const LaunchImage& image = core.image();
+    const Core::Warp& warp = core.warp(slot);
+    const InstructionSource& source = image.kernel.sources[warp.stack.pc()];
+    const Dim3 thread = image.request.block.at(warp.index_in_block * kWarpSize + lane);
+    return {image.program->where(source),
+            fmt::format("kernel {}, block {}, thread {}: {}", quote(image.kernel.source_name),
+                        coordinates(core.block_of(slot).id), coordinates(thread), cause),
+            {fmt::format("at {}:{}: {}", image.program->files[0], source.ptx_line, source.text)}};
+}
+
+Fault barrier_deadlock(const Core& core, WarpMask warps) {
+    Fault fault = fault_in_warp(core, lowest_bit(warps),
+                                "barrier deadlock: every warp of the block waits, and no barrier "
+                                "can be completed");
+    std::vector<WarpPlace> places;
+    for (const unsigned slot : SetBits(warps)) {
+        places.push_back({&core, slot});
+    }
+    add_warp_notes(fault, places);
+    return fault;
+}
+
+Fault stopped_run(std::span<const Core* const> cores, const std::string& cause) {
+    // Running warps come first, since the others only wait for them.
+    std::vector<WarpPlace> warps;
+    for (const bool running : {true, false}) {
+        for (const Core* core : cores) {
+            for (const unsigned slot : SetBits(core->resident())) {
+                const bool waits = (core->at_barrier() & bit(slot)) != 0 || core->warp(slot).stack.finished();
+                if (waits != running) {
+                    warps.push_back({core, slot});
+                }
+            }
+        }
+    }
+    Fault fault = fault_in_warp(*warps[0].core, warps[0].slot, cause);
+    add_warp_notes(fault, warps);
+    return fault;
+}
+
+}  // namespace warpscope

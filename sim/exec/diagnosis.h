@@ -1,0 +1,20 @@
+// Faults in words: which thread, which line, and who waits for what.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "exec/core.h"
+
+namespace warpscope {
+
+/// A fault of one thread at the warp's next instruction.
+Fault fault_in_lane(const Core& core, unsigned slot, unsigned lane, const std::string& cause);
+
+/// `warps` are all that is left of one block, and each waits at a barrier.
+Fault barrier_deadlock(const Core& core, WarpMask warps);
+
+/// A run that was stopped for `cause`. At least one of the cores has a resident warp.
+Fault stopped_run(std::span<const Core* const> cores, const std::string& cause);
+
+}  // namespace warpscope

@@ -1,0 +1,43 @@
+// Why a kernel stopped. The command line exits with status 3.
+#pragma once
+
+#include <exception>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/types.h"
+
+namespace warpscope {
+
+struct Fault {
+    SourceLocation where;
+    std::string cause;               ///< Names the kernel, block and thread.
+    std::vector<std::string> notes;  ///< The instruction, or who waits for what, a line each.
+    Cycle cycle = 0;
+
+    /// The error line, then the notes.
+    std::string text() const {
+        std::string lines = format_error(where, cause);
+        for (const std::string& note : notes) {
+            lines += "\n  " + printable(note);
+        }
+        return lines;
+    }
+};
+
+/// Carries a fault out of the instruction that met it.
+class KernelFault : public std::exception {
+public:
+    explicit KernelFault(Fault fault) : fault_(std::move(fault)) {}
+
+    const Fault& fault() const { return fault_; }
+    const char* what() const noexcept override { return fault_.cause.c_str(); }
+
+private:
+    Fault fault_;
+};
+
+}  // namespace warpscope

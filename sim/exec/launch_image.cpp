@@ -1,0 +1,52 @@
+#include "exec/launch_image.h"
+
+#include <cstring>
+#include <utility>
+
+namespace warpscope {
+namespace {
+
+std::uint64_t value_of(const Constant& constant, const LaunchImage& image,
+                       std::span<const Address> variables) {
+    std::uint64_t value = 0;
+    switch (constant.kind) {
+        case Constant::Kind::Parameter:
+            std::memcpy(&value, &image.request.parameters[static_cast<std::size_t>(constant.value)],
+                        sizeof(std::uint32_t) * constant.rows);
+            return value;
+        case Constant::Kind::BlockDim: return image.request.block[constant.index];
+        case Constant::Kind::GridDim: return image.request.grid[constant.index];
+        case Constant::Kind::Variable: return variables[constant.index] + constant.value;
+        case Constant::Kind::DynamicShared: return image.kernel.shared_bytes + constant.value;
+        default: return constant.value;
+    }
+}
+
+}  // namespace
+
+LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
+                         std::span<const Address> variables)
+    : program(std::move(loaded)),
+      request(std::move(launch)),
+      kernel(program->kernels[request.kernel]),
+      warps_per_block(divide_up(static_cast<unsigned>(request.block.volume()), kWarpSize)),
+      shared_bytes(static_cast<std::uint32_t>(kernel.shared_bytes + request.dynamic_shared_bytes)),
+      thread_ids(warps_per_block) {
+    for (const Constant& constant : kernel.constants) {
+        const std::uint64_t value = value_of(constant, *this, variables);
+        for (unsigned half = 0; half < constant.rows; ++half) {
+            constants.emplace_back().fill(static_cast<std::uint32_t>(value >> (32 * half)));
+        }
+    }
+    for (const Instruction& instruction : kernel.code) {
+        handlers.push_back(find_compute_handler(instruction));
+    }
+    for (unsigned thread = 0; thread < request.block.volume(); ++thread) {
+        const Dim3 id = request.block.at(thread);
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            thread_ids[thread / kWarpSize][axis][thread % kWarpSize] = id[axis];
+        }
+    }
+}
+
+}  // namespace warpscope

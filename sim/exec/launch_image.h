@@ -1,0 +1,39 @@
+// Everything about a launch that never changes while it runs. Snapshots and SMs share one.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "exec/compute/compute.h"
+#include "lower/program.h"
+
+namespace warpscope {
+
+struct LaunchRequest {
+    std::size_t kernel = 0;  ///< An index into the program's kernels.
+    Dim3 grid;
+    Dim3 block;
+    std::vector<std::byte> parameters;  ///< Laid out as the kernel declares them.
+    Bytes dynamic_shared_bytes = 0;
+    std::optional<std::uint32_t> registers;  ///< Overrides the allocator's count.
+};
+
+struct LaunchImage {
+    /// `variables` holds the address of each of the program's variables.
+    LaunchImage(std::shared_ptr<const Program> program, LaunchRequest request,
+                std::span<const Address> variables);
+
+    std::shared_ptr<const Program> program;
+    LaunchRequest request;
+    const Kernel& kernel;
+    unsigned warps_per_block;
+    std::uint32_t shared_bytes;  ///< Static and dynamic.
+
+    std::vector<Row> constants;
+    std::vector<ComputeHandler> handlers;        ///< By PC; null unless the instruction computes.
+    std::vector<std::array<Row, 3>> thread_ids;  ///< By warp of the block, then axis.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,90 @@
+#include "exec/reconvergence_stack.h"
+
+namespace warpscope {
+
+void ReconvergenceStack::pop_finished() {
+    while (!below_.empty() && (top_.mask == 0 || top_.pc == top_.reconvergence)) {
+        top_ = below_.back();
+        below_.pop_back();
+    }
+}
+
+void ReconvergenceStack::diverge(LaneMask taken, Pc target, Pc reconvergence) {
+    // An entry below already waits at the same place when a loop's exit diverges again, so the
+    // stack does not grow with the iterations.
+    if (reconvergence == kNoPc) {
+        reconvergence = top_.reconvergence;
+    }
+    if (reconvergence != top_.reconvergence) {
+        below_.push_back({reconvergence, top_.mask, top_.reconvergence});
+    }
+    if (target != reconvergence) {
+        below_.push_back({target, taken, reconvergence});
+    }
+    top_ = {top_.pc + 1, top_.mask & ~taken, reconvergence};
+    pop_finished();
+}
+
+void ReconvergenceStack::exit(LaneMask lanes) {
+    for (StackEntry& entry : below_) {
+        entry.mask &= ~lanes;
+    }
+    top_.mask &= ~lanes;
+    top_.pc += top_.mask != 0 ? 1 : 0;
+    pop_finished();
+}
+
+bool ReconvergenceStack::gather_sides(Meeting meeting, LaneMask members) {
+    const auto beside_top = [this](const StackEntry& entry) {
+        return entry.meeting != Meeting::None && entry.pc == top_.pc &&
+               entry.reconvergence == top_.reconvergence;
+    };
+    for (const StackEntry& entry : below_) {
+        top_.mask |= beside_top(entry) ? entry.mask : 0;
+    }
+    std::erase_if(below_, beside_top);
+
+    // An entry that shares lanes with one above it is not a side: it waits for them to reconverge.
+    LaneMask above = top_.mask;
+    for (std::size_t i = below_.size(); i-- > 0; above |= below_[i].mask) {
+        const StackEntry side = below_[i];
+        const bool can_run = side.meeting == Meeting::None ||
+                             (side.meeting == Meeting::Collective && meeting == Meeting::Barrier);
+        if ((side.mask & above) == 0 && (side.mask & members) != 0 && can_run &&
+            side.pc != side.reconvergence) {
+            below_.erase(below_.begin() + static_cast<std::ptrdiff_t>(i));
+            top_.meeting = meeting;
+            below_.push_back(top_);
+            top_ = side;
+            return false;
+        }
+    }
+    return true;
+}
+
+void ReconvergenceStack::leave_barrier() {
+    for (StackEntry& entry : below_) {
+        if (entry.meeting == Meeting::Barrier) {
+            entry.meeting = Meeting::None;
+            ++entry.pc;
+        }
+    }
+    jump(top_.pc + 1);
+}
+
+LaneMask ReconvergenceStack::live() const {
+    LaneMask lanes = top_.mask;
+    for (const StackEntry& entry : below_) {
+        lanes |= entry.mask;
+    }
+    return lanes;
+}
+
+std::vector<StackEntry> ReconvergenceStack::entries() const {
+    std::vector<StackEntry> entries = below_;
+    entries.push_back(top_);
+    std::erase_if(entries, [](const StackEntry& entry) { return entry.mask == 0; });
+    return entries;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,66 @@
+// What %tid, %clock and their kin read.
+#include "base/bits.h"
+#include "exec/core.h"
+
+namespace warpscope {
+namespace {
+
+unsigned axis_of(Special special) {
+    return (static_cast<unsigned>(special) - static_cast<unsigned>(Special::TidX)) % 3;
+}
+
+std::uint32_t lane_value(Special special, unsigned lane) {
+    const LaneMask own = kLaneBits[lane];
+    switch (special) {
+        case Special::LanemaskEq: return own;
+        case Special::LanemaskLt: return own - 1;
+        case Special::LanemaskLe: return own | (own - 1);
+        case Special::LanemaskGe: return ~(own - 1);
+        case Special::LanemaskGt: return ~(own | (own - 1));
+        default: return lane;
+    }
+}
+
+}  // namespace
+
+void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask lanes, Cycle now) {
+    const Special special = instruction.special;
+    Row* destination = registers_of(slot).write(instruction.destinations[0]);
+    const auto write_uniform = [lanes](Row& row, std::uint64_t value) {
+        Row values;
+        values.fill(static_cast<std::uint32_t>(value));
+        blend(row, values, lanes);
+    };
+    const auto uniform_value = [&]() -> std::uint64_t {
+        if (special <= Special::NtidZ) {
+            return image_->request.block[axis_of(special)];
+        }
+        if (special <= Special::NctaidZ) {
+            return (special <= Special::CtaidZ ? block_of(slot).id : image_->request.grid)[axis_of(special)];
+        }
+        switch (special) {
+            case Special::WarpId: return slot;
+            case Special::NwarpId: return place_.warp_slots;
+            case Special::SmId: return place_.sm;
+            case Special::NsmId: return place_.sm_count;
+            case Special::DynamicSharedSize: return image_->request.dynamic_shared_bytes;
+            default: return now;
+        }
+    };
+
+    if (special <= Special::TidZ) {
+        blend(*destination, image_->thread_ids[warps_[slot].index_in_block][axis_of(special)], lanes);
+    } else if (special == Special::LaneId ||
+               (special >= Special::LanemaskEq && special <= Special::LanemaskGt)) {
+        for (const unsigned lane : SetBits(lanes)) {
+            (*destination)[lane] = lane_value(special, lane);
+        }
+    } else {
+        write_uniform(destination[0], uniform_value());
+        if (special == Special::Clock64) {
+            write_uniform(destination[1], now >> 32);
+        }
+    }
+}
+
+}  // namespace warpscope

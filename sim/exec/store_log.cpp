@@ -1,0 +1,96 @@
+#include "exec/store_log.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/bits.h"
+#include "exec/transfer.h"
+
+namespace warpscope {
+
+StoreLog::Mark& StoreLog::mark(Line line) {
+    Mark* known = index_.find(line);
+    return known != nullptr ? *known : index_.insert(line, {});
+}
+
+bool StoreLog::is_ordered(std::span<const LineAccess> lines) {
+    return !deferred_.empty() && std::ranges::any_of(lines, [this](const LineAccess& access) {
+        const Mark* known = index_.find(access.line);
+        return known != nullptr && known->ordered;
+    });
+}
+
+std::byte* StoreLog::write(const DeviceMemory& memory, Line line, const ByteMask& bytes) {
+    std::uint32_t& index = mark(line).copy;
+    if (index == kNoCopy) {
+        index = static_cast<std::uint32_t>(copies_.size());
+        LineCopy& added = copies_.emplace_back();
+        added.line = line;
+        std::memcpy(added.data.data(), memory.line(line), kLineBytes);
+    }
+    LineCopy& copy = copies_[index];
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        copy.written[sector] |= bytes[sector];
+    }
+    return copy.data.data();
+}
+
+void StoreLog::defer(const Instruction& instruction, unsigned slot, const Registers& registers,
+                     const Row& offsets, std::span<const LineAccess> lines) {
+    Deferred& deferred = deferred_.emplace_back();
+    deferred.offsets = offsets;
+    deferred.instruction = instruction;
+    deferred.slot = slot;
+    deferred.lines = lines.size();
+    std::uint16_t row = 0;
+    for (Operand& source : std::span(deferred.instruction.sources).subspan(1)) {
+        if (source.present()) {
+            std::copy_n(registers.read(source), source.rows, &deferred.sources[row]);
+            source = {.kind = Operand::Kind::Register, .rows = source.rows, .index = row};
+            row += source.rows;
+        }
+    }
+    for (const LineAccess& access : lines) {
+        mark(access.line).ordered = true;
+        deferred_lines_.push_back(access);
+    }
+}
+
+bool StoreLog::commit(DeviceMemory& memory, const std::function<Registers(unsigned)>& registers_of) {
+    bool changed = !copies_.empty();
+    for (const LineCopy& copy : copies_) {
+        std::byte* line = memory.writable_line(copy.line);
+        for (std::size_t sector = 0; sector < kSectorsPerLine; ++sector) {
+            const std::size_t start = sector * kSectorBytes;
+            if (copy.written[sector] == ~0U) {
+                std::memcpy(line + start, &copy.data[start], kSectorBytes);
+                continue;
+            }
+            for (const unsigned byte : SetBits(copy.written[sector])) {
+                line[start + byte] = copy.data[start + byte];
+            }
+        }
+    }
+    auto access = deferred_lines_.begin();
+    for (Deferred& deferred : deferred_) {
+        const Registers out = registers_of(deferred.slot);
+        for (std::size_t i = 0; i < deferred.lines; ++i, ++access) {
+            changed |= transfer(deferred.instruction, Space::Global,
+                                {memory.writable_line(access->line), deferred.offsets, access->lanes,
+                                 kLineBytes - 1},
+                                {.rows = deferred.sources.data()}, out);
+        }
+    }
+    index_.clear();
+    copies_.clear();
+    deferred_.clear();
+    deferred_lines_.clear();
+    return changed;
+}
+
+std::size_t StoreLog::footprint() const {
+    return index_.footprint() + copies_.size() * sizeof(LineCopy) +
+           deferred_.size() * sizeof(Deferred);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,114 @@
+#include "exec/transfer.h"
+
+#include <cstring>
+
+#include "base/bits.h"
+#include "exec/compute/compute.h"
+
+namespace warpscope {
+namespace {
+
+template <class T>
+T read_as(const std::byte* place) {
+    T value;
+    std::memcpy(&value, place, sizeof value);
+    return value;
+}
+
+/// The value at `place`, extended by its type's sign.
+std::uint64_t read_value(const std::byte* place, Type type) {
+    std::uint64_t value = 0;
+    switch (size_of(type)) {
+        case 1: value = read_as<std::uint8_t>(place); break;
+        case 2: value = read_as<std::uint16_t>(place); break;
+        case 4: value = read_as<std::uint32_t>(place); break;
+        default: return read_as<std::uint64_t>(place);
+    }
+    const std::uint64_t sign = is_signed(type) ? bit(8 * size_of(type) - 1) : 0;
+    return (value ^ sign) - sign;
+}
+
+/// A full warp takes a counted loop, which the compiler unrolls.
+template <class Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+    if (lanes == kAllLanes) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+            visit(lane);
+        }
+    } else {
+        for (const unsigned lane : SetBits(lanes)) {
+            visit(lane);
+        }
+    }
+}
+
+bool apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+                  const Registers& in, const Registers& out) {
+    const Type type = instruction.type;
+    bool changed = false;
+    for (const unsigned lane : SetBits(places.lanes)) {
+        std::byte* place = places.of(lane);
+        const std::uint64_t old = read_value(place, type);
+        const std::uint64_t c =
+            instruction.sources[2].present() ? in.read_lane(instruction.sources[2], lane) : 0;
+        const std::uint64_t result = atomic_result(instruction.mode, type, space, old,
+                                                   in.read_lane(instruction.sources[1], lane), c);
+        std::memcpy(place, &result, size_of(type));
+        changed |= read_value(place, type) != old;
+        if (instruction.destinations[0].present()) {
+            out.write_lane(instruction.destinations[0], lane, old);
+        }
+    }
+    return changed;
+}
+
+}  // namespace
+
+void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
+          const Registers& out) {
+    const std::size_t size = size_of(instruction.type);
+    for (unsigned i = 0; i < instruction.vector; ++i) {
+        const Operand destination = instruction.destinations[i];
+        const LanePlaces<const std::byte> element = {from.base + i * size, from.offsets, from.lanes,
+                                                     from.offset_mask};
+        if (size == 4 && destination.rows == 1) {
+            Row& row = *out.write(destination);
+            for_each_lane(from.lanes,
+                          [&](unsigned lane) { row[lane] = read_as<std::uint32_t>(element.of(lane)); });
+            continue;
+        }
+        for (const unsigned lane : SetBits(from.lanes)) {
+            out.write_lane(destination, lane, read_value(element.of(lane), instruction.type));
+        }
+    }
+}
+
+void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in) {
+    const std::size_t size = size_of(instruction.type);
+    for (unsigned i = 0; i < instruction.vector; ++i) {
+        const Operand source = instruction.sources[1 + i];
+        const LanePlaces<std::byte> element = {to.base + i * size, to.offsets, to.lanes, to.offset_mask};
+        if (size == 4) {
+            const Row& row = *in.read(source);
+            for_each_lane(to.lanes, [&](unsigned lane) { std::memcpy(element.of(lane), &row[lane], 4); });
+            continue;
+        }
+        for (const unsigned lane : SetBits(to.lanes)) {
+            const std::uint64_t value = in.read_lane(source, lane);
+            std::memcpy(element.of(lane), &value, size);
+        }
+    }
+}
+
+bool transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+              const Registers& in, const Registers& out) {
+    switch (instruction.opcode) {
+        case Opcode::Load:
+            load(instruction, {places.base, places.offsets, places.lanes, places.offset_mask}, out);
+            return false;
+        case Opcode::Store: store(instruction, places, in); return true;
+        default: return apply_atomic(instruction, space, places, in, out);
+    }
+}
+
+}  // namespace warpscope

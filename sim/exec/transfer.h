@@ -1,0 +1,32 @@
+// Moves values between registers and memory, once each lane's place is known.
+#pragma once
+
+#include <cstddef>
+
+#include "exec/registers.h"
+
+namespace warpscope {
+
+/// Each of `lanes` has its data at `base + (offsets[lane] & offset_mask)`.
+template <class Byte>
+struct LanePlaces {
+    Byte* base;
+    const Row& offsets;
+    LaneMask lanes;
+    std::uint32_t offset_mask = ~0U;
+
+    Byte* of(unsigned lane) const { return base + (offsets[lane] & offset_mask); }
+};
+
+
+void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
+          const Registers& out);
+void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in);
+
+/// Performs a load, store or atomic, with sources from `in` and results to `out`. The lanes of an
+/// atomic go in order. Returns false only if
+/// memory is sure to be unchanged.
+bool transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+              const Registers& in, const Registers& out);
+
+}  // namespace warpscope
