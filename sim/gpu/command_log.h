@@ -3,40 +3,24 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "base/error.h"
-#include "config/gpu_config.h"
+#include "exec/device_memory.h"
+#include "exec/launch_image.h"
 #include "gpu/occupancy.h"
-#include "lower/program.h"
+#include "sm/issue_info.h"
 
 namespace warpscope {
-
-struct LaunchImage;
 
 /// A program whose variables have addresses.
 struct Module {
     std::shared_ptr<const Program> program;
     std::vector<Address> variables;
-};
-
-struct LaunchRequest {
-    std::size_t kernel = 0;  ///< An index into the program's kernels.
-    Dim3 grid;
-    Dim3 block;
-    std::vector<std::byte> parameters;  ///< Laid out as the kernel declares them.
-    Bytes dynamic_shared_bytes = 0;
-    std::optional<std::uint32_t> registers;  ///< Overrides the allocator's count.
-    std::uint32_t stream = 0;
-};
-
-struct AllocateCommand {
-    std::string name;
-    Bytes bytes = 0;
 };
 
 struct CopyCommand {
@@ -46,24 +30,24 @@ struct CopyCommand {
 
 struct LaunchCommand {
     std::shared_ptr<const LaunchImage> image;
+    std::shared_ptr<const DecodedKernel> decoded;
     Occupancy occupancy;
-    std::uint32_t stream = 0;
 };
 
-using Command = std::variant<AllocateCommand, CopyCommand, LaunchCommand>;
+using Command = std::variant<Allocation, CopyCommand, LaunchCommand>;
 
 /// Each call checks its command against the GPU, and throws InputError at `where` if it cannot run.
 class CommandLog {
 public:
     explicit CommandLog(GpuConfig config) : config_(std::move(config)) {}
 
-    /// Zero-filled, and aligned to 256 bytes. Faults call the buffer by `name`.
-    Address allocate(std::string name, Bytes bytes, const SourceLocation& where = {});
-    void copy_to_device(Address destination, std::vector<std::byte> data);
+    /// Zero-filled, and aligned to 256 bytes. Faults call the buffer by its name.
+    Allocation allocate(std::string name, Bytes bytes, const SourceLocation& where = {});
+    /// The data must fit in the buffer.
+    void copy_to_device(const Allocation& buffer, std::vector<std::byte> data);
     Module load(std::shared_ptr<const Program> program, const SourceLocation& where = {});
     /// Also refuses a kernel with an unsupported instruction, naming its line.
-    void launch(const Module& module, const LaunchRequest& request,
-                const SourceLocation& where = {});
+    void launch(const Module& module, const LaunchRequest& request, const SourceLocation& where = {});
 
     const GpuConfig& config() const { return config_; }
     const std::deque<Command>& commands() const { return commands_; }
@@ -73,6 +57,8 @@ private:
     std::deque<Command> commands_;
     std::uint32_t allocations_ = 0;
     Bytes allocated_bytes_ = 0;
+    Line code_lines_ = 0;
+    std::map<const Kernel*, std::shared_ptr<const DecodedKernel>> decoded_;
 };
 
 }  // namespace warpscope

@@ -6,11 +6,10 @@
 
 #include "gpu/command_log.h"
 #include "gpu/run_types.h"
+#include "sm/stall_ledger.h"
 #include "sm/warp_report.h"
 
 namespace warpscope {
-
-class Observer;
 
 class Gpu {
 public:
@@ -25,12 +24,12 @@ public:
     /// Runs to the end, or to a fault.
     void run();
     /// Does a few milliseconds' work, so that a caller can show progress or be cancelled.
-    void run_slice();
+    void run_slice(Cycle limit = kNever);
     /// Simulates every cycle before `cycle`, unless the run ends first. Pausing changes no result.
-    void run_until(Cycle cycle, Observer* observer = nullptr);
+    void run_until(Cycle cycle);
 
     RunStatus status() const;
-    /// The number of cycles simulated.
+    /// The number of cycles simulated; 0 in a functional run.
     Cycle now() const;
     /// Only when the status is Faulted.
     const Fault& fault() const;
@@ -40,8 +39,10 @@ public:
     std::vector<LaunchResult> launches() const;
     /// The warps resident on one SM, by slot. Their PCs refer to the last of `launches()`.
     std::vector<WarpReport> warps(unsigned sm) const;
-    /// The range must lie within one buffer.
-    std::vector<std::byte> read(Address address, Bytes bytes) const;
+    /// What each warp slot of one SM did in the last cycle simulated.
+    std::vector<WarpState> last_states(unsigned sm) const;
+    /// A buffer's bytes, without the stores of the epoch under way.
+    std::vector<std::byte> read(const Allocation& buffer) const;
 
     const GpuConfig& config() const;
     const RunOptions& options() const;
@@ -49,7 +50,7 @@ public:
     Bytes footprint(const Gpu* other = nullptr) const;
 
 private:
-    class Device;
+    struct Device;
     std::unique_ptr<Device> device_;
 };
 

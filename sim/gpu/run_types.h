@@ -4,9 +4,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "base/error.h"
+#include "exec/fault.h"
 #include "gpu/occupancy.h"
 #include "lower/program.h"
 #include "trace/counters.h"
@@ -26,17 +25,6 @@ struct RunOptions {
 };
 
 enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
-
-/// Why a kernel stopped. The command line exits with status 3.
-struct Fault {
-    SourceLocation where;
-    std::string cause;               ///< Names the kernel, block and thread.
-    std::vector<std::string> notes;  ///< For a hang: who waits for what, a line each.
-    Cycle cycle = 0;
-
-    /// The error line, then the notes.
-    std::string text() const;
-};
 
 /// One launch, finished or so far.
 struct LaunchResult {

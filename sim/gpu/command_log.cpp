@@ -1,0 +1,152 @@
+#include "gpu/command_log.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "base/text.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::uint32_t kMaxBuffers = 1U << 20;
+/// Registers and local memory of all resident threads, in the host's memory.
+constexpr Bytes kMaxThreadStorage = Bytes{2} << 30;
+
+// CUDA's limits.
+constexpr Dim3 kMaxGrid = {0x7fffffff, 65535, 65535};
+constexpr Dim3 kMaxBlock = {2048, 2048, 64};
+
+class LaunchChecker {
+public:
+    LaunchChecker(const GpuConfig& config, const Kernel& kernel, const LaunchRequest& request,
+                  const SourceLocation& where)
+        : config_(config), kernel_(kernel), request_(request), where_(where) {}
+
+    Occupancy check() const {
+        check_shape("grid", request_.grid, kMaxGrid);
+        check_shape("block", request_.block, kMaxBlock);
+        if (request_.parameters.size() != kernel_.parameter_bytes) {
+            fail(fmt::format("it takes {} of arguments, not {}", counted(kernel_.parameter_bytes, "byte"),
+                             request_.parameters.size()));
+        }
+        const BlockNeeds needs = {
+            static_cast<std::uint32_t>(request_.block.volume()),
+            request_.registers.value_or(std::min(kernel_.registers, config_.sm.max_registers_per_thread)),
+            kernel_.shared_bytes + request_.dynamic_shared_bytes};
+        if (kernel_.max_threads != 0 && needs.threads > kernel_.max_threads) {
+            fail(fmt::format("its launch bounds allow {} in a block, not {}",
+                             counted(kernel_.max_threads, "thread"), needs.threads));
+        }
+        const Occupancy occupancy = compute_occupancy(config_, needs);
+        if (occupancy.blocks_per_sm == 0) {
+            fail(why_none_fits(needs, occupancy));
+        }
+        check_host_memory(needs, occupancy);
+        return occupancy;
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& cause) const {
+        throw InputError(where_, fmt::format("cannot launch {} on {}: {}", quote(kernel_.source_name),
+                                             config_.name, cause));
+    }
+
+    void check_shape(const char* name, Dim3 shape, Dim3 limit) const {
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            if (shape[axis] == 0 || shape[axis] > limit[axis]) {
+                fail(fmt::format("the {}'s {} size must be from 1 to {}, not {}", name, "xyz"[axis],
+                                 limit[axis], shape[axis]));
+            }
+        }
+    }
+
+    std::string why_none_fits(const BlockNeeds& needs, const Occupancy& occupancy) const {
+        const SmConfig& sm = config_.sm;
+        if (occupancy.limiter == Limiter::Threads) {
+            return fmt::format("a block has {} threads, and the limit is {}", needs.threads,
+                               std::min(sm.max_threads_per_block, sm.max_threads));
+        }
+        if (occupancy.limiter == Limiter::SharedMemory) {
+            const bool per_block = needs.shared_bytes > config_.shared.max_bytes_per_block;
+            return fmt::format("a block needs {} bytes of shared memory, and the limit is {}",
+                               per_block ? needs.shared_bytes : occupancy.shared_bytes_per_block,
+                               per_block ? config_.shared.max_bytes_per_block : config_.shared.size_bytes);
+        }
+        if (needs.registers > sm.max_registers_per_thread) {
+            return fmt::format("a thread needs {} registers, and the limit is {}", needs.registers,
+                               sm.max_registers_per_thread);
+        }
+        return fmt::format("{} threads with {} registers each do not fit in an SM's {} registers",
+                           needs.threads, needs.registers, sm.registers);
+    }
+
+    void check_host_memory(const BlockNeeds& needs, const Occupancy& occupancy) const {
+        const Bytes blocks = std::min(request_.grid.volume(), Bytes{occupancy.blocks_per_sm} * config_.sm.count);
+        const Bytes bytes = blocks * round_up(needs.threads, kWarpSize) *
+                            (kernel_.local_bytes + Bytes{4} * kernel_.register_rows);
+        if (bytes > kMaxThreadStorage) {
+            fail(fmt::format("its resident threads need {} MiB for registers and local memory, and "
+                             "the simulator's limit is {}; lower sm.count",
+                             bytes >> 20, kMaxThreadStorage >> 20));
+        }
+    }
+
+    const GpuConfig& config_;
+    const Kernel& kernel_;
+    const LaunchRequest& request_;
+    const SourceLocation& where_;
+};
+
+}  // namespace
+
+Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where) {
+    const Bytes free = (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_;
+    if (bytes > free) {
+        throw InputError(where, fmt::format("{} needs {}, and {} has {} free (chip.memory_mib)",
+                                            quote(name), counted(bytes, "byte"), config_.name,
+                                            with_commas(free)));
+    }
+    if (allocations_ == kMaxBuffers) {
+        throw InputError(where, "a run has at most " + counted(kMaxBuffers, "buffer"));
+    }
+    Allocation buffer = {std::move(name), Address{++allocations_} << kBufferNumberShift | allocated_bytes_, bytes};
+    allocated_bytes_ += round_up(bytes, kAllocationAlignment);
+    commands_.emplace_back(buffer);
+    return buffer;
+}
+
+void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte> data) {
+    if (data.size() > buffer.bytes) {
+        throw InputError({}, fmt::format("{} do not fit in {}", counted(data.size(), "byte"), quote(buffer.name)));
+    }
+    commands_.emplace_back(CopyCommand{buffer.address, std::move(data)});
+}
+
+Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLocation& where) {
+    Module module = {std::move(program), {}};
+    for (const Variable& variable : module.program->variables) {
+        const Allocation buffer = allocate(variable.name, variable.bytes, where);
+        copy_to_device(buffer, variable.initial);
+        module.variables.push_back(buffer.address);
+    }
+    return module;
+}
+
+void CommandLog::launch(const Module& module, const LaunchRequest& request, const SourceLocation& where) {
+    const Kernel& kernel = module.program->kernels.at(request.kernel);
+    if (kernel.unsupported) {
+        throw InputError(*kernel.unsupported);
+    }
+    const Occupancy occupancy = LaunchChecker(config_, kernel, request, where).check();
+    std::shared_ptr<const DecodedKernel>& decoded = decoded_[&kernel];
+    if (!decoded) {
+        decoded = std::make_shared<DecodedKernel>(kernel, kFirstCodeLine + code_lines_);
+        code_lines_ += divide_up(static_cast<Line>(kernel.code.size()) * config_.icache.instruction_bytes, kLineBytes);
+    }
+    commands_.emplace_back(LaunchCommand{
+        std::make_shared<LaunchImage>(module.program, request, module.variables), decoded, occupancy});
+}
+
+}  // namespace warpscope

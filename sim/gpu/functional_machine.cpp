@@ -1,0 +1,105 @@
+#include "gpu/functional_machine.h"
+
+#include <algorithm>
+
+#include "base/bits.h"
+#include "sm/sm.h"
+
+namespace warpscope {
+namespace {
+
+/// Warp instructions in a turn. A warp that spins must let the others run.
+constexpr Count kWarpTurn = 512;
+constexpr Count kCoreTurn = 65536;
+
+}  // namespace
+
+FunctionalMachine::FunctionalMachine(const GpuConfig& config, const RunOptions& options)
+    : config_(config), default_limits_(!options.max_cycles), watchdog_(default_limits_) {}
+
+void FunctionalMachine::begin_launch(const LaunchCommand& launch) {
+    launch_ = &launch;
+    cores_.clear();
+    counters_ = {};
+    counters_.instructions.resize(launch.image->kernel.code.size());
+    watchdog_ = Watchdog(default_limits_);
+    blocks_ = launch.image->request.grid.volume();
+    next_block_ = 0;
+}
+
+bool FunctionalMachine::admit_block() {
+    auto core = std::ranges::find_if(cores_, &Core::has_room);
+    if (next_block_ == blocks_ || (core == cores_.end() && cores_.size() == config_.sm.count)) {
+        return false;
+    }
+    if (core == cores_.end()) {
+        const CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()));
+        cores_.emplace_back().begin_launch(launch_->image, place, launch_->occupancy.blocks_per_sm);
+        core = cores_.end() - 1;
+    }
+    core->start_block(next_block_++, counters_);
+    return true;
+}
+
+Count FunctionalMachine::advance(Cycle limit, DeviceMemory& memory) {
+    const Count before = instructions_;
+    // Doubling the blocks that have not finished fills the GPU in a few rounds.
+    bool admitted = false;
+    for (Count more = std::max<Count>(next_block_ - counters_.finished_blocks, 1); more > 0 && admit_block(); --more) {
+        admitted = true;
+    }
+    try {
+        for (Core& core : cores_) {
+            run_core(core, limit, memory);
+        }
+    } catch (const KernelFault& stopped) {
+        fault_ = stopped.fault();
+    }
+    if (!fault_ && !admitted && !launch_finished() && watchdog_.is_due(instructions_)) {
+        fault_ = watchdog_.check(instructions_, 0, counters_, cores(), memory);
+    }
+    return instructions_ - before;
+}
+
+void FunctionalMachine::run_core(Core& core, Cycle limit, DeviceMemory& memory) {
+    StepContext context(memory, counters_);
+    const Cycle end = std::min(limit, instructions_ + kCoreTurn);
+    while (core.resident() != 0 && instructions_ < end) {
+        for (const unsigned slot : SetBits(core.resident())) {
+            run_warp(core, slot, std::min(limit, instructions_ + kWarpTurn), memory, context);
+        }
+    }
+}
+
+void FunctionalMachine::run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory,
+                                 StepContext& context) {
+    const ReconvergenceStack& stack = core.warp(slot).stack;
+    while (!stack.finished() && (core.at_barrier() & bit(slot)) == 0 && instructions_ < limit) {
+        context.now = instructions_++;
+        core.step(slot, context);
+        if (context.traffic.ordered) {
+            core.commit(memory);
+            context.traffic.ordered = false;
+        }
+    }
+    core.commit(memory);
+    if (stack.finished()) {
+        core.retire(slot, counters_);
+    }
+}
+
+std::vector<const Core*> FunctionalMachine::cores() const {
+    std::vector<const Core*> cores(cores_.size());
+    std::ranges::transform(cores_, cores.begin(), [](const Core& core) { return &core; });
+    return cores;
+}
+
+Bytes FunctionalMachine::footprint() const {
+    Bytes bytes = counters_.instructions.size() * sizeof(InstructionCounters);
+    for (const Core& core : cores_) {
+        bytes += core.footprint();
+    }
+    return bytes;
+}
+
+}  // namespace warpscope

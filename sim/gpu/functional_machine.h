@@ -1,0 +1,52 @@
+// Runs a launch for its values and counts alone, with the same cores as a timed run.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gpu/command_log.h"
+#include "gpu/run_types.h"
+#include "gpu/watchdog.h"
+
+namespace warpscope {
+
+/// Blocks run one at a time, which suits the host's caches. While one fails to finish, others join
+/// it, up to what the GPU would hold, so that blocks that wait for each other still can.
+class FunctionalMachine {
+public:
+    /// `config` must outlive the machine and its copies.
+    FunctionalMachine(const GpuConfig& config, const RunOptions& options);
+
+    void begin_launch(const LaunchCommand& launch);
+
+    /// Gives every resident warp a turn, stopping early when `now` reaches `limit`. Returns a
+    /// measure of the host work done.
+    Count advance(Cycle limit, DeviceMemory& memory);
+
+    /// In warp instructions, there being no cycles.
+    Cycle now() const { return instructions_; }
+    bool launch_finished() const { return counters_.finished_blocks == blocks_; }
+    const std::optional<Fault>& fault() const { return fault_; }
+    Counters counters() const { return counters_; }
+    Count finished_blocks() const { return counters_.finished_blocks; }
+    std::vector<const Core*> cores() const;
+    Bytes footprint() const;
+
+private:
+    bool admit_block();
+    void run_core(Core& core, Cycle limit, DeviceMemory& memory);
+    void run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory, StepContext& context);
+
+    const GpuConfig& config_;
+    bool default_limits_;
+    const LaunchCommand* launch_ = nullptr;
+    std::vector<Core> cores_;
+    Counters counters_;
+    Watchdog watchdog_;
+    Count instructions_ = 0;
+    std::uint64_t blocks_ = 0;
+    std::uint64_t next_block_ = 0;
+    std::optional<Fault> fault_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,39 @@
+// Tells a kernel that will not end from one that is merely long.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "exec/core.h"
+
+namespace warpscope {
+
+/// It goes by simulated quantities alone, so a run stops at the same place on every host.
+class Watchdog {
+public:
+    /// The default limits, counted from the last time that any warp finished.
+    static constexpr Cycle kMaxQuietCycles = 100'000'000;
+    static constexpr Count kMaxQuietInstructions = 200'000'000;
+
+    /// With `limits` off, it stops only a kernel that it can prove endless.
+    explicit Watchdog(bool limits) : limits_(limits) {}
+
+    /// `time` is in cycles, or in warp instructions for a functional run.
+    bool is_due(Cycle time) const { return time >= next_check_; }
+
+    /// The cores must have nothing to commit, and no room for a block that is waiting.
+    std::optional<Fault> check(Cycle time, Cycle cycles, const Counters& counters,
+                               std::span<const Core* const> cores, const DeviceMemory& memory);
+
+private:
+    static constexpr Cycle kInterval = 16384;
+
+    bool limits_;
+    Cycle next_check_ = kInterval;
+    Count quiet_checks_ = 0;
+    Count finished_warps_ = 0;
+    Cycle cycles_at_finish_ = 0;
+    Count instructions_at_finish_ = 0;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,60 @@
+// Which L2 slice, DRAM bank and row a line belongs to.
+#pragma once
+
+#include "base/bits.h"
+#include "base/types.h"
+#include "config/gpu_config.h"
+
+namespace warpscope {
+
+struct DramPlace {
+    std::uint32_t bank = 0;
+    std::uint32_t row = 0;
+};
+
+/// Consecutive chunks go round the slices, and consecutive rows round the banks. Each round starts
+/// at a hashed place, so that a power-of-two stride does not camp on one slice or bank.
+class AddressMap {
+public:
+    explicit AddressMap(const GpuConfig& config)
+        : channels_(config.dram.channels),
+          slices_per_channel_(config.l2.slices_per_channel),
+          slices_(channels_ * slices_per_channel_),
+          banks_(config.dram.banks),
+          chunk_shift_(lowest_bit(config.dram.interleave_bytes / kLineBytes)),
+          row_shift_(lowest_bit(config.dram.row_bytes / config.dram.interleave_bytes)) {}
+
+    std::uint32_t slices() const { return slices_; }
+
+    std::uint32_t slice_of(Line line) const { return rotated(line >> chunk_shift_, slices_); }
+
+    /// A channel's slices are those equal to its number modulo the channels.
+    std::uint32_t slice_in_channel(std::uint32_t channel, std::uint32_t index) const {
+        return index * channels_ + channel;
+    }
+
+    /// Numbers the lines of one slice consecutively.
+    Line within_slice(Line line) const {
+        return ((line >> chunk_shift_) / slices_) << chunk_shift_ | (line & ((1U << chunk_shift_) - 1));
+    }
+
+    /// `index` is the slice's place among those of its channel.
+    DramPlace dram_place(Line within_slice, std::uint32_t index) const {
+        const std::uint32_t page = ((within_slice >> chunk_shift_) * slices_per_channel_ + index) >> row_shift_;
+        return {rotated(page, banks_), page / banks_};
+    }
+
+private:
+    static std::uint32_t rotated(std::uint32_t item, std::uint32_t count) {
+        return (item % count + ((item / count * 0x9e3779b1U) >> 16)) % count;
+    }
+
+    std::uint32_t channels_;
+    std::uint32_t slices_per_channel_;
+    std::uint32_t slices_;
+    std::uint32_t banks_;
+    unsigned chunk_shift_;
+    unsigned row_shift_;
+};
+
+}  // namespace warpscope

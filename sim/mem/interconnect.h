@@ -1,0 +1,84 @@
+// The crossbar between SMs and L2 slices: one network for requests and another for replies.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "base/bits.h"
+#include "base/ring.h"
+#include "config/gpu_config.h"
+#include "mem/packet.h"
+#include "trace/counters.h"
+
+namespace warpscope {
+
+/// Where an SM or a slice meets the crossbar. Within an epoch only its owner touches it. A packet
+/// costs its sender a credit, which comes back once the receiver has taken the packet.
+class alignas(64) Port {
+public:
+    explicit Port(const InterconnectConfig& config);
+
+    /// The first cycle in which a packet can leave, as far as is known in this epoch.
+    Cycle next_departure() const { return credits_ > 0 ? out_free_at_ : kNever; }
+
+    void send(Packet packet, SectorMask data, Cycle now) {
+        packet.flits = flits_for_[count_sectors(data)];
+        waited_ += now - packet.time;
+        packet.time = now;
+        out_free_at_ = ideal_ ? now : now + packet.flits;
+        --credits_;
+        outbox_.push_back(packet);
+    }
+
+    Cycle next_arrival() const { return inbox_.empty() ? kNever : inbox_.front().time; }
+    const Packet& peek() const { return inbox_.front(); }
+
+    Packet take() {
+        const Packet packet = inbox_.front();
+        inbox_.pop();
+        taken_from_.push_back(packet.from);
+        return packet;
+    }
+
+private:
+    friend class Interconnect;
+
+    std::uint32_t credits_;
+    bool ideal_;
+    std::array<std::uint8_t, kSectorsPerLine + 1> flits_for_ = {};  ///< By sectors of data.
+    Cycle out_free_at_ = 0;
+    Cycle in_free_at_ = 0;
+    Count waited_ = 0;
+    Ring<Packet> inbox_;
+    std::vector<Packet> outbox_;
+    std::vector<std::uint16_t> taken_from_;
+};
+
+class Interconnect {
+public:
+    Interconnect(const InterconnectConfig& config, unsigned sms, unsigned slices);
+
+    Port& sm_port(unsigned sm) { return sm_ports_[sm]; }
+    std::span<Port> slice_ports() { return slice_ports_; }
+
+    /// Ends the epoch that began at `start`: moves what was sent, and returns credits. Nothing sent
+    /// in an epoch can arrive within it, because an epoch is no longer than the latency.
+    void exchange(Cycle start, Counters& counters);
+
+    std::size_t footprint() const;
+
+private:
+    void route(std::span<Port> senders, std::span<Port> receivers, Cycle start,
+               NetworkCounters& counters);
+    void sort_by_departure(std::span<Port> senders, Cycle start);
+
+    InterconnectConfig config_;
+    std::vector<Port> sm_ports_;
+    std::vector<Port> slice_ports_;
+    std::uint32_t epochs_ = 0;
+    std::vector<Packet> sorted_;
+    std::vector<std::uint32_t> positions_;
+};
+
+}  // namespace warpscope

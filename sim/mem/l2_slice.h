@@ -1,0 +1,63 @@
+// One slice of the L2: write-back, sectored, and the place where global atomics take their time.
+#pragma once
+
+#include "mem/dram_channel.h"
+#include "mem/interconnect.h"
+#include "mem/mshr_table.h"
+#include "mem/tag_array.h"
+
+namespace warpscope {
+
+class L2Slice {
+public:
+    /// `index` is its place among the slices of `channel`.
+    L2Slice(const GpuConfig& config, unsigned channel, unsigned index);
+
+    unsigned number() const { return number_; }
+
+    /// Takes at most one fill and one request, and sends what replies its port allows.
+    void tick(Cycle now, Port& port, CacheCounters& counters);
+    /// The first cycle in which `tick` would do anything. It may lie in the past.
+    Cycle next_event(const Port& port) const;
+
+    bool wants_dram() const { return !to_dram_.empty(); }
+    DramRequest take_dram_request();
+    void add_fill(const DramRequest& request, Cycle arrival) { fills_.push({request, arrival}); }
+
+    std::size_t footprint() const;
+
+private:
+    struct Fill {
+        DramRequest request;
+        Cycle arrival;
+    };
+
+    bool dram_queue_is_full() const { return to_dram_.size() >= config_.queue_requests; }
+    /// The replies still in the pipeline take no room in the queue.
+    bool reply_queue_is_full() const {
+        return replies_.size() >= config_.latency_cycles + config_.queue_requests;
+    }
+
+    void take_fill(Cycle now);
+    bool accept(const Packet& request, Cycle now, CacheCounters& counters);
+    void write(const Packet& request, Line line, CacheCounters& counters);
+    TagArray::Way& allocate(Line line);
+    void send_to_dram(Line line, SectorMask sectors, bool write);
+    void reply(Packet request, Cycle now);
+
+    L2Config config_;
+    AddressMap map_;
+    std::uint8_t index_;
+    std::uint16_t number_;
+    unsigned sectors_per_burst_;
+    TagArray tags_;
+    MshrTable<Packet> mshrs_;
+    Ring<DramRequest> to_dram_;
+    Ring<Fill> fills_;
+    Ring<Packet> replies_;
+    Cycle free_at_ = 0;
+    bool blocked_ = false;   ///< The first request was refused, and nothing has been freed since.
+    bool replayed_ = false;  ///< The first request has been counted as a replay.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,40 @@
+// A memory partition: one DRAM channel, the L2 slices in front of it, and the clocks between them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "mem/l2_slice.h"
+
+namespace warpscope {
+
+class alignas(64) Partition {
+public:
+    Partition(const GpuConfig& config, unsigned channel);
+
+    /// Simulates the cycles from `from` up to `end`. `ports` are those of all the GPU's slices.
+    void advance(Cycle from, Cycle end, std::span<Port> ports, Counters& counters,
+                 bool tick_everything);
+
+    std::size_t footprint() const;
+
+private:
+    void tick(Cycle now, std::span<Port> ports, Counters& counters);
+    Cycle next_event(std::span<const Port> ports) const;
+    void note_next_command();
+
+    /// The first DRAM clock that does not begin before core cycle `cycle`.
+    DramChannel::Clock clock_at(Cycle cycle) const { return divide_up(cycle * dram_mhz_, core_mhz_); }
+    /// The core cycle in which a DRAM clock begins.
+    Cycle cycle_of(DramChannel::Clock clock) const { return clock * core_mhz_ / dram_mhz_; }
+
+    std::uint64_t core_mhz_;
+    std::uint64_t dram_mhz_;
+    Cycle controller_latency_;
+    std::vector<L2Slice> slices_;
+    DramChannel dram_;
+    Cycle next_command_ = kNever;
+    unsigned next_slice_ = 0;  ///< The slices take turns at the controller.
+};
+
+}  // namespace warpscope

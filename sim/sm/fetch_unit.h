@@ -1,0 +1,98 @@
+// Fetch and decode: the instruction cache, and each warp's instruction buffer.
+#pragma once
+
+#include <array>
+
+#include "base/line_map.h"
+#include "mem/l1_cache.h"
+#include "sm/execution_units.h"
+
+namespace warpscope {
+
+/// A buffer always holds consecutive instructions, since nothing is fetched past a branch.
+struct InstructionBuffer {
+    Pc pc = 0;  ///< Of the first entry, or of the next to fetch if there is none.
+    std::uint8_t count = 0;
+    bool stopped = true;  ///< A branch has been fetched, and is not resolved yet.
+};
+
+class FetchUnit {
+public:
+    explicit FetchUnit(const GpuConfig& config);
+
+    void begin_launch(const DecodedKernel& kernel);
+
+    const InstructionBuffer& buffer(unsigned slot) const { return buffers_[slot]; }
+    unsigned capacity() const { return capacity_; }
+    /// The warps that have room in their buffer and can be fetched for.
+    WarpMask wanting() const { return has_room_ & ~awaiting_code_; }
+
+    /// Empties the buffer, and fetches from `pc` on.
+    void redirect(unsigned slot, Pc pc) {
+        buffers_[slot] = {pc, 0, false};
+        has_room_ |= bit(slot);
+    }
+
+    void pop(unsigned slot) {
+        InstructionBuffer& buffer = buffers_[slot];
+        ++buffer.pc;
+        --buffer.count;
+        has_room_ |= buffer.stopped ? 0 : bit(slot);
+    }
+
+    /// Fetches for the next of one scheduler's `candidates`, round robin. Returns that warp if its
+    /// buffer was empty and no longer is.
+    WarpMask fetch(unsigned scheduler, WarpMask candidates, Cycle now, L1Cache& memory,
+                   CacheCounters& counters) {
+        const unsigned slot = next_bit_after(candidates, last_fetched_[scheduler]);
+        last_fetched_[scheduler] = slot;
+        const Line line = next_line(slot);
+        if (line != latest_line_ && !look_up(line)) {
+            miss(slot, line, now, memory, counters);
+            return 0;
+        }
+        ++counters.hits;
+        return decode(slot);
+    }
+
+    /// Takes a line from the L2. Returns the warps whose empty buffers it filled.
+    WarpMask fill(Line line);
+
+    std::size_t footprint() const { return tags_.footprint() + waiting_.footprint(); }
+
+private:
+    Line next_line(unsigned slot) const {
+        return kernel_->first_line + ((buffers_[slot].pc + buffers_[slot].count) >> line_shift_);
+    }
+
+    /// Fills the buffer as far as the line's end or the next branch.
+    WarpMask decode(unsigned slot) {
+        InstructionBuffer& buffer = buffers_[slot];
+        const Pc pc = buffer.pc + buffer.count;
+        const unsigned run = kernel_->instructions[pc].run;
+        const unsigned left_in_line = (((pc >> line_shift_) + 1) << line_shift_) - pc;
+        const unsigned count = std::min(std::min(capacity_ - buffer.count, run), left_in_line);
+        const WarpMask was_empty = buffer.count == 0 ? bit(slot) : 0;
+        buffer.count = static_cast<std::uint8_t>(buffer.count + count);
+        buffer.stopped = count == run;
+        has_room_ &= buffer.stopped || buffer.count == capacity_ ? ~bit(slot) : ~WarpMask{0};
+        return was_empty;
+    }
+
+    bool look_up(Line line);
+    void miss(unsigned slot, Line line, Cycle now, L1Cache& memory, CacheCounters& counters);
+
+    InstructionCacheConfig config_;
+    unsigned capacity_;
+    unsigned line_shift_;
+    const DecodedKernel* kernel_ = nullptr;  ///< Constant, and kept alive by the command log.
+    WarpMask has_room_ = 0;
+    WarpMask awaiting_code_ = 0;
+    Line latest_line_ = 0;  ///< The most recently used, for which a look-up would change nothing.
+    std::array<unsigned, kMaxSchedulers> last_fetched_ = {};
+    std::array<InstructionBuffer, kMaxWarpsPerSm> buffers_ = {};
+    TagArray tags_;
+    LineMap<WarpMask> waiting_;
+};
+
+}  // namespace warpscope

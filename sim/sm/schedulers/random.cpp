@@ -1,0 +1,27 @@
+// Any ready warp, each as likely as the others.
+#include "base/random.h"
+
+#include "sm/scheduler.h"
+
+namespace warpscope {
+namespace {
+
+class RandomChoice {
+public:
+    explicit RandomChoice(const SchedulerSetup& setup) : random_(setup.seed) {}
+
+    unsigned pick(WarpMask ready, const SchedulerView& /*view*/) {
+        for (unsigned skip = random_.below(static_cast<unsigned>(std::popcount(ready))); skip > 0; --skip) {
+            ready &= ready - 1;
+        }
+        return lowest_bit(ready);
+    }
+
+private:
+    Random random_;
+};
+
+const RegisterScheduler<RandomChoice> kRegistered("random", "Any ready warp, drawn with --seed");
+
+}  // namespace
+}  // namespace warpscope

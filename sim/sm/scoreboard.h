@@ -1,0 +1,61 @@
+// The scoreboard: for each warp's registers, when the value in flight is written back.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sm/issue_info.h"
+#include "trace/stall.h"
+
+namespace warpscope {
+
+/// Operands are read at issue, so only read-after-write and write-after-write hold a warp up.
+class Scoreboard {
+public:
+    /// The write-back time of a load that is still in the memory system.
+    static constexpr Cycle kUnknown = kNever >> 4;
+
+    struct Wait {
+        Cycle until;
+        Stall reason;
+    };
+
+    void begin_launch(std::uint32_t entries_per_warp) {
+        entries_per_warp_ = entries_per_warp;
+        entries_.clear();
+    }
+
+    void start_warp(unsigned slot) {
+        entries_.resize(std::max(entries_.size(), first_of(slot + 1)));
+        std::fill_n(&entries_[first_of(slot)], entries_per_warp_, 0);
+    }
+
+    /// The latest of the instruction's operands.
+    Wait wait_for(unsigned slot, const IssueInfo& instruction) const {
+        const std::uint64_t* entries = &entries_[first_of(slot)];
+        std::uint64_t latest = encode({0, Stall::Dependency});
+        for (const std::uint16_t entry : instruction.touched()) {
+            latest = std::max(latest, entries[entry]);
+        }
+        return {latest >> 4, static_cast<Stall>(latest & 0xf)};
+    }
+
+    void reserve(unsigned slot, const IssueInfo& instruction, Wait wait) {
+        std::uint64_t* entries = &entries_[first_of(slot)];
+        for (const std::uint16_t entry : instruction.written()) {
+            entries[entry] = encode(wait);
+        }
+    }
+
+    std::size_t footprint() const { return entries_.size() * sizeof entries_[0]; }
+
+private:
+    /// With the time in the high bits, the greatest entry is the one to wait for.
+    static std::uint64_t encode(Wait wait) { return wait.until << 4 | static_cast<unsigned>(wait.reason); }
+    std::size_t first_of(unsigned slot) const { return std::size_t{slot} * entries_per_warp_; }
+
+    std::vector<std::uint64_t> entries_;
+    std::uint32_t entries_per_warp_ = 0;
+};
+
+}  // namespace warpscope
