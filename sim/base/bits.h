@@ -45,6 +45,8 @@ constexpr unsigned next_bit_after(std::uint64_t mask, unsigned position) {
     return (start + lowest_bit(std::rotr(mask, static_cast<int>(start)))) % 64;
 }
 
-constexpr std::uint64_t bit(unsigned position) { return std::uint64_t{1} << position; }
+constexpr std::uint64_t bit(unsigned position) {
+    return std::uint64_t{1} << position;
+}
 
 }  // namespace warpscope

@@ -18,6 +18,11 @@ struct SourceLocation {
 /// `file:line:column: error: cause`, leaving out whatever is unknown.
 std::string format_error(const SourceLocation& where, const std::string& cause);
 
+inline constexpr const char* kOutOfMemory =
+    sizeof(void*) == 4 ? "warpscope: error: the run needs more than WebAssembly's 4 GiB of memory; "
+                         "use the desktop build or the native command line"
+                       : "warpscope: error: the run needs more memory than this computer has";
+
 /// Input that Warpscope refuses. The command line exits with status 2.
 class InputError : public std::runtime_error {
 public:

@@ -29,7 +29,9 @@ void append_utf8(std::string& out, std::uint32_t code) {
     }
 }
 
-bool is_surrogate(std::uint32_t code) { return code >= 0xd800 && code < 0xe000; }
+bool is_surrogate(std::uint32_t code) {
+    return code >= 0xd800 && code < 0xe000;
+}
 
 /// Reads one character and moves `at` past it. A byte that starts no valid sequence is Latin-1.
 std::uint32_t next_character(std::string_view text, std::size_t& at) {
@@ -141,7 +143,7 @@ std::string_view trim(std::string_view text) {
     constexpr std::string_view kBlanks = " \t\r\n";
     const std::size_t first = text.find_first_not_of(kBlanks);
     if (first == std::string_view::npos) {
-        return {};
+        return text.substr(0, 0);
     }
     return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }

@@ -113,10 +113,10 @@ enum class DramPolicy : std::uint8_t { RowHitFirst, Fifo };
 struct DramConfig {
     std::uint32_t clock_mhz = 0;  ///< The command clock.
     std::uint32_t channels = 0;
-    std::uint32_t banks = 0;        ///< Per channel, at most 64.
-    std::uint32_t bank_groups = 0;  ///< Bank b is in group b % bank_groups.
-    std::uint32_t row_bytes = 0;    ///< A power of two.
-    std::uint32_t burst_bytes = 0;  ///< 32, 64 or 128.
+    std::uint32_t banks = 0;             ///< Per channel, at most 64.
+    std::uint32_t bank_groups = 0;       ///< Bank b is in group b % bank_groups.
+    std::uint32_t row_bytes = 0;         ///< A power of two.
+    std::uint32_t burst_bytes = 0;       ///< 32, 64 or 128.
     std::uint32_t interleave_bytes = 0;  ///< Consecutive bytes in one L2 slice. A power of two.
     std::uint32_t queue_requests = 0;    ///< Per controller.
     std::uint32_t controller_latency_cycles = 0;  ///< Core cycles from the last burst to the L2.

@@ -43,7 +43,9 @@ void flatten(const TomlFile& file, const std::string& key, const toml::node& nod
 void require_every_setting(GpuConfig config, const std::vector<Assignment>& assignments,
                            const std::string& file) {
     for (const BoundSetting& setting : bind_settings(config)) {
-        const auto sets_it = [&](const Assignment& a) { return to_lower(a.key) == setting.info.key; };
+        const auto sets_it = [&](const Assignment& a) {
+            return to_lower(a.key) == setting.info.key;
+        };
         if (std::ranges::none_of(assignments, sets_it)) {
             throw InputError({file, 1},
                              fmt::format("{} is missing. Set it, or start from a preset with a "
@@ -64,9 +66,13 @@ GpuConfig load_preset_at(std::string_view name, const SourceLocation& where) {
 
 }  // namespace
 
-std::vector<std::string> preset_names() { return embedded_toml_names("gpus/"); }
+std::vector<std::string> preset_names() {
+    return embedded_toml_names("gpus/");
+}
 
-GpuConfig load_preset(std::string_view name) { return load_preset_at(name, {}); }
+GpuConfig load_preset(std::string_view name) {
+    return load_preset_at(name, {});
+}
 
 GpuConfig parse_preset(std::string_view bytes, const std::string& file) {
     const TomlFile toml(bytes, file);

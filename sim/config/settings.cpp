@@ -77,6 +77,17 @@ void assign(DramPolicy* member, const SettingInfo& info, const Assignment& assig
 
 }  // namespace
 
+std::string SettingInfo::range() const {
+    if (kind != Kind::Choice) {
+        return kind == Kind::Boolean ? "true or false" : fmt::format("{} to {}", min, max);
+    }
+    std::string text;
+    for (const std::string& choice : choices) {
+        text += (text.empty() ? "" : " or ") + choice;
+    }
+    return text;
+}
+
 std::vector<SettingInfo> list_settings(GpuConfig config) {
     std::vector<SettingInfo> list;
     for (const BoundSetting& setting : bind_with_parameters(config)) {

@@ -22,6 +22,9 @@ struct SettingInfo {
     std::vector<std::string> choices;
     std::string help;
     std::string value = {};  ///< As a user would type it.
+
+    /// The values that it takes, in words.
+    std::string range() const;
 };
 
 /// Every setting with its value in `config`, grouped, and those that policies declare last.

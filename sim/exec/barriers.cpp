@@ -23,8 +23,10 @@ void Core::arrive(const Instruction& instruction, unsigned slot, LaneMask lanes,
     if (instruction.sources[1].present()) {
         const std::uint64_t threads = registers.read_lane(instruction.sources[1], lane);
         if (threads == 0 || threads % kWarpSize != 0 || threads / kWarpSize > kMaxWarpsPerSm) {
-            throw refuse(fmt::format("a barrier's count must be a multiple of 32 from 32 to 2048, "
-                                     "not {}", threads));
+            throw refuse(
+                fmt::format("a barrier's count must be a multiple of 32 from 32 to 2048, "
+                            "not {}",
+                            threads));
         }
         const auto warps = static_cast<std::uint16_t>(threads / kWarpSize);
         barrier.expected = warps == image_->warps_per_block ? 0 : warps;

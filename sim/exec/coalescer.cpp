@@ -22,8 +22,8 @@ LineAccess first_access(Line first_line, const Row& offsets, LaneMask lanes) {
     const LaneMask odd = lanes_where([&](unsigned lane) { return (offsets[lane] & 32) != 0; });
     const LaneMask upper = lanes_where([&](unsigned lane) { return (offsets[lane] & 64) != 0; });
     const auto any = [same](LaneMask among) { return (same & among) != 0 ? 1U : 0U; };
-    const unsigned sectors =
-        any(~upper & ~odd) | any(~upper & odd) << 1 | any(upper & ~odd) << 2 | any(upper & odd) << 3;
+    const unsigned sectors = any(~upper & ~odd) | any(~upper & odd) << 1 | any(upper & ~odd) << 2 |
+                             any(upper & odd) << 3;
     return {first_line + line, same, static_cast<SectorMask>(sectors), 0, 0};
 }
 
@@ -60,7 +60,8 @@ ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes
     ByteMask bytes = {};
     const std::uint32_t run = (1U << access_bytes) - 1;
     for (const unsigned lane : SetBits(lanes)) {
-        bytes[offsets[lane] / kSectorBytes % kSectorsPerLine] |= run << (offsets[lane] % kSectorBytes);
+        bytes[offsets[lane] / kSectorBytes % kSectorsPerLine] |= run
+                                                                 << (offsets[lane] % kSectorBytes);
     }
     return bytes;
 }

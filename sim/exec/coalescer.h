@@ -25,7 +25,9 @@ struct Traffic {
     unsigned wavefronts = 0;  ///< Passes through the shared-memory banks.
     bool ordered = false;     ///< It waits behind an atomic, so it cannot hit in the L1.
 
-    std::span<LineAccess> lines_from(unsigned first) { return {&lines[0] + first, line_count - first}; }
+    std::span<LineAccess> lines_from(unsigned first) {
+        return {&lines[0] + first, line_count - first};
+    }
 };
 
 /// Bit n of element s stands for byte n of sector s.

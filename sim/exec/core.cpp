@@ -39,8 +39,8 @@ void Core::grow_to(unsigned blocks) {
 
 WarpMask Core::start_block(std::uint64_t index, Counters& counters) {
     const LaunchImage& image = *image_;
-    const auto number = static_cast<unsigned>(std::ranges::find(blocks_, 0, &Block::resident) -
-                                              blocks_.begin());
+    const auto number =
+        static_cast<unsigned>(std::ranges::find(blocks_, 0, &Block::resident) - blocks_.begin());
     if (number == blocks_.size()) {
         grow_to(number + 1);
     }
@@ -49,7 +49,8 @@ WarpMask Core::start_block(std::uint64_t index, Counters& counters) {
     std::ranges::fill(slice(rows_, number, warps * image.kernel.register_rows), Row{});
     std::ranges::fill(slice(predicates_, number, warps * image.kernel.predicates), 0);
     std::ranges::fill(slice(shared_, number, image.shared_bytes), std::byte{});
-    std::ranges::fill(slice(local_, number, warps * kWarpSize * image.kernel.local_bytes), std::byte{});
+    std::ranges::fill(slice(local_, number, warps * kWarpSize * image.kernel.local_bytes),
+                      std::byte{});
 
     Block& block = blocks_[number] = {.id = image.request.grid.at(index)};
     for (unsigned i = 0; i < warps; ++i) {
@@ -127,7 +128,8 @@ bool Core::gather_members(const Instruction& instruction, unsigned slot) {
     }
     // The member mask is the last source.
     const auto sources = instruction.sources;
-    const Operand members = *std::find_if(sources.rbegin(), sources.rend(), std::mem_fn(&Operand::present));
+    const Operand members =
+        *std::find_if(sources.rbegin(), sources.rend(), std::mem_fn(&Operand::present));
     return stack.gather(Meeting::Collective,
                         (*registers_of(slot).read(members))[lowest_bit(stack.active())]);
 }
@@ -138,7 +140,8 @@ void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
     const Pc pc = warp.stack.pc();
     const bool divergent = lanes != 0 && lanes != warp.stack.active();
     InstructionCounters& counters = context.counters.instructions[pc];
-    counters.branches += instruction.opcode == Opcode::Branch || instruction.guard.index != 0 ? 1 : 0;
+    counters.branches +=
+        instruction.opcode == Opcode::Branch || instruction.guard.index != 0 ? 1 : 0;
     if (divergent) {
         ++counters.divergent_branches;
         context.counters.divergent_warps += std::exchange(warp.diverged, true) ? 0 : 1;
@@ -158,7 +161,8 @@ void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
 }
 
 bool Core::commit(DeviceMemory& memory) {
-    return has_uncommitted() && log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
+    return has_uncommitted() &&
+           log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
 }
 
 bool Core::same_warp_state(const Core& other, unsigned slot) const {
@@ -171,8 +175,9 @@ bool Core::same_warp_state(const Core& other, unsigned slot) const {
 }
 
 Bytes Core::footprint() const {
-    return warps_.size() * sizeof(Warp) + blocks_.size() * sizeof(Block) + rows_.size() * sizeof(Row) +
-           predicates_.size() * sizeof(LaneMask) + shared_.size() + local_.size() + log_.footprint();
+    return warps_.size() * sizeof(Warp) + blocks_.size() * sizeof(Block) +
+           rows_.size() * sizeof(Row) + predicates_.size() * sizeof(LaneMask) + shared_.size() +
+           local_.size() + log_.footprint();
 }
 
 }  // namespace warpscope

@@ -84,14 +84,17 @@ private:
 
     Registers registers_of(unsigned slot) {
         return {rows_.data() + std::size_t{slot} * image_->kernel.register_rows,
-                image_->constants.data(), &predicates_[std::size_t{slot} * image_->kernel.predicates]};
+                image_->constants.data(),
+                &predicates_[std::size_t{slot} * image_->kernel.predicates]};
     }
 
     void grow_to(unsigned blocks);
     bool gather_members(const Instruction& instruction, unsigned slot);
-    void branch(const Instruction& instruction, unsigned slot, LaneMask lanes, StepContext& context);
+    void branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                StepContext& context);
     void read_special(const Instruction& instruction, unsigned slot, LaneMask lanes, Cycle now);
-    void arrive(const Instruction& instruction, unsigned slot, LaneMask lanes, StepContext& context);
+    void arrive(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                StepContext& context);
     void settle_barriers(Block& block, StepContext& context);
     void release(Barrier& barrier, StepContext& context);
 

@@ -39,8 +39,10 @@ public:
     /// The buffer whose number `address` carries, or null. The address may lie outside it.
     const Allocation* owner_of(Address address) const {
         // Rounding keeps a negative index with its own buffer.
-        const Address index = ((address + (Address{1} << (kBufferNumberShift - 1))) >> kBufferNumberShift) - 1;
-        return index < allocations_.size() ? &allocations_[static_cast<std::size_t>(index)] : nullptr;
+        const Address index =
+            ((address + (Address{1} << (kBufferNumberShift - 1))) >> kBufferNumberShift) - 1;
+        return index < allocations_.size() ? &allocations_[static_cast<std::size_t>(index)]
+                                           : nullptr;
     }
 
     const std::byte* line(Line line) const {

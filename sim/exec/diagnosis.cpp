@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::size_t kMostWarpsListed = 8;
 
-std::string coordinates(Dim3 id) { return fmt::format("({},{},{})", id.x, id.y, id.z); }
+std::string coordinates(Dim3 id) {
+    return fmt::format("({},{},{})", id.x, id.y, id.z);
+}
 
 std::string place_of(const LaunchImage& image, Pc pc) {
     const InstructionSource& source = image.kernel.sources[pc];
@@ -24,9 +26,10 @@ std::string describe_barrier(const Core& core, unsigned slot) {
         ++id;
     }
     const Barrier& barrier = block.barriers[id];
-    return fmt::format("waits at barrier {} at {}, which {} of the {} needed have reached", id,
-                       place_of(core.image(), core.warp(slot).stack.pc()), barrier.arrived,
-                       counted(barrier.needed(static_cast<unsigned>(std::popcount(block.live))), "warp"));
+    return fmt::format(
+        "waits at barrier {} at {}, which {} of the {} needed have reached", id,
+        place_of(core.image(), core.warp(slot).stack.pc()), barrier.arrived,
+        counted(barrier.needed(static_cast<unsigned>(std::popcount(block.live))), "warp"));
 }
 
 std::string describe_running(const Core& core, unsigned slot) {
@@ -36,9 +39,10 @@ std::string describe_running(const Core& core, unsigned slot) {
     const std::vector<StackEntry> entries = stack.entries();
     for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
         if (const LaneMask held = entry->mask & ~stack.active(); held != 0) {
-            return text + fmt::format("; the reconvergence stack holds lanes {:#010x} at {} until "
-                                      "those have finished their side",
-                                      held, place_of(core.image(), entry->pc));
+            return text + fmt::format(
+                              "; the reconvergence stack holds lanes {:#010x} at {} until "
+                              "those have finished their side",
+                              held, place_of(core.image(), entry->pc));
         }
     }
     return text;
@@ -57,8 +61,8 @@ std::string describe_warp(const Core& core, unsigned slot) {
 
 Fault fault_in_warp(const Core& core, unsigned slot, const std::string& cause) {
     const Core::Warp& warp = core.warp(slot);
-    return fault_in_lane(core, slot, lowest_bit(warp.stack.finished() ? warp.threads : warp.stack.active()),
-                         cause);
+    return fault_in_lane(
+        core, slot, lowest_bit(warp.stack.finished() ? warp.threads : warp.stack.active()), cause);
 }
 
 struct WarpPlace {
@@ -106,7 +110,8 @@ Fault stopped_run(std::span<const Core* const> cores, const std::string& cause) 
     for (const bool running : {true, false}) {
         for (const Core* core : cores) {
             for (const unsigned slot : SetBits(core->resident())) {
-                const bool waits = (core->at_barrier() & bit(slot)) != 0 || core->warp(slot).stack.finished();
+                const bool waits =
+                    (core->at_barrier() & bit(slot)) != 0 || core->warp(slot).stack.finished();
                 if (waits != running) {
                     warps.push_back({core, slot});
                 }

@@ -21,7 +21,11 @@ constexpr unsigned kWordBytes = 4;
 
 MemoryInstruction::MemoryInstruction(Core& core, unsigned slot, const Instruction& instruction,
                                      const Registers& registers, StepContext& context)
-    : core_(core), slot_(slot), instruction_(instruction), registers_(registers), context_(context) {
+    : core_(core),
+      slot_(slot),
+      instruction_(instruction),
+      registers_(registers),
+      context_(context) {
     const Row* base = registers.read(instruction.sources[0]);
     const auto offset = static_cast<std::uint64_t>(instruction.offset);
     const auto offset_low = static_cast<std::uint32_t>(offset);
@@ -126,8 +130,8 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
         offsets[lane] = lane * bytes + low_[lane];
     }
     std::byte* memory = &core_.local_[std::size_t{slot_} * kWarpSize * bytes];
-    context_.wrote |=
-        transfer(instruction_, Space::Local, {memory, offsets, group.lanes}, registers_, registers_);
+    context_.wrote |= transfer(instruction_, Space::Local, {memory, offsets, group.lanes},
+                               registers_, registers_);
 
     const unsigned first = context_.traffic.line_count;
     add_local_traffic(group.lanes);
@@ -137,7 +141,8 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
 /// Hardware interleaves local memory by word, so lanes at the same offset share one line.
 void MemoryInstruction::add_local_traffic(LaneMask lanes) {
     const Line words = divide_up(core_.image_->kernel.local_bytes, kWordBytes);
-    const Line first_line = kFirstLocalLine + (core_.place_.sm * core_.place_.warp_slots + slot_) * words;
+    const Line first_line =
+        kFirstLocalLine + (core_.place_.sm * core_.place_.warp_slots + slot_) * words;
     const unsigned bytes = instruction_.access_bytes();
     Traffic& traffic = context_.traffic;
     for (unsigned word = 0; word < divide_up(bytes, kWordBytes); ++word) {
@@ -149,7 +154,8 @@ void MemoryInstruction::add_local_traffic(LaneMask lanes) {
         coalesce(first_line, offsets, lanes, traffic);
         if (instruction_.opcode == Opcode::Store && bytes >= kWordBytes) {
             for (LineAccess& access : traffic.lines_from(first)) {
-                access.whole_sectors = whole_sectors(bytes_touched(offsets, access.lanes, kWordBytes));
+                access.whole_sectors =
+                    whole_sectors(bytes_touched(offsets, access.lanes, kWordBytes));
             }
         }
     }
@@ -199,7 +205,8 @@ void MemoryInstruction::check(Group group, Address start, Bytes bytes, const cha
         const auto lowest = static_cast<std::uint32_t>(first);
         const auto span = static_cast<std::uint32_t>(last - first);
         bad &= lanes_where([&](unsigned lane) {
-            return (static_cast<unsigned>(low_[lane] - lowest > span) | (low_[lane] & (size - 1))) != 0;
+            return (static_cast<unsigned>(low_[lane] - lowest > span) |
+                    (low_[lane] & (size - 1))) != 0;
         });
     }
     if (bad != 0) {
@@ -218,24 +225,27 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
     const unsigned size = instruction_.access_bytes();
     const Address offset = address_of(group, lane) - start;
     const bool inside = bytes >= size && offset <= bytes - size;
-    const std::int64_t shown = instruction_.sources[0].rows == 2 ? static_cast<std::int64_t>(offset)
-                                                                 : static_cast<std::int32_t>(offset);
+    const std::int64_t shown = instruction_.sources[0].rows == 2
+                                   ? static_cast<std::int64_t>(offset)
+                                   : static_cast<std::int32_t>(offset);
     const std::string place =
         buffer != nullptr ? "buffer " + quote(*buffer) : fmt::format("{} memory", space);
     throw KernelFault(fault_in_lane(
         core_, slot_, lane,
-        inside ? fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
-                             describe(), shown, place, size)
-               : fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
-                             place, counted(bytes, "byte"))));
+        inside
+            ? fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
+                          describe(), shown, place, size)
+            : fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
+                          place, counted(bytes, "byte"))));
 }
 
 void MemoryInstruction::fail_outside_buffers(Group group) const {
     const unsigned lane = lowest_bit(group.lanes);
     const Address address = address_of(group, lane);
-    throw KernelFault(fault_in_lane(
-        core_, slot_, lane,
-        fmt::format("out-of-bounds {} at address {:#x}, which is in no buffer", describe(), address)));
+    throw KernelFault(
+        fault_in_lane(core_, slot_, lane,
+                      fmt::format("out-of-bounds {} at address {:#x}, which is in no buffer",
+                                  describe(), address)));
 }
 
 }  // namespace warpscope

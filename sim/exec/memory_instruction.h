@@ -30,10 +30,12 @@ private:
     /// Faults unless every access is aligned and lies within `bytes` from `start`.
     void check(Group group, Address start, Bytes bytes, const char* space,
                const std::string* buffer = nullptr) const;
-    [[noreturn]] void fail(Group group, unsigned lane, Address start, Bytes bytes, const char* space,
-                           const std::string* buffer) const;
+    [[noreturn]] void fail(Group group, unsigned lane, Address start, Bytes bytes,
+                           const char* space, const std::string* buffer) const;
     [[noreturn]] void fail_outside_buffers(Group group) const;
-    Address address_of(Group group, unsigned lane) const { return Address{group.high} << 32 | low_[lane]; }
+    Address address_of(Group group, unsigned lane) const {
+        return Address{group.high} << 32 | low_[lane];
+    }
     std::string describe() const;
 
     Core& core_;

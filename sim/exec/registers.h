@@ -38,7 +38,8 @@ template <class Test>
         return;
     }
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        const std::uint32_t chosen = 0U - static_cast<std::uint32_t>((lanes & kLaneBits[lane]) != 0);
+        const std::uint32_t chosen =
+            0U - static_cast<std::uint32_t>((lanes & kLaneBits[lane]) != 0);
         to[lane] = (from[lane] & chosen) | (to[lane] & ~chosen);
     }
 }

@@ -36,7 +36,8 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
             return image_->request.block[axis_of(special)];
         }
         if (special <= Special::NctaidZ) {
-            return (special <= Special::CtaidZ ? block_of(slot).id : image_->request.grid)[axis_of(special)];
+            return (special <= Special::CtaidZ ? block_of(slot).id
+                                               : image_->request.grid)[axis_of(special)];
         }
         switch (special) {
             case Special::WarpId: return slot;
@@ -49,7 +50,8 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
     };
 
     if (special <= Special::TidZ) {
-        blend(*destination, image_->thread_ids[warps_[slot].index_in_block][axis_of(special)], lanes);
+        blend(*destination, image_->thread_ids[warps_[slot].index_in_block][axis_of(special)],
+              lanes);
     } else if (special == Special::LaneId ||
                (special >= Special::LanemaskEq && special <= Special::LanemaskGt)) {
         for (const unsigned lane : SetBits(lanes)) {

@@ -56,7 +56,8 @@ void StoreLog::defer(const Instruction& instruction, unsigned slot, const Regist
     }
 }
 
-bool StoreLog::commit(DeviceMemory& memory, const std::function<Registers(unsigned)>& registers_of) {
+bool StoreLog::commit(DeviceMemory& memory,
+                      const std::function<Registers(unsigned)>& registers_of) {
     bool changed = !copies_.empty();
     for (const LineCopy& copy : copies_) {
         std::byte* line = memory.writable_line(copy.line);
@@ -76,8 +77,8 @@ bool StoreLog::commit(DeviceMemory& memory, const std::function<Registers(unsign
         const Registers out = registers_of(deferred.slot);
         for (std::size_t i = 0; i < deferred.lines; ++i, ++access) {
             changed |= transfer(deferred.instruction, Space::Global,
-                                {memory.writable_line(access->line), deferred.offsets, access->lanes,
-                                 kLineBytes - 1},
+                                {memory.writable_line(access->line), deferred.offsets,
+                                 access->lanes, kLineBytes - 1},
                                 {.rows = deferred.sources.data()}, out);
         }
     }

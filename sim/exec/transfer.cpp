@@ -73,8 +73,9 @@ void load(const Instruction& instruction, const LanePlaces<const std::byte>& fro
                                                      from.offset_mask};
         if (size == 4 && destination.rows == 1) {
             Row& row = *out.write(destination);
-            for_each_lane(from.lanes,
-                          [&](unsigned lane) { row[lane] = read_as<std::uint32_t>(element.of(lane)); });
+            for_each_lane(from.lanes, [&](unsigned lane) {
+                row[lane] = read_as<std::uint32_t>(element.of(lane));
+            });
             continue;
         }
         for (const unsigned lane : SetBits(from.lanes)) {
@@ -87,10 +88,12 @@ void store(const Instruction& instruction, const LanePlaces<std::byte>& to, cons
     const std::size_t size = size_of(instruction.type);
     for (unsigned i = 0; i < instruction.vector; ++i) {
         const Operand source = instruction.sources[1 + i];
-        const LanePlaces<std::byte> element = {to.base + i * size, to.offsets, to.lanes, to.offset_mask};
+        const LanePlaces<std::byte> element = {to.base + i * size, to.offsets, to.lanes,
+                                               to.offset_mask};
         if (size == 4) {
             const Row& row = *in.read(source);
-            for_each_lane(to.lanes, [&](unsigned lane) { std::memcpy(element.of(lane), &row[lane], 4); });
+            for_each_lane(to.lanes,
+                          [&](unsigned lane) { std::memcpy(element.of(lane), &row[lane], 4); });
             continue;
         }
         for (const unsigned lane : SetBits(to.lanes)) {

@@ -18,7 +18,6 @@ struct LanePlaces {
     Byte* of(unsigned lane) const { return base + (offsets[lane] & offset_mask); }
 };
 
-
 void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
           const Registers& out);
 void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in);

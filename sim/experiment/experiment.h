@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace warpscope {
 /// Returns a file's bytes, or throws InputError. The core itself never touches a file system.
 using FileReader = std::function<std::string(const std::string& path)>;
 
+/// `path` as the file `base` means it.
+std::string path_beside(const std::string& base, std::string path);
+
 struct ExperimentRequest {
     std::string input;                  ///< A built-in example's name, or a workload file's path.
     std::string gpu = "rtx3090";        ///< A preset's name, or a file's path.
@@ -20,28 +24,34 @@ struct ExperimentRequest {
     RunOptions options = {};
 };
 
-struct Buffer {
-    std::string name;
-    Address address = 0;
-    Bytes bytes = 0;
-};
-
 struct Experiment {
     std::shared_ptr<const CommandLog> log;
     RunOptions options;
-    std::vector<Buffer> buffers;
+    std::vector<Allocation> buffers;
+    std::string workload_path;
+    FileReader read_file;
 
     Gpu start() const { return {log, options}; }
+
+    /// Throws InputError for an unknown name.
+    const Allocation& buffer(std::string_view name) const;
+
+    /// The text of a file that the program names, if it is there or beside the workload file.
+    std::optional<std::string> source_text(const std::string& path) const;
 };
 
-/// Throws InputError. Without a reader, only built-in examples and presets can be named.
+/// These throw InputError. Without a reader, only built-in examples and presets can be named.
+GpuConfig prepare_gpu(const std::string& gpu, const std::vector<std::string>& set,
+                      const FileReader& read_file = {});
 Experiment prepare_experiment(const ExperimentRequest& request, const FileReader& read_file = {});
 
-struct ExampleInfo {
+struct Choice {
     std::string name;
     std::string summary;
 };
 
-std::vector<ExampleInfo> list_examples();
+std::vector<Choice> example_choices();
+std::vector<Choice> gpu_choices();
+std::vector<Choice> scheduler_choices();
 
 }  // namespace warpscope

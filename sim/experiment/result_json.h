@@ -7,6 +7,8 @@
 
 namespace warpscope {
 
+using Json = nlohmann::ordered_json;
+
 /// The only part of a result that depends on the machine that ran the simulator.
 struct HostUsage {
     double seconds = 0;
@@ -14,6 +16,11 @@ struct HostUsage {
 };
 
 /// For a run that is under way, the result so far.
-nlohmann::ordered_json result_json(const Gpu& gpu, const HostUsage& host);
+Json result_json(const Gpu& gpu, const HostUsage& host);
+
+Json occupancy_json(const Occupancy& occupancy);
+
+/// Indented, and with any stray bytes of a file's name replaced.
+std::string to_text(const Json& json);
 
 }  // namespace warpscope

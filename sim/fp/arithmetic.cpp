@@ -74,7 +74,8 @@ T divide(T a, T b, Round round) {
     const Exact y = exact(b);
     const Wide quotient = x.significand / y.significand;
     const Wide inexact = quotient * y.significand != x.significand ? 1 : 0;
-    return rounded<T>({x.negative != y.negative, x.exponent - y.exponent, quotient | inexact}, round);
+    return rounded<T>({x.negative != y.negative, x.exponent - y.exponent, quotient | inexact},
+                      round);
 }
 
 template <class T>

@@ -60,7 +60,8 @@ typename F::Bits pack(const Exact& value, Round round) {
         distance > 0 ? shift_sticky(value.significand, distance) : value.significand << -distance;
     const auto rest = static_cast<unsigned>(kept & 3);
     const bool odd = (kept & 4) != 0;
-    const bool up = round == Round::Nearest ? rest == 3 || (rest == 2 && odd) : outwards && rest != 0;
+    const bool up =
+        round == Round::Nearest ? rest == 3 || (rest == 2 && odd) : outwards && rest != 0;
     // The hidden bit adds one to the exponent field, and so does a carry out of the fraction.
     const Wide magnitude =
         (static_cast<Wide>(biased - 1) << F::kFractionBits) + (kept >> 2) + (up ? 1 : 0);

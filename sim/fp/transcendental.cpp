@@ -38,8 +38,8 @@ float shifted_sine(float radians, int quarters) {
     const double whole = std::nearbyint(turns);
     const double x = (turns - whole) * (std::numbers::pi / 2);
     const int quadrant = static_cast<int>(whole - 4 * std::floor(whole / 4)) + quarters;
-    const double value = quadrant % 2 == 0 ? x * factorial_series(-x * x, 1, 2)
-                                           : factorial_series(-x * x, 0, 2);
+    const double value =
+        quadrant % 2 == 0 ? x * factorial_series(-x * x, 1, 2) : factorial_series(-x * x, 0, 2);
     return static_cast<float>(quadrant % 4 >= 2 ? -value : value);
 }
 
@@ -51,11 +51,17 @@ double power_of_two(double power) {
 
 }  // namespace
 
-float sin(float radians) { return radians == 0 ? radians : shifted_sine(radians, 0); }
+float sin(float radians) {
+    return radians == 0 ? radians : shifted_sine(radians, 0);
+}
 
-float cos(float radians) { return shifted_sine(radians, 1); }
+float cos(float radians) {
+    return shifted_sine(radians, 1);
+}
 
-float exp2(float power) { return std::isnan(power) ? kNan : static_cast<float>(power_of_two(power)); }
+float exp2(float power) {
+    return std::isnan(power) ? kNan : static_cast<float>(power_of_two(power));
+}
 
 float log2(float value) {
     if (std::isnan(value) || value < 0) {

@@ -28,13 +28,13 @@ public:
         check_shape("grid", request_.grid, kMaxGrid);
         check_shape("block", request_.block, kMaxBlock);
         if (request_.parameters.size() != kernel_.parameter_bytes) {
-            fail(fmt::format("it takes {} of arguments, not {}", counted(kernel_.parameter_bytes, "byte"),
-                             request_.parameters.size()));
+            fail(fmt::format("it takes {} of arguments, not {}",
+                             counted(kernel_.parameter_bytes, "byte"), request_.parameters.size()));
         }
-        const BlockNeeds needs = {
-            static_cast<std::uint32_t>(request_.block.volume()),
-            request_.registers.value_or(std::min(kernel_.registers, config_.sm.max_registers_per_thread)),
-            kernel_.shared_bytes + request_.dynamic_shared_bytes};
+        const BlockNeeds needs = {static_cast<std::uint32_t>(request_.block.volume()),
+                                  request_.registers.value_or(std::min(
+                                      kernel_.registers, config_.sm.max_registers_per_thread)),
+                                  kernel_.shared_bytes + request_.dynamic_shared_bytes};
         if (kernel_.max_threads != 0 && needs.threads > kernel_.max_threads) {
             fail(fmt::format("its launch bounds allow {} in a block, not {}",
                              counted(kernel_.max_threads, "thread"), needs.threads));
@@ -49,8 +49,8 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& cause) const {
-        throw InputError(where_, fmt::format("cannot launch {} on {}: {}", quote(kernel_.source_name),
-                                             config_.name, cause));
+        throw InputError(where_, fmt::format("cannot launch {} on {}: {}",
+                                             quote(kernel_.source_name), config_.name, cause));
     }
 
     void check_shape(const char* name, Dim3 shape, Dim3 limit) const {
@@ -70,9 +70,10 @@ private:
         }
         if (occupancy.limiter == Limiter::SharedMemory) {
             const bool per_block = needs.shared_bytes > config_.shared.max_bytes_per_block;
-            return fmt::format("a block needs {} bytes of shared memory, and the limit is {}",
-                               per_block ? needs.shared_bytes : occupancy.shared_bytes_per_block,
-                               per_block ? config_.shared.max_bytes_per_block : config_.shared.size_bytes);
+            return fmt::format(
+                "a block needs {} bytes of shared memory, and the limit is {}",
+                per_block ? needs.shared_bytes : occupancy.shared_bytes_per_block,
+                per_block ? config_.shared.max_bytes_per_block : config_.shared.size_bytes);
         }
         if (needs.registers > sm.max_registers_per_thread) {
             return fmt::format("a thread needs {} registers, and the limit is {}", needs.registers,
@@ -83,13 +84,15 @@ private:
     }
 
     void check_host_memory(const BlockNeeds& needs, const Occupancy& occupancy) const {
-        const Bytes blocks = std::min(request_.grid.volume(), Bytes{occupancy.blocks_per_sm} * config_.sm.count);
+        const Bytes blocks =
+            std::min(request_.grid.volume(), Bytes{occupancy.blocks_per_sm} * config_.sm.count);
         const Bytes bytes = blocks * round_up(needs.threads, kWarpSize) *
                             (kernel_.local_bytes + Bytes{4} * kernel_.register_rows);
         if (bytes > kMaxThreadStorage) {
-            fail(fmt::format("its resident threads need {} MiB for registers and local memory, and "
-                             "the simulator's limit is {}; lower sm.count",
-                             bytes >> 20, kMaxThreadStorage >> 20));
+            fail(
+                fmt::format("its resident threads need {} MiB for registers and local memory, and "
+                            "the simulator's limit is {}; lower sm.count",
+                            bytes >> 20, kMaxThreadStorage >> 20));
         }
     }
 
@@ -104,14 +107,15 @@ private:
 Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where) {
     const Bytes free = (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_;
     if (bytes > free) {
-        throw InputError(where, fmt::format("{} needs {}, and {} has {} free (chip.memory_mib)",
-                                            quote(name), counted(bytes, "byte"), config_.name,
-                                            with_commas(free)));
+        throw InputError(
+            where, fmt::format("{} needs {}, and {} has {} free (chip.memory_mib)", quote(name),
+                               counted(bytes, "byte"), config_.name, with_commas(free)));
     }
     if (allocations_ == kMaxBuffers) {
         throw InputError(where, "a run has at most " + counted(kMaxBuffers, "buffer"));
     }
-    Allocation buffer = {std::move(name), Address{++allocations_} << kBufferNumberShift | allocated_bytes_, bytes};
+    Allocation buffer = {std::move(name),
+                         Address{++allocations_} << kBufferNumberShift | allocated_bytes_, bytes};
     allocated_bytes_ += round_up(bytes, kAllocationAlignment);
     commands_.emplace_back(buffer);
     return buffer;
@@ -119,7 +123,8 @@ Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocat
 
 void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte> data) {
     if (data.size() > buffer.bytes) {
-        throw InputError({}, fmt::format("{} do not fit in {}", counted(data.size(), "byte"), quote(buffer.name)));
+        throw InputError({}, fmt::format("{} do not fit in {}", counted(data.size(), "byte"),
+                                         quote(buffer.name)));
     }
     commands_.emplace_back(CopyCommand{buffer.address, std::move(data)});
 }
@@ -134,7 +139,8 @@ Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLoca
     return module;
 }
 
-void CommandLog::launch(const Module& module, const LaunchRequest& request, const SourceLocation& where) {
+void CommandLog::launch(const Module& module, const LaunchRequest& request,
+                        const SourceLocation& where) {
     const Kernel& kernel = module.program->kernels.at(request.kernel);
     if (kernel.unsupported) {
         throw InputError(*kernel.unsupported);
@@ -143,10 +149,12 @@ void CommandLog::launch(const Module& module, const LaunchRequest& request, cons
     std::shared_ptr<const DecodedKernel>& decoded = decoded_[&kernel];
     if (!decoded) {
         decoded = std::make_shared<DecodedKernel>(kernel, kFirstCodeLine + code_lines_);
-        code_lines_ += divide_up(static_cast<Line>(kernel.code.size()) * config_.icache.instruction_bytes, kLineBytes);
+        code_lines_ += divide_up(
+            static_cast<Line>(kernel.code.size()) * config_.icache.instruction_bytes, kLineBytes);
     }
-    commands_.emplace_back(LaunchCommand{
-        std::make_shared<LaunchImage>(module.program, request, module.variables), decoded, occupancy});
+    commands_.emplace_back(
+        LaunchCommand{std::make_shared<LaunchImage>(module.program, request, module.variables),
+                      decoded, occupancy});
 }
 
 }  // namespace warpscope

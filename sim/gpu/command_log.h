@@ -47,7 +47,8 @@ public:
     void copy_to_device(const Allocation& buffer, std::vector<std::byte> data);
     Module load(std::shared_ptr<const Program> program, const SourceLocation& where = {});
     /// Also refuses a kernel with an unsupported instruction, naming its line.
-    void launch(const Module& module, const LaunchRequest& request, const SourceLocation& where = {});
+    void launch(const Module& module, const LaunchRequest& request,
+                const SourceLocation& where = {});
 
     const GpuConfig& config() const { return config_; }
     const std::deque<Command>& commands() const { return commands_; }

@@ -45,7 +45,8 @@ Count FunctionalMachine::advance(Cycle limit, DeviceMemory& memory) {
     const Count before = instructions_;
     // Doubling the blocks that have not finished fills the GPU in a few rounds.
     bool admitted = false;
-    for (Count more = std::max<Count>(next_block_ - counters_.finished_blocks, 1); more > 0 && admit_block(); --more) {
+    for (Count more = std::max<Count>(next_block_ - counters_.finished_blocks, 1);
+         more > 0 && admit_block(); --more) {
         admitted = true;
     }
     try {

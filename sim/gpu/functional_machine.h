@@ -35,7 +35,8 @@ public:
 private:
     bool admit_block();
     void run_core(Core& core, Cycle limit, DeviceMemory& memory);
-    void run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory, StepContext& context);
+    void run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory,
+                  StepContext& context);
 
     const GpuConfig& config_;
     bool default_limits_;

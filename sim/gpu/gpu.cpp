@@ -63,8 +63,14 @@ struct Gpu::Device {
 
     void begin(const LaunchCommand& launch) {
         const LaunchRequest& request = launch.image->request;
-        current = {launch.image->program, request.kernel, request.grid, request.block, now(), 0,
-                   launch.occupancy, {}};
+        current = {launch.image->program,
+                   request.kernel,
+                   request.grid,
+                   request.block,
+                   now(),
+                   0,
+                   launch.occupancy,
+                   {}};
         std::visit([&](auto& active) { active.begin_launch(launch); }, machine);
     }
 
@@ -99,10 +105,15 @@ struct Gpu::Device {
         }
     }
 
-    Fault limit_reached(const Kernel& kernel, const std::vector<const Core*>& cores, Cycle most) const {
-        const std::string cause = fmt::format("still running after {}, the limit of --max-cycles",
-                                              counted(most, options.functional ? "warp instruction" : "cycle"));
-        Fault stopped = {{}, fmt::format("kernel {}, with no block resident: {}", quote(kernel.source_name), cause), {}};
+    Fault limit_reached(const Kernel& kernel, const std::vector<const Core*>& cores,
+                        Cycle most) const {
+        const std::string cause =
+            fmt::format("still running after {}, the limit of --max-cycles",
+                        counted(most, options.functional ? "warp instruction" : "cycle"));
+        Fault stopped = {
+            {},
+            fmt::format("kernel {}, with no block resident: {}", quote(kernel.source_name), cause),
+            {}};
         if (std::ranges::any_of(cores, [](const Core* core) { return core->resident() != 0; })) {
             stopped = stopped_run(cores, cause);
         }
@@ -114,19 +125,28 @@ struct Gpu::Device {
 Gpu::Gpu(std::shared_ptr<const CommandLog> log, RunOptions options) {
     options.scheduler = find_scheduler(options.scheduler).name;
     const GpuConfig& config = log->config();
-    device_ = std::make_unique<Device>(Device{std::move(log), options, make_machine(config, options)});
+    device_ =
+        std::make_unique<Device>(Device{std::move(log), options, make_machine(config, options)});
     device_->take_commands();
 }
 
 Gpu::Gpu(const Gpu& other) : device_(std::make_unique<Device>(*other.device_)) {}
 Gpu::Gpu(Gpu&& other) noexcept = default;
-Gpu& Gpu::operator=(const Gpu& other) { return *this = Gpu(other); }
+Gpu& Gpu::operator=(const Gpu& other) {
+    return *this = Gpu(other);
+}
 Gpu& Gpu::operator=(Gpu&& other) noexcept = default;
 Gpu::~Gpu() = default;
 
-void Gpu::run() { device_->advance(kNever, kNever); }
-void Gpu::run_slice(Cycle limit) { device_->advance(limit, kSliceWork); }
-void Gpu::run_until(Cycle cycle) { device_->advance(cycle, kNever); }
+void Gpu::run() {
+    device_->advance(kNever, kNever);
+}
+void Gpu::run_slice(Cycle limit) {
+    device_->advance(limit, kSliceWork);
+}
+void Gpu::run_until(Cycle cycle) {
+    device_->advance(cycle, kNever);
+}
 
 RunStatus Gpu::status() const {
     if (device_->fault) {
@@ -135,10 +155,18 @@ RunStatus Gpu::status() const {
     return device_->current ? RunStatus::Running : RunStatus::Finished;
 }
 
-Cycle Gpu::now() const { return device_->now(); }
-const Fault& Gpu::fault() const { return device_->fault.value(); }
-const GpuConfig& Gpu::config() const { return device_->log->config(); }
-const RunOptions& Gpu::options() const { return device_->options; }
+Cycle Gpu::now() const {
+    return device_->now();
+}
+const Fault& Gpu::fault() const {
+    return device_->fault.value();
+}
+const GpuConfig& Gpu::config() const {
+    return device_->log->config();
+}
+const RunOptions& Gpu::options() const {
+    return device_->options;
+}
 
 Progress Gpu::progress() const {
     Progress progress;
@@ -151,20 +179,27 @@ Progress Gpu::progress() const {
         progress.finished_blocks += launch->counters.finished_blocks;
     }
     if (device_->current) {
-        progress.finished_blocks +=
-            std::visit([](const auto& active) { return active.finished_blocks(); }, device_->machine);
+        progress.finished_blocks += std::visit(
+            [](const auto& active) { return active.finished_blocks(); }, device_->machine);
     }
     return progress;
 }
 
-std::vector<LaunchResult> Gpu::launches() const {
-    std::vector<LaunchResult> launches;
-    launches.reserve(device_->finished.size() + 1);
-    for (const auto& launch : device_->finished) {
-        launches.push_back(*launch);
+std::size_t Gpu::launch_count() const {
+    return device_->finished.size() + (device_->current ? 1 : 0);
+}
+
+LaunchResult Gpu::launch(std::size_t index) const {
+    if (device_->current && index == device_->finished.size()) {
+        return device_->so_far(*device_->current);
     }
-    if (device_->current) {
-        launches.push_back(device_->so_far(*device_->current));
+    return *device_->finished.at(index);
+}
+
+std::vector<LaunchResult> Gpu::launches() const {
+    std::vector<LaunchResult> launches(launch_count());
+    for (std::size_t index = 0; index < launches.size(); ++index) {
+        launches[index] = launch(index);
     }
     return launches;
 }

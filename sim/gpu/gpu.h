@@ -36,6 +36,8 @@ public:
     Progress progress() const;
 
     /// The launches begun so far; the last may be under way.
+    std::size_t launch_count() const;
+    LaunchResult launch(std::size_t index) const;
     std::vector<LaunchResult> launches() const;
     /// The warps resident on one SM, by slot. Their PCs refer to the last of `launches()`.
     std::vector<WarpReport> warps(unsigned sm) const;

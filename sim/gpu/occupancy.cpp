@@ -19,7 +19,8 @@ Bytes blocks_by_registers(const SmConfig& sm, std::uint32_t registers, Bytes war
 }  // namespace
 
 std::string_view name_of(Limiter limiter) {
-    constexpr std::array<std::string_view, 4> kNames = {"threads", "blocks", "registers", "shared_memory"};
+    constexpr std::array<std::string_view, 4> kNames = {"threads", "blocks", "registers",
+                                                        "shared_memory"};
     return kNames[static_cast<std::size_t>(limiter)];
 }
 
@@ -28,8 +29,8 @@ Occupancy compute_occupancy(const GpuConfig& config, const BlockNeeds& needs) {
     const SharedConfig& shared = config.shared;
     const Bytes warps = divide_up<Bytes>(needs.threads, kWarpSize);
     const Bytes warp_slots = sm.max_threads / kWarpSize;
-    const Bytes shared_bytes =
-        round_up<Bytes>(needs.shared_bytes + shared.reserved_bytes_per_block, shared.allocation_unit_bytes);
+    const Bytes shared_bytes = round_up<Bytes>(needs.shared_bytes + shared.reserved_bytes_per_block,
+                                               shared.allocation_unit_bytes);
     const Bytes by_shared = shared_bytes == 0 ? kUnlimited : shared.size_bytes / shared_bytes;
 
     // In the order of Limiter's enumerators.
@@ -38,11 +39,12 @@ Occupancy compute_occupancy(const GpuConfig& config, const BlockNeeds& needs) {
         blocks_by_registers(sm, needs.registers, warps),
         needs.shared_bytes > shared.max_bytes_per_block ? 0 : by_shared};
     const auto least = static_cast<std::size_t>(std::ranges::min_element(limits) - limits.begin());
-    return {.registers = needs.registers,
-            .blocks_per_sm = static_cast<std::uint32_t>(limits[least]),
-            .theoretical = static_cast<double>(limits[least] * warps) / static_cast<double>(warp_slots),
-            .limiter = static_cast<Limiter>(least),
-            .shared_bytes_per_block = shared_bytes};
+    return {
+        .registers = needs.registers,
+        .blocks_per_sm = static_cast<std::uint32_t>(limits[least]),
+        .theoretical = static_cast<double>(limits[least] * warps) / static_cast<double>(warp_slots),
+        .limiter = static_cast<Limiter>(least),
+        .shared_bytes_per_block = shared_bytes};
 }
 
 }  // namespace warpscope

@@ -22,8 +22,11 @@ void TimedMachine::begin_launch(const LaunchCommand& launch) {
     while (sms_.size() < used_sms_) {
         sms_.emplace_back(config_, static_cast<unsigned>(sms_.size()));
     }
-    const SmLaunch each = {launch.image, *launch.decoded, launch.occupancy.blocks_per_sm,
-                           launch.occupancy.shared_bytes_per_block, find_scheduler(options_.scheduler),
+    const SmLaunch each = {launch.image,
+                           *launch.decoded,
+                           launch.occupancy.blocks_per_sm,
+                           launch.occupancy.shared_bytes_per_block,
+                           find_scheduler(options_.scheduler),
                            options_.seed};
     for (Sm& sm : used_sms()) {
         sm.begin_launch(config_, each);
@@ -91,7 +94,8 @@ Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
     end = finished_ ? last_finish : end;
     in_parallel(partitions_.size(), [&](std::size_t first, std::size_t last, Counters& counters) {
         for (std::size_t i = first; i < last; ++i) {
-            partitions_[i].advance(now_, end, interconnect_.slice_ports(), counters, options_.tick_everything);
+            partitions_[i].advance(now_, end, interconnect_.slice_ports(), counters,
+                                   options_.tick_everything);
         }
     });
     const Count work = (busy_sms + 1) * (end - now_);

@@ -8,7 +8,8 @@
 namespace warpscope {
 
 std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& counters,
-                                     std::span<const Core* const> cores, const DeviceMemory& memory) {
+                                     std::span<const Core* const> cores,
+                                     const DeviceMemory& memory) {
     next_check_ = time + kInterval;
     const Count instructions = counters.total().warp_instructions;
     if (counters.finished_warps != finished_warps_) {
@@ -20,15 +21,17 @@ std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& c
     }
     // Ever rarer attempts keep the proof's cost small in a long kernel.
     if (std::has_single_bit(++quiet_checks_) && is_livelocked(cores, memory)) {
-        return stopped_run(cores, "endless loop: every warp waits or repeats itself, and none "
-                                  "changes memory");
+        return stopped_run(cores,
+                           "endless loop: every warp waits or repeats itself, and none "
+                           "changes memory");
     }
     const bool too_long = cycles - cycles_at_finish_ >= kMaxQuietCycles;
     if (limits_ && (too_long || instructions - instructions_at_finish_ >= kMaxQuietInstructions)) {
-        return stopped_run(cores, fmt::format("probably an endless loop: no warp has finished for {}. "
-                                              "Give --max-cycles to replace this limit",
-                                              too_long ? counted(kMaxQuietCycles, "cycle")
-                                                       : counted(kMaxQuietInstructions, "warp instruction")));
+        return stopped_run(
+            cores, fmt::format("probably an endless loop: no warp has finished for {}. "
+                               "Give --max-cycles to replace this limit",
+                               too_long ? counted(kMaxQuietCycles, "cycle")
+                                        : counted(kMaxQuietInstructions, "warp instruction")));
     }
     return std::nullopt;
 }

@@ -77,7 +77,8 @@ private:
     }
 
     void serve(unsigned worker) {
-        for (unsigned round = await_change(round_, 0); task_ != nullptr; round = await_change(round_, round)) {
+        for (unsigned round = await_change(round_, 0); task_ != nullptr;
+             round = await_change(round_, round)) {
             perform(worker);
             --busy_;
             busy_.notify_one();

@@ -20,8 +20,9 @@ public:
         if (size_of(type_) == 4) {
             append("mov.b32", {.opcode = Opcode::Mov, .type = Type::B32}, {narrow}, {word(offset)});
         } else {
-            append(is_signed(type_) ? "bfe.s32" : "bfe.u32", {.opcode = Opcode::Bfe, .type = extended},
-                   {narrow}, {word(offset), bits(offset % 4), bits(size_of(type_))});
+            append(is_signed(type_) ? "bfe.s32" : "bfe.u32",
+                   {.opcode = Opcode::Bfe, .type = extended}, {narrow},
+                   {word(offset), bits(offset % 4), bits(size_of(type_))});
         }
         if (widens) {
             append(is_signed(type_) ? "cvt.s64.s32" : "cvt.s64.u32",

@@ -28,7 +28,8 @@ void coalesce_moves(Function& function) {
             std::swap(kept, dropped);
         }
         if (kept != dropped) {
-            if (std::ranges::any_of(neighbours[dropped], [&](auto id) { return root(id) == kept; })) {
+            if (std::ranges::any_of(neighbours[dropped],
+                                    [&](auto id) { return root(id) == kept; })) {
                 continue;
             }
             merged_into[dropped] = kept;

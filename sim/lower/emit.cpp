@@ -32,7 +32,8 @@ public:
             const auto convert = [this](Value value) { return operand(value); };
             instruction.guard = convert(operation.guard);
             std::ranges::transform(operation.sources, instruction.sources.begin(), convert);
-            std::ranges::transform(operation.destinations, instruction.destinations.begin(), convert);
+            std::ranges::transform(operation.destinations, instruction.destinations.begin(),
+                                   convert);
             kernel_.code.push_back(instruction);
             kernel_.sources.push_back(operation.source);
             kernel_.sources.back().text = disassemble(function_, operation);
@@ -90,9 +91,9 @@ private:
             index = place_register(value.id);
         }
         if (index + 2 > kMaxRows) {
-            throw Unsupported(function_.where,
-                              fmt::format("the kernel needs more than {} registers or constants",
-                                          kMaxRows));
+            throw Unsupported(
+                function_.where,
+                fmt::format("the kernel needs more than {} registers or constants", kMaxRows));
         }
         result.index = static_cast<std::uint16_t>(index);
         return result;

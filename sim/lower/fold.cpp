@@ -20,8 +20,9 @@ void fold_launch_size(Function& function, Operation& operation) {
     if (!block && (special < Special::NctaidX || special > Special::NctaidZ)) {
         return;
     }
-    const std::uint32_t axis = static_cast<std::uint32_t>(special) -
-                               static_cast<std::uint32_t>(block ? Special::NtidX : Special::NctaidX);
+    const std::uint32_t axis =
+        static_cast<std::uint32_t>(special) -
+        static_cast<std::uint32_t>(block ? Special::NtidX : Special::NctaidX);
     const Constant size = {.kind = block ? Constant::Kind::BlockDim : Constant::Kind::GridDim,
                            .index = axis};
     const std::string name = fmt::format("{}.{}", block ? "%ntid" : "%nctaid", "xyz"[axis]);
@@ -46,7 +47,8 @@ void fold_parameter(Function& function, Operation& load, const Kernel& kernel) {
         if (within < parameter.bytes && within + size_of(form.type) <= parameter.bytes) {
             const std::string name =
                 within == 0 ? fmt::format("param{}", i) : fmt::format("param{}+{}", i, within);
-            make_move(load, function.add_constant({Constant::Kind::Parameter, rows, 0, offset}, name),
+            make_move(load,
+                      function.add_constant({Constant::Kind::Parameter, rows, 0, offset}, name),
                       rows);
             return;
         }
@@ -104,7 +106,8 @@ void fold_constants(Function& function, const Kernel& kernel) {
     for (Operation& operation : function.code) {
         if (operation.form.opcode == Opcode::ReadSpecial) {
             fold_launch_size(function, operation);
-        } else if (operation.form.opcode == Opcode::Load && operation.form.space == Space::Parameter) {
+        } else if (operation.form.opcode == Opcode::Load &&
+                   operation.form.space == Space::Parameter) {
             fold_parameter(function, operation, kernel);
         }
     }

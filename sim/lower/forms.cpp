@@ -246,7 +246,9 @@ Instruction decode(Opcode opcode, const std::vector<std::string>& modifiers) {
         decode_modifier(instruction, modifier);
     }
     if (opcode == Shf) {
-        const auto has = [&](std::string_view word) { return std::ranges::count(modifiers, word) > 0; };
+        const auto has = [&](std::string_view word) {
+            return std::ranges::count(modifiers, word) > 0;
+        };
         decode_into(instruction.mode, kModes,
                     std::string(has("l") ? "l" : "r") + (has("wrap") ? ".wrap" : ".clamp"));
     }
@@ -255,7 +257,9 @@ Instruction decode(Opcode opcode, const std::vector<std::string>& modifiers) {
 
 }  // namespace
 
-Type type_named(std::string_view name) { return static_cast<Type>(position_in(kTypes, name)); }
+Type type_named(std::string_view name) {
+    return static_cast<Type>(position_in(kTypes, name));
+}
 
 MatchedForm match_form(const ptx::Statement& statement, const SourceLocation& where) {
     static const std::map<std::string_view, std::vector<ParsedForm>> kByOpcode = parse_forms();
@@ -284,9 +288,9 @@ MatchedForm match_form(const ptx::Statement& statement, const SourceLocation& wh
         wanted = wanted.value_or(operand_count(form.operands));
     }
     if (wanted) {
-        throw ir::Unsupported(where, fmt::format("{} takes {}, not {}", quote(statement.mnemonic()),
-                                                 counted(*wanted, "operand"),
-                                                 statement.operands.size()));
+        throw ir::Unsupported(where,
+                              fmt::format("{} takes {}, not {}", quote(statement.mnemonic()),
+                                          counted(*wanted, "operand"), statement.operands.size()));
     }
     throw ir::Unsupported(where, fmt::format("{} is not a supported form of {}",
                                              quote(statement.mnemonic()), statement.opcode));

@@ -14,7 +14,9 @@ namespace {
 using Kind = ptx::Operand::Kind;
 using ptx::StateSpace;
 
-std::uint8_t rows_of(unsigned bytes) { return static_cast<std::uint8_t>(divide_up(bytes, 4U)); }
+std::uint8_t rows_of(unsigned bytes) {
+    return static_cast<std::uint8_t>(divide_up(bytes, 4U));
+}
 
 std::string describe_size(unsigned bytes) {
     return bytes == 0 ? "a predicate" : fmt::format("a {}-bit register", 8 * bytes);
@@ -114,7 +116,8 @@ ir::Value Frame::source(const ptx::Operand& operand, Type type, Fit fit) {
         if (type == Type::Pred) {
             return {.kind = ir::Value::Kind::True, .negated = bits == 0};
         }
-        return context_.function.add_constant({.rows = rows, .value = bits}, literal_text(bits, type));
+        return context_.function.add_constant({.rows = rows, .value = bits},
+                                              literal_text(bits, type));
     }
     const ptx::Declaration& declaration = declared(operand);
     if (declaration.space == StateSpace::Register || size_of(type) < 4 || is_float(type)) {

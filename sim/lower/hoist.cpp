@@ -85,7 +85,8 @@ unsigned rows_ahead(const std::vector<Node>& nodes, std::size_t first) {
     unsigned rows = 0;
     for (const Node& node : std::span(nodes).subspan(first)) {
         const auto pending = [&](const auto& edge) { return !nodes[edge.first].placed; };
-        if (node.placed && (node.successors.empty() || std::ranges::any_of(node.successors, pending))) {
+        if (node.placed &&
+            (node.successors.empty() || std::ranges::any_of(node.successors, pending))) {
             rows += node.rows;
         }
     }
@@ -136,7 +137,8 @@ void hoist_loads(Function& function) {
     for (const BasicBlock& block : find_blocks(function)) {
         for (Pc begin = block.begin; begin < block.end;) {
             Pc end = begin;
-            while (end < block.end && end - begin < kMaxRegion && !is_pinned(function.code[end].form)) {
+            while (end < block.end && end - begin < kMaxRegion &&
+                   !is_pinned(function.code[end].form)) {
                 ++end;
             }
             schedule(function, std::span(function.code).subspan(begin, end - begin));

@@ -19,8 +19,9 @@ public:
     void spend(std::size_t steps) {
         spent_ += steps;
         if (spent_ > kMaxSteps) {
-            throw Unsupported(function_.where, "the kernel is too large: its instructions times "
-                                               "its live registers exceed 40 million");
+            throw Unsupported(function_.where,
+                              "the kernel is too large: its instructions times "
+                              "its live registers exceed 40 million");
         }
     }
 

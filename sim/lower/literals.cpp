@@ -11,13 +11,16 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-float as_float(std::uint64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
+float as_float(std::uint64_t bits) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+}
 
 double value_of(const ptx::Operand& number) {
     if (number.kind == Kind::Integer) {
         return static_cast<double>(static_cast<std::int64_t>(number.bits));
     }
-    return number.kind == Kind::Float32 ? as_float(number.bits) : std::bit_cast<double>(number.bits);
+    return number.kind == Kind::Float32 ? as_float(number.bits)
+                                        : std::bit_cast<double>(number.bits);
 }
 
 }  // namespace

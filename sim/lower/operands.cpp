@@ -26,7 +26,9 @@ constexpr std::array<std::string_view, 10> kOtherSpecials = {
     "%aggr_smem", "%reserved_smem"};
 // clang-format on
 
-Type bits_of_size(unsigned bytes) { return type_named("b" + std::to_string(8 * bytes)); }
+Type bits_of_size(unsigned bytes) {
+    return type_named("b" + std::to_string(8 * bytes));
+}
 
 class OperandReader {
 public:
@@ -96,7 +98,8 @@ private:
         }
         const auto* const found = std::ranges::find(kSpecials, operand.name);
         if (found == kSpecials.end()) {
-            if (std::ranges::any_of(kOtherSpecials, [&](auto p) { return operand.name.starts_with(p); })) {
+            if (std::ranges::any_of(kOtherSpecials,
+                                    [&](auto p) { return operand.name.starts_with(p); })) {
                 throw ir::Unsupported(where(), quote(operand.name) + " is not supported");
             }
             return Special::None;
@@ -113,10 +116,11 @@ private:
         std::vector<ptx::Operand> elements =
             operand.kind == Kind::Vector ? operand.elements : std::vector{operand};
         if (elements.size() != form_.vector) {
-            fail(operand.place, fmt::format("expected {} here, not {}", form_.vector == 1
-                                                ? "one operand"
-                                                : fmt::format("{} operands in braces", form_.vector),
-                                            elements.size()));
+            fail(operand.place,
+                 fmt::format("expected {} here, not {}",
+                             form_.vector == 1 ? "one operand"
+                                               : fmt::format("{} operands in braces", form_.vector),
+                             elements.size()));
         }
         return elements;
     }
@@ -215,9 +219,11 @@ private:
     void read_address_conversion() {
         read_by_letters("da");
         if (form_.space == Space::Shared || form_.space == Space::Local) {
-            form_.opcode = std::ranges::count(statement_.modifiers, "to") > 0 ? Opcode::Sub : Opcode::Add;
+            form_.opcode =
+                std::ranges::count(statement_.modifiers, "to") > 0 ? Opcode::Sub : Opcode::Add;
             const Address window = form_.space == Space::Shared ? kSharedWindow : kLocalWindow;
-            operation_.sources[1] = context_.function.add_constant({.rows = 2, .value = window}, "");
+            operation_.sources[1] =
+                context_.function.add_constant({.rows = 2, .value = window}, "");
         }
     }
 

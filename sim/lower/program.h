@@ -55,16 +55,16 @@ struct Kernel {
 
     std::vector<Instruction> code;           ///< Execution cannot run off its end.
     std::vector<InstructionSource> sources;  ///< One for each instruction.
-    std::vector<Constant> constants;  ///< Their rows lie one after another.
+    std::vector<Constant> constants;         ///< Their rows lie one after another.
     /// Set if the kernel is valid PTX that Warpscope cannot run. It then has no code.
     std::optional<InputError> unsupported;
 
     std::uint32_t register_rows = 0;  ///< Rows that a warp needs in the simulator.
     std::uint32_t predicates = 1;     ///< Including predicate 0.
-    std::uint32_t registers = 0;      ///< Per thread, by liveness: the figure that limits occupancy.
-    std::uint32_t shared_bytes = 0;   ///< Static, padded to where dynamic shared memory starts.
-    std::uint32_t local_bytes = 0;    ///< Per thread.
-    std::uint32_t max_threads = 0;    ///< Per block, from .maxntid or .reqntid; 0 for no limit.
+    std::uint32_t registers = 0;     ///< Per thread, by liveness: the figure that limits occupancy.
+    std::uint32_t shared_bytes = 0;  ///< Static, padded to where dynamic shared memory starts.
+    std::uint32_t local_bytes = 0;   ///< Per thread.
+    std::uint32_t max_threads = 0;   ///< Per block, from .maxntid or .reqntid; 0 for no limit.
 };
 
 /// A module's .global or .const variable.

@@ -41,7 +41,8 @@ std::uint32_t ModuleStorage::variable_index(const ptx::Declaration& variable, pt
         return known->second;
     }
     const auto refuse = [&](std::string_view reason) {
-        return ir::Unsupported(module_.where(use), fmt::format("{} {}", quote(variable.name), reason));
+        return ir::Unsupported(module_.where(use),
+                               fmt::format("{} {}", quote(variable.name), reason));
     };
     const Type type = type_named(variable.type);
     if (variable.is_extern) {
@@ -124,7 +125,8 @@ Constant KernelStorage::address_of(const ptx::Declaration& variable, ptx::Place 
             }
             return {.value = offsets_.at(&variable)};
         default:
-            return {.kind = Constant::Kind::Variable, .index = globals_.variable_index(variable, use)};
+            return {.kind = Constant::Kind::Variable,
+                    .index = globals_.variable_index(variable, use)};
     }
 }
 

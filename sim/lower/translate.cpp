@@ -19,7 +19,11 @@ constexpr unsigned kMaxCallDepth = 64;
 class Translator {
 public:
     Translator(KernelContext context, ModuleStorage& globals, std::size_t& instructions)
-        : context_(context), globals_(globals), code_(context.function.code), instructions_(instructions), limit_(instructions + ptx::kMaxInstructions) {}
+        : context_(context),
+          globals_(globals),
+          code_(context.function.code),
+          instructions_(instructions),
+          limit_(instructions + ptx::kMaxInstructions) {}
 
     void translate_kernel(const ptx::Function& entry) {
         Frame frame(context_, entry, nullptr);
@@ -29,8 +33,9 @@ public:
         };
         if (code_.empty() || code_.back().form.opcode != Opcode::Exit ||
             !code_.back().unconditional() || std::ranges::any_of(code_, falls_to_end)) {
-            code_.push_back({.form = {.opcode = Opcode::Exit},
-                             .source = {0, entry.end.line, entry.end.column, entry.end.line, "ret"}});
+            code_.push_back(
+                {.form = {.opcode = Opcode::Exit},
+                 .source = {0, entry.end.line, entry.end.column, entry.end.line, "ret"}});
         }
     }
 
@@ -120,9 +125,9 @@ private:
     void bind(Frame& callee, const std::vector<std::string>& names, Frame& caller,
               const std::vector<ptx::Operand>& arguments, ptx::Place place) const {
         if (names.size() != arguments.size()) {
-            throw InputError(where(place),
-                             fmt::format("{} needs a list of {} here", quote(callee.function().name),
-                                         counted(names.size(), "parameter")));
+            throw InputError(where(place), fmt::format("{} needs a list of {} here",
+                                                       quote(callee.function().name),
+                                                       counted(names.size(), "parameter")));
         }
         for (std::size_t i = 0; i < names.size(); ++i) {
             callee.bind(names[i], caller, arguments[i]);

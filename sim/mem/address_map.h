@@ -35,12 +35,14 @@ public:
 
     /// Numbers the lines of one slice consecutively.
     Line within_slice(Line line) const {
-        return ((line >> chunk_shift_) / slices_) << chunk_shift_ | (line & ((1U << chunk_shift_) - 1));
+        return ((line >> chunk_shift_) / slices_) << chunk_shift_ |
+               (line & ((1U << chunk_shift_) - 1));
     }
 
     /// `index` is the slice's place among those of its channel.
     DramPlace dram_place(Line within_slice, std::uint32_t index) const {
-        const std::uint32_t page = ((within_slice >> chunk_shift_) * slices_per_channel_ + index) >> row_shift_;
+        const std::uint32_t page =
+            ((within_slice >> chunk_shift_) * slices_per_channel_ + index) >> row_shift_;
         return {rotated(page, banks_), page / banks_};
     }
 

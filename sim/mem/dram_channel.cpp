@@ -49,7 +49,9 @@ void DramChannel::choose_request(Bank& bank) const {
         bank.command = Command::None;
         return;
     }
-    const auto hits = [&](const Queued& queued) { return queued.request.place.row == bank.open_row; };
+    const auto hits = [&](const Queued& queued) {
+        return queued.request.place.row == bank.open_row;
+    };
     auto chosen = bank.queue.begin();
     if (config_.policy == DramPolicy::RowHitFirst && bank.open_row != kClosed) {
         const auto hit = std::ranges::find_if(bank.queue, hits);
@@ -136,7 +138,8 @@ std::optional<DramChannel::Completion> DramChannel::burst(Bank& bank, Clock now,
         not_before(bank.next_precharge, data_end + timing.wr);
         counters.write_bytes += config_.burst_bytes;
     } else {
-        not_before(next_write_, std::max<Clock>(data_end + kBusTurnaround, timing.cwl) - timing.cwl);
+        not_before(next_write_,
+                   std::max<Clock>(data_end + kBusTurnaround, timing.cwl) - timing.cwl);
         not_before(bank.next_precharge, now + timing.rtp);
         counters.read_bytes += config_.burst_bytes;
     }

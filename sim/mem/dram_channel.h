@@ -39,7 +39,9 @@ public:
     /// Issues that command. Returns the request if this was its last burst.
     std::optional<Completion> issue(DramCounters& counters);
 
-    std::size_t footprint() const { return banks_.size() * sizeof(Bank) + queued_ * sizeof(Queued); }
+    std::size_t footprint() const {
+        return banks_.size() * sizeof(Bank) + queued_ * sizeof(Queued);
+    }
 
 private:
     enum class Command : std::uint8_t { Read, Write, Activate, Precharge, None };

@@ -10,8 +10,10 @@ L1Cache::L1Cache(const GpuConfig& config, unsigned sm)
 
 void L1Cache::begin_launch(Bytes shared_bytes) {
     const std::uint32_t sets = config_.size_bytes / kLineBytes / config_.ways;
-    const Bytes ways_taken = config_.unified ? divide_up(shared_bytes, Bytes{sets} * kLineBytes) : 0;
-    tags_.reset(sets, config_.ways - static_cast<std::uint32_t>(std::min<Bytes>(ways_taken, config_.ways - 1)));
+    const Bytes ways_taken =
+        config_.unified ? divide_up(shared_bytes, Bytes{sets} * kLineBytes) : 0;
+    tags_.reset(sets, config_.ways - static_cast<std::uint32_t>(
+                                         std::min<Bytes>(ways_taken, config_.ways - 1)));
 }
 
 L1Cache::Outcome L1Cache::access(const Packet& request, CacheCounters& counters) {

@@ -35,11 +35,15 @@ public:
         mshrs_.fill(reply.line, reply.sectors, serve);
     }
 
-    Cycle next_send(const Port& port) const { return queue_.empty() ? kNever : port.next_departure(); }
+    Cycle next_send(const Port& port) const {
+        return queue_.empty() ? kNever : port.next_departure();
+    }
     /// Sends the oldest queued request. `next_send` must allow it.
     void send(Port& port, Cycle now);
 
-    std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint() + queue_.footprint(); }
+    std::size_t footprint() const {
+        return tags_.footprint() + mshrs_.footprint() + queue_.footprint();
+    }
 
 private:
     bool queue_is_full() const { return queue_.size() >= config_.miss_queue_requests; }

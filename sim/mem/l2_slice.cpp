@@ -8,7 +8,8 @@ namespace {
 /// DRAM moves whole bursts, so a read brings its neighbours with it.
 SectorMask widen_to_bursts(unsigned sectors, unsigned sectors_per_burst) {
     unsigned widened = 0;
-    for (unsigned burst = (1U << sectors_per_burst) - 1; burst <= kAllSectors; burst <<= sectors_per_burst) {
+    for (unsigned burst = (1U << sectors_per_burst) - 1; burst <= kAllSectors;
+         burst <<= sectors_per_burst) {
         widened |= (sectors & burst) != 0 ? burst : 0;
     }
     return static_cast<SectorMask>(widened);
@@ -85,7 +86,8 @@ bool L2Slice::accept(const Packet& request, Cycle now, CacheCounters& counters) 
 
     const bool atomic = request.kind == Packet::Kind::Atomic;
     TagArray::Way* way = tags_.find(line);
-    const auto needed = static_cast<SectorMask>(request.sectors & ~(way == nullptr ? 0 : way->valid));
+    const auto needed =
+        static_cast<SectorMask>(request.sectors & ~(way == nullptr ? 0 : way->valid));
     if (way != nullptr && needed == 0) {
         tags_.touch(*way).dirty |= atomic ? request.sectors : 0;
         reply(request, now);

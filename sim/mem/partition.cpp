@@ -40,7 +40,8 @@ void Partition::tick(Cycle now, std::span<Port> ports, Counters& counters) {
     for (L2Slice& slice : slices_) {
         slice.tick(now, ports[slice.number()], counters.l2);
     }
-    for (std::size_t turn = 0, index = next_slice_; turn < slices_.size() && dram_.has_room(); ++turn) {
+    for (std::size_t turn = 0, index = next_slice_; turn < slices_.size() && dram_.has_room();
+         ++turn) {
         L2Slice& slice = slices_[index];
         index = index + 1 == slices_.size() ? 0 : index + 1;
         if (slice.wants_dram()) {

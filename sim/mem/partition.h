@@ -24,7 +24,9 @@ private:
     void note_next_command();
 
     /// The first DRAM clock that does not begin before core cycle `cycle`.
-    DramChannel::Clock clock_at(Cycle cycle) const { return divide_up(cycle * dram_mhz_, core_mhz_); }
+    DramChannel::Clock clock_at(Cycle cycle) const {
+        return divide_up(cycle * dram_mhz_, core_mhz_);
+    }
     /// The core cycle in which a DRAM clock begins.
     Cycle cycle_of(DramChannel::Clock clock) const { return clock * core_mhz_ / dram_mhz_; }
 

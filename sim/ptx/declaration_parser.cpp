@@ -108,10 +108,10 @@ std::optional<StateSpace> state_space_of(std::string_view directive) {
 
 std::optional<unsigned> bytes_of_type(std::string_view type) {
     static const std::map<std::string_view, unsigned> kBytes = {
-        {"pred", 0},   {"b8", 1},      {"u8", 1},         {"s8", 1},   {"b16", 2},  {"u16", 2},
-        {"s16", 2},    {"f16", 2},     {"bf16", 2},       {"b32", 4},  {"u32", 4},  {"s32", 4},
-        {"f32", 4},    {"f16x2", 4},   {"bf16x2", 4},     {"b64", 8},  {"u64", 8},  {"s64", 8},
-        {"f64", 8},    {"texref", 8},  {"samplerref", 8}, {"surfref", 8}, {"b128", 16}};
+        {"pred", 0}, {"b8", 1},     {"u8", 1},         {"s8", 1},      {"b16", 2},  {"u16", 2},
+        {"s16", 2},  {"f16", 2},    {"bf16", 2},       {"b32", 4},     {"u32", 4},  {"s32", 4},
+        {"f32", 4},  {"f16x2", 4},  {"bf16x2", 4},     {"b64", 8},     {"u64", 8},  {"s64", 8},
+        {"f64", 8},  {"texref", 8}, {"samplerref", 8}, {"surfref", 8}, {"b128", 16}};
     const auto found = kBytes.find(type);
     return found == kBytes.end() ? std::nullopt : std::optional(found->second);
 }

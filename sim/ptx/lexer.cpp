@@ -11,9 +11,15 @@ namespace {
 
 constexpr std::size_t kMaxTokenBytes = 16384;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool continues_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '$'; }
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+bool continues_word(char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || c == '$';
+}
 
 }  // namespace
 
@@ -57,15 +63,18 @@ void Lexer::fail(Place place, std::string cause) const {
 }
 
 void Lexer::fail_expecting(std::string_view what) const {
-    fail(token_.place, fmt::format("expected {}, found {}", what,
-                                   at(Token::Kind::End) ? "the end of the file" : quote(token_.text)));
+    fail(token_.place,
+         fmt::format("expected {}, found {}", what,
+                     at(Token::Kind::End) ? "the end of the file" : quote(token_.text)));
 }
 
 char Lexer::character(std::size_t ahead) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
 }
 
-Place Lexer::place() const { return {line_, static_cast<std::uint32_t>(at_ - line_start_ + 1)}; }
+Place Lexer::place() const {
+    return {line_, static_cast<std::uint32_t>(at_ - line_start_ + 1)};
+}
 
 void Lexer::advance() {
     if (text_[at_++] == '\n') {
@@ -157,8 +166,9 @@ Token Lexer::scan() {
     } else if (first == '#') {
         fail(token.place, "found '#': this must be PTX, with no preprocessor lines");
     } else if (static_cast<unsigned char>(first) >= 0x80) {
-        fail(token.place, "PTX allows only ASCII outside comments; look for a no-break space or a "
-                          "curly quote here");
+        fail(token.place,
+             "PTX allows only ASCII outside comments; look for a no-break space or a "
+             "curly quote here");
     } else {
         fail(token.place, "unexpected character " + quote(text_.substr(at_, 1)));
     }

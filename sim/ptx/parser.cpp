@@ -299,6 +299,8 @@ private:
 
 }  // namespace
 
-Module parse(std::string_view text, const std::string& file) { return Parser(text, file).parse(); }
+Module parse(std::string_view text, const std::string& file) {
+    return Parser(text, file).parse();
+}
 
 }  // namespace warpscope::ptx

@@ -19,7 +19,9 @@ public:
     Cycle until() const { return until_; }
 
     /// Busy cycles before `cycle`, which is no earlier than the cycle before the last period.
-    Cycle total_before(Cycle cycle) const { return earlier_ + std::clamp(cycle, from_, until_) - from_; }
+    Cycle total_before(Cycle cycle) const {
+        return earlier_ + std::clamp(cycle, from_, until_) - from_;
+    }
 
     void begin(Cycle from, Cycle until) {
         earlier_ += until_ - from_;
@@ -40,19 +42,24 @@ public:
     explicit ExecutionUnits(const GpuConfig& config) {
         for (unsigned unit = 0; unit < kUnitCount; ++unit) {
             const bool load_store = static_cast<Unit>(unit) == Unit::LoadStore;
-            const UnitConfig kind = load_store ? UnitConfig{.count = 1} : config_of(config, static_cast<Unit>(unit));
+            const UnitConfig kind =
+                load_store ? UnitConfig{.count = 1} : config_of(config, static_cast<Unit>(unit));
             // A result cannot be complete before the warp's last lanes have entered the unit.
             const std::uint32_t passes = kWarpSize / config.sm.simd_width;
-            kinds_[unit] = {std::max(kind.latency_cycles, passes), std::max(kind.interval_cycles, passes),
+            kinds_[unit] = {std::max(kind.latency_cycles, passes),
+                            std::max(kind.interval_cycles, passes),
                             kind.count < config.sm.schedulers};
             for (unsigned scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) {
-                index_[scheduler][unit] = static_cast<std::uint8_t>(units_.size() + scheduler % kind.count);
+                index_[scheduler][unit] =
+                    static_cast<std::uint8_t>(units_.size() + scheduler % kind.count);
             }
             units_.resize(units_.size() + kind.count);
         }
     }
 
-    BusyPeriods& of(unsigned scheduler, Unit unit) { return units_[index_[scheduler][static_cast<unsigned>(unit)]]; }
+    BusyPeriods& of(unsigned scheduler, Unit unit) {
+        return units_[index_[scheduler][static_cast<unsigned>(unit)]];
+    }
     const BusyPeriods& of(unsigned scheduler, Unit unit) const {
         return units_[index_[scheduler][static_cast<unsigned>(unit)]];
     }

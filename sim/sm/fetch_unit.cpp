@@ -23,7 +23,8 @@ bool FetchUnit::look_up(Line line) {
     return way != nullptr;
 }
 
-void FetchUnit::miss(unsigned slot, Line line, Cycle now, L1Cache& memory, CacheCounters& counters) {
+void FetchUnit::miss(unsigned slot, Line line, Cycle now, L1Cache& memory,
+                     CacheCounters& counters) {
     ++counters.misses;
     awaiting_code_ |= bit(slot);
     if (WarpMask* waiters = waiting_.find(line)) {

@@ -7,7 +7,8 @@ namespace {
 
 Unit unit_of(const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
-    const bool double_precision = instruction.type == Type::F64 || instruction.source_type == Type::F64;
+    const bool double_precision =
+        instruction.type == Type::F64 || instruction.source_type == Type::F64;
     if (instruction.accesses_memory()) {
         return instruction.space == Space::Parameter ? Unit::Integer : Unit::LoadStore;
     }
@@ -38,7 +39,8 @@ Unit unit_of(const Instruction& instruction) {
     if (opcode >= Opcode::Branch && opcode <= Opcode::WarpSync) {
         return Unit::Branch;
     }
-    const bool arithmetic = (opcode >= Opcode::Add && opcode <= Opcode::Testp) || opcode == Opcode::Setp;
+    const bool arithmetic =
+        (opcode >= Opcode::Add && opcode <= Opcode::Testp) || opcode == Opcode::Setp;
     if (arithmetic && is_float(instruction.type)) {
         return double_precision ? Unit::Fp64 : Unit::Fp32;
     }

@@ -7,7 +7,9 @@ Packet::Kind kind_of(const Instruction& instruction, const Traffic& traffic) {
     switch (instruction.opcode) {
         case Opcode::Store: return Packet::Kind::Store;
         case Opcode::Atomic: return Packet::Kind::Atomic;
-        default: return instruction.bypass_l1 || traffic.ordered ? Packet::Kind::Load : Packet::Kind::Fill;
+        default:
+            return instruction.bypass_l1 || traffic.ordered ? Packet::Kind::Load
+                                                            : Packet::Kind::Fill;
     }
 }
 
@@ -37,7 +39,8 @@ void LoadStoreUnit::add(const MemoryAccess& access, const Instruction& instructi
                                 .repeats = line.repeats}});
     }
     const std::uint32_t cycles = traffic.line_count + traffic.wavefronts;
-    queue_.back().extra_cycles = static_cast<std::uint8_t>(std::max(cycles, least_cycles_) - cycles);
+    queue_.back().extra_cycles =
+        static_cast<std::uint8_t>(std::max(cycles, least_cycles_) - cycles);
     queue_.back().last = true;
     ++queued_instructions_;
 }

@@ -50,7 +50,9 @@ public:
     /// The accesses answered in full. The SM empties the list.
     std::vector<MemoryAccess>& completed() { return completed_; }
 
-    std::size_t footprint() const { return l1_.footprint() + queue_.footprint() + accesses_.footprint(); }
+    std::size_t footprint() const {
+        return l1_.footprint() + queue_.footprint() + accesses_.footprint();
+    }
 
 private:
     struct Request {

@@ -17,11 +17,14 @@ std::vector<SchedulerInfo>& registry() {
 }  // namespace
 
 void register_scheduler(const SchedulerInfo& scheduler) {
-    const auto place = std::ranges::upper_bound(registry(), scheduler.name, {}, &SchedulerInfo::name);
+    const auto place =
+        std::ranges::upper_bound(registry(), scheduler.name, {}, &SchedulerInfo::name);
     registry().insert(place, scheduler);
 }
 
-const std::vector<SchedulerInfo>& list_schedulers() { return registry(); }
+const std::vector<SchedulerInfo>& list_schedulers() {
+    return registry();
+}
 
 const SchedulerInfo& find_scheduler(std::string_view name) {
     std::vector<std::string> names;

@@ -16,9 +16,9 @@ namespace warpscope {
 
 /// What hardware could know about a warp.
 struct WarpStatus {
-    Cycle ready_since = 0;    ///< When its next instruction cleared the scoreboard.
-    std::uint64_t age = 0;    ///< Its place in the order of arrival on the SM: lower is older.
-    LaneMask active = 0;      ///< The lanes of its next instruction.
+    Cycle ready_since = 0;  ///< When its next instruction cleared the scoreboard.
+    std::uint64_t age = 0;  ///< Its place in the order of arrival on the SM: lower is older.
+    LaneMask active = 0;    ///< The lanes of its next instruction.
     std::uint32_t pending_accesses = 0;  ///< Memory instructions in flight.
 };
 
@@ -68,7 +68,9 @@ public:
         }
     }
 
-    unsigned pick(WarpMask ready, const SchedulerView& view) override { return policy_.pick(ready, view); }
+    unsigned pick(WarpMask ready, const SchedulerView& view) override {
+        return policy_.pick(ready, view);
+    }
 
     void on_warp_start([[maybe_unused]] unsigned slot) override {
         if constexpr (requires { policy_.on_warp_start(slot); }) {
@@ -82,7 +84,9 @@ public:
         }
     }
 
-    std::unique_ptr<WarpScheduler> clone() const override { return std::make_unique<SchedulerFor>(policy_); }
+    std::unique_ptr<WarpScheduler> clone() const override {
+        return std::make_unique<SchedulerFor>(policy_);
+    }
 
 private:
     Policy policy_;
@@ -112,7 +116,8 @@ struct RegisterScheduler {
 /// Owns a scheduler, and copies it when a snapshot is taken.
 class SchedulerHandle {
 public:
-    explicit SchedulerHandle(std::unique_ptr<WarpScheduler> scheduler) : scheduler_(std::move(scheduler)) {}
+    explicit SchedulerHandle(std::unique_ptr<WarpScheduler> scheduler)
+        : scheduler_(std::move(scheduler)) {}
     SchedulerHandle(const SchedulerHandle& other) : scheduler_(other.scheduler_->clone()) {}
     SchedulerHandle(SchedulerHandle&&) = default;
     ~SchedulerHandle() = default;

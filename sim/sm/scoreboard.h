@@ -51,7 +51,9 @@ public:
 
 private:
     /// With the time in the high bits, the greatest entry is the one to wait for.
-    static std::uint64_t encode(Wait wait) { return wait.until << 4 | static_cast<unsigned>(wait.reason); }
+    static std::uint64_t encode(Wait wait) {
+        return wait.until << 4 | static_cast<unsigned>(wait.reason);
+    }
     std::size_t first_of(unsigned slot) const { return std::size_t{slot} * entries_per_warp_; }
 
     std::vector<std::uint64_t> entries_;

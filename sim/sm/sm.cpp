@@ -70,7 +70,8 @@ inline Cycle Sm::next_event(Cycle from, const Port& port) const {
     if (((ready_ & ~throttled) | fetch_.wanting()) != 0) {
         return from;
     }
-    return std::max(from, std::min({wheel_.next_wake(from), port.next_arrival(), load_store_.next_event(port)}));
+    return std::max(from, std::min({wheel_.next_wake(from), port.next_arrival(),
+                                    load_store_.next_event(port)}));
 }
 
 /// The stages run from the back of the pipeline to the front, so that what is fetched in one cycle
@@ -83,7 +84,8 @@ inline void Sm::tick(Port& port, StepContext& context) {
     for (const unsigned slot : SetBits(wheel_.take_due(now))) {
         wake(slot, context);
     }
-    for (unsigned turn = 0, scheduler = first_scheduler_; turn < scheduler_count_ && ready_ != 0; ++turn) {
+    for (unsigned turn = 0, scheduler = first_scheduler_; turn < scheduler_count_ && ready_ != 0;
+         ++turn) {
         schedule(scheduler, context);
         scheduler = scheduler + 1 == scheduler_count_ ? 0 : scheduler + 1;
     }
@@ -97,8 +99,10 @@ inline void Sm::tick(Port& port, StepContext& context) {
 
     for (unsigned scheduler = 0; scheduler < scheduler_count_; ++scheduler) {
         const WarpMask candidates = fetch_.wanting() & warps_of_[scheduler];
-        const WarpMask refilled =
-            candidates == 0 ? 0 : fetch_.fetch(scheduler, candidates, now, load_store_.l1(), context.counters.icache);
+        const WarpMask refilled = candidates == 0
+                                      ? 0
+                                      : fetch_.fetch(scheduler, candidates, now, load_store_.l1(),
+                                                     context.counters.icache);
         if (refilled != 0) {
             check_scoreboard(lowest_bit(refilled), context);
         }
@@ -174,7 +178,8 @@ inline void Sm::issue(unsigned scheduler, unsigned slot, StepContext& context) {
         issue_memory(slot, pc, context);
     } else {
         units_.occupy(scheduler, instruction.unit, now);
-        scoreboard_.reserve(slot, instruction, {now + units_.latency(instruction.unit), Stall::Dependency});
+        scoreboard_.reserve(slot, instruction,
+                            {now + units_.latency(instruction.unit), Stall::Dependency});
     }
 
     if (instruction.stops_fetch()) {

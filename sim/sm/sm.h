@@ -64,7 +64,9 @@ private:
 
     const IssueInfo& decoded(Pc pc) const { return decoded_[pc]; }
     unsigned scheduler_of(unsigned slot) const { return scheduler_of_[slot]; }
-    const BusyPeriods& unit_for(unsigned slot, Pc pc) const { return units_.of(scheduler_of(slot), decoded(pc).unit); }
+    const BusyPeriods& unit_for(unsigned slot, Pc pc) const {
+        return units_.of(scheduler_of(slot), decoded(pc).unit);
+    }
     Stall busy_reason(Pc pc) const {
         return decoded(pc).unit == Unit::LoadStore ? Stall::MemoryThrottle : Stall::UnitBusy;
     }

@@ -41,7 +41,8 @@ WarpReport Sm::report(unsigned slot, Cycle now) const {
     const InstructionBuffer& buffer = fetch_.buffer(slot);
     for (unsigned i = 0; i < buffer.count; ++i) {
         const IssueInfo& instruction = decoded(buffer.pc + i);
-        const bool independent = std::ranges::find_first_of(written, instruction.touched()) == written.end();
+        const bool independent =
+            std::ranges::find_first_of(written, instruction.touched()) == written.end();
         report.buffer[i] = {true, buffer.pc + i,
                             independent && scoreboard_.wait_for(slot, instruction).until <= now};
         written.insert(written.end(), instruction.written().begin(), instruction.written().end());

@@ -30,8 +30,9 @@ public:
 
     /// No warp wakes between `from` and this.
     Cycle next_wake(Cycle from) const {
-        return occupied_ == 0 ? kNever
-                              : from + lowest_bit(std::rotr(occupied_, static_cast<int>(from % kSpokes)));
+        return occupied_ == 0
+                   ? kNever
+                   : from + lowest_bit(std::rotr(occupied_, static_cast<int>(from % kSpokes)));
     }
 
 private:

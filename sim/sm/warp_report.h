@@ -19,12 +19,12 @@ struct WarpReport {
     unsigned scheduler = 0;
     Dim3 block;
     unsigned index_in_block = 0;
-    Stall stall = Stall::Vacant;     ///< In the last cycle simulated.
-    LaneMask threads = 0;            ///< Lanes that were given a thread.
-    LaneMask live = 0;               ///< Those that have not exited.
-    std::vector<StackEntry> stack;   ///< Bottom first; the last entry runs. Empty after exit.
+    Stall stall = Stall::Vacant;      ///< In the last cycle simulated.
+    LaneMask threads = 0;             ///< Lanes that were given a thread.
+    LaneMask live = 0;                ///< Those that have not exited.
+    std::vector<StackEntry> stack;    ///< Bottom first; the last entry runs. Empty after exit.
     std::vector<BufferEntry> buffer;  ///< The instruction buffer, next to issue first.
-    unsigned pending_accesses = 0;   ///< Memory instructions in flight.
+    unsigned pending_accesses = 0;    ///< Memory instructions in flight.
 };
 
 }  // namespace warpscope

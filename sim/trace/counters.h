@@ -88,6 +88,7 @@ struct DramCounters {
     Count row_misses = 0;
     Count row_conflicts = 0;
 
+    Count requests() const { return row_hits + row_misses + row_conflicts; }
     void operator+=(const DramCounters& other);
     bool operator==(const DramCounters&) const = default;
 };

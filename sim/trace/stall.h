@@ -47,6 +47,8 @@ inline constexpr std::array<StallInfo, kStallCount> kStalls = {{
     {"drain", "Drain", "The warp had exited, and waited for its last accesses to complete."},
 }};
 
-constexpr const StallInfo& info(Stall stall) { return kStalls[static_cast<std::size_t>(stall)]; }
+constexpr const StallInfo& info(Stall stall) {
+    return kStalls[static_cast<std::size_t>(stall)];
+}
 
 }  // namespace warpscope

@@ -10,7 +10,9 @@ std::uint64_t float_sum(Type type, Space space, std::uint64_t a, std::uint64_t b
         return fp::bits_of(fp::canonical(std::bit_cast<double>(a) + std::bit_cast<double>(b)));
     }
     // The manual: on global memory, the single-precision add flushes subnormals.
-    const auto flush = [space](float x) { return space == Space::Shared ? x : fp::flush_to_zero(x); };
+    const auto flush = [space](float x) {
+        return space == Space::Shared ? x : fp::flush_to_zero(x);
+    };
     const auto value = [&](std::uint64_t bits) {
         return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
     };

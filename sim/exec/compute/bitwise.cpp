@@ -33,7 +33,8 @@ Word funnel_shift(const Instruction& instruction, Word low, Word high, Word amou
     const bool wraps = mode == Mode::LeftWrap || mode == Mode::RightWrap;
     const Word distance = wraps ? amount % 32 : std::min<Word>(amount, 32);
     const bool left = mode == Mode::LeftWrap || mode == Mode::LeftClamp;
-    return static_cast<Word>((std::uint64_t{high} << 32 | low) >> (left ? 32 - distance : distance));
+    return static_cast<Word>((std::uint64_t{high} << 32 | low) >>
+                             (left ? 32 - distance : distance));
 }
 
 Word look_up(Word a, Word b, Word c, Word table) {
@@ -137,12 +138,14 @@ Handlers bitwise_handlers(const Instruction& instruction) {
     switch (instruction.opcode) {
         case Opcode::Shr:
             return by_integer_type(type, []<class T>(T) { return kVector<shift_right<T>>; });
-        case Opcode::Cnot: return by_integer_type(type, []<class T>(T) { return kScalar<is_zero<T>>; });
+        case Opcode::Cnot:
+            return by_integer_type(type, []<class T>(T) { return kScalar<is_zero<T>>; });
         case Opcode::Shf: return kScalar<funnel_shift>;
         case Opcode::Lop3: return kScalar<look_up>;
         case Opcode::Prmt: return kScalar<permute>;
         default:
-            return by_rows(type, [&]<class U>(U) { return handlers_of_width<U>(instruction.opcode); });
+            return by_rows(type,
+                           [&]<class U>(U) { return handlers_of_width<U>(instruction.opcode); });
     }
 }
 

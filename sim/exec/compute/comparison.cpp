@@ -76,8 +76,8 @@ void write_predicates(const Instruction& instruction, const Registers& registers
                       LaneMask lanes) {
     result = is_negated(instruction.compare) ? ~result : result;
     const LaneMask other = registers.predicate(instruction.sources[2]);
-    registers.set_predicate(instruction.destinations[0], combined(instruction.combine, result, other),
-                            lanes);
+    registers.set_predicate(instruction.destinations[0],
+                            combined(instruction.combine, result, other), lanes);
     if (instruction.destinations[1].present()) {
         registers.set_predicate(instruction.destinations[1],
                                 combined(instruction.combine, ~result, other), lanes);

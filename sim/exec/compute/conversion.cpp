@@ -18,7 +18,9 @@ Integer highest(Type type) {
     return (Integer{1} << (8 * size_of(type) - (is_signed(type) ? 1 : 0))) - 1;
 }
 
-Integer lowest(Type type) { return is_signed(type) ? -highest(type) - 1 : 0; }
+Integer lowest(Type type) {
+    return is_signed(type) ? -highest(type) - 1 : 0;
+}
 
 /// The low bits of `bits`, read as a `type`.
 Integer integer_value(std::uint64_t bits, Type type) {
@@ -41,7 +43,8 @@ std::uint64_t to_integer(const Instruction& instruction, double value) {
     if (std::isnan(value)) {
         // The manual: 0, except the top bit alone when either side has 64 bits.
         const bool wide = instruction.source_type == Type::F64 || size_of(type) == 8;
-        return static_cast<std::uint64_t>(integer_value(wide ? bit(8 * size_of(type) - 1) : 0, type));
+        return static_cast<std::uint64_t>(
+            integer_value(wide ? bit(8 * size_of(type) - 1) : 0, type));
     }
     const auto whole = static_cast<Integer>(std::clamp(value, -0x1p65, 0x1p65));
     return static_cast<std::uint64_t>(std::clamp(whole, lowest(type), highest(type)));
@@ -65,7 +68,8 @@ std::uint64_t from_integer(const Instruction& instruction, Integer value) {
     }
     value = instruction.saturate ? std::clamp<Integer>(value, 0, 1) : value;
     const fp::Exact exact = {value < 0, 0, static_cast<fp::Wide>(value < 0 ? -value : value)};
-    return to_float(instruction, [&]<class F>(F) { return fp::pack<F>(exact, round_of(instruction)); });
+    return to_float(instruction,
+                    [&]<class F>(F) { return fp::pack<F>(exact, round_of(instruction)); });
 }
 
 std::uint64_t from_float(const Instruction& instruction, double value) {
@@ -83,10 +87,11 @@ std::uint64_t from_float(const Instruction& instruction, double value) {
 void convert(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
     for (const unsigned lane : SetBits(lanes)) {
         const std::uint64_t bits = registers.read_lane(instruction.sources[0], lane);
-        registers.write_lane(instruction.destinations[0], lane,
-                             is_float(instruction.source_type)
-                                 ? from_float(instruction, float_value(instruction, bits))
-                                 : from_integer(instruction, integer_value(bits, instruction.source_type)));
+        registers.write_lane(
+            instruction.destinations[0], lane,
+            is_float(instruction.source_type)
+                ? from_float(instruction, float_value(instruction, bits))
+                : from_integer(instruction, integer_value(bits, instruction.source_type)));
     }
 }
 

@@ -17,7 +17,9 @@ template <class T> T absolute(T a) { return std::fabs(a); }
 template <class T> T host_fma(T a, T b, T c) { return std::fma(a, b, c); }
 // clang-format on
 
-double portable_fma(double a, double b, double c) { return fp::fma(a, b, c, fp::Round::Nearest); }
+double portable_fma(double a, double b, double c) {
+    return fp::fma(a, b, c, fp::Round::Nearest);
+}
 
 template <class U>
 U copy_sign(U sign, U magnitude) {

@@ -71,7 +71,8 @@ std::uint32_t multiply_24(const Instruction& instruction, std::uint32_t a, std::
         return is_signed(instruction.type) ? std::int64_t{static_cast<std::int32_t>(shifted) >> 8}
                                            : std::int64_t{shifted >> 8};
     };
-    return static_cast<std::uint32_t>((low_24(a) * low_24(b)) >> (instruction.mode == Mode::Hi ? 16 : 0));
+    return static_cast<std::uint32_t>((low_24(a) * low_24(b)) >>
+                                      (instruction.mode == Mode::Hi ? 16 : 0));
 }
 
 std::uint32_t multiply_24_add(const Instruction& instruction, std::uint32_t a, std::uint32_t b,
@@ -133,9 +134,12 @@ Handlers integer_handlers(const Instruction& instruction) {
         case Opcode::Mad: return product_handlers(instruction);
         case Opcode::Mul24: return kScalar<multiply_24>;
         case Opcode::Mad24: return kScalar<multiply_24_add>;
-        case Opcode::Min: return by_integer_type(type, []<class T>(T) { return kVector<minimum<T>>; });
-        case Opcode::Max: return by_integer_type(type, []<class T>(T) { return kVector<maximum<T>>; });
-        case Opcode::Abs: return by_integer_type(type, []<class T>(T) { return kScalar<absolute<T>>; });
+        case Opcode::Min:
+            return by_integer_type(type, []<class T>(T) { return kVector<minimum<T>>; });
+        case Opcode::Max:
+            return by_integer_type(type, []<class T>(T) { return kVector<maximum<T>>; });
+        case Opcode::Abs:
+            return by_integer_type(type, []<class T>(T) { return kScalar<absolute<T>>; });
         case Opcode::Sad:
             return by_integer_type(type, []<class T>(T) { return kScalar<add_difference<T>>; });
         default: return by_integer_type(type, []<class T>(T) { return kScalar<divide<T>>; });

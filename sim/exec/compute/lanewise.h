@@ -54,7 +54,8 @@ auto result_bits(T value) {
     } else if constexpr (sizeof(T) == 8) {
         return static_cast<std::uint64_t>(value);
     } else {
-        return static_cast<std::uint32_t>(std::conditional_t<std::is_signed_v<T>, int, unsigned>{value});
+        return static_cast<std::uint32_t>(
+            std::conditional_t<std::is_signed_v<T>, int, unsigned>{value});
     }
 }
 
@@ -147,7 +148,8 @@ inline constexpr Handlers kScalar = {run_scalar<kFunction>};
 #if defined(__x86_64__)
 template <auto kFunction>
 [[gnu::flatten, gnu::target("avx2,fma")]] void run_avx2(const Instruction& instruction,
-                                                        const Registers& registers, LaneMask lanes) {
+                                                        const Registers& registers,
+                                                        LaneMask lanes) {
     compute_all(instruction, registers, lanes, lane_function<kFunction>(instruction, registers));
 }
 

@@ -16,8 +16,8 @@ U select(U a, U b, bool first) {
 }
 
 void copy_predicate(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
-    registers.set_predicate(instruction.destinations[0], registers.predicate(instruction.sources[0]),
-                            lanes);
+    registers.set_predicate(instruction.destinations[0],
+                            registers.predicate(instruction.sources[0]), lanes);
 }
 
 unsigned part_bits(const Instruction& instruction) {
@@ -29,7 +29,8 @@ void pack(const Instruction& instruction, const Registers& registers, LaneMask l
     for (const unsigned lane : SetBits(lanes)) {
         std::uint64_t whole = 0;
         for (unsigned i = 0; i < instruction.vector; ++i) {
-            whole |= (registers.read_lane(instruction.sources[i], lane) % bit(width)) << (i * width);
+            whole |= (registers.read_lane(instruction.sources[i], lane) % bit(width))
+                     << (i * width);
         }
         registers.write_lane(instruction.destinations[0], lane, whole);
     }
@@ -40,7 +41,8 @@ void unpack(const Instruction& instruction, const Registers& registers, LaneMask
     for (const unsigned lane : SetBits(lanes)) {
         const std::uint64_t whole = registers.read_lane(instruction.sources[0], lane);
         for (unsigned i = 0; i < instruction.vector; ++i) {
-            registers.write_lane(instruction.destinations[i], lane, (whole >> (i * width)) % bit(width));
+            registers.write_lane(instruction.destinations[i], lane,
+                                 (whole >> (i * width)) % bit(width));
         }
     }
 }
@@ -67,7 +69,8 @@ void shuffle(const Instruction& instruction, const Registers& registers, LaneMas
     Row result = values;
     LaneMask in_range = 0;
     for (const unsigned lane : SetBits(lanes)) {
-        const int source = shuffle_source(instruction.mode, static_cast<int>(lane), b[lane], c[lane]);
+        const int source =
+            shuffle_source(instruction.mode, static_cast<int>(lane), b[lane], c[lane]);
         if (source >= 0) {
             result[lane] = values[static_cast<unsigned>(source)];
             in_range |= kLaneBits[lane];

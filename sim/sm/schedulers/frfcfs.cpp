@@ -9,11 +9,13 @@ namespace {
 class FirstReady {
 public:
     static unsigned pick(WarpMask ready, const SchedulerView& view) {
-        return view.least(ready, [](const WarpStatus& warp) { return std::pair(warp.ready_since, warp.age); });
+        return view.least(
+            ready, [](const WarpStatus& warp) { return std::pair(warp.ready_since, warp.age); });
     }
 };
 
-const RegisterScheduler<FirstReady> kRegistered("frfcfs", "First ready, first served: the warp that became ready first");
+const RegisterScheduler<FirstReady> kRegistered(
+    "frfcfs", "First ready, first served: the warp that became ready first");
 
 }  // namespace
 }  // namespace warpscope

@@ -21,7 +21,8 @@ private:
     WarpMask greedy_ = 0;
 };
 
-const RegisterScheduler<GreedyThenOldest> kRegistered("gto", "Greedy, then oldest: one warp until it stalls, then the oldest ready");
+const RegisterScheduler<GreedyThenOldest> kRegistered(
+    "gto", "Greedy, then oldest: one warp until it stalls, then the oldest ready");
 
 }  // namespace
 }  // namespace warpscope

@@ -15,7 +15,8 @@ private:
     unsigned last_ = kMaxWarpsPerSm - 1;
 };
 
-const RegisterScheduler<RoundRobin> kRegistered("rr", "Round robin: the next ready warp after the last one issued");
+const RegisterScheduler<RoundRobin> kRegistered(
+    "rr", "Round robin: the next ready warp after the last one issued");
 
 }  // namespace
 }  // namespace warpscope

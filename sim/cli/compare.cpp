@@ -1,0 +1,95 @@
+// warpscope compare: every input under every scheduler, in one table.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "experiment/metrics.h"
+#include "experiment/result_json.h"
+#include "host/host.h"
+#include "sm/scheduler.h"
+
+namespace warpscope::cli {
+namespace {
+
+std::vector<std::string> chosen_schedulers(const Arguments& arguments) {
+    std::vector<std::string> names;
+    for (const std::string& name : arguments.schedulers) {
+        names.emplace_back(find_scheduler(name).name);
+    }
+    if (names.empty()) {
+        for (const SchedulerInfo& scheduler : list_schedulers()) {
+            names.emplace_back(scheduler.name);
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> table_row(const std::string& input, const Gpu& gpu, Cycle baseline) {
+    Counters sum;
+    for (const LaunchResult& launch : gpu.launches()) {
+        sum += launch.counters;
+    }
+    const InstructionCounters total = sum.total();
+    return {printable(input),
+            gpu.options().scheduler,
+            with_commas(gpu.now()),
+            gpu.now() == 0 ? "-" : fmt::format("{:.3f}", ratio(baseline, gpu.now())),
+            with_commas(total.warp_instructions),
+            fmt::format("{:.2f}", ratio(total.warp_instructions, gpu.now())),
+            percent(ratio(total.active_lanes, total.warp_instructions * kWarpSize)),
+            share(sum.l1.hits, sum.l1.accesses()),
+            share(sum.l2.hits, sum.l2.accesses()),
+            share(sum.dram.row_hits, sum.dram.requests())};
+}
+
+}  // namespace
+
+int compare(const Arguments& arguments) {
+    const std::vector<std::string> schedulers = chosen_schedulers(arguments);
+    // Every input is read before any runs, so that a mistake in the last shows at once.
+    std::vector<Experiment> experiments;
+    for (const std::string& input : arguments.inputs) {
+        ExperimentRequest request = arguments.request;
+        request.input = input;
+        experiments.push_back(prepare_experiment(request, read_host_file));
+    }
+
+    int status = 0;
+    Json results = Json::array();
+    Table table = {{"Input", "Scheduler", "Cycles", "Speed-up", "Instructions", "IPC", "SIMT",
+                    "L1 hits", "L2 hits", "Row hits"}};
+    for (std::size_t i = 0; i < experiments.size(); ++i) {
+        const std::string& input = arguments.inputs[i];
+        std::optional<Cycle> baseline;
+        for (const std::string& scheduler : schedulers) {
+            const Stopwatch stopwatch;
+            experiments[i].options.scheduler = scheduler;
+            Gpu gpu = experiments[i].start();
+            run_with_progress(gpu, fmt::format("{} under {}", input, scheduler));
+            if (gpu.status() == RunStatus::Faulted) {
+                fmt::print(stderr, "{}\n  in {} under {}\n", gpu.fault().text(), printable(input),
+                           scheduler);
+                table.push_back({printable(input), scheduler, "fault"});
+                status = kExitFault;
+                continue;
+            }
+            baseline = baseline.value_or(gpu.now());
+            table.push_back(table_row(input, gpu, *baseline));
+            results.emplace_back()["input"] = input;
+            results.back().update(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}));
+        }
+    }
+    if (arguments.json) {
+        print_line(to_text(results));
+    } else {
+        print_table(table, "llrrrrrrrr");
+        print_line(fmt::format("\nOn {}. Speed-up is against each input's first row.",
+                               experiments[0].log->config().name));
+    }
+    return status;
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,93 @@
+// warpscope list, and warpscope occupancy: the commands that simulate nothing.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "config/settings.h"
+#include "experiment/metrics.h"
+#include "experiment/result_json.h"
+#include "host/host.h"
+
+namespace warpscope::cli {
+namespace {
+
+GpuConfig gpu_of(const Arguments& arguments) {
+    return prepare_gpu(arguments.request.gpu, arguments.request.set, read_host_file);
+}
+
+Json setting_json(const SettingInfo& setting) {
+    Json json;
+    json["name"] = setting.key;
+    json["summary"] = setting.help;
+    json["unit"] = setting.unit;
+    if (setting.kind == SettingInfo::Kind::Integer) {
+        json["value"] = std::stoul(setting.value);
+        json["min"] = setting.min;
+        json["max"] = setting.max;
+    } else if (setting.kind == SettingInfo::Kind::Boolean) {
+        json["value"] = setting.value == "true";
+    } else {
+        json["value"] = setting.value;
+        json["choices"] = setting.choices;
+    }
+    return json;
+}
+
+std::vector<Choice> choices_of(const std::string& what) {
+    if (what == "gpus") {
+        return gpu_choices();
+    }
+    if (what == "schedulers") {
+        return scheduler_choices();
+    }
+    if (what != "examples") {
+        throw InputError(
+            {}, unknown_name("list", what, {"gpus", "schedulers", "examples", "settings"}));
+    }
+    return example_choices();
+}
+
+}  // namespace
+
+int list(const Arguments& arguments) {
+    const std::string what = to_lower(arguments.listed);
+    Json json = Json::array();
+    Table table;
+    if (what == "settings") {
+        for (const SettingInfo& setting : list_settings(gpu_of(arguments))) {
+            json.push_back(setting_json(setting));
+            table.push_back(
+                {setting.key, setting.value + " " + setting.unit, setting.range(), setting.help});
+        }
+    } else {
+        for (const Choice& choice : choices_of(what)) {
+            json.emplace_back()["name"] = choice.name;
+            json.back()["summary"] = choice.summary;
+            table.push_back({choice.name, choice.summary});
+        }
+    }
+    if (arguments.json) {
+        print_line(to_text(json));
+    } else {
+        print_table(table, "llll");
+    }
+    return 0;
+}
+
+int occupancy(const Arguments& arguments) {
+    const Occupancy result = compute_occupancy(gpu_of(arguments), arguments.block);
+    if (arguments.json) {
+        print_line(to_text(occupancy_json(result)));
+    } else {
+        print_line(fmt::format("{} per SM, {} occupancy, limited by {}",
+                               counted(result.blocks_per_sm, "block"), percent(result.theoretical),
+                               name_of(result.limiter)));
+    }
+    return 0;
+}
+
+}  // namespace warpscope::cli

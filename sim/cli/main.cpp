@@ -1,0 +1,160 @@
+// The command line's grammar, and its exit statuses.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+#include <limits>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "cli/commands.h"
+
+namespace warpscope::cli {
+namespace {
+
+constexpr std::uint64_t kMaxWord = std::numeric_limits<std::uint32_t>::max();
+
+/// CLI11's own conversion takes "-1" as a huge number and "010" as octal.
+template <class T>
+CLI::Option* add_number(CLI::App& command, const std::string& flag, T& target, std::uint64_t min,
+                        std::uint64_t max, const std::string& help) {
+    const auto convert = [&target, flag, min, max](const std::string& text) {
+        std::uint64_t value = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc{} || end != text.data() + text.size() || value < min ||
+            value > max) {
+            throw InputError({}, flag + " takes a whole number from " + std::to_string(min) +
+                                     " to " + std::to_string(max) + ", not " + quote(text));
+        }
+        target = static_cast<T>(value);
+    };
+    return command.add_option_function<std::string>(flag, convert, help)->type_name("N");
+}
+
+void add_gpu_options(CLI::App& command, Arguments& arguments) {
+    command
+        .add_option("--gpu", arguments.request.gpu, "A preset (default rtx3090), or a TOML file")
+        ->type_name("NAME|FILE");
+    command.add_option("--set", arguments.request.set, "Override one setting; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->take_all()
+        ->allow_extra_args(false);
+    command.add_flag("--json", arguments.json, "Print one JSON document and nothing else");
+}
+
+CLI::Option* add_run_options(CLI::App& command, Arguments& arguments) {
+    RunOptions& options = arguments.request.options;
+    add_gpu_options(command, arguments);
+    add_number(command, "--seed", options.seed, 0, ~std::uint64_t{0},
+               "For the random scheduler (default 1)");
+    add_number(command, "--threads", options.threads, 1, 1024,
+               "Host threads (default 1); never changes a result");
+    add_number(command, "--max-cycles", options.max_cycles, 1, kNever - 1,
+               "Stop with a diagnosis after this many cycles");
+    command.add_flag("--functional", options.functional,
+                     "Values and instruction counts, no timing");
+    return command.add_option("--scheduler", options.scheduler, "The warp scheduler (default gto)")
+        ->type_name("NAME");
+}
+
+void declare(CLI::App& app, Arguments& arguments) {
+    app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.option_defaults()->take_last();
+
+    CLI::App& run =
+        *app.add_subcommand("run", "Run an example or a workload file, and report on it");
+    run.add_option("input", arguments.request.input, "An example's name, or a workload .toml")
+        ->required();
+    add_run_options(run, arguments);
+    run.add_option("--dump", arguments.dumps, "Write a buffer's final bytes; may be repeated")
+        ->type_name("BUFFER=FILE")
+        ->allow_extra_args(false)
+        ->take_all();
+
+    CLI::App& compare =
+        *app.add_subcommand("compare", "One table, with a row for each input and scheduler");
+    compare.add_option("inputs", arguments.inputs, "Examples' names, or workload files")
+        ->required()
+        ->take_all();
+    CLI::Option* one_scheduler = add_run_options(compare, arguments);
+    compare
+        .add_option("--schedulers", arguments.schedulers, "The schedulers to compare (default all)")
+        ->type_name("A,B,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->take_all()
+        ->excludes(one_scheduler);
+    compare.callback([&arguments, one_scheduler] {
+        if (one_scheduler->count() > 0) {
+            arguments.schedulers = {arguments.request.options.scheduler};
+        }
+    });
+
+    CLI::App& list = *app.add_subcommand("list", "List what is built in");
+    list.add_option("what", arguments.listed, "gpus, schedulers, examples or settings")->required();
+    add_gpu_options(list, arguments);
+
+    CLI::App& occupancy =
+        *app.add_subcommand("occupancy", "How many blocks fit on an SM, and what stops more");
+    add_gpu_options(occupancy, arguments);
+    add_number(occupancy, "--block", arguments.block.threads, 1, kMaxWord, "Threads in a block")
+        ->required();
+    add_number(occupancy, "--registers", arguments.block.registers, 0, kMaxWord,
+               "Registers for each thread")
+        ->required();
+    add_number(occupancy, "--shared", arguments.block.shared_bytes, 0, kMaxWord,
+               "Bytes of shared memory in a block");
+}
+
+int dispatch(int argc, char** argv) {
+    CLI::App app("Warpscope: a cycle-level GPU simulator", "warpscope");
+    Arguments arguments;
+    declare(app, arguments);
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        commands.push_back(command->get_name());
+    }
+    if (argc > 1 && argv[1][0] != '-' && std::ranges::count(commands, argv[1]) == 0) {
+        throw InputError({}, unknown_name("command", argv[1], commands));
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw InputError({}, std::string(error.what()) + "; see --help");
+    }
+    if (app.get_subcommands().empty()) {
+        std::fputs(app.help().c_str(), stderr);
+        throw InputError({}, "no command was given; try 'warpscope run vecadd'");
+    }
+    const std::map<std::string, int (*)(const Arguments&)> handlers = {
+        {"run", run}, {"compare", compare}, {"list", list}, {"occupancy", occupancy}};
+    const int status = handlers.at(app.get_subcommands()[0]->get_name())(arguments);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw InputError({}, "cannot write to standard output");
+    }
+    return status;
+}
+
+int fail(const char* message, int status) {
+    std::fprintf(stderr, "%s\n", message);
+    return status;
+}
+
+}  // namespace
+}  // namespace warpscope::cli
+
+int main(int argc, char** argv) {
+    using namespace warpscope;
+    try {
+        return cli::dispatch(argc, argv);
+    } catch (const InputError& error) {
+        return cli::fail(error.what(), cli::kExitBadInput);
+    } catch (const std::bad_alloc&) {
+        return cli::fail(kOutOfMemory, cli::kExitFault);
+    } catch (const std::exception& error) {
+        std::fputs("warpscope: internal error: ", stderr);
+        return cli::fail(error.what(), 1);
+    }
+}

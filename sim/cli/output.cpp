@@ -1,0 +1,77 @@
+#include "cli/output.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/text.h"
+#include "experiment/metrics.h"
+#include "host/host.h"
+
+namespace warpscope::cli {
+namespace {
+
+constexpr double kFirstProgressSeconds = 0.5;
+constexpr double kProgressSeconds = 0.1;
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+std::size_t width_of(std::string_view text) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+
+void print_line(std::string_view line) {
+    std::fwrite(line.data(), 1, line.size(), stdout);
+    std::fputc('\n', stdout);
+}
+
+void print_table(const Table& rows, std::string_view alignment, std::string_view indent) {
+    std::vector<std::size_t> widths(alignment.size());
+    for (const std::vector<std::string>& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], width_of(row[column]));
+        }
+    }
+    for (const std::vector<std::string>& row : rows) {
+        std::string line(indent);
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string padding(widths[column] - width_of(row[column]), ' ');
+            line +=
+                (alignment[column] == 'r' ? padding + row[column] : row[column] + padding) + "  ";
+        }
+        print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+}
+
+void run_with_progress(Gpu& gpu, const std::string& label) {
+    if (isatty(STDERR_FILENO) == 0) {
+        gpu.run();
+        return;
+    }
+    const Stopwatch stopwatch;
+    double next_report = kFirstProgressSeconds;
+    while (gpu.status() == RunStatus::Running) {
+        gpu.run_slice();
+        if (stopwatch.seconds() >= next_report) {
+            next_report = stopwatch.seconds() + kProgressSeconds;
+            const Progress progress = gpu.progress();
+            const std::string cycle =
+                gpu.options().functional ? "" : ", cycle " + with_commas(gpu.now());
+            fmt::print(stderr, "{}{}: {} of blocks{}, {:.0f} s", kEraseLine,
+                       printable(file_name(label)),
+                       percent(ratio(progress.finished_blocks, progress.total_blocks)), cycle,
+                       stopwatch.seconds());
+            std::fflush(stderr);
+        }
+    }
+    if (next_report != kFirstProgressSeconds) {
+        std::fputs(kEraseLine, stderr);
+        std::fflush(stderr);
+    }
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,22 @@
+// What held a launch back, and what to try.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "experiment/metrics.h"
+
+namespace warpscope {
+
+struct Finding {
+    std::string rule;
+    std::string message;
+    std::string file;
+    std::uint32_t line = 0;
+};
+
+/// The bottleneck comes first, unless the run was functional.
+std::vector<Finding> find_findings(const LaunchResult& launch, const LaunchMetrics& metrics,
+                                   const GpuConfig& config);
+
+}  // namespace warpscope

@@ -1,0 +1,184 @@
+#include "experiment/result_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "experiment/findings.h"
+
+namespace warpscope {
+namespace {
+
+constexpr int kFormat = 1;
+
+/// Far quicker to compile than the library's nested initialiser lists.
+Json counts(std::initializer_list<std::pair<const char*, Count>> fields) {
+    Json object = Json::object();
+    for (const auto& [key, value] : fields) {
+        object[key] = value;
+    }
+    return object;
+}
+
+Json shape_json(Dim3 shape) {
+    return Json::array({shape.x, shape.y, shape.z});
+}
+
+Json access_json(const AccessCounters& c) {
+    return counts({{"load_requests", c.load_requests},
+                   {"load_sectors", c.load_sectors},
+                   {"load_lines", c.load_lines},
+                   {"load_bytes", c.load_bytes},
+                   {"store_requests", c.store_requests},
+                   {"store_sectors", c.store_sectors},
+                   {"store_lines", c.store_lines},
+                   {"store_bytes", c.store_bytes},
+                   {"atomic_requests", c.atomic_requests},
+                   {"atomic_sectors", c.atomic_sectors}});
+}
+
+Json shared_json(const SharedCounters& c) {
+    return counts({{"requests", c.requests},
+                   {"wavefronts", c.wavefronts},
+                   {"bank_conflicts", c.bank_conflicts}});
+}
+
+Json cache_json(const CacheCounters& c) {
+    return counts({{"accesses", c.accesses()},
+                   {"hits", c.hits},
+                   {"misses", c.misses},
+                   {"merges", c.merges},
+                   {"replays", c.replays}});
+}
+
+Json network_json(const NetworkCounters& c) {
+    return counts({{"packets", c.packets}, {"flits", c.flits}, {"queue_cycles", c.queue_cycles}});
+}
+
+Json dram_json(const DramCounters& c) {
+    return counts({{"read_bytes", c.read_bytes},
+                   {"write_bytes", c.write_bytes},
+                   {"row_hits", c.row_hits},
+                   {"row_misses", c.row_misses},
+                   {"row_conflicts", c.row_conflicts}});
+}
+
+Json stalls_json(const InstructionCounters& counters) {
+    Json stalls = Json::object();
+    for (std::size_t stall = 0; stall < kStallCount; ++stall) {
+        if (static_cast<Stall>(stall) != Stall::Issued) {
+            stalls[std::string(kStalls[stall].key)] = counters.stalls[stall];
+        }
+    }
+    return stalls;
+}
+
+Json line_json(const LineCounters& line) {
+    const InstructionCounters& c = line.counters;
+    Json json;
+    json["file"] = line.file;
+    json.update(counts({{"line", line.line},
+                        {"warp_instructions", c.warp_instructions},
+                        {"thread_instructions", c.thread_instructions},
+                        {"branches", c.branches},
+                        {"divergent_branches", c.divergent_branches}}));
+    json["simt_efficiency"] = ratio(c.active_lanes, c.warp_instructions * kWarpSize);
+    json["global"] = access_json(c.global);
+    json["shared"] = shared_json(c.shared);
+    json["stalls"] = stalls_json(c);
+    return json;
+}
+
+Json finding_json(const Finding& finding) {
+    Json json;
+    json["rule"] = finding.rule;
+    json["message"] = finding.message;
+    json["file"] = finding.file;
+    json["line"] = finding.line;
+    return json;
+}
+
+void add_memory(Json& json, const Counters& counters, const InstructionCounters& total) {
+    json["global"] = access_json(total.global);
+    json["local"] = access_json(total.local);
+    json["shared"] = shared_json(total.shared);
+    json["l1"] = cache_json(counters.l1);
+    json["l2"] = cache_json(counters.l2);
+    // The model has neither cache: constant and read-only loads go through the L1.
+    json["constant"] = cache_json({});
+    json["texture"] = cache_json({});
+    json["icache"] = cache_json(counters.icache);
+    json["interconnect"]["requests"] = network_json(counters.requests);
+    json["interconnect"]["replies"] = network_json(counters.replies);
+    json["dram"] = dram_json(counters.dram);
+}
+
+Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
+    const LaunchMetrics metrics(launch, config);
+    const InstructionCounters& total = metrics.total;
+    Json json;
+    json["kernel"] = launch.kernel().source_name;
+    json["grid"] = shape_json(launch.grid);
+    json["block"] = shape_json(launch.block);
+    json.update(counts({{"start_cycle", launch.start_cycle},
+                        {"cycles", launch.cycles},
+                        {"warp_instructions", total.warp_instructions},
+                        {"thread_instructions", total.thread_instructions},
+                        {"resident_warp_cycles", total.resident_cycles()}}));
+    json["ipc"] = metrics.ipc;
+    json["simt_efficiency"] = metrics.simt_efficiency;
+    json["occupancy"] = occupancy_json(launch.occupancy);
+    json["occupancy"]["achieved"] = metrics.achieved_occupancy;
+    json["divergence"] = counts({{"warps", launch.counters.warps},
+                                 {"divergent_warps", launch.counters.divergent_warps},
+                                 {"branches", total.branches},
+                                 {"divergent_branches", total.divergent_branches}});
+    add_memory(json, launch.counters, total);
+    json["stalls"] = stalls_json(total);
+    json["lines"] = Json::array();
+    for (const LineCounters& line : metrics.lines) {
+        json["lines"].push_back(line_json(line));
+    }
+    json["findings"] = Json::array();
+    for (const Finding& finding : find_findings(launch, metrics, config)) {
+        json["findings"].push_back(finding_json(finding));
+    }
+    return json;
+}
+
+}  // namespace
+
+Json occupancy_json(const Occupancy& occupancy) {
+    Json json =
+        counts({{"registers", occupancy.registers}, {"blocks_per_sm", occupancy.blocks_per_sm}});
+    json["theoretical"] = occupancy.theoretical;
+    json["limiter"] = name_of(occupancy.limiter);
+    return json;
+}
+
+Json result_json(const Gpu& gpu, const HostUsage& host) {
+    Json launches = Json::array();
+    InstructionCounters total;
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult launch = gpu.launch(index);
+        total += launch.counters.total();
+        launches.push_back(launch_json(launch, gpu.config()));
+    }
+    Json json;
+    json["format"] = kFormat;
+    json["gpu"] = gpu.config().name;
+    json["scheduler"] = gpu.options().scheduler;
+    json["functional"] = gpu.options().functional;
+    json["stdout"] = "";  // No supported instruction prints.
+    json.update(counts({{"cycles", gpu.now()},
+                        {"warp_instructions", total.warp_instructions},
+                        {"thread_instructions", total.thread_instructions}}));
+    json["host"]["seconds"] = host.seconds;
+    json["host"]["peak_bytes"] = host.peak_bytes;
+    json["launches"] = std::move(launches);
+    return json;
+}
+
+std::string to_text(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,28 @@
+// A launch in words and rounded figures, as the report and the window show it.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "experiment/findings.h"
+
+namespace warpscope {
+
+struct SummaryRow {
+    std::string label;
+    std::string value;
+    std::string meaning;
+};
+
+struct Summary {
+    std::string title;
+    std::vector<SummaryRow> rows;
+    std::array<double, kStallCount> stall_shares = {};  ///< Of resident warp-cycles.
+    std::vector<Finding> findings;
+};
+
+/// A functional run has no rows about time.
+Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional);
+
+}  // namespace warpscope

@@ -1,0 +1,183 @@
+// The [buffers] of a workload file.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "base/random.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "experiment/workload/data_file.h"
+#include "experiment/workload/formula.h"
+#include "experiment/workload/workload_file.h"
+
+namespace warpscope {
+namespace {
+
+using Data = std::vector<std::byte>;
+
+/// The host holds initial data twice: in the command log, and in device memory.
+constexpr Bytes kMaxInitialBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
+
+/// Depends on the name alone, so that adding a buffer changes no other.
+std::uint64_t seed_of(std::string_view name) {
+    std::uint64_t seed = 0;
+    for (const char c : name) {
+        seed = Random(seed + static_cast<unsigned char>(c)).next();
+    }
+    return seed;
+}
+
+/// In [0, 1) for floating-point types, and from 0 to the type's greatest value for the others.
+Number random_number(Random& random, Type type) {
+    if (!is_float(type)) {
+        return random.next() >> (64 - 8 * size_of(type) + (is_signed(type) ? 1 : 0));
+    }
+    const unsigned single_or_half = type == Type::F32 ? 24 : 11;
+    const unsigned bits = type == Type::F64 ? 53 : single_or_half;
+    return static_cast<double>(random.next() >> (64 - bits)) /
+           static_cast<double>(std::uint64_t{1} << bits);
+}
+
+class BufferReader {
+public:
+    BufferReader(const WorkloadFile& file, const std::string& name, const toml::node& node)
+        : file_(file), name_(name), table_(file.table(node, "buffer " + quote(name))) {
+        file.refuse_other_keys(table_, {"type", "count", "init", "file"});
+        const toml::node& type_node = file.required(table_, "type", "buffer " + quote(name));
+        const std::string type_name = file.string(type_node, "type");
+        const std::optional<Type> type = element_type(type_name);
+        if (!type) {
+            file.fail(type_node, unknown_name("type", type_name, element_type_names()));
+        }
+        type_ = *type;
+    }
+
+    Allocation add_to(CommandLog& log, Bytes& initial_bytes) const {
+        const toml::node* init = table_.get("init");
+        const toml::node* path = table_.get("file");
+        if (init != nullptr && path != nullptr) {
+            file_.fail(*path, "a buffer takes 'init' or 'file', not both");
+        }
+        std::optional<Data> listed;
+        if (path != nullptr) {
+            const NamedFile data = file_.open(*path, "file");
+            listed = read_data_file(data.bytes, data.path, type_);
+        } else if (init != nullptr && init->is_array()) {
+            listed = from_list(*init->as_array());
+        }
+        const std::uint64_t count = count_of(listed, path != nullptr ? "file" : "list");
+        Allocation buffer = log.allocate(name_, count * size_of(type_), file_.where(table_));
+        if (listed || init != nullptr) {
+            initial_bytes += buffer.bytes;
+            if (initial_bytes > kMaxInitialBytes) {
+                file_.fail(
+                    table_,
+                    fmt::format(
+                        "the buffers' initial data comes to {} MiB, and the limit is {}{}",
+                        initial_bytes >> 20, kMaxInitialBytes >> 20,
+                        sizeof(void*) == 4 ? " in WebAssembly; the desktop build takes more" : ""));
+            }
+            log.copy_to_device(buffer, listed ? std::move(*listed)
+                                              : generated(*init, static_cast<std::size_t>(count)));
+        }
+        return buffer;
+    }
+
+private:
+    std::uint64_t count_of(const std::optional<Data>& listed, std::string_view origin) const {
+        const std::uint64_t present = listed ? listed->size() / size_of(type_) : 0;
+        if (listed && present == 0) {
+            file_.fail(table_, fmt::format("the {} has no values", origin));
+        }
+        if (listed && !table_.contains("count")) {
+            return present;
+        }
+        const toml::node& node = file_.required(table_, "count", "buffer " + quote(name_));
+        const auto count =
+            static_cast<std::uint64_t>(file_.integer(node, "count", 1, std::int64_t{1} << 40));
+        if (listed && count != present) {
+            file_.fail(node, fmt::format("count is {}, but the {} has {}", count, origin,
+                                         counted(present, "value")));
+        }
+        return count;
+    }
+
+    void put(const Number& value, std::size_t index, Data& data, const toml::node& origin) const {
+        if (!encode(value, type_, &data[index * size_of(type_)])) {
+            file_.fail(origin,
+                       fmt::format("element {} of {} is {}, which does not fit in {}", index,
+                                   quote(name_), to_string(value), element_type_name(type_)));
+        }
+    }
+
+    template <class Next>
+    Data fill(std::size_t count, const toml::node& origin, Next next) const {
+        Data data(count * size_of(type_));
+        for (std::size_t i = 0; i < count; ++i) {
+            put(next(i), i, data, origin);
+        }
+        return data;
+    }
+
+    Data from_list(const toml::array& list) const {
+        Data data(list.size() * size_of(type_));
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            put(file_.number(list[i], "each item of init"), i, data, list[i]);
+        }
+        return data;
+    }
+
+    /// An integer type wraps round, as a C loop would.
+    Data iota(std::size_t count, const toml::node& origin) const {
+        if (is_float(type_)) {
+            return fill(count, origin, [](std::size_t i) { return static_cast<double>(i); });
+        }
+        Data data(count * size_of(type_));
+        for (std::uint64_t i = 0; i < count; ++i) {
+            std::memcpy(&data[static_cast<std::size_t>(i) * size_of(type_)], &i, size_of(type_));
+        }
+        return data;
+    }
+
+    Data generated(const toml::node& init, std::size_t count) const {
+        if (const toml::table* table = init.as_table()) {
+            file_.refuse_other_keys(*table, {"formula"});
+            const toml::node& text = file_.required(*table, "formula", "init");
+            Formula formula(file_.string(text, "formula"), file_.where(text));
+            return fill(count, text, [&](std::size_t) { return formula.next(); });
+        }
+        if (!init.is_string()) {
+            const Number value = file_.number(init, "init, if not a string, a list or a formula,");
+            return fill(count, init, [&](std::size_t) { return value; });
+        }
+        const std::string kind = to_lower(init.as_string()->get());
+        if (kind == "iota") {
+            return iota(count, init);
+        }
+        if (kind != "random") {
+            file_.fail(init, unknown_name("init", kind, {"iota", "random"}));
+        }
+        Random random(seed_of(name_));
+        return fill(count, init, [&](std::size_t) { return random_number(random, type_); });
+    }
+
+    const WorkloadFile& file_;
+    const std::string& name_;
+    const toml::table& table_;
+    Type type_ = Type::None;
+};
+
+}  // namespace
+
+std::vector<Allocation> add_buffers(const WorkloadFile& file, CommandLog& log) {
+    std::vector<Allocation> buffers;
+    Bytes initial_bytes = 0;
+    if (const toml::node* table = file.root().get("buffers")) {
+        for (const auto& [name, node] : in_file_order(file.table(*table, "buffers"))) {
+            buffers.push_back(BufferReader(file, name, *node).add_to(log, initial_bytes));
+        }
+    }
+    return buffers;
+}
+
+}  // namespace warpscope

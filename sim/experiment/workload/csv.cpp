@@ -1,0 +1,110 @@
+#include "experiment/workload/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "base/text.h"
+
+namespace warpscope {
+namespace {
+
+/// With semicolons or tabs between cells, a comma can only be inside a number.
+char separator_of(std::string_view line) {
+    for (const char separator : {';', '\t', ','}) {
+        if (line.find(separator) != std::string_view::npos) {
+            return separator;
+        }
+    }
+    return ' ';
+}
+
+/// Without the empty cells that spreadsheets leave at the end of a row.
+std::vector<std::string_view> cells_of(std::string_view line, char separator) {
+    std::vector<std::string_view> cells;
+    bool quoted = false;
+    for (std::size_t at = 0, start = 0; at <= line.size(); ++at) {
+        if (at < line.size() && (line[at] != separator || quoted)) {
+            quoted ^= line[at] == '"';
+            continue;
+        }
+        std::string_view cell = trim(line.substr(start, at - start));
+        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
+            cell = trim(cell.substr(1, cell.size() - 2));
+        }
+        if (!cell.empty() || separator != ' ') {
+            cells.push_back(cell);
+        }
+        start = at + 1;
+    }
+    while (!cells.empty() && cells.back().empty()) {
+        cells.pop_back();
+    }
+    return cells;
+}
+
+bool is_heading(const std::vector<std::string_view>& cells) {
+    return std::ranges::all_of(cells, [](std::string_view cell) {
+        const char first = cell.empty() ? '\0' : to_lower(cell)[0];
+        return first >= 'a' && first <= 'z' && !parse_number(cell);
+    });
+}
+
+std::string why_not_a_number(std::string_view cell) {
+    if (cell.empty()) {
+        return "this cell is empty";
+    }
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    return quote(cell) + " is not a number" +
+           (has_comma ? "; write a decimal point, and no thousands separator" : "");
+}
+
+}  // namespace
+
+std::vector<std::byte> read_csv(std::string_view text, const std::string& file, Type type) {
+    std::vector<std::byte> data;
+    std::size_t columns = 0;
+    bool heading_allowed = true;
+    char separator = 0;
+    std::uint32_t number = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        if (trim(line).empty() || trim(line).starts_with('#') || line.starts_with("sep=")) {
+            continue;
+        }
+        const char found = separator == 0 ? separator_of(trim(line)) : separator;
+        const std::vector<std::string_view> cells = cells_of(line, found);
+        if (cells.empty()) {
+            continue;
+        }
+        if (std::exchange(heading_allowed, false) && is_heading(cells)) {
+            separator = found == ' ' ? 0 : found;
+            columns = found == ' ' && cells.size() > 1 ? 0 : cells.size();
+            continue;
+        }
+        separator = found;
+        for (const std::string_view cell : cells) {
+            const SourceLocation where = {
+                file, number, static_cast<std::uint32_t>(cell.data() - line.data() + 1)};
+            const std::optional<Number> value = parse_number(cell);
+            if (!value) {
+                throw InputError(where, why_not_a_number(cell));
+            }
+            data.resize(data.size() + size_of(type));
+            if (!encode(*value, type, &data[data.size() - size_of(type)])) {
+                throw InputError(where, fmt::format("{} does not fit in {}", quote(cell),
+                                                    element_type_name(type)));
+            }
+        }
+        if (columns != 0 && cells.size() != columns) {
+            throw InputError({file, number}, fmt::format("this row has {}, but the first has {}",
+                                                         counted(cells.size(), "cell"), columns));
+        }
+        columns = cells.size();
+    }
+    return data;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,15 @@
+// A buffer's contents from a file: raw bytes, NumPy's .npy, or .csv.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiment/workload/element.h"
+
+namespace warpscope {
+
+/// The file's extension chooses its format. Throws InputError.
+std::vector<std::byte> read_data_file(std::string_view bytes, const std::string& file, Type type);
+
+}  // namespace warpscope

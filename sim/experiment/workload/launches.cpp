@@ -1,0 +1,169 @@
+// The [[launch]] tables of a workload file.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "experiment/workload/workload_file.h"
+#include "lower/forms.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::int64_t kMaxWord = 0xffffffff;
+
+class LaunchReader {
+public:
+    LaunchReader(const WorkloadFile& file, const Program& program,
+                 const std::vector<Allocation>& buffers)
+        : file_(file), program_(program), buffers_(buffers) {}
+
+    LaunchRequest read(const toml::table& table) const {
+        file_.refuse_other_keys(
+            table, {"kernel", "grid", "block", "args", "shared_bytes", "registers", "stream"});
+        LaunchRequest request;
+        request.kernel = kernel_index(file_.required(table, "kernel", "a launch"));
+        request.grid = shape(file_.required(table, "grid", "a launch"), "grid");
+        request.block = shape(file_.required(table, "block", "a launch"), "block");
+        request.parameters = arguments(table, program_.kernels[request.kernel]);
+        if (const toml::node* bytes = table.get("shared_bytes")) {
+            request.dynamic_shared_bytes =
+                static_cast<Bytes>(file_.integer(*bytes, "shared_bytes", 0, kMaxWord));
+        }
+        if (const toml::node* registers = table.get("registers")) {
+            request.registers = file_.integer(*registers, "registers", 1, 65535);
+        }
+        // Launches run in the order of the file, which is one valid order for any streams.
+        if (const toml::node* stream = table.get("stream")) {
+            file_.integer(*stream, "stream", 0, kMaxWord);
+        }
+        return request;
+    }
+
+private:
+    /// A mangled name wins, then a full source name, then one without its template arguments or
+    /// namespace.
+    std::size_t kernel_index(const toml::node& node) const {
+        const std::string name = file_.string(node, "kernel");
+        std::array<std::vector<std::size_t>, 3> matches;
+        std::vector<std::string> names;
+        for (std::size_t i = 0; i < program_.kernels.size(); ++i) {
+            const Kernel& kernel = program_.kernels[i];
+            const std::string bare = kernel.source_name.substr(0, kernel.source_name.find('<'));
+            const std::array<bool, 3> tests = {kernel.name == name, kernel.source_name == name,
+                                               bare == name || bare.ends_with("::" + name)};
+            if (const auto* const best = std::ranges::find(tests, true); best != tests.end()) {
+                matches[static_cast<std::size_t>(best - tests.begin())].push_back(i);
+            }
+            names.push_back(kernel.source_name);
+        }
+        for (const std::vector<std::size_t>& found : matches) {
+            if (found.size() == 1) {
+                return found[0];
+            }
+            if (found.size() > 1) {
+                file_.fail(node,
+                           fmt::format("{} names {} kernels; use a mangled name, such as {} or {}",
+                                       quote(name), found.size(), program_.kernels[found[0]].name,
+                                       program_.kernels[found[1]].name));
+            }
+        }
+        file_.fail(node, names.empty() ? program_.files[0] + " has no kernel"
+                                       : unknown_name("kernel", name, names));
+    }
+
+    Dim3 shape(const toml::node& node, const std::string& what) const {
+        std::array<std::uint32_t, 3> sizes = {1, 1, 1};
+        const toml::array* list = node.as_array();
+        const std::size_t count = list == nullptr ? 1 : list->size();
+        if (count == 0 || count > sizes.size()) {
+            file_.fail(node, what + " takes one to three numbers");
+        }
+        for (std::size_t axis = 0; axis < count; ++axis) {
+            sizes[axis] = static_cast<std::uint32_t>(file_.integer(
+                list == nullptr ? node : (*list)[axis], "each size of " + what, 1, kMaxWord));
+        }
+        return {sizes[0], sizes[1], sizes[2]};
+    }
+
+    std::vector<std::byte> arguments(const toml::table& table, const Kernel& kernel) const {
+        const toml::node* node = table.get("args");
+        const toml::array none;
+        const toml::array& list = node == nullptr ? none : file_.array(*node, "args");
+        if (list.size() != kernel.parameters.size()) {
+            file_.fail(node == nullptr ? table : *node,
+                       fmt::format("{} takes {}, not {}", quote(kernel.source_name),
+                                   counted(kernel.parameters.size(), "argument"), list.size()));
+        }
+        std::vector<std::byte> bytes(kernel.parameter_bytes);
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            const Parameter& parameter = kernel.parameters[i];
+            const std::string what =
+                fmt::format("argument {} of {}", i + 1, quote(kernel.source_name));
+            if (parameter.type == Type::None) {
+                file_.fail(list[i], what + " is a struct, which a workload file cannot pass");
+            }
+            if (list[i].is_string()) {
+                put_buffer(list[i], parameter, what, &bytes[parameter.offset]);
+            } else {
+                put_number(list[i], parameter, what, &bytes[parameter.offset]);
+            }
+        }
+        return bytes;
+    }
+
+    void put_buffer(const toml::node& node, const Parameter& parameter, const std::string& what,
+                    std::byte* out) const {
+        const std::string name = node.as_string()->get();
+        if (parameter.bytes != sizeof(Address) || is_float(parameter.type)) {
+            file_.fail(node, fmt::format("{} is not a pointer, so it takes a number, not {}", what,
+                                         quote(name)));
+        }
+        const auto buffer = std::ranges::find(buffers_, name, &Allocation::name);
+        if (buffer == buffers_.end()) {
+            std::vector<std::string> names(buffers_.size());
+            std::ranges::transform(buffers_, names.begin(), &Allocation::name);
+            file_.fail(node, unknown_name("buffer", name, names));
+        }
+        std::memcpy(out, &buffer->address, sizeof(Address));
+    }
+
+    void put_number(const toml::node& node, const Parameter& parameter, const std::string& what,
+                    std::byte* out) const {
+        const Number value = node.is_boolean()
+                                 ? Number(std::int64_t{node.as_boolean()->get() ? 1 : 0})
+                                 : file_.number(node, what + ", if not a buffer's name,");
+        // nvcc declares an int as .u32, so either sign must pass. Clang may declare a float as
+        // .b32.
+        const bool untyped = parameter.type == Type::B32 || parameter.type == Type::B64;
+        const bool real = is_float(parameter.type) || (untyped && node.is_floating_point());
+        const Type type = type_named(fmt::format("{}{}", real ? 'f' : 'b', 8 * parameter.bytes));
+        if (!encode(value, type, out)) {
+            file_.fail(node, fmt::format("{} is {}, and cannot hold {}", what,
+                                         element_type_name(type), to_string(value)));
+        }
+    }
+
+    const WorkloadFile& file_;
+    const Program& program_;
+    const std::vector<Allocation>& buffers_;
+};
+
+}  // namespace
+
+void add_launches(const WorkloadFile& file, const Module& module,
+                  const std::vector<Allocation>& buffers, CommandLog& log) {
+    const toml::node* node = file.root().get("launch");
+    if (node == nullptr || !node->is_array_of_tables()) {
+        file.fail(node == nullptr ? file.root() : *node,
+                  "a workload needs at least one [[launch]], in double brackets");
+    }
+    const LaunchReader reader(file, *module.program, buffers);
+    for (const toml::node& launch : *node->as_array()) {
+        log.launch(module, reader.read(*launch.as_table()), file.where(launch));
+    }
+}
+
+}  // namespace warpscope

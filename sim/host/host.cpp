@@ -1,0 +1,86 @@
+#include "host/host.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include "base/error.h"
+
+#ifdef __EMSCRIPTEN__
+#include <emscripten/heap.h>
+#else
+#include <sys/resource.h>
+#endif
+
+namespace warpscope {
+namespace {
+
+constexpr Bytes kMaxFileBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
+
+/// In our own words, because those of C libraries differ.
+std::string reason(int error) {
+    switch (error) {
+        case ENOENT:
+        case ENOTDIR: return "there is no such file or folder";
+        case EACCES:
+        case EPERM: return "permission is denied";
+        case EISDIR: return "it is a folder";
+        case ENOSPC: return "the disk is full";
+        default: return "the system refused";
+    }
+}
+
+struct Closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Closer>;
+
+}  // namespace
+
+std::string read_host_file(const std::string& path) {
+    const auto refuse = [&](const std::string& why) {
+        return InputError({path}, "cannot read it: " + why);
+    };
+    struct stat status = {};
+    if (stat(path.c_str(), &status) != 0) {
+        throw refuse(reason(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        throw refuse(S_ISDIR(status.st_mode) ? reason(EISDIR) : "it is not a regular file");
+    }
+    if (static_cast<Bytes>(status.st_size) > kMaxFileBytes) {
+        throw refuse("it is larger than " + std::to_string(kMaxFileBytes >> 30) + " GiB");
+    }
+    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
+        throw refuse(reason(errno));
+    }
+    return bytes;
+}
+
+void write_host_file(const std::string& path, std::span<const std::byte> data) {
+    const File file(std::fopen(path.c_str(), "wb"));
+    if (!file || std::fwrite(data.data(), 1, data.size(), file.get()) != data.size() ||
+        std::fflush(file.get()) != 0) {
+        throw InputError({path}, "cannot write it: " + reason(errno));
+    }
+}
+
+Bytes peak_host_bytes() {
+#ifdef __EMSCRIPTEN__
+    return emscripten_get_heap_size();
+#else
+    rusage usage = {};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return static_cast<Bytes>(usage.ru_maxrss);
+#else
+    return static_cast<Bytes>(usage.ru_maxrss) * 1024;
+#endif
+#endif
+}
+
+}  // namespace warpscope

@@ -1,0 +1,30 @@
+// The platform calls that the front ends share. Nothing below them makes any.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "base/types.h"
+
+namespace warpscope {
+
+/// These throw InputError.
+std::string read_host_file(const std::string& path);
+void write_host_file(const std::string& path, std::span<const std::byte> data);
+
+/// The most memory that this process has held.
+Bytes peak_host_bytes();
+
+class Stopwatch {
+public:
+    double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace warpscope
