@@ -7,7 +7,7 @@ include(FetchContent)
 set(WARPSCOPE_SOURCES_DIR "" CACHE PATH "Folder of local dependency sources, one subfolder each")
 
 # Sets <name>_SOURCE_DIR to a dependency's sources. Its own build files are not used, since ImGui
-# and ImPlot have none and a distribution's copy of a header-only library drops them.
+# has none and a distribution's copy of a header-only library drops them.
 function(warpscope_fetch name repository tag)
     string(TOUPPER "FETCHCONTENT_SOURCE_DIR_${name}" override)
     if(NOT ${override} AND WARPSCOPE_SOURCES_DIR AND EXISTS "${WARPSCOPE_SOURCES_DIR}/${name}")
@@ -34,9 +34,8 @@ endif()
 
 if(NOT TARGET fmt::fmt)
     warpscope_fetch(fmt fmtlib/fmt 9.1.0)
-    add_library(fmt STATIC EXCLUDE_FROM_ALL "${fmt_SOURCE_DIR}/src/format.cc")
-    target_include_directories(fmt SYSTEM PUBLIC "${fmt_SOURCE_DIR}/include")
-    add_library(fmt::fmt ALIAS fmt)
+    warpscope_add_header_library(fmt::fmt "${fmt_SOURCE_DIR}/include")
+    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 endif()
 
 if(NOT TARGET nlohmann_json::nlohmann_json)

@@ -1,5 +1,5 @@
-# The window's libraries, as the targets sdl2, imgui (with its SDL2 and OpenGL 3 back ends) and
-# implot, and its font, as WARPSCOPE_FONT_FILE.
+# The window's libraries, as the targets sdl2 and imgui (with its SDL2 and OpenGL 3 back ends), and
+# its font, as WARPSCOPE_FONT_FILE.
 
 add_library(sdl2 INTERFACE)
 if(EMSCRIPTEN)
@@ -26,18 +26,9 @@ if(EMSCRIPTEN)
     target_compile_definitions(imgui PUBLIC IMGUI_IMPL_OPENGL_ES3)
 endif()
 
-warpscope_fetch(implot epezent/implot v0.16)
-add_library(implot STATIC EXCLUDE_FROM_ALL
-    "${implot_SOURCE_DIR}/implot.cpp" "${implot_SOURCE_DIR}/implot_items.cpp")
-target_include_directories(implot SYSTEM PUBLIC "${implot_SOURCE_DIR}")
-# Every plot is instantiated per numeric type, and all ten take minutes to compile.
-target_compile_definitions(implot PRIVATE "IMPLOT_CUSTOM_NUMERIC_TYPES=(double)")
-target_link_libraries(implot PUBLIC imgui)
-
-# Not every plot and widget that ImGui offers is worth -O3's compile time and Wasm size.
+# Not every widget that ImGui offers is worth -O3's compile time and Wasm size.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(imgui PRIVATE -Os)
-    target_compile_options(implot PRIVATE -Os)
 endif()
 
 find_file(WARPSCOPE_FONT_FILE JetBrainsMono-Regular.ttf

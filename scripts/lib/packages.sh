@@ -69,7 +69,7 @@ install_web_packages() {
 }
 
 install_test_packages() {
-    install_packages libgtest-dev libgmock-dev googletest xauth
+    install_packages libgtest-dev googletest xauth
     install_commands chromium=chromium xvfb-run=xvfb xdotool=xdotool git=git \
         clang-format-14=clang-format-14 clang-tidy-14=clang-tidy-14 shellcheck=shellcheck
 }

@@ -1,6 +1,7 @@
 #include "exec/core.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "base/bits.h"
@@ -160,18 +161,27 @@ void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
     }
 }
 
-bool Core::commit(DeviceMemory& memory) {
-    return has_uncommitted() &&
-           log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
+void Core::commit(DeviceMemory& memory) {
+    if (has_uncommitted()) {
+        log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
+    }
 }
 
-bool Core::same_warp_state(const Core& other, unsigned slot) const {
-    const Kernel& kernel = image_->kernel;
-    return warps_[slot].stack == other.warps_[slot].stack &&
-           std::ranges::equal(slice(predicates_, slot, kernel.predicates),
-                              slice(other.predicates_, slot, kernel.predicates)) &&
-           std::ranges::equal(slice(rows_, slot, kernel.register_rows),
-                              slice(other.rows_, slot, kernel.register_rows));
+bool Core::same_private_memory(const Core& other, unsigned slot) const {
+    const auto same = [](std::span<const std::byte> a, std::span<const std::byte> b) {
+        return a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0;
+    };
+    const unsigned block = warps_[slot].block;
+    const std::size_t shared = image_->shared_bytes;
+    const std::size_t local = std::size_t{kWarpSize} * image_->kernel.local_bytes;
+    return same(slice(shared_, block, shared), slice(other.shared_, block, shared)) &&
+           same(slice(local_, slot, local), slice(other.local_, slot, local));
+}
+
+Core::WarpSnapshot Core::snapshot(unsigned slot) const {
+    const auto predicates = slice(predicates_, slot, image_->kernel.predicates);
+    const auto rows = slice(rows_, slot, image_->kernel.register_rows);
+    return {warps_[slot].stack, {predicates.begin(), predicates.end()}, {rows.begin(), rows.end()}};
 }
 
 Bytes Core::footprint() const {

@@ -29,7 +29,7 @@ struct StepContext {
     Cycle now = 0;
     Traffic traffic;        ///< Set by a memory instruction.
     WarpMask released = 0;  ///< Set by a barrier or an exit: the warps that it let go.
-    bool wrote = false;     ///< Set when shared or local memory may have changed. Never cleared.
+
 
     // NOLINTNEXTLINE(*-member-init): the traffic's lines are large, and written before use.
     StepContext(const DeviceMemory& device, Counters& totals) : memory(device), counters(totals) {}
@@ -43,6 +43,15 @@ public:
         unsigned block = 0;  ///< Its block's slot.
         unsigned index_in_block = 0;
         bool diverged = false;
+    };
+
+    /// All that decides what a warp does next, given the same memory.
+    struct WarpSnapshot {
+        ReconvergenceStack stack;
+        std::vector<LaneMask> predicates;
+        std::vector<Row> rows;
+
+        bool operator==(const WarpSnapshot&) const = default;
     };
 
     struct Block {
@@ -66,8 +75,8 @@ public:
     void step(unsigned slot, StepContext& context);
 
     bool has_uncommitted() const { return !log_.empty(); }
-    /// Makes global stores and atomics take effect. Returns false only if nothing changed.
-    bool commit(DeviceMemory& memory);
+    /// Makes global stores and atomics take effect. 
+void commit(DeviceMemory& memory);
 
     WarpMask resident() const { return resident_; }
     WarpMask at_barrier() const { return at_barrier_; }
@@ -75,9 +84,10 @@ public:
     const Block& block_of(unsigned slot) const { return blocks_[warps_[slot].block]; }
     const LaunchImage& image() const { return *image_; }
 
-    /// Whether the warp has the same stack and registers in both.
-    bool same_warp_state(const Core& other, unsigned slot) const;
-    Bytes footprint() const;
+    WarpSnapshot snapshot(unsigned slot) const;
+/// Whether the shared and local memory that the warp can reach is the same in both.
+bool same_private_memory(const Core& other, unsigned slot) const;
+Bytes footprint() const;
 
 private:
     friend class MemoryInstruction;

@@ -1,67 +1,98 @@
 #include "exec/livelock.h"
 
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
 #include "base/bits.h"
 
 namespace warpscope {
 namespace {
 
-/// Steps for a warp to settle into its loop, and then to go round it.
-constexpr unsigned kSteps = 1024;
+/// Steps for each warp to settle into its loop, and then to go round it.
+constexpr unsigned kRounds = 1024;
 
+/// What these do can depend on the order of the warps even while memory stands still.
 bool escapes_proof(const Instruction& instruction) {
-    return instruction.opcode == Opcode::Barrier || instruction.special == Special::Clock ||
-           instruction.special == Special::Clock64;
+    const bool plain_barrier = instruction.mode == Mode::Sync && !instruction.sources[1].present();
+    return (instruction.opcode == Opcode::Barrier && !plain_barrier) ||
+           instruction.special == Special::Clock || instruction.special == Special::Clock64;
 }
 
-/// One step. False if the warp made progress that others might see, or that cannot be foreseen.
-bool idles(Core& core, unsigned slot, DeviceMemory& memory, StepContext& context) {
-    const ReconvergenceStack& stack = core.warp(slot).stack;
-    if (stack.finished() || escapes_proof(core.image().kernel.code[stack.pc()])) {
-        return false;
+/// Runs a copy of one core for as long as it makes no progress.
+class Rehearsal {
+public:
+    Rehearsal(const Core& core, const DeviceMemory& memory)
+        : original_(core), original_memory_(memory), core_(core), memory_(memory), context_(memory_, counters_) {
+        counters_.instructions.resize(core.image().kernel.code.size());
     }
-    core.step(slot, context);
-    return !core.commit(memory) && !context.wrote;
-}
 
-bool all_spin(const Core& original, DeviceMemory& memory) {
-    Counters unused;
-    unused.instructions.resize(original.image().kernel.code.size());
-    StepContext context(memory, unused);
-    Core core = original;
-    const WarpMask running = core.resident() & ~core.at_barrier();
-    for (const unsigned slot : SetBits(running)) {
-        for (unsigned step = 0; step < kSteps; ++step) {
-            if (!idles(core, slot, memory, context)) {
-                return false;
+    bool repeats_for_ever() {
+        for (unsigned round = 0; round < kRounds; ++round) {
+            for (const unsigned slot : SetBits(running())) {
+                if (!idles(slot)) {
+                    return false;
+                }
             }
         }
-    }
-    const Core settled = core;
-    for (const unsigned slot : SetBits(running)) {
-        unsigned step = 0;
-        do {
-            if (++step > kSteps || !idles(core, slot, memory, context)) {
-                return false;
+        // A warp's state is noted, and compared, only when it is about to step.
+        std::array<std::optional<Core::WarpSnapshot>, kMaxWarpsPerSm> first;
+        WarpMask unproven = 0;
+        for (unsigned round = 0; round < kRounds; ++round) { for (const unsigned slot : SetBits(running())) { if (!first[slot]) {
+                    first[slot] = core_.snapshot(slot);
+                    unproven |= bit(slot);
+                } else if ((unproven & bit(slot)) != 0 && first[slot] == core_.snapshot(slot)) {
+                    unproven &= ~bit(slot);
+                }
+                if (!idles(slot)) {
+                    return false;
+                }
             }
-        } while (!core.same_warp_state(settled, slot));
+        }
+        return unproven == 0;
     }
-    return true;
-}
+
+private:
+    WarpMask running() const { return core_.resident() & ~core_.at_barrier(); }
+    
+
+    /// One step. False if the warp made progress, or did something that cannot be foreseen.
+    bool idles(unsigned slot) {
+        const ReconvergenceStack& stack = core_.warp(slot).stack;
+        const Instruction& instruction = core_.image().kernel.code[stack.pc()];
+        if (stack.finished() || escapes_proof(instruction)) {
+            return false;
+        }
+        core_.step(slot, context_);
+        core_.commit(memory_);
+        if (instruction.opcode != Opcode::Store && instruction.opcode != Opcode::Atomic) {
+            return true;
+        }
+        const auto unchanged = [this](const LineAccess& access) {
+            return access.line >= kFirstLocalLine ||
+                   std::memcmp(memory_.line(access.line), original_memory_.line(access.line), kLineBytes) == 0;
+        };
+        return core_.same_private_memory(original_, slot) && std::ranges::all_of(context_.traffic.lines_from(0), unchanged);
+    }
+
+    const Core& original_;
+    const DeviceMemory& original_memory_;
+    Core core_;
+    DeviceMemory memory_;
+    Counters counters_;
+    StepContext context_;
+};
 
 }  // namespace
 
 bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory) {
-    DeviceMemory scratch = memory;
     try {
-        for (const Core* core : cores) {
-            if (core->resident() != 0 && !all_spin(*core, scratch)) {
-                return false;
-            }
-        }
+        return std::ranges::all_of(cores, [&memory](const Core* core) {
+            return core->resident() == 0 || Rehearsal(*core, memory).repeats_for_ever();
+        });
     } catch (const KernelFault&) {
         return false;  // The real run will meet it.
     }
-    return true;
 }
 
 }  // namespace warpscope

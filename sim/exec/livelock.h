@@ -7,9 +7,9 @@
 
 namespace warpscope {
 
-/// True if every warp either waits at a barrier or, run alone, comes back to an earlier state
-/// without writing memory or reaching a barrier. No warp can then change what another sees. The
-/// cores must have nothing to commit.
+/// True if, run on a copy, every warp either stays at a barrier or comes back to an earlier state,
+/// and none changes memory. No order of the warps could then lead anywhere else. The cores must
+/// have nothing to commit.
 bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory);
 
 }  // namespace warpscope

@@ -106,8 +106,7 @@ void MemoryInstruction::access_shared(Group group, SharedCounters& counters) {
     const std::uint32_t bytes = core_.image_->shared_bytes;
     check(group, instruction_.space == Space::Generic ? kSharedWindow : 0, bytes, "shared");
     std::byte* memory = &core_.shared_[std::size_t{core_.warps_[slot_].block} * bytes];
-    context_.wrote |=
-        transfer(instruction_, Space::Shared, {memory, low_, group.lanes}, registers_, registers_);
+    transfer(instruction_, Space::Shared, {memory, low_, group.lanes}, registers_, registers_);
 
     const Wavefronts wavefronts =
         count_wavefronts(low_, group.lanes, instruction_.access_bytes(), core_.place_.shared_banks,
@@ -130,7 +129,7 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
         offsets[lane] = lane * bytes + low_[lane];
     }
     std::byte* memory = &core_.local_[std::size_t{slot_} * kWarpSize * bytes];
-    context_.wrote |= transfer(instruction_, Space::Local, {memory, offsets, group.lanes},
+    transfer(instruction_, Space::Local, {memory, offsets, group.lanes},
                                registers_, registers_);
 
     const unsigned first = context_.traffic.line_count;

@@ -56,9 +56,8 @@ void StoreLog::defer(const Instruction& instruction, unsigned slot, const Regist
     }
 }
 
-bool StoreLog::commit(DeviceMemory& memory,
+void StoreLog::commit(DeviceMemory& memory,
                       const std::function<Registers(unsigned)>& registers_of) {
-    bool changed = !copies_.empty();
     for (const LineCopy& copy : copies_) {
         std::byte* line = memory.writable_line(copy.line);
         for (std::size_t sector = 0; sector < kSectorsPerLine; ++sector) {
@@ -76,7 +75,7 @@ bool StoreLog::commit(DeviceMemory& memory,
     for (Deferred& deferred : deferred_) {
         const Registers out = registers_of(deferred.slot);
         for (std::size_t i = 0; i < deferred.lines; ++i, ++access) {
-            changed |= transfer(deferred.instruction, Space::Global,
+            transfer(deferred.instruction, Space::Global,
                                 {memory.writable_line(access->line), deferred.offsets,
                                  access->lanes, kLineBytes - 1},
                                 {.rows = deferred.sources.data()}, out);
@@ -86,7 +85,6 @@ bool StoreLog::commit(DeviceMemory& memory,
     copies_.clear();
     deferred_.clear();
     deferred_lines_.clear();
-    return changed;
 }
 
 std::size_t StoreLog::footprint() const {

@@ -42,10 +42,9 @@ void for_each_lane(LaneMask lanes, Visit visit) {
     }
 }
 
-bool apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+void apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
                   const Registers& in, const Registers& out) {
     const Type type = instruction.type;
-    bool changed = false;
     for (const unsigned lane : SetBits(places.lanes)) {
         std::byte* place = places.of(lane);
         const std::uint64_t old = read_value(place, type);
@@ -54,12 +53,10 @@ bool apply_atomic(const Instruction& instruction, Space space, const LanePlaces<
         const std::uint64_t result = atomic_result(instruction.mode, type, space, old,
                                                    in.read_lane(instruction.sources[1], lane), c);
         std::memcpy(place, &result, size_of(type));
-        changed |= read_value(place, type) != old;
         if (instruction.destinations[0].present()) {
             out.write_lane(instruction.destinations[0], lane, old);
         }
     }
-    return changed;
 }
 
 }  // namespace
@@ -103,14 +100,14 @@ void store(const Instruction& instruction, const LanePlaces<std::byte>& to, cons
     }
 }
 
-bool transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+void transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
               const Registers& in, const Registers& out) {
     switch (instruction.opcode) {
         case Opcode::Load:
             load(instruction, {places.base, places.offsets, places.lanes, places.offset_mask}, out);
-            return false;
-        case Opcode::Store: store(instruction, places, in); return true;
-        default: return apply_atomic(instruction, space, places, in, out);
+            break;
+        case Opcode::Store: store(instruction, places, in); break;
+        default: apply_atomic(instruction, space, places, in, out);
     }
 }
 

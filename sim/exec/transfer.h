@@ -23,9 +23,8 @@ void load(const Instruction& instruction, const LanePlaces<const std::byte>& fro
 void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in);
 
 /// Performs a load, store or atomic, with sources from `in` and results to `out`. The lanes of an
-/// atomic go in order. Returns false only if
-/// memory is sure to be unchanged.
-bool transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
+/// atomic go in order.
+void transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
               const Registers& in, const Registers& out);
 
 }  // namespace warpscope

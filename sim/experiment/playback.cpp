@@ -49,7 +49,7 @@ void Playback::seek(Cycle cycle) {
 Timeline Playback::timeline(const TimelineRange& range) {
     const unsigned slots = frontier_.config().sm.max_threads / kWarpSize;
     Timeline timeline = {range, std::vector<WarpState>(std::size_t{slots} * range.columns)};
-    const Cycle end = reach(range.first_cycle + range.cycles_per_column * range.columns);
+    const Cycle end = reach(range.end());
     for (unsigned column = 0; column < range.columns; ++column) {
         const Cycle sampled =
             range.first_cycle + column * range.cycles_per_column + range.cycles_per_column / 2;

@@ -15,6 +15,7 @@ struct TimelineRange {
     Cycle cycles_per_column = 1;
     unsigned columns = 0;
 
+    Cycle end() const { return first_cycle + cycles_per_column * columns; }
     auto operator<=>(const TimelineRange&) const = default;
 };
 

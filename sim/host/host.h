@@ -1,4 +1,4 @@
-// The platform calls that the front ends share. Nothing below them makes any.
+// Files, time and memory use: the only platform calls, and never on the path of a simulated result.
 #pragma once
 
 #include <chrono>

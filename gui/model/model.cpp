@@ -1,0 +1,187 @@
+#include "model/model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
+namespace warpscope::gui {
+namespace {
+
+constexpr std::size_t kMaxTiles = 256;
+
+/// Workloads and presets are both TOML, so they are told apart by what they mention.
+bool looks_like_preset(const std::string& name, const std::string& bytes) {
+    try {
+        const std::string text = decode_text(bytes, name);
+        const auto mentions = [&text](const char* word) { return text.find(word) != std::string::npos; };
+        return !mentions("[[launch") && (mentions("extends") || mentions("[sm]"));
+    } catch (const InputError&) {
+        return false;  // Loading it as a workload will say what is wrong.
+    }
+}
+
+}  // namespace
+
+void Model::load(protocol::Load setup) {
+    look_ = {};
+    slot_ = 0;
+    playing_ = false;
+    reload(std::move(setup));
+}
+
+void Model::reload(protocol::Load setup) {
+    setup_ = std::move(setup);
+    loaded_.reset();
+    explored_ = {};
+    view_ = {};
+    take(protocol::Listing{});
+    failure_.clear();
+    tiles_.clear();
+    awaited_look_.reset();
+    awaiting_tile_ = false;
+    send_(protocol::encode_request({++generation_, setup_}));
+}
+
+void Model::open(const std::map<std::string, std::string>& files, bool keep) {
+    protocol::Load setup = setup_;
+    bool any_toml = false;
+    for (const auto& [name, bytes] : files) {
+        if (keep) {
+            setup.files[name] = bytes;
+        }
+        if (has_extension(name, ".toml")) {
+            (looks_like_preset(name, bytes) ? setup.gpu : setup.input) = name;
+            any_toml = true;
+        }
+    }
+    // Other files add to an open workload. Without one, loading them explains what is missing.
+    if (!any_toml && !files.empty() && !has_extension(setup.input, ".toml")) {
+        setup.input = files.begin()->first;
+    }
+    load(std::move(setup));
+}
+
+void Model::fail(std::string message) {
+    failure_ = std::move(message);
+    loaded_.reset();
+    explored_ = {};
+    view_ = {};
+    playing_ = false;
+}
+
+void Model::receive(const protocol::Message& message) {
+    auto [generation, body] = protocol::decode_reply(message);
+    if (generation == generation_ || std::holds_alternative<protocol::Catalogue>(body)) {
+        std::visit([this](auto& reply) { take(std::move(reply)); }, body);
+    }
+}
+
+void Model::take(protocol::Loaded reply) {
+    loaded_ = reply;
+    select_slot(slot_);
+    select_sm(look_.sm);
+}
+
+void Model::take(protocol::Explored reply) {
+    explored_ = std::move(reply);
+    if (run_ended()) {
+        view_is_stale_ = true;  // It lacks the figures of the whole launch.
+        seek(look_.cycle);
+    }
+}
+
+void Model::take(protocol::Listing reply) {
+    listing_ = std::move(reply);
+    ++listing_version_;
+}
+
+void Model::take(protocol::View reply) {
+    view_ = std::move(reply);
+    awaited_look_.reset();
+    if (view_.cycle != look_.cycle || view_.sm != look_.sm || view_is_stale_) {
+        look();
+    }
+}
+
+void Model::take(Timeline reply) {
+    awaiting_tile_ = false;
+    if (tiles_.size() >= kMaxTiles) {
+        tiles_.clear();
+    }
+    const TimelineRange range = reply.range;
+    tiles_[range] = std::move(reply);
+}
+
+void Model::look() {
+    // The simulator holds a look beyond what it has run, so that one is replaced and not awaited.
+    const bool held = awaited_look_ && awaited_look_->cycle > explored_.cycles && !run_ended();
+    if (loaded_ && (!awaited_look_ || held)) {
+        awaited_look_ = look_;
+        view_is_stale_ = false;
+        send_(protocol::encode_request({generation_, look_}));
+    }
+}
+
+void Model::seek(Cycle cycle) {
+    look_.cycle = run_ended() ? std::min(cycle, explored_.cycles) : cycle;
+    look();
+}
+
+void Model::step(std::int64_t cycles) {
+    pause();
+    const Cycle distance = cycles < 0 ? 0 - static_cast<Cycle>(cycles) : static_cast<Cycle>(cycles);
+    seek(cycles < 0 ? cursor() - std::min(cursor(), distance) : cursor() + std::min(distance, kNever - cursor()));
+}
+
+void Model::play() {
+    if (run_ended() && cursor() == explored_.cycles) {
+        seek(0);
+    }
+    playing_ = failure_.empty();
+}
+
+void Model::advance(double seconds) {
+    if (!playing_ || !loaded_) {
+        return;
+    }
+    part_cycle_ += seconds * speed_;
+    const auto whole = static_cast<Cycle>(part_cycle_);
+    part_cycle_ -= static_cast<double>(whole);
+    Cycle target = cursor() + whole;
+    if (settled()) {  // There is nothing to watch before a launch's first block.
+        target = std::max(target, view_.launch_start + loaded_->launch_latency);
+    }
+    target = std::min(target, std::max(explored_.cycles, cursor()));
+    if (target != cursor()) {
+        seek(target);
+    }
+    playing_ = !run_ended() || cursor() < explored_.cycles;
+}
+
+void Model::select_sm(unsigned sm) {
+    look_.sm = loaded_ ? std::min(sm, loaded_->sms - 1) : sm;
+    look();
+}
+
+void Model::select_slot(unsigned slot) { slot_ = loaded_ ? std::min(slot, loaded_->warp_slots - 1) : slot; }
+
+const WarpReport* Model::warp(unsigned slot) const {
+    const auto found = std::ranges::find(view_.warps, slot, &WarpReport::slot);
+    return found == view_.warps.end() ? nullptr : &*found;
+}
+
+const Timeline* Model::tile(Cycle cycles_per_column, Cycle index) {
+    const TimelineRange range = {look_.sm, index * kTileColumns * cycles_per_column, cycles_per_column, kTileColumns};
+    if (const auto found = tiles_.find(range); found != tiles_.end()) {
+        return &found->second;
+    }
+    const bool simulated = run_ended() ? range.first_cycle < explored_.cycles : range.end() < explored_.cycles;
+    if (loaded_ && simulated && !awaiting_tile_) {
+        awaiting_tile_ = true;
+        send_(protocol::encode_request({generation_, range}));
+    }
+    return nullptr;
+}
+
+}  // namespace warpscope::gui

@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# The builds under build/. Each function installs what its build lacks.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+readonly root
+
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/sources.sh
+source "$root/scripts/lib/sources.sh"
+# shellcheck source=scripts/lib/emscripten.sh
+source "$root/scripts/lib/emscripten.sh"
+
+# configure FOLDER [OPTION...]. Options that are not given keep their values from an earlier run.
+configure() {
+    local folder=$root/build/$1 command=(cmake)
+    [[ $1 != web ]] || command=(emcmake cmake)
+    shift
+    [[ -f $folder/CMakeCache.txt ]] || set -- -DWARPSCOPE_TESTS=OFF "$@"
+    local log
+    log=$("${command[@]}" -S "$root" -B "$folder" -G Ninja -DWARPSCOPE_SOURCES_DIR="$sources" "$@" 2>&1) ||
+        die "CMake failed:"$'\n'"$log"
+}
+
+# compile FOLDER TARGET... Its output stays off standard output, which may be a run's JSON.
+compile() {
+    local folder=$root/build/$1
+    shift
+    cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target "$@" >&2
+}
+
+build_command_line() {
+    install_build_packages
+    configure native
+    compile native warpscope
+}
+
+build_desktop() {
+    install_build_packages
+    install_desktop_packages
+    provide_imgui
+    configure native -DWARPSCOPE_GUI=ON
+    compile native warpscope warpscope-gui
+}
+
+install_node_modules() {
+    install_web_packages
+    if [[ ! $root/node_modules/.package-lock.json -nt $root/package-lock.json ]]; then
+        say "Installing the npm packages of package-lock.json into node_modules"
+        (cd "$root" && npm ci --no-audit --no-fund --loglevel=error >&2)
+    fi
+}
+
+build_site() {
+    install_build_packages
+    install_node_modules
+    provide_imgui
+    provide_sdl2_port
+    provide_wasm_libraries
+    provide_emscripten
+    # The port is built first, or every parallel compile would wait on the cache's lock for it.
+    embuilder build sdl2 >/dev/null 2>&1 || embuilder build sdl2 >&2
+    configure web -DWARPSCOPE_GUI=ON
+    compile web page_modules warpscope
+
+    local site=$root/build/site
+    rm -rf "$site"
+    mkdir -p "$site/wasm"
+    cp "$root"/www/*.{html,css,svg} "$site"
+    cp "$root"/build/web/modules/*.{js,wasm} "$site/wasm"
+    (cd "$root" && npm run --silent bundle >&2)
+}

@@ -1,0 +1,105 @@
+// The messages between the window and the simulator. They cross a thread on the desktop and a
+// Worker's boundary in the page, as bytes in both.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "config/settings.h"
+#include "experiment/experiment.h"
+#include "experiment/playback.h"
+#include "experiment/summary.h"
+
+namespace warpscope::protocol {
+
+using Message = std::vector<std::uint8_t>;
+
+/// Starts a new run. Answered by Preset, if the GPU could be read, and then Loaded or Failed.
+struct Load {
+    std::string input;
+    std::string gpu;
+    std::string scheduler;
+    std::map<std::string, std::string> settings = {};
+    std::map<std::string, std::string> files = {};  ///< The bytes of opened files, by name.
+};
+
+/// Moves the cursor. Answered by View, once the run has got that far or has ended.
+struct Look {
+    Cycle cycle = 0;
+    unsigned sm = 0;
+};
+
+/// A TimelineRange is answered by a Timeline.
+using Request = std::variant<Load, Look, TimelineRange>;
+
+/// Sent once, unasked.
+struct Catalogue {
+    std::vector<Choice> examples;
+    std::vector<Choice> gpus;
+    std::vector<Choice> schedulers;
+};
+
+/// The GPU's settings before any is overridden.
+struct Preset {
+    std::vector<SettingInfo> settings;
+};
+
+struct Loaded {
+    unsigned sms = 0;
+    unsigned warp_slots = 0;
+    Cycle launch_latency = 0;
+};
+
+struct Failed {
+    std::string message;
+};
+
+/// How far the run has got. Sent now and then, and when it ends.
+struct Explored {
+    Cycle cycles = 0;
+    double fraction = 0;
+    RunStatus status = RunStatus::Running;
+    std::string fault = {};
+    std::string result = {};  ///< As `warpscope run --json` prints it.
+};
+
+struct SourceFile {
+    std::string name;
+    std::string text;  ///< Empty if it could not be found.
+};
+
+/// The code of the kernel under the cursor. Sent before the first View that refers to it.
+struct Listing {
+    std::vector<InstructionSource> instructions;
+    std::vector<SourceFile> files;
+};
+
+struct View {
+    Cycle cycle = 0;
+    unsigned sm = 0;
+    std::uint32_t launch = 0;
+    Cycle launch_start = 0;
+    Cycle launch_end = 0;  ///< As far as is known.
+    std::vector<WarpReport> warps;
+    Summary so_far;
+    Summary whole;  ///< Has no rows until the launch is known to finish.
+};
+
+using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline>;
+
+/// Each Load starts a generation, so that replies about an earlier run can be told apart.
+template <class Body>
+struct Envelope {
+    std::uint32_t generation = 0;
+    Body body;
+};
+
+Message encode_request(Envelope<Request> request);
+Message encode_reply(Envelope<Reply> reply);
+Envelope<Request> decode_request(const Message& message);
+Envelope<Reply> decode_reply(const Message& message);
+
+}  // namespace warpscope::protocol

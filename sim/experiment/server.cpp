@@ -1,0 +1,161 @@
+#include "experiment/server.h"
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/text.h"
+#include "experiment/result_json.h"
+
+namespace warpscope {
+namespace {
+
+using namespace protocol;
+
+constexpr double kReportSeconds = 0.05;
+/// A larger source file is not shown, since it would cross to the window with every kernel.
+constexpr std::size_t kMaxShownSourceBytes = std::size_t{4} << 20;
+
+/// A browser gives dropped files no folders, so they are matched by name alone.
+FileReader with_opened_files(std::map<std::string, std::string> files, FileReader fallback) {
+    return [files = std::make_shared<decltype(files)>(std::move(files)),
+            fallback = std::move(fallback)](const std::string& path) {
+        if (const auto exact = files->find(path); exact != files->end()) {
+            return exact->second;
+        }
+        for (const auto& [name, bytes] : *files) {
+            if (to_lower(file_name(name)) == to_lower(file_name(path))) {
+                return bytes;
+            }
+        }
+        if (!fallback) {
+            throw InputError({path}, "this file has not been opened; open or drop it too");
+        }
+        return fallback(path);
+    };
+}
+
+Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
+    Listing listing = {launch.kernel().sources, {}};
+    for (const std::string& path : launch.program->files) {
+        listing.files.push_back({std::string(file_name(path)), ""});
+        // The first file is the PTX, whose lines the instructions repeat.
+        const std::string text = listing.files.size() == 1 ? "" : experiment.source_text(path).value_or("");
+        listing.files.back().text = text.size() <= kMaxShownSourceBytes ? text : "";
+    }
+    return listing;
+}
+
+}  // namespace
+
+Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
+    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices()});
+}
+
+void Server::reply(Reply body) { replies_.push_back(encode_reply({generation_, std::move(body)})); }
+
+void Server::receive(const Message& request) {
+    auto [generation, body] = decode_request(request);
+    if (auto* load = std::get_if<Load>(&body)) {
+        generation_ = generation;
+        load_ = std::move(*load);
+        look_.reset();
+        ranges_.clear();
+    } else if (const auto* look = std::get_if<Look>(&body)) {
+        look_ = *look;
+    } else {
+        ranges_.push_back(std::get<TimelineRange>(body));
+    }
+}
+
+bool Server::has_work() const {
+    return !replies_.empty() || load_ || (run_ && (look_ || !ranges_.empty() || !run_->end_reported));
+}
+
+std::vector<Message> Server::work() {
+    const auto fail = [this](std::string message) {
+        run_.reset();
+        reply(Failed{std::move(message)});
+    };
+    try {
+        take_next_step();
+    } catch (const InputError& error) {
+        fail(error.what());
+    } catch (const std::bad_alloc&) {
+        fail(kOutOfMemory);
+    } catch (const std::exception& error) {
+        fail(std::string("internal error: ") + error.what());
+    }
+    return std::exchange(replies_, {});
+}
+
+void Server::take_next_step() {
+    if (load_) {
+        Load request = std::move(*load_);
+        load_.reset();
+        load(std::move(request));
+        return;
+    }
+    if (!run_) {
+        return;
+    }
+    const auto known = [&run = *run_](Cycle cycle) { return run.end_reported || cycle < run.playback.frontier().now(); };
+    if (look_ && known(look_->cycle)) {
+        look(*run_, *std::exchange(look_, std::nullopt));
+    } else if (!ranges_.empty() && known(ranges_.front().end())) {
+        reply(run_->playback.timeline(ranges_.front()));
+        ranges_.pop_front();
+    } else if (!run_->end_reported) {
+        explore(*run_);
+    }
+}
+
+void Server::load(Load request) {
+    run_.reset();
+    const FileReader reader = with_opened_files(std::move(request.files), read_file_);
+    reply(Preset{list_settings(prepare_gpu(request.gpu, {}, reader))});
+    ExperimentRequest wanted = {request.input, request.gpu, {}, {.scheduler = request.scheduler}};
+    for (const auto& [key, value] : request.settings) {
+        wanted.set.push_back(std::string(key).append("=").append(value));
+    }
+    const Experiment experiment = prepare_experiment(wanted, reader);
+    run_.emplace(Run{experiment, Playback(experiment.start())});
+    const GpuConfig& config = experiment.log->config();
+    reply(Loaded{config.sm.count, config.sm.max_threads / kWarpSize, config.chip.launch_latency_cycles});
+}
+
+void Server::look(Run& run, const Look& request) {
+    run.playback.seek(request.cycle);
+    const Gpu& cursor = run.playback.cursor();
+    const Gpu& frontier = run.playback.frontier();
+    const std::size_t index = cursor.launch_count() - 1;
+    const LaunchResult launch = cursor.launch(index);
+    if (std::exchange(run.listed, &launch.kernel()) != &launch.kernel()) {
+        reply(listing_of(launch, run.experiment));
+    }
+    const LaunchResult whole = frontier.launch(index);
+    const bool finishes = frontier.status() == RunStatus::Finished || index + 1 < frontier.launch_count();
+    reply(View{cursor.now(), request.sm, static_cast<std::uint32_t>(index), launch.start_cycle, whole.start_cycle + whole.cycles, cursor.warps(request.sm),
+               summarise(launch, cursor.config(), false),
+               finishes ? summarise(whole, cursor.config(), false) : Summary{}});
+}
+
+void Server::explore(Run& run) {
+    run.playback.explore();
+    const Gpu& gpu = run.playback.frontier();
+    const double seconds = run.stopwatch.seconds();
+    if (gpu.status() == RunStatus::Running && seconds < run.next_report_seconds) {
+        return;
+    }
+    run.next_report_seconds = seconds + kReportSeconds;
+    run.end_reported = gpu.status() != RunStatus::Running;
+    const Progress progress = gpu.progress();
+    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), gpu.status()};
+    if (gpu.status() == RunStatus::Faulted) {
+        explored.fault = gpu.fault().text();
+    } else if (gpu.status() == RunStatus::Finished) {
+        explored.result = to_text(result_json(gpu, {seconds, peak_host_bytes()}));
+    }
+    reply(std::move(explored));
+}
+
+}  // namespace warpscope

@@ -1,0 +1,108 @@
+// What must hold for any program on any valid GPU.
+#include "experiment/playback.h"
+#include "support/random_program.h"
+#include "support/testing.h"
+
+namespace warpscope::test {
+namespace {
+
+/// WARPSCOPE_SEEDS multiplies the number of cases, for a longer search.
+template <class Check>
+void for_random_programs(std::uint64_t cases, Check check) {
+    const char* factor = std::getenv("WARPSCOPE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
+    cases *= factor == nullptr ? 1 : std::stoul(factor);
+    for (std::uint64_t seed = 0; seed < cases && !::testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("seed {}", seed));
+        check(RandomProgram(seed), Random(seed));
+    }
+}
+
+TEST(Properties, ValuesEqualTheHostsAndNothingDeadlocks) {
+    for_random_programs(150, [](const RandomProgram& program, Random) {
+        KernelRun run = program.run();
+        const Outcome timed = run.run();
+        EXPECT_EQ(timed.fault(), "");
+        EXPECT_EQ(timed.words(), program.expected());
+        EXPECT_EQ(timed.counters().requests.packets, timed.counters().replies.packets);
+
+        run.options.functional = true;
+        const Outcome functional = run.run();
+        EXPECT_EQ(functional.words(), program.expected());
+        InstructionCounters untimed = timed.total();
+        untimed.stalls = {};
+        EXPECT_EQ(functional.total(), untimed);
+    });
+}
+
+TEST(Properties, SkippingIdleCyclesAndUsingThreadsChangeNothing) {
+    for_random_programs(40, [](const RandomProgram& program, Random) {
+        KernelRun run = program.run();
+        const std::string skipping = json_of(run.run().gpu);
+        run.options.tick_everything = true;
+        EXPECT_EQ(json_of(run.run().gpu), skipping);
+        run.options.tick_everything = false;
+        run.options.threads = 2;
+        EXPECT_EQ(json_of(run.run().gpu), skipping);
+    });
+}
+
+TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
+    for_random_programs(15, [](const RandomProgram& program, Random random) {
+        Outcome run = program.run().start();
+        std::array<Count, kStallCount + 1> seen = {};
+        for (const Cycle end = 1 + random.below(3000); run.gpu.now() < end && run.gpu.status() == RunStatus::Running;) {
+            run.gpu.run_until(run.gpu.now() + 1);
+            for (unsigned sm = 0; sm < run.gpu.config().sm.count; ++sm) {
+                for (const WarpState state : run.gpu.last_states(sm)) {
+                    ++seen[static_cast<std::size_t>(state.stall)];
+                }
+            }
+        }
+        const InstructionCounters total = run.total();
+        EXPECT_TRUE(std::equal(total.stalls.begin(), total.stalls.end(), seen.begin()));
+        EXPECT_EQ(total.stalled(Stall::Issued), total.warp_instructions);
+    });
+}
+
+TEST(Properties, RewindingToAnyCycleAndRunningOnGivesTheSameResult) {
+    for_random_programs(20, [](const RandomProgram& program, Random random) {
+        const Outcome start = program.run().start();
+        const Outcome straight = program.run().run();
+        Playback playback(start.gpu, 400'000);
+        playback.seek(kNever);
+        for (int jump = 0; jump < 4; ++jump) {
+            const Cycle cycle = random.below(static_cast<std::uint32_t>(straight.gpu.now()));
+            playback.seek(cycle);
+            Gpu fresh = start.gpu;
+            fresh.run_until(cycle);
+            EXPECT_EQ(json_of(playback.cursor()), json_of(fresh));
+            EXPECT_EQ(playback.cursor().read(start.buffer), fresh.read(start.buffer));
+
+            Gpu onwards = playback.cursor();
+            onwards.run();
+            EXPECT_EQ(json_of(onwards), json_of(straight.gpu));
+            EXPECT_EQ(onwards.read(start.buffer), straight.gpu.read(start.buffer));
+            EXPECT_LE(playback.snapshot_bytes(), 400'000U);
+        }
+    });
+}
+
+TEST(Properties, EveryCycleOfARaceCanBeRewoundTo) {
+    // Tickets depend on timing, so any drift would show in the values as well.
+    const KernelRun race = {.body = std::string(kPrologue) + "atom.global.add.u32 %r1, [%rd0], 1; st.global.u32 [%rd1+4], %r1; ret;",
+                            .threads = 40, .blocks = 9, .set = {"sm.count=2"}, .options = {.scheduler = "random"}};
+    const Outcome straight = race.run();
+    Playback playback(race.start().gpu);
+    for (Cycle cycle = straight.gpu.now() + 1; cycle-- > 0;) {
+        playback.seek(cycle);
+        Gpu onwards = playback.cursor();
+        ASSERT_EQ(onwards.now(), cycle);
+        onwards.run();
+        ASSERT_EQ(onwards.now(), straight.gpu.now());
+        ASSERT_EQ(onwards.launch(0).counters, straight.counters());
+        ASSERT_EQ(onwards.read(straight.buffer), straight.gpu.read(straight.buffer));
+    }
+}
+
+}  // namespace
+}  // namespace warpscope::test

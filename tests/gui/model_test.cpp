@@ -1,0 +1,124 @@
+// The window's model against a real server, with no window.
+#include "model/model.h"
+
+#include "base/text.h"
+#include "experiment/server.h"
+#include "model/viewport.h"
+#include "support/files.h"
+#include "support/kernel_run.h"
+#include "support/testing.h"
+
+namespace warpscope::test {
+namespace {
+
+class Window : public ::testing::Test {
+protected:
+    void settle() {
+        while (server_.has_work()) {
+            for (const protocol::Message& reply : server_.work()) {
+                model_.receive(reply);
+            }
+        }
+    }
+
+    void open(const std::string& body) {
+        model_.open({{"W.toml", "source = 'sub/k.ptx'\nbuffers.data = { type = 'u32', count = 8 }\n"
+                                "[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 64\nargs = ['data']"},
+                     {"k.ptx", module_with(body)},
+                     {"gpu.toml", "extends = 'mini'\nicache.instruction_bytes = 1\nlowering.optimise = false"}},
+                    true);
+        settle();
+    }
+
+    Server server_;
+    gui::Model model_{[this](const protocol::Message& request) { server_.receive(request); }};
+};
+
+TEST_F(Window, ShowsTheCatalogueAndTheResultOfTheCommandLine) {
+    model_.load({"reduce", "gtx480", "rr", {{"sm.count", "3"}}});
+    settle();
+    EXPECT_EQ(model_.catalogue().examples.size(), 8U);
+    EXPECT_EQ(model_.loaded().value().sms, 3U);
+    const Gpu direct = finished(prepare_experiment({"reduce", "gtx480", {"sm.count=3"}, {.scheduler = "rr"}}));
+    EXPECT_EQ(model_.explored().cycles, direct.now());
+    EXPECT_EQ(model_.view().whole.rows[0].value, with_commas(direct.now()));
+    EXPECT_TRUE(contains(model_.listing().files[1].text, "atomicAdd"));
+}
+
+TEST_F(Window, StepsBothWaysAndStopsAtTheEnds) {
+    open("ret;");  // The two warps issue in cycles 73 and 74.
+    model_.step(74);
+    settle();
+    EXPECT_EQ(model_.warp(0), nullptr);
+    EXPECT_EQ(model_.warp(1)->stall, Stall::NotSelected);
+    model_.step(-1);
+    settle();
+    EXPECT_EQ(model_.warp(0)->stall, Stall::Fetch);
+    model_.step(1000);
+    EXPECT_EQ(model_.cursor(), 75U);
+    model_.step(-1000);
+    settle();
+    EXPECT_EQ(model_.view().cycle, 0U);
+}
+
+TEST_F(Window, PlaysAtItsSpeedAndPausesAtTheEnd) {
+    open("ret;");
+    model_.set_speed(10);
+    model_.play();
+    model_.advance(0.25);
+    model_.advance(0.25);
+    EXPECT_EQ(model_.cursor(), 5U);
+    model_.advance(60);
+    EXPECT_EQ(model_.cursor(), 75U);
+    EXPECT_FALSE(model_.playing());
+}
+
+TEST_F(Window, FetchesTheTimelineInTiles) {
+    open("ret;");
+    EXPECT_EQ(model_.tile(1, 0), nullptr);
+    settle();
+    const auto stall = [this](unsigned slot, unsigned cycle) { return model_.tile(1, 0)->cells[slot * gui::Model::kTileColumns + cycle].stall; };
+    EXPECT_EQ((std::vector{stall(1, 72), stall(1, 73), stall(1, 74), stall(1, 75), stall(2, 10)}),
+              (std::vector{Stall::Fetch, Stall::NotSelected, Stall::Issued, Stall::Vacant, Stall::Vacant}));
+}
+
+TEST_F(Window, AFaultIsAMessageAndTheCyclesBeforeItCanBeSeen) {
+    open("st.global.u32 [%rd1], 1;");
+    EXPECT_TRUE(contains(model_.error(), "out-of-bounds store"));
+    model_.seek(kNever);
+    settle();
+    EXPECT_EQ(model_.view().cycle, 73U);
+    EXPECT_EQ(model_.view().warps.size(), 2U);
+}
+
+TEST_F(Window, BadInputIsAMessageAndTheNextRunWorks) {
+    open("nonsense;");
+    EXPECT_TRUE(contains(model_.error(), "k.ptx:2:1: error: unknown instruction"));
+    EXPECT_FALSE(model_.preset().settings.empty());
+    model_.open({{"k.ptx", module_with("ret;")}}, true);
+    settle();
+    EXPECT_EQ(model_.error(), "");
+    EXPECT_EQ(model_.explored().cycles, 75U);
+}
+
+TEST_F(Window, IgnoresRepliesAboutAnEarlierRun) {
+    model_.load({"nonsense", "mini", "gto"});
+    const std::vector<protocol::Message> late = server_.work();
+    open("ret;");
+    for (const protocol::Message& reply : late) {
+        model_.receive(reply);
+    }
+    EXPECT_EQ(model_.error(), "");
+}
+
+TEST(Viewport, ZoomKeepsTheCycleUnderThePointer) {
+    gui::Viewport viewport;
+    viewport.pan(30000);
+    const double anchor = viewport.cycle_at(200);
+    viewport.zoom(0.1, 200);
+    EXPECT_NEAR(viewport.cycle_at(200), anchor, 1e-6);
+    EXPECT_EQ(viewport.cycles_per_column(), 8U);  // 0.3 pixels a cycle, and 2 at least a column.
+}
+
+}  // namespace
+}  // namespace warpscope::test

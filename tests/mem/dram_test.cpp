@@ -1,0 +1,95 @@
+// One channel alone, with mini's timings: CL = RCD = RP = WR = 10, RAS = 24, RC = 34, CWL = RRD =
+// WTR = 4, and CCD = RTP = 2.
+#include <set>
+
+#include "config/presets.h"
+#include "mem/dram_channel.h"
+#include "support/kernel_run.h"
+#include "support/testing.h"
+
+namespace warpscope::test {
+namespace {
+
+struct Arrival {
+    Cycle at = 0;
+    DramPlace place;
+    SectorMask sectors = 1;
+    bool write = false;
+};
+
+struct Served {
+    Cycles data_ends;  ///< In the order of arrival.
+    DramCounters counters;
+};
+
+Served serve(const std::vector<Arrival>& arrivals, const DramConfig& config = load_preset("mini").dram) {
+    DramChannel channel(config);
+    Served served = {Cycles(arrivals.size()), {}};
+    for (Line next = 0; next < arrivals.size() || channel.next_command() != kNever;) {
+        if (next < arrivals.size() && arrivals[next].at <= channel.next_command()) {
+            channel.add({arrivals[next].place, next, arrivals[next].sectors, arrivals[next].write}, arrivals[next].at);
+            ++next;
+        } else if (const auto completion = channel.issue(served.counters)) {
+            served.data_ends[completion->request.line] = completion->data_end;
+        }
+    }
+    return served;
+}
+
+TEST(Dram, ARowMissHitAndConflict) {
+    const Served served = serve({{0, {0, 5}}, {100, {0, 5}}, {200, {0, 6}}});
+    EXPECT_EQ(served.data_ends, (Cycles{10 + 12, 100 + 12, 200 + 10 + 10 + 12}));
+    EXPECT_EQ(served.counters, (DramCounters{.read_bytes = 96, .write_bytes = 0, .row_hits = 1, .row_misses = 1, .row_conflicts = 1}));
+}
+
+TEST(Dram, ARowStaysOpenForRas) {
+    // Precharge at 24, activate at 34, read at 44.
+    EXPECT_EQ(serve({{0, {0, 5}}, {0, {0, 6}}}).data_ends, (Cycles{22, 56}));
+}
+
+TEST(Dram, BanksOpenInParallelRrdApart) {
+    EXPECT_EQ(serve({{0, {0, 5}}, {0, {1, 5}}, {0, {2, 5}}}).data_ends, (Cycles{22, 26, 30}));
+}
+
+TEST(Dram, ALineTakesABurstForEachPart) {
+    DramConfig config = load_preset("mini").dram;
+    EXPECT_EQ(serve({{0, {0, 0}, 0xf}}, config).data_ends, Cycles{22 + 3 * 2});
+    config.timing.ccd_l = 5;
+    EXPECT_EQ(serve({{0, {0, 0}, 0xf}}, config).data_ends, Cycles{22 + 3 * 5});
+    config.burst_bytes = 64;
+    EXPECT_EQ(serve({{0, {0, 0}, 0b0110}}, config).counters.read_bytes, 128U);
+    EXPECT_EQ(serve({{0, {0, 0}, 0b0011}}, config).counters.read_bytes, 64U);
+}
+
+TEST(Dram, RowHitsGoFirstUnlessThePolicyIsFifo) {
+    const std::vector<Arrival> arrivals = {{0, {0, 5}}, {0, {0, 6}}, {0, {0, 5}}};
+    EXPECT_EQ(serve(arrivals).data_ends, (Cycles{22, 56, 24}));
+    DramConfig fifo = load_preset("mini").dram;
+    fifo.policy = DramPolicy::Fifo;
+    EXPECT_EQ(serve(arrivals, fifo).data_ends, (Cycles{22, 56, 90}));
+}
+
+TEST(Dram, TheBusTurnsRoundBetweenWritesAndReads) {
+    // The write's data ends at 16, so the read may start at 20 and the row close at 26.
+    EXPECT_EQ(serve({{0, {0, 5}, 1, true}, {0, {0, 5}}}).data_ends, (Cycles{16, 32}));
+    EXPECT_EQ(serve({{0, {0, 5}, 1, true}, {0, {0, 6}}}).data_ends, (Cycles{16, 26 + 10 + 22}));
+    // The write's data starts 2 after the read's has ended.
+    EXPECT_EQ(serve({{0, {0, 5}}, {0, {0, 5}, 1, true}}).data_ends, (Cycles{22, 26}));
+}
+
+TEST(AddressMap, GivesEveryLineItsOwnPlaceAndSpreadsStrides) {
+    for (const std::string& name : preset_names()) {
+        const AddressMap map(load_preset(name));
+        std::set<std::pair<std::uint32_t, Line>> places;
+        std::vector<unsigned> strided(map.slices());
+        for (Line line = 0; line < 20000; ++line) {
+            places.insert({map.slice_of(line), map.within_slice(line)});
+            ++strided[map.slice_of(line * 384)];
+        }
+        EXPECT_EQ(places.size(), 20000U) << name;
+        EXPECT_LT(std::ranges::max(strided), 2 * 20000 / map.slices()) << name;
+    }
+}
+
+}  // namespace
+}  // namespace warpscope::test

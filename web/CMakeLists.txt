@@ -1,0 +1,14 @@
+# The page's two Wasm modules: the window for the main thread, and the simulator for a Worker.
+
+function(add_page_module name environment library)
+    add_executable(${name}_module ${name}_module.cpp)
+    target_link_libraries(${name}_module PRIVATE ${library} embind)
+    target_link_options(${name}_module PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6
+        -sENVIRONMENT=${environment} -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=4GB)
+    set_target_properties(${name}_module PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/modules")
+endfunction()
+
+add_page_module(window web warpscope_gui)
+add_page_module(simulator worker warpscope_experiment)
+add_custom_target(page_modules DEPENDS window_module simulator_module)

@@ -1,0 +1,20 @@
+// Protocol messages as JavaScript byte arrays.
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <string>
+
+#include "experiment/protocol.h"
+
+namespace warpscope::web {
+
+/// A copy, since a view would not survive the growth of Wasm's memory.
+inline emscripten::val to_bytes(const protocol::Message& message) {
+    return emscripten::val::global("Uint8Array").new_(emscripten::typed_memory_view(message.size(), message.data()));
+}
+
+/// Embind passes a Uint8Array to a std::string parameter byte for byte.
+inline protocol::Message to_message(const std::string& bytes) { return {bytes.begin(), bytes.end()}; }
+
+}  // namespace warpscope::web
