@@ -3,15 +3,15 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default ts.config(
-  { ignores: ["build/"] },
-  js.configs.recommended,
-  {
-    files: ["**/*.ts"],
-    extends: [ts.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
-  },
-  {
-    files: ["tests/**/*.js"],
-    languageOptions: { globals: { ...globals.node, ...globals.browser } },
-  },
+    { ignores: ["build/"] },
+    js.configs.recommended,
+    {
+        files: ["**/*.ts"],
+        extends: [ts.configs.strictTypeChecked],
+        languageOptions: { parserOptions: { projectService: true } },
+    },
+    {
+        files: ["tests/**/*.js"],
+        languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    },
 );

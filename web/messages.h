@@ -1,9 +1,8 @@
-// Protocol messages as JavaScript byte arrays.
+// Protocol messages as JavaScript byte arrays. The other way needs no code, since Embind passes a
+// Uint8Array to a std::string parameter byte for byte.
 #pragma once
 
 #include <emscripten/val.h>
-
-#include <string>
 
 #include "experiment/protocol.h"
 
@@ -11,10 +10,8 @@ namespace warpscope::web {
 
 /// A copy, since a view would not survive the growth of Wasm's memory.
 inline emscripten::val to_bytes(const protocol::Message& message) {
-    return emscripten::val::global("Uint8Array").new_(emscripten::typed_memory_view(message.size(), message.data()));
+    return emscripten::val::global("Uint8Array")
+        .new_(emscripten::typed_memory_view(message.size(), message.data()));
 }
-
-/// Embind passes a Uint8Array to a std::string parameter byte for byte.
-inline protocol::Message to_message(const std::string& bytes) { return {bytes.begin(), bytes.end()}; }
 
 }  // namespace warpscope::web

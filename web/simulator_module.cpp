@@ -7,8 +7,6 @@
 namespace warpscope::web {
 namespace {
 
-void receive(Server& server, const std::string& request) { server.receive(to_message(request)); }
-
 emscripten::val work(Server& server) {
     emscripten::val replies = emscripten::val::array();
     for (const protocol::Message& reply : server.work()) {
@@ -22,7 +20,7 @@ emscripten::val work(Server& server) {
 EMSCRIPTEN_BINDINGS(simulator) {
     emscripten::class_<Server>("Server")
         .constructor<>()
-        .function("receive", &receive)
+        .function("receive", &Server::receive)
         .function("hasWork", &Server::has_work)
         .function("work", &work);
 }

@@ -26,14 +26,16 @@ val to_rows(const Summary& summary) {
         rows.call<void>("push", val::array(std::vector{row.label, row.value}));
     }
     for (const Finding& finding : summary.findings) {
-        rows.call<void>("push", val::array(std::vector{"Line " + std::to_string(finding.line), finding.message}));
+        rows.call<void>("push", val::array(std::vector{"Line " + std::to_string(finding.line),
+                                                       finding.message}));
     }
     return rows;
 }
 
 class Page {
 public:
-    explicit Page(const val& send) : model_([send](const protocol::Message& request) { send(to_bytes(request)); }) {}
+    explicit Page(const val& send)
+        : model_([send](const protocol::Message& request) { send(to_bytes(request)); }) {}
 
     /// Returns why not, if the window cannot be shown. Everything else works without it.
     std::string show() {
@@ -57,7 +59,7 @@ public:
         return draws;
     }
 
-    void receive(const std::string& reply) { changed().receive(to_message(reply)); }
+    void receive(const std::string& reply) { changed().receive(reply); }
     void fail(const std::string& message) { changed().fail(message); }
     void open(const val& files) { changed().open(to_map(files), true); }
     void step(double cycles) { changed().step(static_cast<std::int64_t>(cycles)); }
@@ -68,7 +70,8 @@ public:
     }
 
     /// An empty string keeps the present choice.
-    void load(const std::string& input, const std::string& gpu, const std::string& scheduler, const val& settings, const val& files) {
+    void load(const std::string& input, const std::string& gpu, const std::string& scheduler,
+              const val& settings, const val& files) {
         protocol::Load setup = model_.setup();
         setup.input = input.empty() ? setup.input : input;
         setup.gpu = gpu.empty() ? setup.gpu : gpu;

@@ -54,8 +54,9 @@ void App::draw_frame() {
     ImGui::SetNextWindowSize(viewport->Size);
     ImGui::PushStyleColor(ImGuiCol_WindowBg, kBackground);
     ImGui::Begin("Warpscope", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoDocking |
-                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoDocking | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleColor();
     toolbar_.draw(model_);
     const ImGuiID root = ImGui::GetID("panels");
@@ -71,7 +72,8 @@ void App::draw() {
     probed_widgets().clear();
     handle_shortcuts(model_);
     draw_frame();
-    panel("Timeline", ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse, [this] { timeline_.draw(model_); });
+    panel("Timeline", ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+          [this] { timeline_.draw(model_); });
     panel("Warp", 0, [this] { draw_warp_panel(model_); });
     panel("Code", ImGuiWindowFlags_HorizontalScrollbar, [this] { code_.draw(model_); });
     panel("Results", 0, [this] { draw_results_panel(model_); });

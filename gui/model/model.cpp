@@ -14,7 +14,9 @@ constexpr std::size_t kMaxTiles = 256;
 bool looks_like_preset(const std::string& name, const std::string& bytes) {
     try {
         const std::string text = decode_text(bytes, name);
-        const auto mentions = [&text](const char* word) { return text.find(word) != std::string::npos; };
+        const auto mentions = [&text](const char* word) {
+            return text.find(word) != std::string::npos;
+        };
         return !mentions("[[launch") && (mentions("extends") || mentions("[sm]"));
     } catch (const InputError&) {
         return false;  // Loading it as a workload will say what is wrong.
@@ -131,7 +133,8 @@ void Model::seek(Cycle cycle) {
 void Model::step(std::int64_t cycles) {
     pause();
     const Cycle distance = cycles < 0 ? 0 - static_cast<Cycle>(cycles) : static_cast<Cycle>(cycles);
-    seek(cycles < 0 ? cursor() - std::min(cursor(), distance) : cursor() + std::min(distance, kNever - cursor()));
+    seek(cycles < 0 ? cursor() - std::min(cursor(), distance)
+                    : cursor() + std::min(distance, kNever - cursor()));
 }
 
 void Model::play() {
@@ -164,7 +167,9 @@ void Model::select_sm(unsigned sm) {
     look();
 }
 
-void Model::select_slot(unsigned slot) { slot_ = loaded_ ? std::min(slot, loaded_->warp_slots - 1) : slot; }
+void Model::select_slot(unsigned slot) {
+    slot_ = loaded_ ? std::min(slot, loaded_->warp_slots - 1) : slot;
+}
 
 const WarpReport* Model::warp(unsigned slot) const {
     const auto found = std::ranges::find(view_.warps, slot, &WarpReport::slot);
@@ -172,11 +177,13 @@ const WarpReport* Model::warp(unsigned slot) const {
 }
 
 const Timeline* Model::tile(Cycle cycles_per_column, Cycle index) {
-    const TimelineRange range = {look_.sm, index * kTileColumns * cycles_per_column, cycles_per_column, kTileColumns};
+    const TimelineRange range = {look_.sm, index * kTileColumns * cycles_per_column,
+                                 cycles_per_column, kTileColumns};
     if (const auto found = tiles_.find(range); found != tiles_.end()) {
         return &found->second;
     }
-    const bool simulated = run_ended() ? range.first_cycle < explored_.cycles : range.end() < explored_.cycles;
+    const bool simulated =
+        run_ended() ? range.first_cycle < explored_.cycles : range.end() < explored_.cycles;
     if (loaded_ && simulated && !awaiting_tile_) {
         awaiting_tile_ = true;
         send_(protocol::encode_request({generation_, range}));

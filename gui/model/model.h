@@ -70,7 +70,8 @@ public:
     /// Whether the view is that of the cursor.
     bool settled() const { return loaded_ && !awaited_look_; }
 
-    /// Tile `index` of the selected SM's timeline. Asks for it, and returns null, if it is not here.
+    /// Tile `index` of the selected SM's timeline. Asks for it, and returns null, if it is not
+    /// here.
     const Timeline* tile(Cycle cycles_per_column, Cycle index);
 
 private:

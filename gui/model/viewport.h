@@ -18,7 +18,9 @@ public:
     double first_cycle() const { return first_cycle_; }
     double pixels_per_cycle() const { return pixels_per_cycle_; }
     double cycle_at(double x) const { return first_cycle_ + x / pixels_per_cycle_; }
-    double x_of(Cycle cycle) const { return (static_cast<double>(cycle) - first_cycle_) * pixels_per_cycle_; }
+    double x_of(Cycle cycle) const {
+        return (static_cast<double>(cycle) - first_cycle_) * pixels_per_cycle_;
+    }
 
     /// A power of two, so that tiles serve a range of zooms.
     Cycle cycles_per_column() const {
@@ -36,12 +38,15 @@ public:
         }
     }
 
-    void pan(double pixels) { first_cycle_ = std::max(0.0, first_cycle_ + pixels / pixels_per_cycle_); }
+    void pan(double pixels) {
+        first_cycle_ = std::max(0.0, first_cycle_ + pixels / pixels_per_cycle_);
+    }
 
     /// Keeps the cycle under `x` where it is.
     void zoom(double factor, double x) {
         const double anchor = cycle_at(x);
-        pixels_per_cycle_ = std::clamp(pixels_per_cycle_ * factor, kLeastColumnPixels / kMaxCyclesPerColumn, 40.0);
+        pixels_per_cycle_ =
+            std::clamp(pixels_per_cycle_ * factor, kLeastColumnPixels / kMaxCyclesPerColumn, 40.0);
         first_cycle_ = std::max(0.0, anchor - x / pixels_per_cycle_);
     }
 
@@ -58,7 +63,8 @@ public:
 
     /// Stops the run from being scrolled out of sight.
     void limit(Cycle cycles, double width) {
-        first_cycle_ = std::min(first_cycle_, std::max(0.0, static_cast<double>(cycles) - 0.5 * width / pixels_per_cycle_));
+        first_cycle_ = std::min(first_cycle_, std::max(0.0, static_cast<double>(cycles) -
+                                                                0.5 * width / pixels_per_cycle_));
     }
 
 private:

@@ -74,7 +74,9 @@ void draw_results_panel(const Model& model) {
         text("No results yet.", kMuted);
         return;
     }
-    wrapped_text(view.launch == 0 ? view.so_far.title : fmt::format("Launch {}: {}", view.launch + 1, view.so_far.title));
+    wrapped_text(view.launch == 0
+                     ? view.so_far.title
+                     : fmt::format("Launch {}: {}", view.launch + 1, view.so_far.title));
     probe("launch", view.so_far.title);
     draw_rows(view.so_far, view.whole);
     draw_stalls(view.so_far, view.whole);
@@ -82,7 +84,8 @@ void draw_results_panel(const Model& model) {
         text("Findings", kHighlight);
     }
     for (const Finding& finding : view.whole.findings) {
-        wrapped_text(fmt::format("{}:{}: {}", file_name(finding.file), finding.line, finding.message));
+        wrapped_text(
+            fmt::format("{}:{}: {}", file_name(finding.file), finding.line, finding.message));
     }
 }
 

@@ -18,7 +18,8 @@ std::optional<std::string> draw_field(const SettingInfo& setting, const std::str
     }
     std::vector<Choice> choices;
     const bool is_flag = setting.kind == SettingInfo::Kind::Boolean;
-    for (const std::string& choice : is_flag ? std::vector<std::string>{"false", "true"} : setting.choices) {
+    for (const std::string& choice :
+         is_flag ? std::vector<std::string>{"false", "true"} : setting.choices) {
         choices.push_back({choice, ""});
     }
     return choose("", name, value, choices, ems(is_flag ? kFieldEms : kFieldEms + 2));
@@ -28,11 +29,13 @@ void draw_setting(Model& model, const SettingInfo& setting) {
     const auto overridden = model.setup().settings.find(setting.key);
     const bool changed = overridden != model.setup().settings.end();
     const std::string value = changed ? overridden->second : setting.value;
-    const std::string help = fmt::format("{}\n{}\n{} {}. The preset has {}.", setting.key, setting.help, setting.range(),
-                                         setting.unit, setting.value);
+    const std::string help =
+        fmt::format("{}\n{}\n{} {}. The preset has {}.", setting.key, setting.help, setting.range(),
+                    setting.unit, setting.value);
     const std::optional<std::string> edited = draw_field(setting, value);
     ImGui::SameLine();
-    text(std::string_view(setting.key).substr(setting.key.find('.') + 1), changed ? kWarning : kText);
+    text(std::string_view(setting.key).substr(setting.key.find('.') + 1),
+         changed ? kWarning : kText);
     tooltip(help);
     if (edited) {
         protocol::Load setup = model.setup();
@@ -49,7 +52,8 @@ void draw_setting(Model& model, const SettingInfo& setting) {
 void SettingsPanel::draw(Model& model) {
     const std::size_t changes = model.setup().settings.size();
     ImGui::BeginDisabled(changes == 0);
-    if (button(changes == 0 ? "Reset" : fmt::format("Reset {}", changes).c_str(), "reset_settings", "Go back to the preset's values")) {
+    if (button(changes == 0 ? "Reset" : fmt::format("Reset {}", changes).c_str(), "reset_settings",
+               "Go back to the preset's values")) {
         protocol::Load setup = model.setup();
         setup.settings.clear();
         model.reload(std::move(setup));
@@ -66,7 +70,8 @@ void SettingsPanel::draw(Model& model) {
             if (to_lower(setting.key + " " + setting.help).find(wanted) == std::string::npos) {
                 continue;
             }
-            if (const std::string own = setting.key.substr(0, setting.key.find('.')); own != group) {
+            if (const std::string own = setting.key.substr(0, setting.key.find('.'));
+                own != group) {
                 group = own;
                 ImGui::SeparatorText(group.c_str());
             }

@@ -16,7 +16,12 @@ constexpr unsigned kFutureDimming = 165;
 class Plot {
 public:
     Plot(Model& model, Viewport& viewport, unsigned slots, ImVec2 min, ImVec2 max)
-        : model_(model), viewport_(viewport), list_(*ImGui::GetWindowDrawList()), slots_(slots), min_(min), max_(max),
+        : model_(model),
+          viewport_(viewport),
+          list_(*ImGui::GetWindowDrawList()),
+          slots_(slots),
+          min_(min),
+          max_(max),
           row_height_((max.y - min.y) / static_cast<float>(slots)) {}
 
     void draw() {
@@ -26,7 +31,8 @@ public:
         const Cycle per_column = viewport_.cycles_per_column();
         const Cycle per_tile = per_column * Model::kTileColumns;
         const auto last = static_cast<Cycle>(viewport_.cycle_at(max_.x - min_.x));
-        for (Cycle index = static_cast<Cycle>(viewport_.first_cycle()) / per_tile; index <= last / per_tile; ++index) {
+        for (Cycle index = static_cast<Cycle>(viewport_.first_cycle()) / per_tile;
+             index <= last / per_tile; ++index) {
             if (const Timeline* tile = model_.tile(per_column, index)) {
                 draw_tile(*tile);
             }
@@ -49,8 +55,11 @@ public:
         viewport_.zoom(std::pow(kWheelZoom, io.MouseWheel), x);
         viewport_.pan(-ems(2) * io.MouseWheelH);
         const auto cycle = static_cast<Cycle>(viewport_.cycle_at(x));
-        const unsigned slot = std::min(static_cast<unsigned>(std::max(0.0F, io.MousePos.y - min_.y) / row_height_), slots_ - 1);
-        const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > io.MouseDragThreshold * io.MouseDragThreshold;
+        const unsigned slot =
+            std::min(static_cast<unsigned>(std::max(0.0F, io.MousePos.y - min_.y) / row_height_),
+                     slots_ - 1);
+        const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >
+                             io.MouseDragThreshold * io.MouseDragThreshold;
         if (ImGui::IsItemDeactivated() && !dragged) {
             model_.pause();
             model_.select_slot(slot);
@@ -61,15 +70,19 @@ public:
 
 private:
     float x_of(Cycle cycle) const {
-        return min_.x + static_cast<float>(std::round(std::clamp(viewport_.x_of(cycle), -8.0, max_.x - min_.x + 8.0)));
+        return min_.x + static_cast<float>(std::round(
+                            std::clamp(viewport_.x_of(cycle), -8.0, max_.x - min_.x + 8.0)));
     }
 
-    float y_of(unsigned slot) const { return std::round(min_.y + row_height_ * static_cast<float>(slot)); }
+    float y_of(unsigned slot) const {
+        return std::round(min_.y + row_height_ * static_cast<float>(slot));
+    }
 
     void draw_axes() {
         const float line = ImGui::GetTextLineHeight();
         const Cycle spacing = viewport_.tick_spacing(ems(5.5F));
-        for (Cycle tick = round_up(static_cast<Cycle>(std::ceil(viewport_.first_cycle())), spacing); x_of(tick) < max_.x; tick += spacing) {
+        for (Cycle tick = round_up(static_cast<Cycle>(std::ceil(viewport_.first_cycle())), spacing);
+             x_of(tick) < max_.x; tick += spacing) {
             const std::string label = with_commas(tick);
             list_.AddLine({x_of(tick), min_.y - line}, {x_of(tick), min_.y}, kMuted);
             if (x_of(tick) + 4 + ImGui::CalcTextSize(label.c_str()).x < max_.x) {
@@ -77,14 +90,17 @@ private:
             }
         }
         const auto label_left = [&](const std::string& label, float y, ImU32 colour) {
-            list_.AddText({min_.x - ImGui::CalcTextSize(label.c_str()).x - 6, y}, colour, label.c_str());
+            list_.AddText({min_.x - ImGui::CalcTextSize(label.c_str()).x - 6, y}, colour,
+                          label.c_str());
         };
         label_left("Cycle", min_.y - line - 1, kMuted);
         const auto middle = [&](unsigned slot) { return y_of(slot) + (row_height_ - line) / 2; };
-        const unsigned stride = std::bit_ceil(static_cast<unsigned>(std::ceil(0.85F * line / row_height_)));
+        const unsigned stride =
+            std::bit_ceil(static_cast<unsigned>(std::ceil(0.85F * line / row_height_)));
         for (unsigned slot = 0; slot < slots_; ++slot) {
             const bool selected = slot == model_.slot();
-            if (selected || (slot % stride == 0 && std::abs(middle(slot) - middle(model_.slot())) > 0.8F * line)) {
+            if (selected || (slot % stride == 0 &&
+                             std::abs(middle(slot) - middle(model_.slot())) > 0.8F * line)) {
                 label_left(fmt::format("w{}", slot), middle(slot), selected ? kHighlight : kMuted);
             }
         }
@@ -106,7 +122,9 @@ private:
                 const float left = x_of(range.first_cycle + begin * range.cycles_per_column);
                 const float right = x_of(range.first_cycle + end * range.cycles_per_column);
                 if (stall != Stall::Vacant && right > min_.x && left < max_.x) {
-                    list_.AddRectFilled({left, y_of(slot)}, {right - (apart ? 1.0F : 0.0F), y_of(slot + 1) - gap}, colour_of(stall));
+                    list_.AddRectFilled({left, y_of(slot)},
+                                        {right - (apart ? 1.0F : 0.0F), y_of(slot + 1) - gap},
+                                        colour_of(stall));
                 }
             }
         }
@@ -115,12 +133,16 @@ private:
     void draw_cursor() {
         const float x = x_of(model_.cursor());
         list_.AddRectFilled({x, min_.y}, max_, with_alpha(kBackground, kFutureDimming));
-        list_.AddRect({min_.x - 2, y_of(model_.slot()) - 1}, {max_.x + 2, y_of(model_.slot() + 1)}, kHighlight);
+        list_.AddRect({min_.x - 2, y_of(model_.slot()) - 1}, {max_.x + 2, y_of(model_.slot() + 1)},
+                      kHighlight);
         list_.AddRectFilled({x, min_.y}, {x + 2, max_.y}, kHighlight);
 
-        const Cycle first_block = model_.view().launch_start + (model_.loaded() ? model_.loaded()->launch_latency : 0);
+        const Cycle first_block =
+            model_.view().launch_start + (model_.loaded() ? model_.loaded()->launch_latency : 0);
         if (model_.cursor() < first_block && x_of(first_block) > max_.x) {
-            const std::string note = fmt::format("The launch's first block arrives at cycle {}. Play skips to it.", with_commas(first_block));
+            const std::string note =
+                fmt::format("The launch's first block arrives at cycle {}. Play skips to it.",
+                            with_commas(first_block));
             list_.AddText({min_.x + ems(1), (min_.y + max_.y) / 2}, kText, note.c_str());
         }
     }
@@ -132,11 +154,13 @@ private:
         if (tile == nullptr) {
             return;
         }
-        const WarpState state = tile->cells[std::size_t{slot} * Model::kTileColumns + column % Model::kTileColumns];
+        const WarpState state =
+            tile->cells[std::size_t{slot} * Model::kTileColumns + column % Model::kTileColumns];
         if (state.stall == Stall::Vacant) {
             return;
         }
-        std::string lines = fmt::format("Warp slot {}, cycle {}: {}\n{}", slot, with_commas(column * per_column + per_column / 2),
+        std::string lines = fmt::format("Warp slot {}, cycle {}: {}\n{}", slot,
+                                        with_commas(column * per_column + per_column / 2),
                                         info(state.stall).label, info(state.stall).meaning);
         // The listing is that of the launch under the cursor.
         const protocol::View& view = model_.view();
@@ -190,8 +214,11 @@ void TimelinePanel::draw_controls(Model& model) {
         viewport_.fit(model.explored().cycles, plot_width_);
     }
     const Cycle per_column = viewport_.cycles_per_column();
-    const std::string hint = per_column == 1 ? "A row is a warp slot. White is an issue; colours say why it waits. Click one."
-                                             : fmt::format("Each column shows one cycle in {}. Zoom in to see them all.", per_column);
+    const std::string hint =
+        per_column == 1
+            ? "A row is a warp slot. White is an issue; colours say why it waits. Click one."
+            : fmt::format("Each column shows one cycle in {}. Zoom in to see them all.",
+                          per_column);
     if (ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(hint.c_str()).x + ems(14)) {
         ImGui::SameLine();
         text(hint, kMuted);
@@ -203,7 +230,8 @@ void TimelinePanel::draw(Model& model) {
     draw_legend();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    const ImVec2 min = {std::round(corner.x + ems(3)), std::round(corner.y + ImGui::GetTextLineHeight() + 2)};
+    const ImVec2 min = {std::round(corner.x + ems(3)),
+                        std::round(corner.y + ImGui::GetTextLineHeight() + 2)};
     const ImVec2 max = {corner.x + room.x, corner.y + room.y};
     if (!model.loaded() || max.x - min.x < ems(2) || max.y - min.y < ems(1)) {
         return;

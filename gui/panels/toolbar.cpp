@@ -28,15 +28,18 @@ void draw_choices(Model& model) {
         next.*member = value;
         return next;
     };
-    if (const auto input = choose("Kernel", "input", setup.input, with_current(catalogue.examples, setup.input), ems(9.5F))) {
+    if (const auto input = choose("Kernel", "input", setup.input,
+                                  with_current(catalogue.examples, setup.input), ems(9.5F))) {
         model.load(changed(&protocol::Load::input, *input));
     }
     same_line_if_room(ems(9));
-    if (const auto gpu = choose("GPU", "gpu", setup.gpu, with_current(catalogue.gpus, setup.gpu), ems(6.5F))) {
+    if (const auto gpu =
+            choose("GPU", "gpu", setup.gpu, with_current(catalogue.gpus, setup.gpu), ems(6.5F))) {
         model.load(changed(&protocol::Load::gpu, *gpu));
     }
     same_line_if_room(ems(11));
-    if (const auto scheduler = choose("Scheduler", "scheduler", setup.scheduler, catalogue.schedulers, ems(6))) {
+    if (const auto scheduler =
+            choose("Scheduler", "scheduler", setup.scheduler, catalogue.schedulers, ems(6))) {
         model.reload(changed(&protocol::Load::scheduler, *scheduler));
     }
 }
@@ -45,11 +48,13 @@ void draw_progress(const Model& model) {
     const protocol::Explored& explored = model.explored();
     std::string status = "Loading";
     if (!model.error().empty()) {
-        status = model.loaded() ? "Stopped at cycle " + with_commas(explored.cycles) : "Not running";
+        status =
+            model.loaded() ? "Stopped at cycle " + with_commas(explored.cycles) : "Not running";
     } else if (model.run_ended()) {
         status = "The whole run takes " + counted(explored.cycles, "cycle");
     } else if (model.loaded()) {
-        status = fmt::format("Simulating ahead: cycle {}, {} of blocks", with_commas(explored.cycles), percent(explored.fraction));
+        status = fmt::format("Simulating ahead: cycle {}, {} of blocks",
+                             with_commas(explored.cycles), percent(explored.fraction));
     }
     same_line_if_room(ImGui::CalcTextSize(status.c_str()).x);
     ImGui::AlignTextToFramePadding();
@@ -100,7 +105,8 @@ void draw_sliders(Model& model) {
     same_line_if_room(ems(10));
     ImGui::SetNextItemWidth(ems(10));
     auto speed = static_cast<float>(model.speed());
-    if (ImGui::SliderFloat("##speed", &speed, 1, 100000, "%.0f cycles/s", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
+    if (ImGui::SliderFloat("##speed", &speed, 1, 100000, "%.0f cycles/s",
+                           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
         model.set_speed(speed);
     }
     probe("speed");
@@ -111,7 +117,8 @@ void draw_sliders(Model& model) {
     ImU64 cycle = model.cursor();
     const ImU64 first = 0;
     const ImU64 last = model.explored().cycles;
-    if (ImGui::SliderScalar("##cycle", ImGuiDataType_U64, &cycle, &first, &last, "Cycle %llu", ImGuiSliderFlags_AlwaysClamp)) {
+    if (ImGui::SliderScalar("##cycle", ImGuiDataType_U64, &cycle, &first, &last, "Cycle %llu",
+                            ImGuiSliderFlags_AlwaysClamp)) {
         jump(model, cycle);
     }
     probe("cycle", std::to_string(model.view().cycle));
@@ -122,7 +129,8 @@ void draw_message(Model& model) {
     const float wrap = ImGui::GetContentRegionAvail().x - ems(2);
     const float needed = ImGui::CalcTextSize(model.error().c_str(), nullptr, false, wrap).y +
                          (model.loaded() ? ImGui::GetFrameHeightWithSpacing() : 0);
-    const float height = std::min(needed, ImGui::GetMainViewport()->Size.y / 4) + 2 * ImGui::GetStyle().WindowPadding.y;
+    const float height = std::min(needed, ImGui::GetMainViewport()->Size.y / 4) +
+                         2 * ImGui::GetStyle().WindowPadding.y;
     ImGui::PushStyleColor(ImGuiCol_ChildBg, kErrorBackground);
     if (ImGui::BeginChild("message", {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding)) {
         if (model.loaded() && button("Go to where it stopped", "go_to_fault", "")) {
@@ -151,7 +159,8 @@ void Toolbar::draw_file_buttons(Model& model) {
             ImGui::SetKeyboardFocusHere();
         }
         ImGui::SetNextItemWidth(ems(30));
-        if (live_text("path", "The path of a .toml file, then Enter", path_) && !trim(path_).empty()) {
+        if (live_text("path", "The path of a .toml file, then Enter", path_) &&
+            !trim(path_).empty()) {
             open_path_(std::string(trim(path_)));
             ImGui::CloseCurrentPopup();
         }

@@ -24,7 +24,8 @@ void draw_lanes(float width, Colour colour_of_lane) {
     const float height = ImGui::GetTextLineHeight();
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         const float x = std::round(at.x) + pitch * static_cast<float>(lane);
-        ImGui::GetWindowDrawList()->AddRectFilled({x, at.y + 2}, {x + pitch - 1, at.y + height - 2}, colour_of_lane(kLaneBits[lane]));
+        ImGui::GetWindowDrawList()->AddRectFilled({x, at.y + 2}, {x + pitch - 1, at.y + height - 2},
+                                                  colour_of_lane(kLaneBits[lane]));
     }
     ImGui::Dummy({pitch * kWarpSize, height});
 }
@@ -52,7 +53,10 @@ bool begin_table(const char* name, std::initializer_list<std::pair<const char*, 
         return false;
     }
     for (const auto& [label, width] : columns) {
-        ImGui::TableSetupColumn(label, width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch, ems(width));
+        ImGui::TableSetupColumn(
+            label,
+            width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
+            ems(width));
     }
     for (const auto& column : columns) {
         ImGui::TableNextColumn();
@@ -72,7 +76,8 @@ void draw_stack(const WarpReport& warp) {
         ImGui::TableNextColumn();
         text(std::to_string(entry->pc));
         ImGui::TableNextColumn();
-        draw_lanes(ImGui::GetContentRegionAvail().x, [&](LaneMask lane) { return (entry->mask & lane) != 0 ? colour : kRaised; });
+        draw_lanes(ImGui::GetContentRegionAvail().x,
+                   [&](LaneMask lane) { return (entry->mask & lane) != 0 ? colour : kRaised; });
         tooltip(fmt::format("{:#010x}", entry->mask));
         ImGui::TableNextColumn();
         text(entry->reconvergence == kNoPc ? "exit" : std::to_string(entry->reconvergence));
@@ -102,19 +107,23 @@ void draw_buffer(const WarpReport& warp, const protocol::Listing& listing) {
 void draw_warp_panel(const Model& model) {
     const WarpReport* warp = model.warp(model.slot());
     if (warp == nullptr) {
-        wrapped_text(fmt::format("Slot {} of SM {} holds no warp in this cycle. Click a coloured cell of the timeline.",
-                                 model.slot(), model.sm()), kMuted);
+        wrapped_text(fmt::format("Slot {} of SM {} holds no warp in this cycle. Click a coloured "
+                                 "cell of the timeline.",
+                                 model.slot(), model.sm()),
+                     kMuted);
         probe("warp", "");
         return;
     }
-    const std::string title = fmt::format("w{}: block ({},{},{}), warp {}, scheduler {}", warp->slot, warp->block.x,
-                                          warp->block.y, warp->block.z, warp->index_in_block, warp->scheduler);
+    const std::string title =
+        fmt::format("w{}: block ({},{},{}), warp {}, scheduler {}", warp->slot, warp->block.x,
+                    warp->block.y, warp->block.z, warp->index_in_block, warp->scheduler);
     text(title, kHighlight);
     probe("warp", title);
     same_line_if_room(swatch_width(info(warp->stall).label));
     swatch(colour_of(warp->stall), info(warp->stall).label);
     probe("warp_state", std::string(info(warp->stall).key));
-    tooltip(fmt::format("In the cycle before the cursor: {}\n{} in flight.", info(warp->stall).meaning,
+    tooltip(fmt::format("In the cycle before the cursor: {}\n{} in flight.",
+                        info(warp->stall).meaning,
                         counted(warp->pending_accesses, "memory instruction")));
     draw_lane_states(*warp);
     draw_stack(*warp);

@@ -40,7 +40,8 @@ void show(const protocol::Load& setup, const std::string& report_path) {
     for (bool open = true; open;) {
         const Uint32 frame_start = SDL_GetTicks();
         SDL_Event event;
-        for (int got = window.needs_frame() ? SDL_PollEvent(&event) : SDL_WaitEvent(&event); got != 0; got = SDL_PollEvent(&event)) {
+        for (int got = window.needs_frame() ? SDL_PollEvent(&event) : SDL_WaitEvent(&event);
+             got != 0; got = SDL_PollEvent(&event)) {
             open &= event.type != SDL_QUIT;
             if (event.type == SDL_DROPFILE) {
                 open_path(model, event.drop.file);
@@ -68,7 +69,8 @@ int run(int argc, char** argv) {
     app.add_option("input", setup.input, "An example's name, or a workload .toml");
     app.add_option("--gpu", setup.gpu, "A preset, or a TOML file");
     app.add_option("--scheduler", setup.scheduler, "The warp scheduler");
-    app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")->allow_extra_args(false);
+    app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")
+        ->allow_extra_args(false);
     app.add_option("--widget-report", report_path, "For tests: keep this file listing the widgets");
     try {
         app.parse(argc, argv);

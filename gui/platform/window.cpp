@@ -30,20 +30,23 @@ constexpr const char* kShaderVersion = "#version 150";
 
 void require(bool succeeded) {
     if (!succeeded) {
-        throw std::runtime_error(std::string("cannot open a window with OpenGL: ") + SDL_GetError());
+        throw std::runtime_error(std::string("cannot open a window with OpenGL: ") +
+                                 SDL_GetError());
     }
 }
 
 }  // namespace
 
-Window::Window(Model& model, OpenPath open_path) : model_(model), app_(model, std::move(open_path)) {
+Window::Window(Model& model, OpenPath open_path)
+    : model_(model), app_(model, std::move(open_path)) {
     // Otherwise SDL takes every key of the page.
     SDL_SetHint(SDL_HINT_EMSCRIPTEN_KEYBOARD_ELEMENT, "#canvas");
     require(SDL_Init(SDL_INIT_VIDEO) == 0);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, kProfile);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, kMinorVersion);
-    window_ = SDL_CreateWindow("Warpscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth, kHeight,
+    window_ = SDL_CreateWindow("Warpscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth,
+                               kHeight,
                                SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     require(window_ != nullptr);
     context_ = SDL_GL_CreateContext(window_);
@@ -83,7 +86,8 @@ void Window::draw_frame() {
     frames_owed_ = std::max(frames_owed_ - 1, 0);
     ImGui_ImplSDL2_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
-    if (const float ratio = std::max(io.DisplayFramebufferScale.x, 1.0F); std::abs(ratio - pixel_ratio_) > 0.05F) {
+    if (const float ratio = std::max(io.DisplayFramebufferScale.x, 1.0F);
+        std::abs(ratio - pixel_ratio_) > 0.05F) {
         pixel_ratio_ = ratio;
         load_font(ratio);
         ImGui_ImplOpenGL3_DestroyDeviceObjects();  // NewFrame makes them again, with the new atlas.

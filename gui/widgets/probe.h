@@ -23,7 +23,8 @@ inline std::map<std::string, ProbedWidget>& probed_widgets() {
 /// Names the widget just drawn, if any of it is on screen.
 inline void probe(const std::string& name, std::string text = "") {
     if (ImGui::IsItemVisible()) {
-        probed_widgets()[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), std::move(text)};
+        probed_widgets()[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                  std::move(text)};
     }
 }
 

@@ -38,7 +38,9 @@ void set_colours(ImU32 colour, std::initializer_list<ImGuiCol> roles) {
 
 }  // namespace
 
-ImU32 colour_of(Stall stall) { return stall == Stall::Vacant ? kBackground : kStallColours[static_cast<std::size_t>(stall)]; }
+ImU32 colour_of(Stall stall) {
+    return stall == Stall::Vacant ? kBackground : kStallColours[static_cast<std::size_t>(stall)];
+}
 
 void apply_theme() {
     ImGui::StyleColorsDark();
@@ -47,7 +49,8 @@ void apply_theme() {
     style.FramePadding = {8, 4};
     style.ItemSpacing = {8, 5};
     style.CellPadding = {5, 1};
-    style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = style.ChildRounding = 4;
+    style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding =
+        style.ChildRounding = 4;
     style.WindowBorderSize = 0;
     style.ScrollbarSize = 12;
     style.SeparatorTextBorderSize = 1;
@@ -57,27 +60,34 @@ void apply_theme() {
 
     set_colours(kText, {ImGuiCol_Text});
     set_colours(kMuted, {ImGuiCol_TextDisabled});
-    set_colours(kPanel, {ImGuiCol_WindowBg, ImGuiCol_TabActive, ImGuiCol_TabUnfocusedActive, ImGuiCol_TableHeaderBg});
-    set_colours(kBackground, {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TabUnfocused,
-                              ImGuiCol_PopupBg, ImGuiCol_DockingEmptyBg, ImGuiCol_ScrollbarBg});
-    set_colours(kRaised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator});
-    set_colours(IM_COL32(60, 69, 85, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                                            ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-    set_colours(kAccent, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrab});
+    set_colours(kPanel, {ImGuiCol_WindowBg, ImGuiCol_TabActive, ImGuiCol_TabUnfocusedActive,
+                         ImGuiCol_TableHeaderBg});
+    set_colours(kBackground,
+                {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TabUnfocused,
+                 ImGuiCol_PopupBg, ImGuiCol_DockingEmptyBg, ImGuiCol_ScrollbarBg});
+    set_colours(kRaised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border,
+                          ImGuiCol_Separator});
+    set_colours(IM_COL32(60, 69, 85, 255),
+                {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                 ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
+    set_colours(kAccent, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram,
+                          ImGuiCol_SliderGrab});
     set_colours(kHighlight, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
     set_colours(IM_COL32(255, 255, 255, 8), {ImGuiCol_TableRowBgAlt});
 }
 
 void load_font(float pixel_ratio) {
     // Latin, Greek, Cyrillic and punctuation, for comments and file names.
-    static constexpr std::array<ImWchar, 7> kRanges = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2027, 0};
+    static constexpr std::array<ImWchar, 7> kRanges = {0x20,   0x17f,  0x370, 0x4ff,
+                                                       0x2010, 0x2027, 0};
     ImGuiIO& io = ImGui::GetIO();
     const std::span<const unsigned char> font = font_data();
     void* owned_by_atlas = IM_ALLOC(font.size());
     std::memcpy(owned_by_atlas, font.data(), font.size());
     const float pixels = std::round(kFontPoints * pixel_ratio);
     io.Fonts->Clear();
-    io.Fonts->AddFontFromMemoryTTF(owned_by_atlas, static_cast<int>(font.size()), pixels, nullptr, kRanges.data());
+    io.Fonts->AddFontFromMemoryTTF(owned_by_atlas, static_cast<int>(font.size()), pixels, nullptr,
+                                   kRanges.data());
     io.FontGlobalScale = kFontPoints / pixels;
 }
 

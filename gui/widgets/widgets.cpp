@@ -9,7 +9,9 @@ namespace {
 
 constexpr float kSwatchEms = 0.7F;
 
-float width_of(std::string_view text) { return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x; }
+float width_of(std::string_view text) {
+    return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+}
 
 int resize_string(ImGuiInputTextCallbackData* data) {
     auto& value = *static_cast<std::string*>(data->UserData);
@@ -20,7 +22,9 @@ int resize_string(ImGuiInputTextCallbackData* data) {
 
 }  // namespace
 
-float ems(float count) { return count * ImGui::GetFontSize(); }
+float ems(float count) {
+    return count * ImGui::GetFontSize();
+}
 
 void text(std::string_view text, ImU32 colour) {
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -35,12 +39,14 @@ void wrapped_text(std::string_view content, ImU32 colour) {
 }
 
 void right_aligned_text(std::string_view content, ImU32 colour) {
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - width_of(content)));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
+                         std::max(0.0F, ImGui::GetContentRegionAvail().x - width_of(content)));
     text(content, colour);
 }
 
 void tooltip(std::string_view content) {
-    if (!content.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive() && ImGui::BeginTooltip()) {
+    if (!content.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive() &&
+        ImGui::BeginTooltip()) {
         ImGui::PushTextWrapPos(ems(24));
         text(content);
         ImGui::PopTextWrapPos();
@@ -55,7 +61,9 @@ void same_line_if_room(float width) {
     }
 }
 
-float swatch_width(std::string_view label) { return ems(kSwatchEms + 0.8F) + width_of(label); }
+float swatch_width(std::string_view label) {
+    return ems(kSwatchEms + 0.8F) + width_of(label);
+}
 
 void swatch(ImU32 colour, std::string_view label) {
     ImGui::BeginGroup();
@@ -80,8 +88,9 @@ bool button(const char* label, const std::string& name, std::string_view help, f
     return pressed;
 }
 
-std::optional<std::string> choose(const char* label, const std::string& name, const std::string& current,
-                                  const std::vector<Choice>& choices, float width) {
+std::optional<std::string> choose(const char* label, const std::string& name,
+                                  const std::string& current, const std::vector<Choice>& choices,
+                                  float width) {
     if (*label != '\0') {
         ImGui::AlignTextToFramePadding();
         text(label, kMuted);
@@ -114,16 +123,19 @@ std::optional<std::string> choose(const char* label, const std::string& name, co
 
 bool live_text(const std::string& name, const char* hint, std::string& value) {
     ImGui::InputTextWithHint(("##" + name).c_str(), hint, value.data(), value.capacity() + 1,
-                             ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_AutoSelectAll, resize_string, &value);
+                             ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_AutoSelectAll,
+                             resize_string, &value);
     probe(name, value);
-    return ImGui::IsItemDeactivated() && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+    return ImGui::IsItemDeactivated() &&
+           (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
 }
 
 std::optional<std::string> edit_text(const std::string& name, const std::string& current) {
     // ImGui keeps the text of the field in use, and writes it back on the frame that it is left.
     std::string value = current;
     live_text(name, "", value);
-    return ImGui::IsItemDeactivatedAfterEdit() && value != current ? std::optional(value) : std::nullopt;
+    return ImGui::IsItemDeactivatedAfterEdit() && value != current ? std::optional(value)
+                                                                   : std::nullopt;
 }
 
 }  // namespace warpscope::gui

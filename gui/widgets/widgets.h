@@ -32,8 +32,9 @@ float swatch_width(std::string_view label);
 bool button(const char* label, const std::string& name, std::string_view help, float width = 0);
 
 /// A labelled drop-down list, probed as `name`, with its items as `name/item`.
-std::optional<std::string> choose(const char* label, const std::string& name, const std::string& current,
-                                  const std::vector<Choice>& choices, float width);
+std::optional<std::string> choose(const char* label, const std::string& name,
+                                  const std::string& current, const std::vector<Choice>& choices,
+                                  float width);
 
 /// A text field that reports its contents when the user leaves it or presses Enter.
 std::optional<std::string> edit_text(const std::string& name, const std::string& current);

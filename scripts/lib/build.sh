@@ -2,7 +2,8 @@
 # The builds under build/. Each function installs what its build lacks.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-readonly root
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+readonly root jobs
 
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
@@ -26,7 +27,7 @@ configure() {
 compile() {
     local folder=$root/build/$1
     shift
-    cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target "$@" >&2
+    cmake --build "$folder" --parallel "$jobs" --target "$@" >&2
 }
 
 build_command_line() {

@@ -69,7 +69,12 @@ install_web_packages() {
 }
 
 install_test_packages() {
-    install_packages libgtest-dev googletest xauth
-    install_commands chromium=chromium xvfb-run=xvfb xdotool=xdotool git=git \
-        clang-format-14=clang-format-14 clang-tidy-14=clang-tidy-14 shellcheck=shellcheck
+    install_packages libgtest-dev googletest
+    install_commands chromium=chromium Xvfb=xvfb xdotool=xdotool script=bsdutils
+}
+
+install_lint_packages() {
+    install_packages libgtest-dev
+    install_commands clang-format-14=clang-format-14 clang-tidy-14=clang-tidy-14 \
+        shellcheck=shellcheck
 }

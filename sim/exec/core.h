@@ -30,7 +30,6 @@ struct StepContext {
     Traffic traffic;        ///< Set by a memory instruction.
     WarpMask released = 0;  ///< Set by a barrier or an exit: the warps that it let go.
 
-
     // NOLINTNEXTLINE(*-member-init): the traffic's lines are large, and written before use.
     StepContext(const DeviceMemory& device, Counters& totals) : memory(device), counters(totals) {}
 };
@@ -75,8 +74,8 @@ public:
     void step(unsigned slot, StepContext& context);
 
     bool has_uncommitted() const { return !log_.empty(); }
-    /// Makes global stores and atomics take effect. 
-void commit(DeviceMemory& memory);
+    /// Makes global stores and atomics take effect.
+    void commit(DeviceMemory& memory);
 
     WarpMask resident() const { return resident_; }
     WarpMask at_barrier() const { return at_barrier_; }
@@ -85,9 +84,9 @@ void commit(DeviceMemory& memory);
     const LaunchImage& image() const { return *image_; }
 
     WarpSnapshot snapshot(unsigned slot) const;
-/// Whether the shared and local memory that the warp can reach is the same in both.
-bool same_private_memory(const Core& other, unsigned slot) const;
-Bytes footprint() const;
+    /// Whether the shared and local memory that the warp can reach is the same in both.
+    bool same_private_memory(const Core& other, unsigned slot) const;
+    Bytes footprint() const;
 
 private:
     friend class MemoryInstruction;

@@ -23,7 +23,11 @@ bool escapes_proof(const Instruction& instruction) {
 class Rehearsal {
 public:
     Rehearsal(const Core& core, const DeviceMemory& memory)
-        : original_(core), original_memory_(memory), core_(core), memory_(memory), context_(memory_, counters_) {
+        : original_(core),
+          original_memory_(memory),
+          core_(core),
+          memory_(memory),
+          context_(memory_, counters_) {
         counters_.instructions.resize(core.image().kernel.code.size());
     }
 
@@ -38,7 +42,9 @@ public:
         // A warp's state is noted, and compared, only when it is about to step.
         std::array<std::optional<Core::WarpSnapshot>, kMaxWarpsPerSm> first;
         WarpMask unproven = 0;
-        for (unsigned round = 0; round < kRounds; ++round) { for (const unsigned slot : SetBits(running())) { if (!first[slot]) {
+        for (unsigned round = 0; round < kRounds; ++round) {
+            for (const unsigned slot : SetBits(running())) {
+                if (!first[slot]) {
                     first[slot] = core_.snapshot(slot);
                     unproven |= bit(slot);
                 } else if ((unproven & bit(slot)) != 0 && first[slot] == core_.snapshot(slot)) {
@@ -54,7 +60,6 @@ public:
 
 private:
     WarpMask running() const { return core_.resident() & ~core_.at_barrier(); }
-    
 
     /// One step. False if the warp made progress, or did something that cannot be foreseen.
     bool idles(unsigned slot) {
@@ -70,9 +75,11 @@ private:
         }
         const auto unchanged = [this](const LineAccess& access) {
             return access.line >= kFirstLocalLine ||
-                   std::memcmp(memory_.line(access.line), original_memory_.line(access.line), kLineBytes) == 0;
+                   std::memcmp(memory_.line(access.line), original_memory_.line(access.line),
+                               kLineBytes) == 0;
         };
-        return core_.same_private_memory(original_, slot) && std::ranges::all_of(context_.traffic.lines_from(0), unchanged);
+        return core_.same_private_memory(original_, slot) &&
+               std::ranges::all_of(context_.traffic.lines_from(0), unchanged);
     }
 
     const Core& original_;

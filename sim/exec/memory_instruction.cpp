@@ -129,8 +129,7 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
         offsets[lane] = lane * bytes + low_[lane];
     }
     std::byte* memory = &core_.local_[std::size_t{slot_} * kWarpSize * bytes];
-    transfer(instruction_, Space::Local, {memory, offsets, group.lanes},
-                               registers_, registers_);
+    transfer(instruction_, Space::Local, {memory, offsets, group.lanes}, registers_, registers_);
 
     const unsigned first = context_.traffic.line_count;
     add_local_traffic(group.lanes);

@@ -76,9 +76,9 @@ void StoreLog::commit(DeviceMemory& memory,
         const Registers out = registers_of(deferred.slot);
         for (std::size_t i = 0; i < deferred.lines; ++i, ++access) {
             transfer(deferred.instruction, Space::Global,
-                                {memory.writable_line(access->line), deferred.offsets,
-                                 access->lanes, kLineBytes - 1},
-                                {.rows = deferred.sources.data()}, out);
+                     {memory.writable_line(access->line), deferred.offsets, access->lanes,
+                      kLineBytes - 1},
+                     {.rows = deferred.sources.data()}, out);
         }
     }
     index_.clear();

@@ -32,8 +32,8 @@ public:
                const Row& offsets, std::span<const LineAccess> lines);
 
     /// Applies the stores, then the deferred work in the order of issue. `registers_of` finds a
-    /// warp by its slot. 
-void commit(DeviceMemory& memory, const std::function<Registers(unsigned)>& registers_of);
+    /// warp by its slot.
+    void commit(DeviceMemory& memory, const std::function<Registers(unsigned)>& registers_of);
 
     std::size_t footprint() const;
 

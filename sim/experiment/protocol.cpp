@@ -52,7 +52,7 @@ public:
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
             items_.push_back(value);
         } else if constexpr (std::is_same_v<std::remove_const_t<T>, std::string>) {
-            items_.push_back(Json::binary(Message(value.begin(), value.end())));
+            items_.push_back(Json::binary(std::vector<std::uint8_t>(value.begin(), value.end())));
         } else if constexpr (requires { value.first; }) {
             put(value.first);
             put(value.second);
@@ -62,11 +62,15 @@ public:
                 put(element);
             }
         } else {
-            std::apply([this](auto&... members) { (put(members), ...); }, fields(value));
+            std::apply([this](auto&... members) { (this->put(members), ...); }, fields(value));
         }
     }
 
-    Message finish() const { return Json::to_cbor(items_); }
+    Message finish() const {
+        Message message;
+        Json::to_cbor(items_, message);
+        return message;
+    }
 
 private:
     Json items_ = Json::array();
@@ -100,7 +104,7 @@ private:
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
             value = items_.at(next_++).get<T>();
         } else if constexpr (std::is_same_v<T, std::string>) {
-            const Message& bytes = items_.at(next_++).get_binary();
+            const auto& bytes = items_.at(next_++).get_binary();
             value.assign(bytes.begin(), bytes.end());
         } else if constexpr (std::is_same_v<T, Dictionary>) {
             for (auto left = take<std::size_t>(); left > 0; --left) {
@@ -116,7 +120,7 @@ private:
                 get(element);
             }
         } else {
-            std::apply([this](auto&... members) { (get(members), ...); }, fields(value));
+            std::apply([this](auto&... members) { (this->get(members), ...); }, fields(value));
         }
     }
 
@@ -144,9 +148,17 @@ Envelope<Body> decode_envelope(const Message& message) {
 
 }  // namespace
 
-Message encode_request(Envelope<Request> request) { return encode_envelope(std::move(request)); }
-Message encode_reply(Envelope<Reply> reply) { return encode_envelope(std::move(reply)); }
-Envelope<Request> decode_request(const Message& message) { return decode_envelope<Request>(message); }
-Envelope<Reply> decode_reply(const Message& message) { return decode_envelope<Reply>(message); }
+Message encode_request(Envelope<Request> request) {
+    return encode_envelope(std::move(request));
+}
+Message encode_reply(Envelope<Reply> reply) {
+    return encode_envelope(std::move(reply));
+}
+Envelope<Request> decode_request(const Message& message) {
+    return decode_envelope<Request>(message);
+}
+Envelope<Reply> decode_reply(const Message& message) {
+    return decode_envelope<Reply>(message);
+}
 
 }  // namespace warpscope::protocol

@@ -15,7 +15,8 @@
 
 namespace warpscope::protocol {
 
-using Message = std::vector<std::uint8_t>;
+/// Bytes, not text.
+using Message = std::string;
 
 /// Starts a new run. Answered by Preset, if the GPU could be read, and then Loaded or Failed.
 struct Load {

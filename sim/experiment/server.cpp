@@ -39,7 +39,8 @@ Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
     for (const std::string& path : launch.program->files) {
         listing.files.push_back({std::string(file_name(path)), ""});
         // The first file is the PTX, whose lines the instructions repeat.
-        const std::string text = listing.files.size() == 1 ? "" : experiment.source_text(path).value_or("");
+        const std::string text =
+            listing.files.size() == 1 ? "" : experiment.source_text(path).value_or("");
         listing.files.back().text = text.size() <= kMaxShownSourceBytes ? text : "";
     }
     return listing;
@@ -51,7 +52,9 @@ Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
     reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices()});
 }
 
-void Server::reply(Reply body) { replies_.push_back(encode_reply({generation_, std::move(body)})); }
+void Server::reply(Reply body) {
+    replies_.push_back(encode_reply({generation_, std::move(body)}));
+}
 
 void Server::receive(const Message& request) {
     auto [generation, body] = decode_request(request);
@@ -68,7 +71,8 @@ void Server::receive(const Message& request) {
 }
 
 bool Server::has_work() const {
-    return !replies_.empty() || load_ || (run_ && (look_ || !ranges_.empty() || !run_->end_reported));
+    return !replies_.empty() || load_ ||
+           (run_ && (look_ || !ranges_.empty() || !run_->end_reported));
 }
 
 std::vector<Message> Server::work() {
@@ -98,7 +102,9 @@ void Server::take_next_step() {
     if (!run_) {
         return;
     }
-    const auto known = [&run = *run_](Cycle cycle) { return run.end_reported || cycle < run.playback.frontier().now(); };
+    const auto known = [&run = *run_](Cycle cycle) {
+        return run.end_reported || cycle < run.playback.frontier().now();
+    };
     if (look_ && known(look_->cycle)) {
         look(*run_, *std::exchange(look_, std::nullopt));
     } else if (!ranges_.empty() && known(ranges_.front().end())) {
@@ -120,7 +126,8 @@ void Server::load(Load request) {
     const Experiment experiment = prepare_experiment(wanted, reader);
     run_.emplace(Run{experiment, Playback(experiment.start())});
     const GpuConfig& config = experiment.log->config();
-    reply(Loaded{config.sm.count, config.sm.max_threads / kWarpSize, config.chip.launch_latency_cycles});
+    reply(Loaded{config.sm.count, config.sm.max_threads / kWarpSize,
+                 config.chip.launch_latency_cycles});
 }
 
 void Server::look(Run& run, const Look& request) {
@@ -133,8 +140,10 @@ void Server::look(Run& run, const Look& request) {
         reply(listing_of(launch, run.experiment));
     }
     const LaunchResult whole = frontier.launch(index);
-    const bool finishes = frontier.status() == RunStatus::Finished || index + 1 < frontier.launch_count();
-    reply(View{cursor.now(), request.sm, static_cast<std::uint32_t>(index), launch.start_cycle, whole.start_cycle + whole.cycles, cursor.warps(request.sm),
+    const bool finishes =
+        frontier.status() == RunStatus::Finished || index + 1 < frontier.launch_count();
+    reply(View{cursor.now(), request.sm, static_cast<std::uint32_t>(index), launch.start_cycle,
+               whole.start_cycle + whole.cycles, cursor.warps(request.sm),
                summarise(launch, cursor.config(), false),
                finishes ? summarise(whole, cursor.config(), false) : Summary{}});
 }
@@ -149,7 +158,8 @@ void Server::explore(Run& run) {
     run.next_report_seconds = seconds + kReportSeconds;
     run.end_reported = gpu.status() != RunStatus::Running;
     const Progress progress = gpu.progress();
-    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), gpu.status()};
+    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks),
+                         gpu.status()};
     if (gpu.status() == RunStatus::Faulted) {
         explored.fault = gpu.fault().text();
     } else if (gpu.status() == RunStatus::Finished) {

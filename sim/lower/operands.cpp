@@ -96,7 +96,7 @@ private:
         if (operand.kind != Kind::Name || frame_.find(operand.name) != nullptr) {
             return Special::None;
         }
-        const auto* const found = std::ranges::find(kSpecials, operand.name);
+        const auto found = std::ranges::find(kSpecials, operand.name);
         if (found == kSpecials.end()) {
             if (std::ranges::any_of(kOtherSpecials,
                                     [&](auto p) { return operand.name.starts_with(p); })) {

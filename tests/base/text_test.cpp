@@ -11,17 +11,28 @@ using namespace std::string_literals;
 
 TEST(Text, EveryWayOfSavingGivesTheSameText) {
     const std::string clean = "a\n\u00e9\U0001F600\n";
-    for (const std::string& saved : {"\xef\xbb\xbf" + clean, "a\r\n\u00e9\U0001F600\r\n"s, "a\r\u00e9\U0001F600\r"s, clean + "\x1a",
-                                     "\xff\xfe" "a\0\n\0\xe9\0\x3d\xd8\x00\xde\n\0"s, "\xfe\xff\0a\0\n\0\xe9\xd8\x3d\xde\x00\0\n"s,
-                                     "a\0\n\0\xe9\0\x3d\xd8\x00\xde\n\0"s, "a\n\xe9\U0001F600\n"s}) {
+    for (const std::string& saved :
+         {"\xef\xbb\xbf" + clean, "a\r\n\u00e9\U0001F600\r\n"s, "a\r\u00e9\U0001F600\r"s,
+          clean + "\x1a",
+          "\xff\xfe"
+          "a\0\n\0\xe9\0\x3d\xd8\x00\xde\n\0"s,
+          "\xfe\xff\0a\0\n\0\xe9\xd8\x3d\xde\x00\0\n"s, "a\0\n\0\xe9\0\x3d\xd8\x00\xde\n\0"s,
+          "a\n\xe9\U0001F600\n"s}) {
         EXPECT_EQ(decode_text(saved, "f"), clean) << printable(saved);
     }
 }
 
 TEST(Text, WhatIsNotTextIsRefusedWithTheCause) {
-    EXPECT_EQ(error_of([] { decode_text("ab\ncd\0"s, "f"); }), "f:2: error: the file holds a NUL byte, so it is not text");
+    EXPECT_EQ(error_of([] { decode_text("ab\ncd\0"s, "f"); }),
+              "f:2: error: the file holds a NUL byte, so it is not text");
     EXPECT_TRUE(contains(error_of([] { decode_text("\xff\xfe\0\0a\0\0\0"s, "f"); }), "UTF-32"));
-    EXPECT_TRUE(contains(error_of([] { decode_text("\xff\xfe" "a", "f"); }), "cut short"));
+    EXPECT_TRUE(contains(error_of([] {
+                             decode_text(
+                                 "\xff\xfe"
+                                 "a",
+                                 "f");
+                         }),
+                         "cut short"));
 }
 
 TEST(Text, AnErrorCannotCarryTerminalEscapes) {
@@ -35,8 +46,10 @@ TEST(Text, NumbersAreGroupedInThousands) {
 }
 
 TEST(Suggest, OffersTheNearestNameOrListsThem) {
-    EXPECT_EQ(unknown_name("key", "Gird", {"grid", "block"}), "unknown key 'Gird'; did you mean 'grid'?");
-    EXPECT_EQ(unknown_name("key", "zzz", {"grid", "block"}), "unknown key 'zzz'; the choices are grid, block");
+    EXPECT_EQ(unknown_name("key", "Gird", {"grid", "block"}),
+              "unknown key 'Gird'; did you mean 'grid'?");
+    EXPECT_EQ(unknown_name("key", "zzz", {"grid", "block"}),
+              "unknown key 'zzz'; the choices are grid, block");
 }
 
 }  // namespace

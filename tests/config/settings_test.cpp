@@ -17,7 +17,8 @@ std::string preset_refusal(const std::string& text) {
 }
 
 TEST(Settings, AreSetByKeyInAnyCase) {
-    const GpuConfig config = prepare_gpu("GTX480", {"SM.Count = 4", "l1.sectored=True", "dram.policy=FIFO"});
+    const GpuConfig config =
+        prepare_gpu("GTX480", {"SM.Count = 4", "l1.sectored=True", "dram.policy=FIFO"});
     EXPECT_EQ(config.sm.count, 4U);
     EXPECT_TRUE(config.l1.sectored);
     EXPECT_EQ(config.dram.policy, DramPolicy::Fifo);
@@ -25,14 +26,17 @@ TEST(Settings, AreSetByKeyInAnyCase) {
 }
 
 TEST(Settings, MistakesNameTheSettingAndTheRule) {
-    EXPECT_TRUE(contains(refusal("sm.cuont=4"), "unknown setting 'sm.cuont'; did you mean 'sm.count'?"));
+    EXPECT_TRUE(
+        contains(refusal("sm.cuont=4"), "unknown setting 'sm.cuont'; did you mean 'sm.count'?"));
     EXPECT_TRUE(contains(refusal("sm.count"), "KEY=VALUE"));
     for (const char* value : {"0", "257", "-1", "4.5", "4k", "", "99999999999999999999"}) {
-        EXPECT_TRUE(contains(refusal(fmt::format("sm.count={}", value)), "sm.count must be a whole number from 1 to 256"));
+        EXPECT_TRUE(contains(refusal(fmt::format("sm.count={}", value)),
+                             "sm.count must be a whole number from 1 to 256"));
     }
     EXPECT_TRUE(contains(refusal("l1.sectored=maybe"), "true or false"));
     EXPECT_TRUE(contains(refusal("sm.simd_width=12"), "sm.simd_width must be a power of two"));
-    EXPECT_TRUE(contains(refusal("l1.size_bytes=256"), "l1.size_bytes is 256, too small for one set"));
+    EXPECT_TRUE(
+        contains(refusal("l1.size_bytes=256"), "l1.size_bytes is 256, too small for one set"));
 }
 
 TEST(Settings, EachAtEitherEndOfItsRangeIsRefusedOrRuns) {
@@ -41,28 +45,41 @@ TEST(Settings, EachAtEitherEndOfItsRangeIsRefusedOrRuns) {
             continue;
         }
         for (const std::uint32_t value : {setting.min, setting.max}) {
-            const KernelRun run = {.body = std::string(kPrologue) + "ld.global.u32 %r1, [%rd1]; red.global.add.u32 [%rd1], %r0; bar.sync 0; ret;",
-                                   .blocks = 3, .set = {fmt::format("{}={}", setting.key, value)}};
-            const std::string error = error_of([&] { EXPECT_EQ(run.run().words()[95], 95U) << run.set[0]; });
-            EXPECT_TRUE(error.empty() || error.find(setting.key) != std::string::npos) << run.set[0] << ": " << error;
+            const KernelRun run = {
+                .body =
+                    std::string(kPrologue) +
+                    "ld.global.u32 %r1, [%rd1]; red.global.add.u32 [%rd1], %r0; bar.sync 0; ret;",
+                .blocks = 3,
+                .set = {fmt::format("{}={}", setting.key, value)}};
+            const std::string error =
+                error_of([&] { EXPECT_EQ(run.run().words()[95], 95U) << run.set[0]; });
+            EXPECT_TRUE(error.empty() || error.find(setting.key) != std::string::npos)
+                << run.set[0] << ": " << error;
         }
     }
 }
 
 TEST(Presets, AFileCanExtendABuiltInOne) {
-    const GpuConfig config = parse_preset("\xef\xbb\xbf" "extends = 'gtx480'\r\n[sm]\r\ncount = 3\r\n", "dir/small.toml");
+    const GpuConfig config = parse_preset(
+        "\xef\xbb\xbf"
+        "extends = 'gtx480'\r\n[sm]\r\ncount = 3\r\n",
+        "dir/small.toml");
     EXPECT_EQ(config.name, "small");
     EXPECT_EQ(config.sm.count, 3U);
     EXPECT_EQ(config.l2.size_bytes, 768U * 1024);
 }
 
 TEST(Presets, MistakesHaveTheirLine) {
-    EXPECT_TRUE(contains(preset_refusal("extends = 'mini'\n[sm]\ncount = 0"), "g.toml:3:9: error: sm.count must be"));
-    EXPECT_TRUE(contains(preset_refusal("extends = 'mini'\n\nshared.banks = 24"), "g.toml:3:16: error: shared.banks must be a power of two"));
-    EXPECT_TRUE(contains(preset_refusal("extends = 'gtx48'"), "g.toml:1:11: error: unknown GPU 'gtx48'; did you mean 'gtx480'?"));
+    EXPECT_TRUE(contains(preset_refusal("extends = 'mini'\n[sm]\ncount = 0"),
+                         "g.toml:3:9: error: sm.count must be"));
+    EXPECT_TRUE(contains(preset_refusal("extends = 'mini'\n\nshared.banks = 24"),
+                         "g.toml:3:16: error: shared.banks must be a power of two"));
+    EXPECT_TRUE(contains(preset_refusal("extends = 'gtx48'"),
+                         "g.toml:1:11: error: unknown GPU 'gtx48'; did you mean 'gtx480'?"));
     EXPECT_TRUE(contains(preset_refusal("sm.count = 2"), "chip.clock_mhz is missing"));
     EXPECT_TRUE(contains(preset_refusal("format = 2"), "reads only format = 1"));
-    EXPECT_TRUE(contains(preset_refusal("\nextends = \u201cmini\u201d"), "g.toml:2:11: error: invalid TOML"));
+    EXPECT_TRUE(contains(preset_refusal("\nextends = \u201cmini\u201d"),
+                         "g.toml:2:11: error: invalid TOML"));
     EXPECT_TRUE(contains(preset_refusal("\nextends = \u201cmini\u201d"), "curly quotes"));
 }
 
@@ -72,8 +89,11 @@ TEST(Presets, DeepNestingIsRefusedBeforeItIsParsed) {
         key += ".'a'";
     }
     EXPECT_TRUE(contains(preset_refusal(key + " = 1"), "nest at most 32 deep"));
-    EXPECT_TRUE(contains(preset_refusal("a = " + std::string(100000, '[')), "nest at most 32 deep"));
-    EXPECT_EQ(preset_refusal("extends = 'mini' # " + std::string(99, '.') + "\nsummary = '" + std::string(99, '[') + "'"), "");
+    EXPECT_TRUE(
+        contains(preset_refusal("a = " + std::string(100000, '[')), "nest at most 32 deep"));
+    EXPECT_EQ(preset_refusal("extends = 'mini' # " + std::string(99, '.') + "\nsummary = '" +
+                             std::string(99, '[') + "'"),
+              "");
 }
 
 }  // namespace

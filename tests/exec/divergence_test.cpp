@@ -38,7 +38,8 @@ TEST(Stack, BothSidesRunInTurnAndRejoin) {
     // Two dependences of 4, and 3 cycles after each branch. The pop at 5 refetches at once.
     EXPECT_EQ(run.issue_cycles(), (Cycles{0, 4, 8, 11, 12, 15, 16}));
     EXPECT_EQ(lanes_by_pc(run), (std::vector<Count>{32, 32, 32, 8, 8, 24, 32}));
-    EXPECT_EQ(stack_after({kIfElse}, 2), (Stack{{6, kAllLanes, kNoPc}, {5, 0xffffff00, 6}, {3, 0xff, 6}}));
+    EXPECT_EQ(stack_after({kIfElse}, 2),
+              (Stack{{6, kAllLanes, kNoPc}, {5, 0xffffff00, 6}, {3, 0xff, 6}}));
 }
 
 TEST(Stack, AUniformBranchPushesNothing) {
@@ -71,10 +72,12 @@ TEST(Stack, ALoopRunsUntilItsLastLaneLeavesAndABreakWaitsAtTheExit) {
         setp.le.u32 %p2, %r1, %r0;   // 4
         @%p2 bra TOP;                // 5
     OUT: ret;                        // 6
-    )", .threads = 4};
+    )",
+                            .threads = 4};
     const Outcome run = loop.trace();
     EXPECT_EQ(run.issue_pcs(), (Pcs{0, 1, 2, 3, 4, 5, 1, 2, 3, 4, 5, 1, 2, 6}));
-    EXPECT_EQ(lanes_by_pc(run), (std::vector<Count>{4, 4 + 3 + 2, 4 + 3 + 2, 4 + 3, 4 + 3, 4 + 3, 4}));
+    EXPECT_EQ(lanes_by_pc(run),
+              (std::vector<Count>{4, 4 + 3 + 2, 4 + 3 + 2, 4 + 3, 4 + 3, 4 + 3, 4}));
     EXPECT_EQ(stack_after(loop, 5), (Stack{{6, 0xf, kNoPc}, {1, 0xe, 6}}));
 }
 
@@ -85,7 +88,8 @@ TEST(Stack, LanesThatReturnEarlyLeaveTheOthersToRejoin) {
         @%p2 ret;           // 4
     JOIN: mov.u32 %r1, 1;   // 5
         ret;                // 6
-    )"}.trace();
+    )"}
+                            .trace();
     EXPECT_EQ(run.issue_pcs(), (Pcs{0, 1, 2, 3, 4, 5, 6}));
     EXPECT_EQ(lanes_by_pc(run), (std::vector<Count>{32, 32, 32, 32, 16, 28, 28}));
 }
@@ -101,13 +105,18 @@ Words after_early_return(const std::string& meeting) {
         add.u32 %r2, %r0, 100; bra BOTH;
     EVEN: add.u32 %r2, %r0, 200;
     BOTH: )" + meeting + R"( st.global.u32 [%rd1], %r3;
-    END: ret;)", .threads = 64, .data = Words(64)}.run().words();
+    END: ret;)",
+                     .threads = 64,
+                     .data = Words(64)}
+        .run()
+        .words();
 }
 
 TEST(Stack, SidesMeetAtABarrierOrShuffleBeforeTheirPostDominator) {
-    for (const char* meeting : {"st.shared.u32 [%r6], %r2; bar.sync 0; ld.shared.u32 %r3, [%r7];",
-                                "st.shared.u32 [%r6], %r2; bar.warp.sync -1; ld.shared.u32 %r3, [%r7];",
-                                "shfl.sync.bfly.b32 %r3, %r2, 1, 31, -1;"}) {
+    for (const char* meeting :
+         {"st.shared.u32 [%r6], %r2; bar.sync 0; ld.shared.u32 %r3, [%r7];",
+          "st.shared.u32 [%r6], %r2; bar.warp.sync -1; ld.shared.u32 %r3, [%r7];",
+          "shfl.sync.bfly.b32 %r3, %r2, 1, 31, -1;"}) {
         const Words words = after_early_return(meeting);
         for (std::uint32_t t = 0; t < 62; ++t) {
             EXPECT_EQ(words[t], (t ^ 1) + (t % 2 == 0 ? 100 : 200)) << meeting << " thread " << t;
@@ -116,7 +125,11 @@ TEST(Stack, SidesMeetAtABarrierOrShuffleBeforeTheirPostDominator) {
 }
 
 TEST(Barrier, DoesNotWaitForWarpsThatHaveExited) {
-    const Outcome run = KernelRun{.body = "mov.u32 %r0, %tid.x; setp.ge.u32 %p1, %r0, 40; @%p1 ret; bar.sync 0; ret;", .threads = 128}.run();
+    const Outcome run =
+        KernelRun{
+            .body = "mov.u32 %r0, %tid.x; setp.ge.u32 %p1, %r0, 40; @%p1 ret; bar.sync 0; ret;",
+            .threads = 128}
+            .run();
     EXPECT_EQ(run.gpu.status(), RunStatus::Finished);
 }
 
@@ -126,7 +139,10 @@ TEST(Barrier, ANamedBarrierHandsDataFromProducerToConsumer) {
         @%p2 bra LAST; @%p1 bra CONSUME;
         div.u32 %r1, 84, 2; st.shared.u32 [cell], %r1; bar.arrive 3, 64; bra LAST;
     CONSUME: bar.sync 3, 64; ld.shared.u32 %r1, [cell]; st.global.u32 [%rd1], %r1;
-    LAST: bar.sync 0; ret;)", .threads = 96}.run().words();
+    LAST: bar.sync 0; ret;)",
+                                  .threads = 96}
+                            .run()
+                            .words();
     EXPECT_EQ(words[31], 42U);
 }
 

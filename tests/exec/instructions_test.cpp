@@ -19,8 +19,15 @@ void check(std::initializer_list<Case> cases) {
     for (const Case& one : cases) {
         const Words words = KernelRun{.body = fmt::format(R"({} ld.param.u64 %rd0, [data]; {};
             st.global.b64 [%rd0], d; st.global.b32 [%rd0+8], r; st.global.b16 [%rd0+12], h;
-            @p st.global.u8 [%rd0+14], 1; ret;)", kResults, one.code), .threads = 1, .data = Words(8), .options = {.functional = true}}.run().words();
-        const std::uint64_t result = (std::uint64_t{words[1]} << 32 | words[0]) | words[2] | (words[3] & 0xffff) | words[3] >> 16;
+            @p st.global.u8 [%rd0+14], 1; ret;)",
+                                                          kResults, one.code),
+                                      .threads = 1,
+                                      .data = Words(8),
+                                      .options = {.functional = true}}
+                                .run()
+                                .words();
+        const std::uint64_t result = (std::uint64_t{words[1]} << 32 | words[0]) | words[2] |
+                                     (words[3] & 0xffff) | words[3] >> 16;
         EXPECT_EQ(fmt::format("{:#x}", result), fmt::format("{:#x}", one.expected)) << one.code;
     }
 }
@@ -129,62 +136,91 @@ TEST(Instructions, MemoryAndAtomics) {
 // clang-format on
 
 Words by_lane(const std::string& code) {
-    return KernelRun{.body = kPrologue + code + "; st.global.u32 [%rd1], %r1; ret;", .threads = 8, .data = Words(8)}.run().words();
+    return KernelRun{.body = kPrologue + code + "; st.global.u32 [%rd1], %r1; ret;",
+                     .threads = 8,
+                     .data = Words(8)}
+        .run()
+        .words();
 }
 
 TEST(Instructions, ShufflesAndVotes) {
     // Segments of four lanes, as __shfl_sync and its kin encode a width of 4.
-    EXPECT_EQ(by_lane("shfl.sync.up.b32 %r1, %r0, 1, 0x1c00, 255"), (Words{0, 0, 1, 2, 4, 4, 5, 6}));
-    EXPECT_EQ(by_lane("shfl.sync.down.b32 %r1, %r0, 2, 0x1c1f, 255"), (Words{2, 3, 2, 3, 6, 7, 6, 7}));
-    EXPECT_EQ(by_lane("shfl.sync.bfly.b32 %r1, %r0, 5, 0x1c1f, 255"), (Words{0, 1, 2, 3, 1, 0, 3, 2}));
-    EXPECT_EQ(by_lane("shfl.sync.idx.b32 %r1, %r0, 5, 0x1c1f, 255"), (Words{1, 1, 1, 1, 5, 5, 5, 5}));
-    EXPECT_EQ(by_lane("shfl.sync.up.b32 %r2|%p1, %r0, 3, 0, 255; selp.u32 %r1, 1, 0, %p1"), (Words{0, 0, 0, 1, 1, 1, 1, 1}));
-    EXPECT_EQ(by_lane("setp.lt.u32 %p1, %r0, 3; vote.sync.ballot.b32 %r1, !%p1, 255"), Words(8, 0xf8));
-    EXPECT_EQ(by_lane("setp.lt.u32 %p1, %r0, 3; vote.sync.all.pred %p2, %p1, 255; selp.u32 %r1, 1, 2, %p2"), Words(8, 2));
-    EXPECT_EQ(by_lane("setp.lt.u32 %p1, %r0, 3; @%p1 activemask.b32 %r1"), (Words{7, 7, 7, 0, 0, 0, 0, 0}));
+    EXPECT_EQ(by_lane("shfl.sync.up.b32 %r1, %r0, 1, 0x1c00, 255"),
+              (Words{0, 0, 1, 2, 4, 4, 5, 6}));
+    EXPECT_EQ(by_lane("shfl.sync.down.b32 %r1, %r0, 2, 0x1c1f, 255"),
+              (Words{2, 3, 2, 3, 6, 7, 6, 7}));
+    EXPECT_EQ(by_lane("shfl.sync.bfly.b32 %r1, %r0, 5, 0x1c1f, 255"),
+              (Words{0, 1, 2, 3, 1, 0, 3, 2}));
+    EXPECT_EQ(by_lane("shfl.sync.idx.b32 %r1, %r0, 5, 0x1c1f, 255"),
+              (Words{1, 1, 1, 1, 5, 5, 5, 5}));
+    EXPECT_EQ(by_lane("shfl.sync.up.b32 %r2|%p1, %r0, 3, 0, 255; selp.u32 %r1, 1, 0, %p1"),
+              (Words{0, 0, 0, 1, 1, 1, 1, 1}));
+    EXPECT_EQ(by_lane("setp.lt.u32 %p1, %r0, 3; vote.sync.ballot.b32 %r1, !%p1, 255"),
+              Words(8, 0xf8));
+    EXPECT_EQ(
+        by_lane(
+            "setp.lt.u32 %p1, %r0, 3; vote.sync.all.pred %p2, %p1, 255; selp.u32 %r1, 1, 2, %p2"),
+        Words(8, 2));
+    EXPECT_EQ(by_lane("setp.lt.u32 %p1, %r0, 3; @%p1 activemask.b32 %r1"),
+              (Words{7, 7, 7, 0, 0, 0, 0, 0}));
     EXPECT_EQ(by_lane("mov.u32 %r1, %lanemask_lt"), (Words{0, 1, 3, 7, 15, 31, 63, 127}));
 }
 
 /// Every form that has a vector handler, on registers.
 std::string vector_forms() {
     std::string body;
-    for (const auto& [types, name] : {std::pair{std::vector{"s16", "u16"}, "%rs"}, {{"s32", "u32"}, "%r"}, {{"s64", "u64"}, "%rd"}}) {
+    for (const auto& [types, name] : {std::pair{std::vector{"s16", "u16"}, "%rs"},
+                                      {{"s32", "u32"}, "%r"},
+                                      {{"s64", "u64"}, "%rd"}}) {
         for (const char* type : types) {
             for (const char* opcode : {"add", "sub", "mul.lo", "mul.hi", "min", "max"}) {
                 body += fmt::format("{0}.{1} {2}1, {2}1, {2}2;", opcode, type, name);
             }
-            body += fmt::format("mad.lo.{0} {1}1, {1}2, {1}3, {1}1; shr.{0} {1}1, {1}2, %r5; shl.b{2} {1}1, {1}2, %r5;"
-                                "selp.{0} {1}1, {1}2, {1}3, %p1; setp.le.{0} %p2, {1}1, {1}2;", type, name, type + 1);
+            body += fmt::format(
+                "mad.lo.{0} {1}1, {1}2, {1}3, {1}1; shr.{0} {1}1, {1}2, %r5; shl.b{2} {1}1, {1}2, "
+                "%r5;"
+                "selp.{0} {1}1, {1}2, {1}3, %p1; setp.le.{0} %p2, {1}1, {1}2;",
+                type, name, type + 1);
         }
     }
     for (const auto& [type, name] : {std::pair{"f32", "%f"}, {"f64", "%fd"}}) {
         for (const char* opcode : {"add", "sub", "mul", "div.rn"}) {
             body += fmt::format("{0}.{1} {2}1, {2}2, {2}3;", opcode, type, name);
         }
-        body += fmt::format("fma.rn.{0} {1}1, {1}2, {1}3, {1}1; sqrt.rn.{0} {1}1, {1}2; neg.{0} {1}1, {1}2; setp.neu.{0} %p2, {1}1, {1}2;"
-                            "cvt.rn.{0}.u32 {1}1, %r1; cvt.rn.{0}.s32 {1}1, %r1;", type, name);
+        body += fmt::format(
+            "fma.rn.{0} {1}1, {1}2, {1}3, {1}1; sqrt.rn.{0} {1}1, {1}2; neg.{0} {1}1, {1}2; "
+            "setp.neu.{0} %p2, {1}1, {1}2;"
+            "cvt.rn.{0}.u32 {1}1, %r1; cvt.rn.{0}.s32 {1}1, %r1;",
+            type, name);
     }
-    return body + "mul.wide.s32 %rd1, %r1, %r2; mad.wide.u32 %rd1, %r1, %r2, %rd1; cvt.rn.f32.f64 %f1, %fd1; cvt.f64.f32 %fd1, %f1;";
+    return body +
+           "mul.wide.s32 %rd1, %r1, %r2; mad.wide.u32 %rd1, %r1, %r2, %rd1; cvt.rn.f32.f64 %f1, "
+           "%fd1; cvt.f64.f32 %fd1, %f1;";
 }
 
 TEST(Instructions, DoNotDependOnTheHostsVectorUnitOrTouchInactiveLanes) {
-    const Kernel kernel = lower_ptx(module_with(vector_forms()), "test.ptx", {.optimise = false}).kernels[0];
+    const Kernel kernel =
+        lower_ptx(module_with(vector_forms()), "test.ptx", {.optimise = false}).kernels[0];
     Random random(5);
     for (std::size_t trial = 0; trial < 20 * kernel.code.size(); ++trial) {
         const std::size_t pc = trial % (kernel.code.size() - 1);
         std::vector<Row> before(kernel.register_rows);
         for (Row& row : before) {
-            std::ranges::generate(row, [&] { return static_cast<std::uint32_t>(random.next()) >> (random.below(3) * 13); });
+            std::ranges::generate(row, [&] {
+                return static_cast<std::uint32_t>(random.next()) >> (random.below(3) * 13);
+            });
         }
         const auto lanes = static_cast<LaneMask>(random.next()) & ~1U;
         const auto after = [&](HostVectors vectors) {
             auto state = std::pair(before, std::vector<LaneMask>(kernel.predicates, 0x5a5a5a5a));
-            find_compute_handler(kernel.code[pc], vectors)(kernel.code[pc], {state.first.data(), nullptr, state.second.data()}, lanes);
+            find_compute_handler(kernel.code[pc], vectors)(
+                kernel.code[pc], {state.first.data(), nullptr, state.second.data()}, lanes);
             return state;
         };
         const auto best = after(HostVectors::Best);
         ASSERT_TRUE(best == after(HostVectors::Baseline)) << kernel.sources[pc].text;
-        ASSERT_TRUE(std::ranges::equal(best.first, before, [](const Row& a, const Row& b) { return a[0] == b[0]; }));
+        ASSERT_TRUE(std::ranges::equal(best.first, before,
+                                       [](const Row& a, const Row& b) { return a[0] == b[0]; }));
     }
 }
 

@@ -18,15 +18,18 @@ std::vector<T> tabulate(int count, Element element) {
 template <class T>
 void expect_output(const char* example, const char* buffer, const std::vector<T>& expected) {
     for (const ExperimentRequest& request :
-         {ExperimentRequest{example, "rtx3090", {}, {.scheduler = "gto"}}, {example, "gtx480", {"lowering.optimise=false"}, {.scheduler = "random"}},
+         {ExperimentRequest{example, "rtx3090", {}, {.scheduler = "gto"}},
+          {example, "gtx480", {"lowering.optimise=false"}, {.scheduler = "random"}},
           {example, "mini", {}, {.functional = true}}}) {
         const Experiment experiment = prepare_experiment(request);
-        EXPECT_TRUE(values_in<T>(finished(experiment), experiment.buffer(buffer)) == expected) << request.gpu;
+        EXPECT_TRUE(values_in<T>(finished(experiment), experiment.buffer(buffer)) == expected)
+            << request.gpu;
     }
 }
 
 TEST(Examples, Vecadd) {
-    expect_output("vecadd", "c", tabulate<float>(1 << 18, [](int i) { return i % 1000 + 0.5 * (i % 7); }));
+    expect_output("vecadd", "c",
+                  tabulate<float>(1 << 18, [](int i) { return i % 1000 + 0.5 * (i % 7); }));
 }
 
 TEST(Examples, BothMatrixProducts) {
@@ -47,7 +50,9 @@ TEST(Examples, Reduce) {
 }
 
 TEST(Examples, Transpose) {
-    expect_output("transpose", "out", tabulate<float>(512 * 512, [](int i) { return (i % 512 * 512 + i / 512) % 9973; }));
+    expect_output("transpose", "out", tabulate<float>(512 * 512, [](int i) {
+                      return (i % 512 * 512 + i / 512) % 9973;
+                  }));
 }
 
 TEST(Examples, Collatz) {
@@ -72,7 +77,9 @@ TEST(Examples, Rowwalk) {
 
 TEST(Examples, Spmv) {
     constexpr int kRows = 1 << 14;
-    auto next_random = [state = 1U]() mutable { return (state = state * 1664525U + 1013904223U) >> 8; };
+    auto next_random = [state = 1U]() mutable {
+        return (state = state * 1664525U + 1013904223U) >> 8;
+    };
     const auto lengths = tabulate<unsigned>(kRows, [&](int) { return 1 + next_random() % 24; });
     unsigned entry = 0;
     expect_output("spmv", "y", tabulate<float>(kRows, [&](int row) {
@@ -86,9 +93,14 @@ TEST(Examples, Spmv) {
 
 TEST(Examples, CountInstructionsAsGpgpuSimDoes) {
     // GPGPU-Sim 4.2's counts, for the examples whose PTX did not change between CUDA 12.1 and 13.
-    for (const auto& [name, warps, threads] : {std::tuple{"vecadd", 180224U, 5505024U}, {"reduce", 255232U, 5963008U}, {"transpose", 114688U, 3670016U}}) {
+    for (const auto& [name, warps, threads] : {std::tuple{"vecadd", 180224U, 5505024U},
+                                               {"reduce", 255232U, 5963008U},
+                                               {"transpose", 114688U, 3670016U}}) {
         const InstructionCounters total =
-            finished(prepare_experiment({name, "mini", {"lowering.optimise=false"}, {.functional = true}})).launch(0).counters.total();
+            finished(prepare_experiment(
+                         {name, "mini", {"lowering.optimise=false"}, {.functional = true}}))
+                .launch(0)
+                .counters.total();
         EXPECT_EQ(total.warp_instructions, warps) << name;
         EXPECT_EQ(total.thread_instructions, threads) << name;
     }
@@ -96,16 +108,20 @@ TEST(Examples, CountInstructionsAsGpgpuSimDoes) {
 
 TEST(Examples, TickingEverythingGivesTheSameCycles) {
     for (const char* name : {"transpose", "reduce"}) {
-        EXPECT_EQ(json_of(finished(prepare_experiment({name, "gtx480", {}, {.tick_everything = true}}))),
-                  json_of(finished(prepare_experiment({name, "gtx480"}))));
+        EXPECT_EQ(
+            json_of(finished(prepare_experiment({name, "gtx480", {}, {.tick_everything = true}}))),
+            json_of(finished(prepare_experiment({name, "gtx480"}))));
     }
 }
 
 TEST(Findings, PointAtTheLineThatEachExampleIsAbout) {
-    for (const auto& [name, rule, line] : {std::tuple{"vecadd", "dram_bandwidth", 7U}, {"transpose", "bank_conflicts", 12U},
-                                           {"collatz", "divergence", 7U}, {"rowwalk", "uncoalesced_access", 11U}}) {
+    for (const auto& [name, rule, line] : {std::tuple{"vecadd", "dram_bandwidth", 7U},
+                                           {"transpose", "bank_conflicts", 12U},
+                                           {"collatz", "divergence", 7U},
+                                           {"rowwalk", "uncoalesced_access", 11U}}) {
         const Gpu gpu = finished(prepare_experiment({name, "gtx480"}));
-        const std::vector<Finding> findings = summarise(gpu.launch(0), gpu.config(), false).findings;
+        const std::vector<Finding> findings =
+            summarise(gpu.launch(0), gpu.config(), false).findings;
         const auto found = std::ranges::find(findings, rule, &Finding::rule);
         ASSERT_NE(found, findings.end()) << name;
         EXPECT_EQ(found->line, line) << name;

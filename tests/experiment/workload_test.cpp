@@ -15,12 +15,15 @@ constexpr const char* kPtx = R"(.version 9.0 .entry k(.param .u64 p, .param .u32
     .reg .b64 a; .reg .b32 r; ld.param.u64 a, [p]; ld.param.u32 r, [n]; st.u32 [a], r;
     ld.param.f32 r, [x]; st.f32 [a+4], r; red.add.u32 [a+8], 1; })";
 
-constexpr const char* kLaunch = "[[launch]]\nkernel = 'k'\ngrid = [1]\nblock = [1]\nargs = ['out', -3, 2]\n";
+constexpr const char* kLaunch =
+    "[[launch]]\nkernel = 'k'\ngrid = [1]\nblock = [1]\nargs = ['out', -3, 2]\n";
 
 /// Buffer `b` is on line 4, and the launch starts on line 5.
-Experiment workload(const std::string& buffer, const std::string& launch = kLaunch, Files files = {}) {
+Experiment workload(const std::string& buffer, const std::string& launch = kLaunch,
+                    Files files = {}) {
     files["dir/k.ptx"] = kPtx;
-    files["dir/w.toml"] = "source = 'k.ptx'\n[buffers]\nout = { type = 'i32', count = 3 }\nb = { " + buffer + " }\n" + launch;
+    files["dir/w.toml"] = "source = 'k.ptx'\n[buffers]\nout = { type = 'i32', count = 3 }\nb = { " +
+                          buffer + " }\n" + launch;
     return prepare_experiment({"dir/w.toml", "mini"}, reader_of(files));
 }
 
@@ -36,25 +39,33 @@ std::string buffer_refusal(const std::string& buffer, const Files& files = {}) {
 
 std::string launch_refusal(const std::string& from, const std::string& to) {
     std::string launch = kLaunch;
-    return error_of([&] { workload("type = 'u8', count = 1", launch.replace(launch.find(from), from.size(), to)); });
+    return error_of([&] {
+        workload("type = 'u8', count = 1", launch.replace(launch.find(from), from.size(), to));
+    });
 }
 
 TEST(Workload, BuffersStartAsTheirInitSays) {
     EXPECT_EQ(contents<int>("type = 'i32', count = 2"), (Ints{0, 0}));
     EXPECT_EQ(contents<float>("type = 'F32', count = 3, init = 'iota'"), (Floats{0, 1, 2}));
     EXPECT_EQ(contents<double>("type = 'f64', count = 2, init = 0.1"), (std::vector{0.1, 0.1}));
-    EXPECT_EQ(contents<std::int8_t>("type = 'i8', init = [-128, 127]"), (std::vector<std::int8_t>{-128, 127}));
-    EXPECT_EQ(contents<std::uint16_t>("type = 'f16', init = [1, -2.5]"), (std::vector<std::uint16_t>{0x3c00, 0xc100}));
+    EXPECT_EQ(contents<std::int8_t>("type = 'i8', init = [-128, 127]"),
+              (std::vector<std::int8_t>{-128, 127}));
+    EXPECT_EQ(contents<std::uint16_t>("type = 'f16', init = [1, -2.5]"),
+              (std::vector<std::uint16_t>{0x3c00, 0xc100}));
     EXPECT_EQ(contents<std::uint8_t>("type = 'u8', count = 300, init = 'iota'")[258], 2);
 
     const Floats random = contents<float>("type = 'f32', count = 1000, init = 'random'");
     EXPECT_GE(std::ranges::min(random), 0);
     EXPECT_LT(std::ranges::max(random), 1);
-    EXPECT_NEAR(static_cast<double>(std::ranges::count_if(random, [](float x) { return x < 0.5F; })), 500, 60);
+    EXPECT_NEAR(
+        static_cast<double>(std::ranges::count_if(random, [](float x) { return x < 0.5F; })), 500,
+        60);
 }
 
 TEST(Workload, FormulasFollowC) {
-    const auto values = [](const char* text) { return contents<float>(fmt::format("type = 'f32', count = 3, init.formula = '{}'", text)); };
+    const auto values = [](const char* text) {
+        return contents<float>(fmt::format("type = 'f32', count = 3, init.formula = '{}'", text));
+    };
     EXPECT_EQ(values("1 + 2 * i - -1"), (Floats{2, 4, 6}));
     EXPECT_EQ(values("i / 2 + i / 2.0"), (Floats{0, 0.5, 2}));
     EXPECT_EQ(values("i >= 1 ? previous << 2 | 1 : 1"), (Floats{1, 5, 21}));
@@ -63,12 +74,14 @@ TEST(Workload, FormulasFollowC) {
 }
 
 TEST(Workload, ArgumentsTakeTheirParametersTypesAndLaunchesRunInOrder) {
-    const Experiment experiment = workload("type = 'u8', count = 1", kLaunch + "stream = 1\nregisters = 40\n"s + kLaunch);
+    const Experiment experiment =
+        workload("type = 'u8', count = 1", kLaunch + "stream = 1\nregisters = 40\n"s + kLaunch);
     const Gpu gpu = finished(experiment);
     EXPECT_EQ(values_in<int>(gpu, experiment.buffer("out")), (Ints{-3, 0x40000000, 2}));
     EXPECT_EQ(gpu.launch(0).occupancy.registers, 40U);
     EXPECT_EQ(gpu.launch(1).start_cycle, gpu.launch(0).cycles);
-    EXPECT_EQ(gpu.launch(1).counters.total().warp_instructions, gpu.launch(0).counters.total().warp_instructions);
+    EXPECT_EQ(gpu.launch(1).counters.total().warp_instructions,
+              gpu.launch(0).counters.total().warp_instructions);
 }
 
 TEST(Workload, MistakesInABufferHaveTheirPlace) {
@@ -77,31 +90,42 @@ TEST(Workload, MistakesInABufferHaveTheirPlace) {
              {"type = 'u8'", "4:5: error: buffer 'b' needs 'count'"},
              {"type = 'u8', Count = 1", "4:20: error: unknown key 'Count'; did you mean 'count'?"},
              {"type = 'u8', count = -1", "4:28: error: count must be a whole number from 1"},
-             {"type = 'u8', init = [1, 256]", "4:31: error: element 1 of 'b' is 256, which does not fit in u8"},
-             {"type = 'i32', init = [0.5]", "4:29: error: element 0 of 'b' is 0.5, which does not fit in i32"},
-             {"type = 'u8', count = 3, init = [1]", "4:28: error: count is 3, but the list has 1 value"},
-             {"type = 'f64', count = 999999999999", "4:5: error: 'b' needs 7,999,999,999,992 bytes"},
+             {"type = 'u8', init = [1, 256]",
+              "4:31: error: element 1 of 'b' is 256, which does not fit in u8"},
+             {"type = 'i32', init = [0.5]",
+              "4:29: error: element 0 of 'b' is 0.5, which does not fit in i32"},
+             {"type = 'u8', count = 3, init = [1]",
+              "4:28: error: count is 3, but the list has 1 value"},
+             {"type = 'f64', count = 999999999999",
+              "4:5: error: 'b' needs 7,999,999,999,992 bytes"},
              {"type = 'u8', file = 'gone.bin'", "4:27: error: dir/gone.bin: no such file"},
-             {"type = 'u8', count = 2, init.formula = '1 / (1 - i)'", "4:46: error: the formula divides by 0 at i = 1"},
-             {"type = 'u8', count = 2, init.formula = 'i + j'", "4:46: error: the formula needs a number, i, previous or lcg(n) at 'j'"}}) {
+             {"type = 'u8', count = 2, init.formula = '1 / (1 - i)'",
+              "4:46: error: the formula divides by 0 at i = 1"},
+             {"type = 'u8', count = 2, init.formula = 'i + j'",
+              "4:46: error: the formula needs a number, i, previous or lcg(n) at 'j'"}}) {
         EXPECT_TRUE(contains(buffer_refusal(buffer), "dir/w.toml:" + message));
     }
 }
 
 TEST(Workload, MistakesInALaunchHaveTheirPlace) {
-    EXPECT_TRUE(contains(launch_refusal("'k'", "'kk'"), "6:10: error: unknown kernel 'kk'; did you mean 'k'?"));
+    EXPECT_TRUE(contains(launch_refusal("'k'", "'kk'"),
+                         "6:10: error: unknown kernel 'kk'; did you mean 'k'?"));
     EXPECT_TRUE(contains(launch_refusal(", 2]", "]"), "9:8: error: 'k' takes 3 arguments, not 2"));
     EXPECT_TRUE(contains(launch_refusal("'out'", "'oot'"), "9:9: error: unknown buffer 'oot'"));
     EXPECT_TRUE(contains(launch_refusal("-3", "'out'"), "argument 2 of 'k' is not a pointer"));
-    EXPECT_TRUE(contains(launch_refusal("-3", "1.5"), "argument 2 of 'k' is a 32-bit integer, and cannot hold 1.5"));
+    EXPECT_TRUE(contains(launch_refusal("-3", "1.5"),
+                         "argument 2 of 'k' is a 32-bit integer, and cannot hold 1.5"));
     EXPECT_TRUE(contains(launch_refusal("-3", "4294967296"), "cannot hold 4294967296"));
-    EXPECT_TRUE(contains(launch_refusal("[1]", "[1, 1, 1, 1]"), "7:8: error: grid takes one to three numbers"));
-    EXPECT_TRUE(contains(launch_refusal("block = [1]", "block = [64, 64]"), "5:1: error: cannot launch 'k' on mini: a block has 4096 threads"));
+    EXPECT_TRUE(contains(launch_refusal("[1]", "[1, 1, 1, 1]"),
+                         "7:8: error: grid takes one to three numbers"));
+    EXPECT_TRUE(contains(launch_refusal("block = [1]", "block = [64, 64]"),
+                         "5:1: error: cannot launch 'k' on mini: a block has 4096 threads"));
     EXPECT_TRUE(contains(launch_refusal("[[launch]]", "[launch]"), "double brackets"));
 }
 
 Floats from_file(const std::string& name, const std::string& bytes) {
-    return contents<float>("type = 'f32', file = 'data\\" + name + "'", {{"dir/data/" + name, bytes}});
+    return contents<float>("type = 'f32', file = 'data\\" + name + "'",
+                           {{"dir/data/" + name, bytes}});
 }
 
 std::string file_refusal(const std::string& name, const std::string& bytes) {
@@ -115,26 +139,39 @@ std::string npy(const std::string& header, const std::string& data) {
 TEST(DataFiles, RawAndNpy) {
     const std::string one_two = "\0\0\x80\x3f\0\0\0\x40"s;
     EXPECT_EQ(from_file("a.bin", one_two), (Floats{1, 2}));
-    EXPECT_EQ(from_file("a.npy", npy("{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }\n", one_two)), (Floats{1, 2}));
-    EXPECT_EQ(from_file("a.NPY", npy("{'descr': '>f4', 'fortran_order': False, 'shape': (1, 1), }", "\x40\0\0\0"s)), Floats{2});
+    EXPECT_EQ(from_file("a.npy", npy("{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }\n",
+                                     one_two)),
+              (Floats{1, 2}));
+    EXPECT_EQ(from_file("a.NPY", npy("{'descr': '>f4', 'fortran_order': False, 'shape': (1, 1), }",
+                                     "\x40\0\0\0"s)),
+              Floats{2});
 
     EXPECT_TRUE(contains(file_refusal("a.bin", "abcde"), "not a whole number of f32 values"));
-    EXPECT_TRUE(contains(file_refusal("a.npy", npy("{'descr': '<f8', 'shape': (1,)}", one_two)), "dtype is '<f8'"));
-    EXPECT_TRUE(contains(file_refusal("a.npy", npy("{'descr': '<f4', 'shape': (3,)}", one_two)), "shape is (3,)"));
-    EXPECT_TRUE(contains(file_refusal("a.npy", npy("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2)}", one_two + one_two)), "Fortran"));
+    EXPECT_TRUE(contains(file_refusal("a.npy", npy("{'descr': '<f8', 'shape': (1,)}", one_two)),
+                         "dtype is '<f8'"));
+    EXPECT_TRUE(contains(file_refusal("a.npy", npy("{'descr': '<f4', 'shape': (3,)}", one_two)),
+                         "shape is (3,)"));
+    EXPECT_TRUE(contains(
+        file_refusal("a.npy", npy("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2)}",
+                                  one_two + one_two)),
+        "Fortran"));
 }
 
 TEST(DataFiles, CsvAsPeopleSaveIt) {
-    for (const char* text : {"1,2.5\n-3,4e1\n", "\xef\xbb\xbfx,y\r\n1, 2.5\r\n\r\n-3,+40", "1;2.5;\n-3;40;\n;;\n", "# note\n1\t2.5\n-3\t40",
-                             "\"1\",\"2.5\"\n\"-3\",\"40\"", "  1   2.5\n -3  40", "value\n1\n2.5\n-3\n40"}) {
+    for (const char* text :
+         {"1,2.5\n-3,4e1\n", "\xef\xbb\xbfx,y\r\n1, 2.5\r\n\r\n-3,+40", "1;2.5;\n-3;40;\n;;\n",
+          "# note\n1\t2.5\n-3\t40", "\"1\",\"2.5\"\n\"-3\",\"40\"", "  1   2.5\n -3  40",
+          "value\n1\n2.5\n-3\n40"}) {
         EXPECT_EQ(from_file("a.csv", text), (Floats{1, 2.5, -3, 40})) << text;
     }
 }
 
 TEST(DataFiles, CsvThatCouldBeMisreadIsRefused) {
-    EXPECT_TRUE(contains(file_refusal("a.csv", "1;2,5"), "a.csv:1:3: error: '2,5' is not a number; write a decimal point"));
+    EXPECT_TRUE(contains(file_refusal("a.csv", "1;2,5"),
+                         "a.csv:1:3: error: '2,5' is not a number; write a decimal point"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "\"1,000\",2"), "'1,000' is not a number"));
-    EXPECT_TRUE(contains(file_refusal("a.csv", "value\n1,5\n2,5"), "a.csv:2: error: this row has 2 cells, but the first has 1"));
+    EXPECT_TRUE(contains(file_refusal("a.csv", "value\n1,5\n2,5"),
+                         "a.csv:2: error: this row has 2 cells, but the first has 1"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1,,3"), "this cell is empty"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1,2\n3"), "a.csv:2: error: this row has 1 cell"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1\nx"), "a.csv:2:1: error: 'x' is not a number"));

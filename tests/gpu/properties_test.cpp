@@ -50,7 +50,8 @@ TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
     for_random_programs(15, [](const RandomProgram& program, Random random) {
         Outcome run = program.run().start();
         std::array<Count, kStallCount + 1> seen = {};
-        for (const Cycle end = 1 + random.below(3000); run.gpu.now() < end && run.gpu.status() == RunStatus::Running;) {
+        for (const Cycle end = 1 + random.below(3000);
+             run.gpu.now() < end && run.gpu.status() == RunStatus::Running;) {
             run.gpu.run_until(run.gpu.now() + 1);
             for (unsigned sm = 0; sm < run.gpu.config().sm.count; ++sm) {
                 for (const WarpState state : run.gpu.last_states(sm)) {
@@ -89,8 +90,13 @@ TEST(Properties, RewindingToAnyCycleAndRunningOnGivesTheSameResult) {
 
 TEST(Properties, EveryCycleOfARaceCanBeRewoundTo) {
     // Tickets depend on timing, so any drift would show in the values as well.
-    const KernelRun race = {.body = std::string(kPrologue) + "atom.global.add.u32 %r1, [%rd0], 1; st.global.u32 [%rd1+4], %r1; ret;",
-                            .threads = 40, .blocks = 9, .set = {"sm.count=2"}, .options = {.scheduler = "random"}};
+    const KernelRun race = {
+        .body = std::string(kPrologue) +
+                "atom.global.add.u32 %r1, [%rd0], 1; st.global.u32 [%rd1+4], %r1; ret;",
+        .threads = 40,
+        .blocks = 9,
+        .set = {"sm.count=2"},
+        .options = {.scheduler = "random"}};
     const Outcome straight = race.run();
     Playback playback(race.start().gpu);
     for (Cycle cycle = straight.gpu.now() + 1; cycle-- > 0;) {

@@ -13,10 +13,15 @@ constexpr Pc kAfterPrologue = 6;
 
 /// `test` sets %p1 for the threads that enter. The body is the instruction before the last.
 Outcome guarded_body(const std::string& test, std::uint32_t threads, std::uint32_t blocks) {
-    return KernelRun{.body = kPrologue + test + "@!%p1 bra END; mov.u32 %r9, 1; END: ret;", .threads = threads, .blocks = blocks}.run();
+    return KernelRun{.body = kPrologue + test + "@!%p1 bra END; mov.u32 %r9, 1; END: ret;",
+                     .threads = threads,
+                     .blocks = blocks}
+        .run();
 }
 
-InstructionCounters body_of(const Outcome& run) { return run.counters().instructions.end()[-2]; }
+InstructionCounters body_of(const Outcome& run) {
+    return run.counters().instructions.end()[-2];
+}
 
 TEST(Textbook, ABodyUnderARangeOfThreads) {
     const std::string test = "setp.lt.u32 %p2, %r62, 40; setp.ge.or.u32 %p1, %r62, 104, %p2;";
@@ -39,8 +44,10 @@ TEST(Textbook, ABodyUnderEvenThreadsDivergesEveryWarpAtHalf) {
 }
 
 TEST(Textbook, ALoopOfThreeToFiveIterationsHasTwoDivergent) {
-    const Outcome run = KernelRun{std::string(kPrologue) + R"(rem.u32 %r1, %r0, 3; sub.u32 %r1, 5, %r1;
-        L: add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, %r1; @%p1 bra L; ret;)"}.run();
+    const Outcome run =
+        KernelRun{std::string(kPrologue) + R"(rem.u32 %r1, %r0, 3; sub.u32 %r1, 5, %r1;
+        L: add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, %r1; @%p1 bra L; ret;)"}
+            .run();
     const InstructionCounters iteration = run.counters().instructions[kAfterPrologue + 2];
     EXPECT_EQ(iteration.warp_instructions, 5U);
     EXPECT_EQ(iteration.active_lanes, 3U * 32 + 22 + 11);
@@ -52,14 +59,23 @@ TEST(Textbook, ABoundsCheckDivergesOneWarp) {
 }
 
 TEST(Textbook, TheFifthStepOfATreeSum) {
-    EXPECT_EQ(guarded_body("rem.u32 %r1, %r0, 16; setp.eq.u32 %p1, %r1, 0;", 512, 1).counters().divergent_warps, 16U);
+    EXPECT_EQ(guarded_body("rem.u32 %r1, %r0, 16; setp.eq.u32 %p1, %r1, 0;", 512, 1)
+                  .counters()
+                  .divergent_warps,
+              16U);
     EXPECT_EQ(guarded_body("setp.lt.u32 %p1, %r0, 32;", 512, 1).counters().divergent_warps, 0U);
 }
 
 TEST(Textbook, SectorsAndLinesOfAWarpsLoad) {
-    for (const auto& [scale, shift, sectors, lines] : {std::array<Count, 4>{1, 0, 4, 1}, {1, 8, 4, 2}, {4, 0, 16, 4}, {8, 0, 32, 8}}) {
-        const AccessCounters global = KernelRun{kPrologue + fmt::format(
-            "mad.lo.u32 %r1, %r0, {}, {}; mad.wide.u32 %rd2, %r1, 4, %rd0; ld.global.f32 %f1, [%rd2]; ret;", scale, shift)}.run().total().global;
+    for (const auto& [scale, shift, sectors, lines] :
+         {std::array<Count, 4>{1, 0, 4, 1}, {1, 8, 4, 2}, {4, 0, 16, 4}, {8, 0, 32, 8}}) {
+        const AccessCounters global =
+            KernelRun{kPrologue + fmt::format("mad.lo.u32 %r1, %r0, {}, {}; mad.wide.u32 %rd2, "
+                                              "%r1, 4, %rd0; ld.global.f32 %f1, [%rd2]; ret;",
+                                              scale, shift)}
+                .run()
+                .total()
+                .global;
         EXPECT_EQ(global.load_requests, 1U);
         EXPECT_EQ(global.load_sectors, sectors);
         EXPECT_EQ(global.load_lines, lines);
@@ -67,8 +83,12 @@ TEST(Textbook, SectorsAndLinesOfAWarpsLoad) {
 }
 
 SharedCounters shared_read(unsigned stride_bytes, const char* load = "ld.shared.f32 %f1") {
-    return KernelRun{kPrologue + fmt::format(".shared .align 16 .b8 tile[4224]; mov.u32 %r1, tile; mad.lo.u32 %r1, %r0, {}, %r1; {}, [%r1]; ret;",
-                                             stride_bytes, load)}.run().total().shared;
+    return KernelRun{kPrologue + fmt::format(".shared .align 16 .b8 tile[4224]; mov.u32 %r1, tile; "
+                                             "mad.lo.u32 %r1, %r0, {}, %r1; {}, [%r1]; ret;",
+                                             stride_bytes, load)}
+        .run()
+        .total()
+        .shared;
 }
 
 TEST(Textbook, AColumnOfATileConflictsUnlessPadded) {
@@ -76,7 +96,9 @@ TEST(Textbook, AColumnOfATileConflictsUnlessPadded) {
     EXPECT_EQ(shared_read(33 * 4), (SharedCounters{1, 1, 0}));
 }
 
-TEST(Textbook, OneSharedWordIsBroadcast) { EXPECT_EQ(shared_read(0), (SharedCounters{1, 1, 0})); }
+TEST(Textbook, OneSharedWordIsBroadcast) {
+    EXPECT_EQ(shared_read(0), (SharedCounters{1, 1, 0}));
+}
 
 TEST(Textbook, WideSharedAccessesTakeSeveralWavefrontsWithoutConflict) {
     EXPECT_EQ(shared_read(8, "ld.shared.f64 %fd1"), (SharedCounters{1, 2, 0}));
@@ -85,7 +107,9 @@ TEST(Textbook, WideSharedAccessesTakeSeveralWavefrontsWithoutConflict) {
 }
 
 InstructionCounters example_total(const char* name) {
-    return finished(prepare_experiment({.input = name, .options = {.functional = true}})).launch(0).counters.total();
+    return finished(prepare_experiment({.input = name, .options = {.functional = true}}))
+        .launch(0)
+        .counters.total();
 }
 
 TEST(Textbook, TheTransposeHasAThirtyTwoWayConflictOnEveryRead) {
@@ -98,8 +122,9 @@ TEST(Textbook, TilingDividesTheBytesRequestedByTheTilesWidth) {
 }
 
 GpuConfig volta() {
-    return prepare_gpu("rtx3090", {"sm.max_threads=2048", "sm.max_blocks=32", "shared.size_bytes=98304",
-                                   "shared.reserved_bytes_per_block=0", "shared.allocation_unit_bytes=256"});
+    return prepare_gpu("rtx3090",
+                       {"sm.max_threads=2048", "sm.max_blocks=32", "shared.size_bytes=98304",
+                        "shared.reserved_bytes_per_block=0", "shared.allocation_unit_bytes=256"});
 }
 
 TEST(Textbook, OccupancyAndItsLimiter) {
@@ -116,15 +141,21 @@ TEST(Textbook, OccupancyAndItsLimiter) {
 TEST(Occupancy, MatchesNvidiasCalculator) {
     const std::map<std::string_view, GpuConfig> gpus = {
         {"v100", volta()},
-        {"a100", prepare_gpu("rtx3090", {"sm.max_threads=2048", "sm.max_blocks=32", "shared.size_bytes=167936"})},
+        {"a100", prepare_gpu("rtx3090", {"sm.max_threads=2048", "sm.max_blocks=32",
+                                         "shared.size_bytes=167936"})},
         {"rtx3090", prepare_gpu("rtx3090", {})}};
     const std::string table = read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/occupancy.csv");
     const std::vector<std::string_view> rows = split(trim(table), '\n');
     ASSERT_EQ(rows.size(), 301U);
     for (const std::string_view row : std::span(rows).subspan(1)) {
         const std::vector<std::string_view> cells = split(row, ',');
-        const auto number = [&](std::size_t i) { return static_cast<std::uint32_t>(std::stoul(std::string(cells[i]))); };
-        EXPECT_EQ(compute_occupancy(gpus.at(cells[0]), {number(1), number(2), number(3)}).blocks_per_sm, number(4)) << row;
+        const auto number = [&](std::size_t i) {
+            return static_cast<std::uint32_t>(std::stoul(std::string(cells[i])));
+        };
+        EXPECT_EQ(
+            compute_occupancy(gpus.at(cells[0]), {number(1), number(2), number(3)}).blocks_per_sm,
+            number(4))
+            << row;
     }
 }
 

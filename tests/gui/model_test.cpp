@@ -22,10 +22,12 @@ protected:
     }
 
     void open(const std::string& body) {
-        model_.open({{"W.toml", "source = 'sub/k.ptx'\nbuffers.data = { type = 'u32', count = 8 }\n"
-                                "[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 64\nargs = ['data']"},
+        model_.open({{"W.toml",
+                      "source = 'sub/k.ptx'\nbuffers.data = { type = 'u32', count = 8 }\n"
+                      "[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 64\nargs = ['data']"},
                      {"k.ptx", module_with(body)},
-                     {"gpu.toml", "extends = 'mini'\nicache.instruction_bytes = 1\nlowering.optimise = false"}},
+                     {"gpu.toml",
+                      "extends = 'mini'\nicache.instruction_bytes = 1\nlowering.optimise = false"}},
                     true);
         settle();
     }
@@ -39,7 +41,8 @@ TEST_F(Window, ShowsTheCatalogueAndTheResultOfTheCommandLine) {
     settle();
     EXPECT_EQ(model_.catalogue().examples.size(), 8U);
     EXPECT_EQ(model_.loaded().value().sms, 3U);
-    const Gpu direct = finished(prepare_experiment({"reduce", "gtx480", {"sm.count=3"}, {.scheduler = "rr"}}));
+    const Gpu direct =
+        finished(prepare_experiment({"reduce", "gtx480", {"sm.count=3"}, {.scheduler = "rr"}}));
     EXPECT_EQ(model_.explored().cycles, direct.now());
     EXPECT_EQ(model_.view().whole.rows[0].value, with_commas(direct.now()));
     EXPECT_TRUE(contains(model_.listing().files[1].text, "atomicAdd"));
@@ -77,9 +80,12 @@ TEST_F(Window, FetchesTheTimelineInTiles) {
     open("ret;");
     EXPECT_EQ(model_.tile(1, 0), nullptr);
     settle();
-    const auto stall = [this](unsigned slot, unsigned cycle) { return model_.tile(1, 0)->cells[slot * gui::Model::kTileColumns + cycle].stall; };
+    const auto stall = [this](unsigned slot, unsigned cycle) {
+        return model_.tile(1, 0)->cells[slot * gui::Model::kTileColumns + cycle].stall;
+    };
     EXPECT_EQ((std::vector{stall(1, 72), stall(1, 73), stall(1, 74), stall(1, 75), stall(2, 10)}),
-              (std::vector{Stall::Fetch, Stall::NotSelected, Stall::Issued, Stall::Vacant, Stall::Vacant}));
+              (std::vector{Stall::Fetch, Stall::NotSelected, Stall::Issued, Stall::Vacant,
+                           Stall::Vacant}));
 }
 
 TEST_F(Window, AFaultIsAMessageAndTheCyclesBeforeItCanBeSeen) {

@@ -22,18 +22,24 @@ Lines listing(const Kernel& kernel) {
 }
 
 TEST(Lowering, FoldsParametersMovesAndAddressConversions) {
-    const std::string body = "ld.param.u64 %rd0, [data]; cvta.to.global.u64 %rd1, %rd0; mov.u32 %r1, %ntid.x;"
-                             "mov.u32 %r2, %tid.x; mov.u32 %r3, %r2; add.u32 %r4, %r3, %r1; st.global.u32 [%rd1+4], %r4; ret;";
-    EXPECT_EQ(listing(lowered(body)), (Lines{"mov.u32 %r3, %tid.x", "add.u32 %r4, %r3, %ntid.x", "st.global.u32 [param0+4], %r4", "ret"}));
+    const std::string body =
+        "ld.param.u64 %rd0, [data]; cvta.to.global.u64 %rd1, %rd0; mov.u32 %r1, %ntid.x;"
+        "mov.u32 %r2, %tid.x; mov.u32 %r3, %r2; add.u32 %r4, %r3, %r1; st.global.u32 [%rd1+4], "
+        "%r4; ret;";
+    EXPECT_EQ(listing(lowered(body)), (Lines{"mov.u32 %r3, %tid.x", "add.u32 %r4, %r3, %ntid.x",
+                                             "st.global.u32 [param0+4], %r4", "ret"}));
     EXPECT_EQ(lowered(body, false).code.size(), 8U);
 }
 
 TEST(Lowering, HoistsALoadOverArithmeticButNotOverAStoreThatMayAlias) {
     const std::string first = "ld.global.u32 %r1, [%rd1]; add.u32 %r2, %r1, 1;";
     const std::string second = "ld.global.u32 %r3, [%rd2]; st.global.u32 [%rd3], %r3; ret;";
-    EXPECT_EQ(listing(lowered(first + "st.shared.u32 [%r9], %r2;" + second))[1], "ld.global.u32 %r3, [%rd2]");
-    EXPECT_EQ(listing(lowered(first + "st.global.u32 [%rd4], %r2;" + second))[3], "ld.global.u32 %r3, [%rd2]");
-    EXPECT_EQ(listing(lowered(first + "st.shared.u32 [%r9], %r2; bar.sync 0;" + second))[4], "ld.global.u32 %r3, [%rd2]");
+    EXPECT_EQ(listing(lowered(first + "st.shared.u32 [%r9], %r2;" + second))[1],
+              "ld.global.u32 %r3, [%rd2]");
+    EXPECT_EQ(listing(lowered(first + "st.global.u32 [%rd4], %r2;" + second))[3],
+              "ld.global.u32 %r3, [%rd2]");
+    EXPECT_EQ(listing(lowered(first + "st.shared.u32 [%r9], %r2; bar.sync 0;" + second))[4],
+              "ld.global.u32 %r3, [%rd2]");
 }
 
 TEST(Lowering, CountsRegistersByLivenessAndNotByName) {
@@ -48,21 +54,25 @@ TEST(Lowering, CountsRegistersByLivenessAndNotByName) {
     constexpr unsigned kReserved = 3;
     for (const bool optimise : {false, true}) {
         EXPECT_EQ(lowered(chain + "st.shared.u32 [0], %r40;", optimise).registers, 1 + kReserved);
-        EXPECT_EQ(lowered(fan + sum + "st.shared.u32 [0], %r1;", optimise).registers, 40 + kReserved);
+        EXPECT_EQ(lowered(fan + sum + "st.shared.u32 [0], %r1;", optimise).registers,
+                  40 + kReserved);
     }
 }
 
 TEST(Lowering, AnInlinedHeaderIsChargedToTheLineThatCalledIt) {
     const Program program = lower_ptx(find_embedded("examples/reduce.ptx")->text, "reduce.ptx", {});
     const Kernel& kernel = program.kernels[0];
-    const auto atomic = std::ranges::find(kernel.code, Opcode::Atomic, &Instruction::opcode) - kernel.code.begin();
+    const auto atomic =
+        std::ranges::find(kernel.code, Opcode::Atomic, &Instruction::opcode) - kernel.code.begin();
     const SourceLocation where = program.where(kernel.sources[static_cast<std::size_t>(atomic)]);
     EXPECT_EQ(where.file, "reduce.cu");
     EXPECT_EQ(where.line, 14U);
     EXPECT_EQ(kernel.shared_bytes, 1024U);
 }
 
-TEST(Lowering, AKernelMayRunOffItsEnd) { EXPECT_EQ(KernelRun{"@%p1 bra END; mov.u32 %r1, 1; END:"}.run().total().warp_instructions, 3U); }
+TEST(Lowering, AKernelMayRunOffItsEnd) {
+    EXPECT_EQ(KernelRun{"@%p1 bra END; mov.u32 %r1, 1; END:"}.run().total().warp_instructions, 3U);
+}
 
 }  // namespace
 }  // namespace warpscope::test

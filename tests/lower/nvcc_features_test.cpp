@@ -10,10 +10,16 @@ namespace warpscope::test {
 namespace {
 
 Experiment feature(const std::string& kernel, bool optimise = true) {
-    const Files files = {{"f.ptx", read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/features.ptx")},
-                         {"w.toml", fmt::format("source = 'f.ptx'\nbuffers.out = {{ type = 'i32', count = 128, init = 'iota' }}\n"
-                                                "[[launch]]\nkernel = '{}'\ngrid = [1]\nblock = [32]\nargs = ['out']\nshared_bytes = 128", kernel)}};
-    return prepare_experiment({"w.toml", "mini", {fmt::format("lowering.optimise={}", optimise)}}, reader_of(files));
+    const Files files = {
+        {"f.ptx", read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/features.ptx")},
+        {"w.toml",
+         fmt::format(
+             "source = 'f.ptx'\nbuffers.out = {{ type = 'i32', count = 128, init = 'iota' }}\n"
+             "[[launch]]\nkernel = '{}'\ngrid = [1]\nblock = [32]\nargs = ['out']\nshared_bytes = "
+             "128",
+             kernel)}};
+    return prepare_experiment({"w.toml", "mini", {fmt::format("lowering.optimise={}", optimise)}},
+                              reader_of(files));
 }
 
 template <class T>
@@ -61,10 +67,13 @@ TEST(NvccFeatures, TheMathsLibraryWithItsSlowPaths) {
     const std::vector<float> out = output_of<float>("maths", true);
     for (std::size_t t = 0; t < 32; ++t) {
         const float x = 0.37F * static_cast<float>(t);
-        const std::array<double, 4> expected = {std::sin(static_cast<double>(x * 1e6F)), std::exp(static_cast<double>(x)) / std::sqrt(x + 1.0),
-                                                std::pow(x + 1.0, 1.7), std::cos(x * 1e10)};
+        const std::array<double, 4> expected = {
+            std::sin(static_cast<double>(x * 1e6F)),
+            std::exp(static_cast<double>(x)) / std::sqrt(x + 1.0), std::pow(x + 1.0, 1.7),
+            std::cos(x * 1e10)};
         for (std::size_t i = 0; i < expected.size(); ++i) {
-            EXPECT_NEAR(out[4 * t + i], expected[i], 1e-6 * std::fabs(expected[i])) << "function " << i << ", thread " << t;
+            EXPECT_NEAR(out[4 * t + i], expected[i], 1e-6 * std::fabs(expected[i]))
+                << "function " << i << ", thread " << t;
         }
     }
 }

@@ -22,12 +22,14 @@ struct Served {
     DramCounters counters;
 };
 
-Served serve(const std::vector<Arrival>& arrivals, const DramConfig& config = load_preset("mini").dram) {
+Served serve(const std::vector<Arrival>& arrivals,
+             const DramConfig& config = load_preset("mini").dram) {
     DramChannel channel(config);
     Served served = {Cycles(arrivals.size()), {}};
     for (Line next = 0; next < arrivals.size() || channel.next_command() != kNever;) {
         if (next < arrivals.size() && arrivals[next].at <= channel.next_command()) {
-            channel.add({arrivals[next].place, next, arrivals[next].sectors, arrivals[next].write}, arrivals[next].at);
+            channel.add({arrivals[next].place, next, arrivals[next].sectors, arrivals[next].write},
+                        arrivals[next].at);
             ++next;
         } else if (const auto completion = channel.issue(served.counters)) {
             served.data_ends[completion->request.line] = completion->data_end;
@@ -39,7 +41,11 @@ Served serve(const std::vector<Arrival>& arrivals, const DramConfig& config = lo
 TEST(Dram, ARowMissHitAndConflict) {
     const Served served = serve({{0, {0, 5}}, {100, {0, 5}}, {200, {0, 6}}});
     EXPECT_EQ(served.data_ends, (Cycles{10 + 12, 100 + 12, 200 + 10 + 10 + 12}));
-    EXPECT_EQ(served.counters, (DramCounters{.read_bytes = 96, .write_bytes = 0, .row_hits = 1, .row_misses = 1, .row_conflicts = 1}));
+    EXPECT_EQ(served.counters, (DramCounters{.read_bytes = 96,
+                                             .write_bytes = 0,
+                                             .row_hits = 1,
+                                             .row_misses = 1,
+                                             .row_conflicts = 1}));
 }
 
 TEST(Dram, ARowStaysOpenForRas) {

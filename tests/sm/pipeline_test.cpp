@@ -10,7 +10,8 @@ Cycles issue_cycles(const std::string& body, const std::vector<std::string>& set
 }
 
 TEST(Scoreboard, IndependentInstructionsIssueBackToBack) {
-    EXPECT_EQ(issue_cycles("mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, 3; ret;"), (Cycles{0, 1, 2, 3}));
+    EXPECT_EQ(issue_cycles("mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, 3; ret;"),
+              (Cycles{0, 1, 2, 3}));
 }
 
 TEST(Scoreboard, AReadWaitsForTheLatencyOfItsWriter) {
@@ -30,7 +31,8 @@ TEST(Scoreboard, AGuardIsAnOperand) {
 
 TEST(Scoreboard, IssueIsInOrder) {
     // The last move depends on nothing, yet waits behind the add.
-    EXPECT_EQ(issue_cycles("rcp.approx.f32 %f1, %f2; add.f32 %f3, %f1, %f1; mov.u32 %r1, 1; ret;"), (Cycles{0, 12, 13, 14}));
+    EXPECT_EQ(issue_cycles("rcp.approx.f32 %f1, %f2; add.f32 %f3, %f1, %f1; mov.u32 %r1, 1; ret;"),
+              (Cycles{0, 12, 13, 14}));
 }
 
 TEST(Units, TakeAWarpOncePerInterval) {
@@ -40,11 +42,15 @@ TEST(Units, TakeAWarpOncePerInterval) {
 }
 
 TEST(Units, ANarrowSimdUnitHoldsAWarpForSeveralCycles) {
-    EXPECT_EQ(issue_cycles("mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, 3; ret;", {"sm.simd_width=8"}), (Cycles{0, 4, 8, 9}));
+    EXPECT_EQ(
+        issue_cycles("mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, 3; ret;", {"sm.simd_width=8"}),
+        (Cycles{0, 4, 8, 9}));
 }
 
 TEST(Units, SchedulersIssueTogetherOnlyWithAUnitEach) {
-    KernelRun run = {.body = "mov.u32 %r1, 1; mov.u32 %r2, 1; ret;", .threads = 64, .set = {"sm.schedulers=2", "unit.branch.count=2"}};
+    KernelRun run = {.body = "mov.u32 %r1, 1; mov.u32 %r2, 1; ret;",
+                     .threads = 64,
+                     .set = {"sm.schedulers=2", "unit.branch.count=2"}};
     const Outcome sharing = run.trace();
     EXPECT_EQ(sharing.issue_cycles(), (Cycles{0, 1, 2, 3, 3, 4}));
     EXPECT_EQ(sharing.issue_slots(), (std::vector<unsigned>{0, 1, 0, 0, 1, 1}));
@@ -57,10 +63,11 @@ TEST(Units, IndependentWorkReachesOneInstructionPerSchedulerPerCycle) {
     for (int i = 0; i < 400; ++i) {
         body += fmt::format("fma.rn.f32 %f{0}, %f{0}, %f{0}, %f{0};", i % 8);
     }
-    const Outcome run = KernelRun{.body = body + "ret;",
-                                  .threads = 512,
-                                  .set = {"sm.schedulers=4", "unit.fp32.count=4", "icache.size_bytes=512"}}
-                            .trace();
+    const Outcome run =
+        KernelRun{.body = body + "ret;",
+                  .threads = 512,
+                  .set = {"sm.schedulers=4", "unit.fp32.count=4", "icache.size_bytes=512"}}
+            .trace();
     std::map<Cycle, int> issued_in;
     for (const Issue& issue : run.issues) {
         ++issued_in[issue.cycle];
@@ -80,7 +87,9 @@ TEST(Fetch, TheFirstInstructionComesFromDram) {
 }
 
 TEST(Fetch, LaunchLatencyComesBeforeTheFirstBlock) {
-    EXPECT_EQ((KernelRun{.body = "ret;", .set = {"chip.launch_latency_cycles=5000"}}.run().gpu.now()), 5074U);
+    EXPECT_EQ(
+        (KernelRun{.body = "ret;", .set = {"chip.launch_latency_cycles=5000"}}.run().gpu.now()),
+        5074U);
 }
 
 TEST(Fetch, NothingIsFetchedPastAnUnresolvedBranch) {
@@ -123,8 +132,14 @@ TEST(Dispatch, ABlockWaitsForRoomAndStartsAtAnEpochsEnd) {
 }
 
 TEST(Dispatch, BlocksGoRoundTheSms) {
-    const Words sms = KernelRun{.body = std::string(kPrologue) + "mov.u32 %r1, %smid; st.global.u32 [%rd1], %r1; ret;",
-                                .threads = 1, .blocks = 5, .set = {"sm.count=3"}, .data = Words(5)}.run().words();
+    const Words sms = KernelRun{.body = std::string(kPrologue) +
+                                        "mov.u32 %r1, %smid; st.global.u32 [%rd1], %r1; ret;",
+                                .threads = 1,
+                                .blocks = 5,
+                                .set = {"sm.count=3"},
+                                .data = Words(5)}
+                          .run()
+                          .words();
     EXPECT_EQ(sms, (Words{0, 1, 2, 0, 1}));
 }
 

@@ -81,7 +81,8 @@ TEST(Schedulers, RoundRobinSkipsBlockedWarpsAndWrapsRound) {
 
 TEST(Schedulers, AReadyWarpThatIsPassedOverIsNotSelected) {
     // Three warps are ready at once and exit in turn, having waited 0, 1 and 2 cycles.
-    EXPECT_EQ((KernelRun{.body = "ret;", .threads = 96}.run().total().stalled(Stall::NotSelected)), 3U);
+    EXPECT_EQ((KernelRun{.body = "ret;", .threads = 96}.run().total().stalled(Stall::NotSelected)),
+              3U);
 }
 
 }  // namespace

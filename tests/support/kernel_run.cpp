@@ -38,12 +38,15 @@ Outcome KernelRun::start() const {
                     "sm.instruction_buffer_entries=8"};
     }
     settings.insert(settings.end(), set.begin(), set.end());
-    const auto log = std::make_shared<CommandLog>(prepare_gpu(gpu.empty() ? "mini" : gpu, settings));
+    const auto log =
+        std::make_shared<CommandLog>(prepare_gpu(gpu.empty() ? "mini" : gpu, settings));
     const Allocation buffer = log->allocate("data", data.size() * sizeof data[0]);
     log->copy_to_device(buffer, bytes_of<std::uint32_t>(data));
     const Module module = log->load(std::make_shared<Program>(
         lower_ptx(module_with(body), "test.ptx", {.optimise = log->config().lowering.optimise})));
-    log->launch(module, {.grid = {blocks}, .block = {threads}, .parameters = bytes_of<Address>({&buffer.address, 1})});
+    log->launch(module, {.grid = {blocks},
+                         .block = {threads},
+                         .parameters = bytes_of<Address>({&buffer.address, 1})});
     return {Gpu(log, options), buffer, {}};
 }
 
@@ -69,9 +72,15 @@ Outcome KernelRun::trace() const {
     return outcome;
 }
 
-Words Outcome::words() const { return values_in<std::uint32_t>(gpu, buffer); }
-std::vector<unsigned> Outcome::issue_slots() const { return column(issues, &Issue::slot); }
-std::vector<Pc> Outcome::issue_pcs() const { return column(issues, &Issue::pc); }
+Words Outcome::words() const {
+    return values_in<std::uint32_t>(gpu, buffer);
+}
+std::vector<unsigned> Outcome::issue_slots() const {
+    return column(issues, &Issue::slot);
+}
+std::vector<Pc> Outcome::issue_pcs() const {
+    return column(issues, &Issue::pc);
+}
 
 Cycles Outcome::issue_cycles() const {
     Cycles cycles = column(issues, &Issue::cycle);
@@ -91,6 +100,8 @@ Cycles Outcome::cycles_of(Pc pc) const {
     return cycles;
 }
 
-std::string json_of(const Gpu& gpu) { return to_text(result_json(gpu, {})); }
+std::string json_of(const Gpu& gpu) {
+    return to_text(result_json(gpu, {}));
+}
 
 }  // namespace warpscope::test

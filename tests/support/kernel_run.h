@@ -40,7 +40,9 @@ struct Outcome {
     Counters counters() const { return gpu.launch(0).counters; }
     InstructionCounters total() const { return counters().total(); }
     /// The fault's text, or nothing.
-    std::string fault() const { return gpu.status() == RunStatus::Faulted ? gpu.fault().text() : ""; }
+    std::string fault() const {
+        return gpu.status() == RunStatus::Faulted ? gpu.fault().text() : "";
+    }
 
     /// Counted from the first issue.
     Cycles issue_cycles() const;

@@ -35,19 +35,25 @@ RandomProgram::RandomProgram(std::uint64_t seed) : random_(seed) {
 std::vector<std::string> RandomProgram::random_settings() {
     std::vector<std::string> settings;
     const auto pick = [&](const char* key, std::initializer_list<const char*> values) {
-        settings.push_back(fmt::format("{}={}", key, values.begin()[random_.below(static_cast<std::uint32_t>(values.size()))]));
+        settings.push_back(
+            fmt::format("{}={}", key,
+                        values.begin()[random_.below(static_cast<std::uint32_t>(values.size()))]));
     };
-    for (const char* key : {"sm.count", "sm.schedulers", "sm.max_blocks", "sm.instruction_buffer_entries", "unit.integer.count",
-                            "unit.integer.interval_cycles", "load_store.queue_instructions", "l1.mshrs", "l1.mshr_merges",
-                            "l1.miss_queue_requests", "l2.mshrs", "l2.mshr_merges", "l2.queue_requests", "l2.slices_per_channel",
-                            "dram.channels", "dram.queue_requests", "interconnect.queue_packets"}) {
+    for (const char* key :
+         {"sm.count", "sm.schedulers", "sm.max_blocks", "sm.instruction_buffer_entries",
+          "unit.integer.count", "unit.integer.interval_cycles", "load_store.queue_instructions",
+          "l1.mshrs", "l1.mshr_merges", "l1.miss_queue_requests", "l2.mshrs", "l2.mshr_merges",
+          "l2.queue_requests", "l2.slices_per_channel", "dram.channels", "dram.queue_requests",
+          "interconnect.queue_packets"}) {
         pick(key, {"1", "2", "3", "8"});
     }
-    for (const char* key : {"unit.integer.latency_cycles", "unit.branch.latency_cycles", "l1.latency_cycles", "l2.latency_cycles",
-                            "shared.latency_cycles", "interconnect.latency_cycles", "chip.launch_latency_cycles"}) {
+    for (const char* key : {"unit.integer.latency_cycles", "unit.branch.latency_cycles",
+                            "l1.latency_cycles", "l2.latency_cycles", "shared.latency_cycles",
+                            "interconnect.latency_cycles", "chip.launch_latency_cycles"}) {
         pick(key, {"1", "2", "7", "70"});
     }
-    for (const char* key : {"lowering.optimise", "l1.sectored", "l1.write_evict", "l1.unified", "interconnect.ideal"}) {
+    for (const char* key : {"lowering.optimise", "l1.sectored", "l1.write_evict", "l1.unified",
+                            "interconnect.ideal"}) {
         pick(key, {"true", "false"});
     }
     settings.insert(settings.end(), {"icache.ways=1", "l1.ways=2", "l2.ways=1"});
@@ -66,10 +72,17 @@ std::vector<std::string> RandomProgram::random_settings() {
 std::vector<RandomProgram::Statement> RandomProgram::generate(unsigned depth, bool in_loop) {
     std::vector<Statement> statements(1 + random_.below(depth == 0 ? 14 : 4));
     for (Statement& statement : statements) {
-        statement = {static_cast<Kind>(random_.below(10)), random_.below(3), random_.below(4), random_.below(4), random_.below(1000), {}, {}};
+        statement = {static_cast<Kind>(random_.below(10)),
+                     random_.below(3),
+                     random_.below(4),
+                     random_.below(4),
+                     random_.below(1000),
+                     {},
+                     {}};
         const bool nests = statement.kind == Kind::If || statement.kind == Kind::Loop;
         if ((nests && depth == kMaxDepth) || (statement.kind == Kind::Break && !in_loop) ||
-            (statement.kind == Kind::Barrier && depth > 0) || (statement.kind == Kind::Return && statement.variant < 2)) {
+            (statement.kind == Kind::Barrier && depth > 0) ||
+            (statement.kind == Kind::Return && statement.variant < 2)) {
             statement.kind = Kind::Compute;
         } else if (nests) {
             statement.body = generate(depth + 1, in_loop || statement.kind == Kind::Loop);
@@ -92,19 +105,30 @@ void RandomProgram::emit_one(const Statement& s, unsigned depth, unsigned loop) 
     const unsigned label = ++labels_;
     const std::string to = fmt::format("%r{}", 1 + s.to);
     const std::string from = fmt::format("%r{}", 1 + s.from);
-    const std::string test = fmt::format("bfe.u32 %r9, {}, {}, {}; setp.eq.u32 %p1, %r9, 0;", from, s.constant % 8, s.variant + 1);
+    const std::string test = fmt::format("bfe.u32 %r9, {}, {}, {}; setp.eq.u32 %p1, %r9, 0;", from,
+                                         s.constant % 8, s.variant + 1);
     switch (s.kind) {
-        case Kind::Compute: text += fmt::format("mad.lo.u32 {0}, {1}, {2}, {0};\n", to, from, s.constant); break;
-        case Kind::Copy:
-            text += s.variant == 0 ? test + fmt::format("@%p1 mov.u32 {}, {};\n", to, s.constant)
-                                   : fmt::format("mov.u32 %r8, {0}; mov.u32 {0}, {1}; mov.u32 {1}, %r8;\n", to, from);
+        case Kind::Compute:
+            text += fmt::format("mad.lo.u32 {0}, {1}, {2}, {0};\n", to, from, s.constant);
             break;
-        case Kind::Load: text += fmt::format("ld.{}.u32 {}, {};\n", kSpaces[s.variant], to, kCells[s.variant]); break;
-        case Kind::Store: text += fmt::format("st.{}.u32 {}, {};\n", kSpaces[s.variant], kCells[s.variant], from); break;
+        case Kind::Copy:
+            text += s.variant == 0
+                        ? test + fmt::format("@%p1 mov.u32 {}, {};\n", to, s.constant)
+                        : fmt::format("mov.u32 %r8, {0}; mov.u32 {0}, {1}; mov.u32 {1}, %r8;\n", to,
+                                      from);
+            break;
+        case Kind::Load:
+            text += fmt::format("ld.{}.u32 {}, {};\n", kSpaces[s.variant], to, kCells[s.variant]);
+            break;
+        case Kind::Store:
+            text += fmt::format("st.{}.u32 {}, {};\n", kSpaces[s.variant], kCells[s.variant], from);
+            break;
         case Kind::Atomic: text += fmt::format("red.global.add.u32 [%rd0], {};\n", from); break;
         case Kind::Barrier: text += "bar.sync 0;\n"; break;
         case Kind::Break: text += test + fmt::format("@%p1 bra OUT{};\n", loop); break;
-        case Kind::Return: text += test + (s.to % 2 == 0 ? "@%p1 ret;\n" : "@%p1 bra END;\n"); break;
+        case Kind::Return:
+            text += test + (s.to % 2 == 0 ? "@%p1 ret;\n" : "@%p1 bra END;\n");
+            break;
         case Kind::If:
             text += test + fmt::format("@!%p1 bra ELSE{};\n", label);
             emit(s.body, depth + 1, loop);
@@ -115,12 +139,15 @@ void RandomProgram::emit_one(const Statement& s, unsigned depth, unsigned loop) 
         case Kind::Loop:
             text += fmt::format("and.b32 %r2{}, {}, 3; TOP{}:\n", depth, from, label);
             emit(s.body, depth + 1, label);
-            text += fmt::format("sub.s32 %r2{0}, %r2{0}, 1; setp.ge.s32 %p2, %r2{0}, 0; @%p2 bra TOP{1}; OUT{1}:\n", depth, label);
+            text += fmt::format(
+                "sub.s32 %r2{0}, %r2{0}, 1; setp.ge.s32 %p2, %r2{0}, 0; @%p2 bra TOP{1}; OUT{1}:\n",
+                depth, label);
             break;
     }
 }
 
-RandomProgram::Flow RandomProgram::interpret(const std::vector<Statement>& statements, Thread& thread) {
+RandomProgram::Flow RandomProgram::interpret(const std::vector<Statement>& statements,
+                                             Thread& thread) {
     for (const Statement& statement : statements) {
         if (const Flow flow = interpret_one(statement, thread); flow != Flow::Next) {
             return flow;

@@ -20,7 +20,18 @@ public:
     Words expected() const;
 
 private:
-    enum class Kind : std::uint8_t { Compute, Copy, Load, Store, Atomic, If, Loop, Break, Return, Barrier };
+    enum class Kind : std::uint8_t {
+        Compute,
+        Copy,
+        Load,
+        Store,
+        Atomic,
+        If,
+        Loop,
+        Break,
+        Return,
+        Barrier
+    };
     enum class Flow : std::uint8_t { Next, Break, Return };
 
     struct Statement {

@@ -2,111 +2,113 @@
 import type { Page, Pairs, State } from "./wasm/window.js";
 
 export interface LoadOptions {
-  example?: string;
-  /** The name of a workload file among `files`. */
-  workload?: string;
-  files?: Record<string, string | Uint8Array>;
-  source?: string;
-  gpu?: string;
-  scheduler?: string;
-  set?: Record<string, string | number | boolean> | string[] | string;
+    example?: string;
+    /** The name of a workload file among `files`. */
+    workload?: string;
+    files?: Record<string, string | Uint8Array>;
+    source?: string;
+    gpu?: string;
+    scheduler?: string;
+    set?: Record<string, string | number | boolean> | string[] | string;
 }
 
 const MAX_CYCLE = Number.MAX_SAFE_INTEGER;
 
 function toSettings(set: LoadOptions["set"] = {}): Pairs {
-  if (typeof set === "string") {
-    return toSettings([set]);
-  }
-  if (!Array.isArray(set)) {
-    return Object.entries(set).map(([key, value]) => [key, String(value)]);
-  }
-  return set.map((assignment) => {
-    const [key = "", ...value] = assignment.split("=");
-    return [key.trim(), value.join("=")];
-  });
+    if (typeof set === "string") {
+        return toSettings([set]);
+    }
+    if (!Array.isArray(set)) {
+        return Object.entries(set).map(([key, value]) => [key, String(value)]);
+    }
+    return set.map((assignment) => {
+        const [key = "", ...value] = assignment.split("=");
+        return [key.trim(), value.join("=")];
+    });
 }
 
 function toFiles(files: LoadOptions["files"] = {}): Pairs<Uint8Array> {
-  return Object.entries(files).map(([name, contents]) => [
-    name,
-    typeof contents === "string" ? new TextEncoder().encode(contents) : contents,
-  ]);
+    return Object.entries(files).map(([name, contents]) => [
+        name,
+        typeof contents === "string" ? new TextEncoder().encode(contents) : contents,
+    ]);
 }
 
 function requireInteger(value: number, least: number, what: string): void {
-  if (!Number.isSafeInteger(value) || value < least) {
-    throw new RangeError(`${what}, not ${String(value)}`);
-  }
+    if (!Number.isSafeInteger(value) || value < least) {
+        throw new RangeError(`${what}, not ${String(value)}`);
+    }
 }
 
 export class Controller {
-  private waiters: ((state: State) => boolean)[] = [];
+    private waiters: ((state: State) => boolean)[] = [];
 
-  constructor(private readonly page: Page) {}
+    constructor(private readonly page: Page) {}
 
-  /** Call whenever the page's state may have changed. */
-  update(): void {
-    const state = this.page.state();
-    this.waiters = this.waiters.filter((isDone) => !isDone(state));
-  }
-
-  async load(options: LoadOptions = {}): Promise<void> {
-    if (options.source !== undefined) {
-      throw new Error("Warpscope does not compile CUDA C yet. Give `workload` and `files` with PTX.");
+    /** Call whenever the page's state may have changed. */
+    update(): void {
+        const state = this.page.state();
+        this.waiters = this.waiters.filter((isDone) => !isDone(state));
     }
-    this.page.load(
-      options.workload ?? options.example ?? "",
-      options.gpu ?? "",
-      options.scheduler ?? "",
-      toSettings(options.set),
-      toFiles(options.files),
-    );
-    await this.until((state) => state.settled);
-  }
 
-  async seek(cycle: number): Promise<number> {
-    requireInteger(cycle, 0, "seek takes a cycle from 0 up");
-    this.page.seek(cycle);
-    return (await this.until((state) => state.settled)).cycle;
-  }
-
-  async step(cycles = 1): Promise<number> {
-    requireInteger(cycles, -MAX_CYCLE, "step takes a whole number of cycles");
-    this.page.step(cycles);
-    return (await this.until((state) => state.settled)).cycle;
-  }
-
-  async run(): Promise<unknown> {
-    await this.seek(MAX_CYCLE);
-    return this.result();
-  }
-
-  async result(): Promise<unknown> {
-    const { error } = await this.until((state) => state.ended);
-    if (error !== "") {
-      throw new Error(error);
-    }
-    return JSON.parse(this.page.result());
-  }
-
-  /** Rejects if the input is refused, or another run starts first. */
-  private until(isReached: (state: State) => boolean): Promise<State> {
-    const { generation } = this.page.state();
-    return new Promise((resolve, reject) => {
-      this.waiters.push((state) => {
-        if (state.generation !== generation) {
-          reject(new Error("Another run was started."));
-        } else if (!state.loaded && state.error !== "") {
-          reject(new Error(state.error));
-        } else if (isReached(state)) {
-          resolve(state);
-        } else {
-          return false;
+    async load(options: LoadOptions = {}): Promise<void> {
+        if (options.source !== undefined) {
+            throw new Error(
+                "Warpscope does not compile CUDA C yet. Give `workload` and `files` with PTX.",
+            );
         }
-        return true;
-      });
-      this.update();
-    });
-  }
+        this.page.load(
+            options.workload ?? options.example ?? "",
+            options.gpu ?? "",
+            options.scheduler ?? "",
+            toSettings(options.set),
+            toFiles(options.files),
+        );
+        await this.until((state) => state.settled);
+    }
+
+    async seek(cycle: number): Promise<number> {
+        requireInteger(cycle, 0, "seek takes a cycle from 0 up");
+        this.page.seek(cycle);
+        return (await this.until((state) => state.settled)).cycle;
+    }
+
+    async step(cycles = 1): Promise<number> {
+        requireInteger(cycles, -MAX_CYCLE, "step takes a whole number of cycles");
+        this.page.step(cycles);
+        return (await this.until((state) => state.settled)).cycle;
+    }
+
+    async run(): Promise<unknown> {
+        await this.seek(MAX_CYCLE);
+        return this.result();
+    }
+
+    async result(): Promise<unknown> {
+        const { error } = await this.until((state) => state.ended);
+        if (error !== "") {
+            throw new Error(error);
+        }
+        return JSON.parse(this.page.result());
+    }
+
+    /** Rejects if the input is refused, or another run starts first. */
+    private until(isReached: (state: State) => boolean): Promise<State> {
+        const { generation } = this.page.state();
+        return new Promise((resolve, reject) => {
+            this.waiters.push((state) => {
+                if (state.generation !== generation) {
+                    reject(new Error("Another run was started."));
+                } else if (!state.loaded && state.error !== "") {
+                    reject(new Error(state.error));
+                } else if (isReached(state)) {
+                    resolve(state);
+                } else {
+                    return false;
+                }
+                return true;
+            });
+            this.update();
+        });
+    }
 }

@@ -79,14 +79,13 @@ std::vector<std::string> element_type_names() {
 }
 
 std::optional<Type> element_type(std::string_view name) {
-    const auto* const found =
+    const auto found =
         std::ranges::find(kTypes, to_lower(name), &std::pair<std::string_view, Type>::first);
     return found == kTypes.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string element_type_name(Type type) {
-    const auto* const found =
-        std::ranges::find(kTypes, type, &std::pair<std::string_view, Type>::second);
+    const auto found = std::ranges::find(kTypes, type, &std::pair<std::string_view, Type>::second);
     return found == kTypes.end() ? fmt::format("a {}-bit integer", 8 * size_of(type))
                                  : std::string(found->first);
 }

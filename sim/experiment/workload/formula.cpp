@@ -131,7 +131,7 @@ private:
     std::size_t binary(int least_precedence) {
         for (std::size_t left = primary();;) {
             rest_ = trim(rest_);
-            const auto* const found = std::ranges::find_if(
+            const auto found = std::ranges::find_if(
                 kOperators, [this](const Operator& o) { return rest_.starts_with(o.text); });
             if (found == kOperators.end() || found->precedence < least_precedence) {
                 return left;

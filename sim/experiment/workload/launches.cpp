@@ -54,7 +54,7 @@ private:
             const std::string bare = kernel.source_name.substr(0, kernel.source_name.find('<'));
             const std::array<bool, 3> tests = {kernel.name == name, kernel.source_name == name,
                                                bare == name || bare.ends_with("::" + name)};
-            if (const auto* const best = std::ranges::find(tests, true); best != tests.end()) {
+            if (const auto best = std::ranges::find(tests, true); best != tests.end()) {
                 matches[static_cast<std::size_t>(best - tests.begin())].push_back(i);
             }
             names.push_back(kernel.source_name);

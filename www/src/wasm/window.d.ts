@@ -3,35 +3,35 @@
 export type Pairs<Value = string> = [string, Value][];
 
 export interface State {
-  /** Counts the runs started. */
-  generation: number;
-  loaded: boolean;
-  /** The panels show the cycle that the cursor is on. */
-  settled: boolean;
-  ended: boolean;
-  cycle: number;
-  error: string;
-  /** Of the launch under the cursor, once its figures are known. */
-  title: string;
+    /** Counts the runs started. */
+    generation: number;
+    loaded: boolean;
+    /** The panels show the cycle that the cursor is on. */
+    settled: boolean;
+    ended: boolean;
+    cycle: number;
+    error: string;
+    /** Of the launch under the cursor, once its figures are known. */
+    title: string;
 }
 
 export interface Page {
-  /** Returns why the window cannot be shown, or nothing. */
-  show(): string;
-  /** Returns whether anything was drawn. */
-  frame(): boolean;
-  receive(reply: Uint8Array): void;
-  fail(message: string): void;
-  open(files: Pairs<Uint8Array>): void;
-  step(cycles: number): void;
-  seek(cycle: number): void;
-  load(input: string, gpu: string, scheduler: string, set: Pairs, files: Pairs<Uint8Array>): void;
-  state(): State;
-  figures(): Pairs;
-  result(): string;
+    /** Returns why the window cannot be shown, or nothing. */
+    show(): string;
+    /** Returns whether anything was drawn. */
+    frame(): boolean;
+    receive(reply: Uint8Array): void;
+    fail(message: string): void;
+    open(files: Pairs<Uint8Array>): void;
+    step(cycles: number): void;
+    seek(cycle: number): void;
+    load(input: string, gpu: string, scheduler: string, set: Pairs, files: Pairs<Uint8Array>): void;
+    state(): State;
+    figures(): Pairs;
+    result(): string;
 }
 
 export default function instantiate(options: { canvas: HTMLCanvasElement }): Promise<{
-  Page: new (send: (request: Uint8Array<ArrayBuffer>) => void) => Page;
-  widgetReport(): string;
+    Page: new (send: (request: Uint8Array<ArrayBuffer>) => void) => Page;
+    widgetReport(): string;
 }>;

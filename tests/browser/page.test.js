@@ -1,0 +1,187 @@
+// The built site in headless Chromium.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { chromium } from "playwright-core";
+
+import { faults, json, kernelFiles, native, root, withoutHost } from "../e2e/support.js";
+import { screenshotPath, Widgets } from "./widgets.js";
+
+/** Serves all of build/, so that the site is not at the root. */
+async function serve(t) {
+    const args = [
+        "-u",
+        "-m",
+        "http.server",
+        "0",
+        "--bind",
+        "127.0.0.1",
+        "--directory",
+        join(root, "build"),
+    ];
+    const server = spawn("python3", args, { stdio: ["ignore", "pipe", "ignore"] });
+    t.after(() => server.kill());
+    const [banner] = await once(server.stdout, "data");
+    return `http://127.0.0.1:${/port (\d+)/.exec(banner)[1]}/site/`;
+}
+
+async function visit(t, query = "", { flags = [], ...contextOptions } = {}) {
+    const site = await serve(t);
+    const browser = await chromium.launch({
+        executablePath:
+            process.env.CHROMIUM ??
+            process.env.PATH.split(delimiter)
+                .map((folder) => join(folder, "chromium"))
+                .find(existsSync),
+        args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
+    });
+    t.after(() => browser.close());
+    const page = await browser.newPage({
+        viewport: { width: 1366, height: 768 },
+        ...contextOptions,
+    });
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("request", (request) => request.url().startsWith(site) || problems.push(request.url()));
+    t.after(() => assert.deepEqual(problems, []));
+    await page.goto(`${site}index.html${query}`);
+    await page.evaluate(() => window.warpscope.ready);
+
+    const widgets = new Widgets({
+        report: () => page.evaluate(() => window.warpscope.widgets()),
+        click: (x, y) => page.click("#canvas", { position: { x, y } }),
+        press: (key) => page.keyboard.press(key),
+        type: (text) => page.keyboard.type(text),
+    });
+    const api = (method, argument) =>
+        page.evaluate(([name, value]) => window.warpscope[name](value), [method, argument]);
+    return { page, widgets, api };
+}
+
+function open(page, files) {
+    const chosen = Object.entries(files).map(([name, text]) => ({
+        name,
+        mimeType: "text/plain",
+        buffer: Buffer.from(text),
+    }));
+    return page.setInputFiles("#files", chosen);
+}
+
+test("a user clicks through a run, and sees the command line's numbers", async (t) => {
+    const { page, widgets } = await visit(t);
+    await widgets.tour();
+    await page.click("summary");
+    assert.match(await page.innerText("#results"), /Bank conflicts\s+253,952/);
+    await page.screenshot({ path: screenshotPath("page-tour.png") });
+});
+
+test("scripts can load, step, seek and run, and get the command line's JSON", async (t) => {
+    const { widgets, api } = await visit(t, "?example=collatz&gpu=gtx480&scheduler=frfcfs");
+    const expected = (args) => withoutHost(json(native, ["run", ...args.split(" ")]));
+    assert.deepEqual(
+        withoutHost(await api("result")),
+        expected("collatz --gpu gtx480 --scheduler frfcfs"),
+    );
+
+    await api("load", {
+        example: "spmv",
+        gpu: "rtx3090",
+        scheduler: "random",
+        set: { "sm.count": 9 },
+    });
+    assert.equal(await api("seek", 9000), 9000);
+    assert.equal(await api("step", -7), 8993);
+    await widgets.expect("so_far/Cycles", "8,993");
+    assert.deepEqual(
+        withoutHost(await api("run")),
+        expected("spmv --scheduler random --set sm.count=9"),
+    );
+
+    await assert.rejects(api("load", { scheduler: "fastest" }), /unknown scheduler 'fastest'/);
+    await assert.rejects(api("seek", -1), /a cycle from 0 up/);
+});
+
+test("a divergent warp shows its lanes and its stack", async (t) => {
+    const { page, widgets, api } = await visit(t, "", { deviceScaleFactor: 2 });
+    await open(
+        page,
+        kernelFiles(
+            "setp.ge.u32 p, t, 8; @p bra A; div.u32 r, t, 3; st.global.u32 [a], r; A: ret;",
+        ),
+    );
+    await widgets.expect("launch", "k <<<1, 64>>>");
+    await api("seek", 105);
+    await widgets.expect("lanes", "000000ff");
+    await widgets.expect("stack", "2");
+    await widgets.expect("warp_state", "dependency");
+    assert.equal(await page.evaluate(() => document.querySelector("canvas").width), 2 * 1366);
+});
+
+test("mistakes and faults are messages, and the page lives on", async (t) => {
+    const { page, widgets, api } = await visit(t, "?example=<img src=x>");
+    await widgets.expect("message", /unknown example '<img src=x>'/);
+    assert.equal(await page.locator("#message img").count(), 0);
+
+    await open(page, { "w.toml": kernelFiles("")["w.toml"] });
+    await widgets.expect("message", /^w.toml:1:10: error: k.ptx: this file has not been opened/);
+    await open(page, kernelFiles("nonsense;"));
+    await widgets.expect("message", /^k.ptx:7:1: error: unknown instruction/);
+    await open(page, kernelFiles("ret;", "shared_bytes = 999999"));
+    await widgets.expect("message", /cannot launch 'k'/);
+    for (const [cause, body] of Object.entries(faults)) {
+        await open(page, kernelFiles(body));
+        await widgets.expect(
+            "message",
+            new RegExp(`^k.cu:12:3: error: kernel 'k', block .*, thread .*: ${cause}`),
+        );
+        await assert.rejects(api("run"), new RegExp(cause));
+    }
+    await page.screenshot({ path: screenshotPath("page-fault.png") });
+
+    // This loop would run for a long time, and must not stand in the way of the next choice.
+    await open(page, kernelFiles("L: add.u32 r, r, 1; bra L;"));
+    await widgets.expect("status", /^Simulating ahead/);
+    await widgets.choose("input", "vecadd");
+    await widgets.expectResultOf("vecadd --gpu mini");
+});
+
+test("a Worker that dies is reported and replaced", async (t) => {
+    const { page, widgets, api } = await visit(t);
+    await page.workers()[0].evaluate(() => reportError(new Error("gone")));
+    await widgets.expect("message", /The simulator stopped/);
+    await api("load", { example: "collatz" });
+    await widgets.expectResultOf("collatz --gpu mini");
+});
+
+test("an idle page draws nothing", async (t) => {
+    const { page, widgets } = await visit(t);
+    await widgets.expectResultOf("reduce --gpu mini");
+    await page.evaluate(() => {
+        const { drawElements } = WebGL2RenderingContext.prototype;
+        WebGL2RenderingContext.prototype.drawElements = function (...args) {
+            window.drew = true;
+            drawElements.apply(this, args);
+        };
+    });
+    const drawsWithinASecond = async () => {
+        await page.evaluate(() => (window.drew = false));
+        await sleep(1000);
+        return page.evaluate(() => window.drew);
+    };
+    for (let tries = 0; await drawsWithinASecond(); tries++) {
+        assert.ok(tries < 30, "the page never came to rest");
+    }
+    await page.mouse.move(300, 300);
+    await page.waitForFunction(() => window.drew);
+});
+
+test("without WebGL the page says so, and still gives results", async (t) => {
+    const { page, api } = await visit(t, "", { flags: ["--disable-webgl", "--disable-webgl2"] });
+    assert.match(await page.innerText("#notice"), /needs WebGL 2/);
+    assert.equal((await api("run")).launches[0].kernel, "reduce");
+});

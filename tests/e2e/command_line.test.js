@@ -1,0 +1,201 @@
+// The command line as a user meets it, natively and as Wasm.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+
+import { call, faults, folderWith, json, kernelFiles, native, root, wasm } from "./support.js";
+
+function assertFails(build, args, files, status, message) {
+    const result = call(build, args, folderWith(files));
+    assert.equal(result.status, status, `${args.join(" ")}: ${result.stderr}`);
+    assert.match(result.stderr, message);
+    assert.equal(result.stdout, "");
+}
+
+for (const [name, build] of Object.entries({ native, wasm })) {
+    describe(name, () => {
+        test("run prints a report", () => {
+            const { status, stdout, stderr } = call(build, ["run", "transpose", "--gpu", "gtx480"]);
+            assert.equal(status, 0);
+            assert.equal(stderr, "");
+            assert.match(stdout, /^transpose on gtx480: gto scheduler/);
+            assert.match(stdout, /Bank conflicts +253,952/);
+            assert.match(
+                stdout,
+                /transpose.cu:12: A shared-memory request on this line takes 32.0 wave/,
+            );
+        });
+
+        test("--dump writes a buffer, from a workload saved as Windows saves it", () => {
+            const files = kernelFiles("st.global.u32 [a], t;");
+            for (const [file, text] of Object.entries(files)) {
+                files[file] = Buffer.from("\ufeff" + text.replaceAll("\n", "\r\n"), "utf16le");
+            }
+            const folder = folderWith(files);
+            json(build, [
+                "run",
+                join(folder, "w.toml"),
+                "--dump",
+                `data=${join(folder, "out.bin")}`,
+            ]);
+            const expected = Uint32Array.from({ length: 64 }, (_, thread) => thread);
+            assert.deepEqual(readFileSync(join(folder, "out.bin")), Buffer.from(expected.buffer));
+        });
+
+        test("bad input exits with 2, and says where and why", () => {
+            const good = kernelFiles("ret;");
+            for (const [args, files, message] of [
+                [
+                    "run w.toml",
+                    kernelFiles("ad.u32 r, 1, 2;"),
+                    /^k.ptx:7:1: error: unknown instruction/,
+                ],
+                ["run w.toml", kernelFiles("ret;", "grid ="), /^w.toml:8:\d+: error: invalid TOML/],
+                [
+                    "run w.toml",
+                    kernelFiles("ret;", "shared_bytes = 999999"),
+                    /^w.toml:3:1: .*cannot launch/,
+                ],
+                [
+                    "run w.toml",
+                    { ...good, "w.toml": good["w.toml"].replace('"k"', '"q"') },
+                    /:4:10: .*kernel/,
+                ],
+                [
+                    "run w.toml",
+                    { ...good, "w.toml": good["w.toml"].replace('["data"]', "[]") },
+                    /1 argument/,
+                ],
+                ["run gone.toml", {}, /^gone.toml: error: cannot read it: there is no such file/],
+                ["run k.ptx", good, /Give a workload file/],
+                ["run vecad", {}, /unknown example 'vecad'; did you mean 'vecadd'/],
+                [
+                    "run vecadd --scheduler fastest",
+                    {},
+                    /unknown scheduler 'fastest'; the choices are/,
+                ],
+                ["run vecadd --gpu voodoo", {}, /unknown GPU 'voodoo'/],
+                ["run vecadd --set sm.cores=1", {}, /unknown setting 'sm.cores'/],
+                ["run vecadd --threads -1", {}, /--threads takes a whole number/],
+                ["run vecadd --dump d=out.bin", {}, /unknown buffer 'd'/],
+                ["run vecadd --fast", {}, /--fast/],
+                ["run", {}, /input is required/],
+                ["rnu vecadd", {}, /unknown command 'rnu'/],
+                ["list things", {}, /unknown list 'things'/],
+                ["compare vecadd nothing", {}, /unknown example 'nothing'/],
+            ]) {
+                assertFails(build, args.split(" "), files, 2, message);
+            }
+        });
+
+        test("a fault exits with 3, and names the kernel, line, block and thread", () => {
+            for (const [cause, body] of Object.entries(faults)) {
+                const message = `^k.cu:12:3: error: kernel 'k', block \\(0,0,0\\), thread \\(\\d+,0,0\\): ${cause}`;
+                assertFails(
+                    build,
+                    ["run", "w.toml", "--json"],
+                    kernelFiles(body),
+                    3,
+                    new RegExp(message),
+                );
+            }
+            assertFails(
+                build,
+                ["run", "collatz", "--max-cycles", "6000"],
+                {},
+                3,
+                /after 6,000 cycles/,
+            );
+        });
+    });
+}
+
+test("the JSON has the fields of the contract, and its parts add up", () => {
+    const result = json(native, ["run", "reduce"]);
+    assert.deepEqual(
+        [result.format, result.gpu, result.scheduler, result.stdout],
+        [1, "rtx3090", "gto", ""],
+    );
+    assert.ok(result.host.seconds > 0 && result.host.peak_bytes > 0);
+    const [launch] = result.launches;
+    const cache = "accesses hits misses";
+    for (const [group, fields] of Object.entries({
+        occupancy: "registers blocks_per_sm theoretical achieved limiter",
+        divergence: "warps divergent_warps branches divergent_branches",
+        global: "load_requests load_sectors load_lines store_requests store_sectors store_lines",
+        shared: "requests wavefronts bank_conflicts",
+        dram: "read_bytes write_bytes row_hits row_misses row_conflicts",
+        ...Object.fromEntries(
+            ["l1", "l2", "constant", "texture", "icache"].map((key) => [key, cache]),
+        ),
+    })) {
+        for (const field of fields.split(" ")) {
+            assert.notEqual(launch[group][field], undefined, `${group}.${field}`);
+        }
+    }
+    assert.deepEqual(
+        [launch.kernel, launch.grid, launch.block],
+        ["reduce", [256, 1, 1], [256, 1, 1]],
+    );
+    assert.equal(launch.start_cycle + launch.cycles, result.cycles);
+    assert.equal(launch.ipc, result.warp_instructions / result.cycles);
+    const sum = (values) => values.reduce((total, value) => total + value);
+    assert.equal(
+        sum(Object.values(launch.stalls)) + launch.warp_instructions,
+        launch.resident_warp_cycles,
+    );
+    assert.equal(sum(launch.lines.map((line) => line.warp_instructions)), launch.warp_instructions);
+    assert.ok(launch.findings.every(({ rule, message, line }) => rule && message && line > 0));
+});
+
+test("compare has a row for each input and scheduler", () => {
+    const args = ["compare", "reduce", "--schedulers", "rr,gto", "collatz", "--gpu", "mini"];
+    const rows = json(native, args).map(({ input, scheduler }) => `${input} ${scheduler}`);
+    assert.deepEqual(rows, ["reduce rr", "reduce gto", "collatz rr", "collatz gto"]);
+    assert.match(call(native, args).stdout, /^collatz +rr +[\d,]+ +1\.000/m);
+});
+
+test("list names what is built in", () => {
+    const names = (what) =>
+        json(native, ["list", what]).map(({ name, summary }) => summary && name);
+    assert.deepEqual(names("gpus"), ["gtx480", "mini", "rtx3090"]);
+    assert.deepEqual(names("schedulers"), ["frfcfs", "gto", "random", "rr"]);
+    assert.equal(names("examples").length, 8);
+    assert.ok(names("settings").includes("sm.count"));
+});
+
+test("occupancy names its limiter", () => {
+    assert.deepEqual(
+        json(
+            native,
+            "occupancy --gpu rtx3090 --block 256 --registers 22 --shared 16384".split(" "),
+        ),
+        {
+            registers: 22,
+            blocks_per_sm: 5,
+            theoretical: 40 / 48,
+            limiter: "shared_memory",
+        },
+    );
+});
+
+test("a long run shows progress on a terminal", () => {
+    const folder = folderWith(kernelFiles("L: add.u32 r, r, 1; bra L;"));
+    // `script` gives it a terminal, and `head` ends it once it has shown enough.
+    const command = `script -qec '${native[0]} run w.toml --max-cycles 9999999999' /dev/null | head -c 100`;
+    assert.match(
+        call(["sh"], ["-c", command], folder).stdout,
+        /\r.\[Kw.toml: 0.0% of blocks, cycle [\d,]+/,
+    );
+});
+
+test("the reference lists every setting as the program does", () => {
+    const reference = readFileSync(join(root, "docs/settings.md"), "utf8");
+    for (const { name, summary } of json(native, ["list", "settings"])) {
+        assert.ok(
+            reference.includes(`| \`${name}\` |`) && reference.includes(summary),
+            `${name}: run scripts/update-settings-doc`,
+        );
+    }
+});

@@ -1,0 +1,49 @@
+// Native, threaded and Wasm runs print the same result.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { call, folderWith, json, native, root, wasm } from "./support.js";
+
+const names = (what) => json(native, ["list", what]).map(({ name }) => name);
+
+/** The JSON as printed, so that the spelling of numbers counts too. */
+function printed(build, args, cwd) {
+    const { status, stdout, stderr } = call(build, [...args, "--json"], cwd);
+    assert.equal(status, 0, stderr);
+    return stdout.replace(/"host": \{[^}]*\}/g, "");
+}
+
+for (const gpu of names("gpus")) {
+    test(`every example under every scheduler on ${gpu} is the same as Wasm`, () => {
+        for (const example of names("examples")) {
+            const args = ["compare", example, "--gpu", gpu];
+            const expected = printed(native, args);
+            assert.equal(expected.match(/"scheduler"/g).length, names("schedulers").length);
+            assert.equal(printed(wasm, args), expected, example);
+        }
+    });
+}
+
+test("threads change nothing", () => {
+    const args = ["compare", ...names("examples"), "--scheduler", "random"];
+    assert.equal(printed(native, [...args, "--threads", "3"]), printed(native, args));
+});
+
+test("floating-point results are the same bits as Wasm", () => {
+    const folder = folderWith({
+        "w.toml": `source = '${join(root, "tests/data/features.ptx")}'
+      buffers.out = { type = "f32", count = 4096, init = "random" }
+      [[launch]]
+      kernel = "maths"
+      grid = [1]
+      block = [1000]
+      args = ["out"]`,
+    });
+    const [first, second] = [native, wasm].map((build) => {
+        const result = printed(build, ["run", "w.toml", "--dump", "out=out.bin"], folder);
+        return [result, readFileSync(join(folder, "out.bin"))];
+    });
+    assert.deepEqual(first, second);
+});

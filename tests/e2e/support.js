@@ -1,0 +1,67 @@
+// What the tests of whole programs share.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const native = [join(root, "build/native/bin/warpscope")];
+export const wasm = [process.execPath, join(root, "build/web/warpscope.js")];
+
+export function call([program, ...prefix], args, cwd) {
+    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28, timeout: 600_000 };
+    return spawnSync(program, [...prefix, ...args], options);
+}
+
+export function json(build, args, cwd) {
+    const { status, stdout, stderr } = call(build, [...args, "--json"], cwd);
+    if (status !== 0) {
+        throw new Error(`warpscope ${args.join(" ")} exited with ${status}: ${stderr}`);
+    }
+    return JSON.parse(stdout);
+}
+
+export function withoutHost(result) {
+    return { ...result, host: undefined };
+}
+
+/** A folder with these files, removed when the tests end. */
+export function folderWith(files) {
+    const folder = mkdtempSync(join(tmpdir(), "warpscope-"));
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    for (const [name, contents] of Object.entries(files)) {
+        writeFileSync(join(folder, name), contents);
+    }
+    return folder;
+}
+
+/** A workload of one block of 64 threads. `body` is on line 7 of k.ptx, and line 12 of k.cu. */
+export function kernelFiles(body, launch = "") {
+    return {
+        "k.ptx": `.version 9.0
+.visible .entry k(.param .u64 data) {
+.reg .pred p; .reg .b32 t, r; .reg .b64 a;
+.loc 1 11 1
+ld.param.u64 a, [data]; mov.u32 t, %tid.x; mad.wide.u32 a, t, 4, a;
+.loc 1 12 3
+${body}
+}
+.file 1 "k.cu"`,
+        "w.toml": `source = "k.ptx"
+buffers.data = { type = "u32", count = 64 }
+[[launch]]
+kernel = "k"
+grid = [1]
+block = [64]
+args = ["data"]
+${launch}`,
+    };
+}
+
+export const faults = {
+    "out-of-bounds store": "st.global.u32 [a+4], t;",
+    "misaligned load": "ld.global.u32 r, [a+1];",
+    "barrier deadlock": "shr.u32 r, t, 5; bar.sync r;",
+    "endless loop": "L: bra L;",
+};
