@@ -61,6 +61,10 @@ const std::vector<Form> kForms = {
     {"sad INT", Sad, "daaa"}, {"div INT", Div, "daa"}, {"rem INT", Rem, "daa"},
     {"abs s16|s32|s64", Abs, "da"}, {"neg s16|s32|s64", Neg, "da"},
     {"min INT", Min, "daa"}, {"max INT", Max, "daa"},
+    {"add cc WORD", Add, "dCaa"}, {"addc WORD", Add, "daac"}, {"addc cc WORD", Add, "dCaac"},
+    {"sub cc WORD", Sub, "dCaa"}, {"subc WORD", Sub, "daac"}, {"subc cc WORD", Sub, "dCaac"},
+    {"mad lo|hi cc WORD", Mad, "dCaaa"}, {"madc lo|hi WORD", Mad, "daaac"},
+    {"madc lo|hi cc WORD", Mad, "dCaaac"},
 
     {"add ?ROUND ?ftz ?sat f32", Add, "daa"}, {"add ?ROUND f64", Add, "daa"},
     {"sub ?ROUND ?ftz ?sat f32", Sub, "daa"}, {"sub ?ROUND f64", Sub, "daa"},
@@ -128,10 +132,10 @@ const std::vector<Form> kForms = {
 
 /// The rest of the PTX manual's opcodes.
 constexpr std::string_view kOtherOpcodes =
-    "addc alloca applypriority bmsk brkpt brx clusterlaunchcontrol cp createpolicy discard dp2a "
-    "dp4a elect fns getctarank griddepcontrol isspacep istypep ldmatrix madc mapa match mbarrier "
+    "alloca applypriority bmsk brkpt brx clusterlaunchcontrol cp createpolicy discard dp2a "
+    "dp4a elect fns getctarank griddepcontrol isspacep istypep ldmatrix mapa match mbarrier "
     "mma movmatrix multimem pmevent prefetchu redux set setmaxnreg slct stackrestore stacksave "
-    "stmatrix subc suld suq sured sust szext tcgen05 tensormap tex tld4 txq vabsdiff vabsdiff2 "
+    "stmatrix suld suq sured sust szext tcgen05 tensormap tex tld4 txq vabsdiff vabsdiff2 "
     "vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vset vset2 "
     "vset4 vshl vshr vsub vsub2 vsub4 wgmma wmma";
 
@@ -216,8 +220,8 @@ bool accepts(const ParsedForm& form, const std::vector<std::string>& modifiers) 
 }
 
 std::size_t operand_count(std::string_view letters) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(letters, [](char c) { return c != '?' && c != '_'; }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        letters, [](char c) { return c != '?' && c != '_' && c != 'c' && c != 'C'; }));
 }
 
 void decode_modifier(Instruction& instruction, std::string_view word) {

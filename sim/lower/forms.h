@@ -16,7 +16,8 @@ struct MatchedForm {
     /// Sources:
     ///   a  of the instruction's type     x  twice as wide     u  32 bits     p  a predicate
     ///   S  of the source type, or wider  v  as V              m  an address  l  a label
-    ///   _  no operand, but a gap
+    /// Not written in PTX:
+    ///   _  a gap among the sources       c  the carry flag, read   C  the carry flag, written
     /// "*" stands for an instruction whose operands the translator reads by itself.
     std::string_view operands;
 };

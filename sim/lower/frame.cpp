@@ -167,6 +167,13 @@ AddressOperand Frame::address(const ptx::Operand& operand) {
     return result;
 }
 
+ir::Value Frame::carry_flag() {
+    if (!carry_flag_.is_register()) {
+        carry_flag_ = context_.function.add_register("CC.CF", 0);
+    }
+    return carry_flag_;
+}
+
 std::uint32_t Frame::label(const ptx::Operand& operand) const {
     if (operand.kind != Kind::Name || operand.bits != 0) {
         fail(operand, "expected a label here");

@@ -49,6 +49,8 @@ public:
     ir::Value source(const ptx::Operand& operand, Type type, Fit fit = Fit::Exact);
     ir::Value destination(const ptx::Operand& operand, Type type, Fit fit = Fit::Exact);
     AddressOperand address(const ptx::Operand& operand);
+    /// The condition code of add.cc and its kin, held like a predicate.
+    ir::Value carry_flag();
     /// The index of the statement that follows the label.
     std::uint32_t label(const ptx::Operand& operand) const;
 
@@ -69,6 +71,7 @@ private:
     const ptx::Function& function_;
     const Frame* caller_;
     std::uint32_t scope_ = 0;
+    ir::Value carry_flag_;
     std::map<std::pair<const ptx::Declaration*, std::string>, ir::Value> registers_;
     std::map<const ptx::Declaration*, CallParameter> own_parameters_;
     std::map<const ptx::Declaration*, CallParameter*> bound_parameters_;

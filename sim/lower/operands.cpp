@@ -146,6 +146,10 @@ private:
         for (std::size_t i = 0; i < letters.size(); ++i) {
             if (letters[i] == '_') {
                 ++sources_;
+            } else if (letters[i] == 'c') {
+                operation_.sources.at(sources_++) = frame_.carry_flag();
+            } else if (letters[i] == 'C') {
+                operation_.destinations.at(destinations_++) = frame_.carry_flag();
             } else if (letters.substr(i + 1).starts_with('?') && operand->kind == Kind::Pair) {
                 read(letters[i], operand->elements[0]);
                 read('P', operand++->elements[1]);

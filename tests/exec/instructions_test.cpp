@@ -53,6 +53,14 @@ TEST(Instructions, IntegerArithmetic) {
            {"max.u64 d, -1, 1", ~0ULL}});
 }
 
+TEST(Instructions, Carries) {
+    check({{"add.cc.u32 %r1, -1, 1; addc.u32 r, 5, 6", 12}, {"add.cc.u32 %r1, -2, 1; addc.u32 r, 5, 6", 11},
+           {"add.cc.u64 %rd1, -1, 1; addc.cc.u64 %rd1, -1, 0; addc.u64 d, 0, 0", 1},
+           {"sub.cc.u32 %r1, 0, 1; subc.u32 r, 5, 1", 3},
+           {"sub.cc.s32 %r1, 0, 1; subc.cc.s32 %r1, -1, -1; subc.s32 r, 0, 0", 0xffffffff},
+           {"mad.lo.cc.u32 %r1, -1, -1, -1; madc.hi.u32 r, -1, -1, 0", 0xffffffff}});
+}
+
 TEST(Instructions, Bits) {
     check({{"and.b32 r, 0xf0f0, 0xff00", 0xf000}, {"or.b64 d, 0x100000000, 1", 0x100000001},
            {"xor.b16 h, 0xff, 0x0f", 0xf0}, {"not.b16 h, 1", 0xfffe}, {"cnot.b32 r, 0", 1},

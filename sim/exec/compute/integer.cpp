@@ -98,6 +98,36 @@ Wrapping<T> divide(const Instruction& instruction, T a, T b) {
     return static_cast<Wrapping<T>>(remainder ? a % b : a / b);
 }
 
+Operand carry_in(const Instruction& instruction) {
+    return instruction.sources[instruction.opcode == Opcode::Mad ? 3 : 2];
+}
+
+/// add, sub and mad with a carry in, a carry out, or both. For sub the flag is a borrow.
+template <class T>
+void with_carry(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const bool multiplies = instruction.opcode == Opcode::Mad;
+    const LaneMask carries =
+        carry_in(instruction).present() ? registers.predicate(carry_in(instruction)) : 0;
+    LaneMask overflows = 0;
+    for (const unsigned lane : SetBits(lanes)) {
+        const auto source = [&](std::size_t i) {
+            return static_cast<T>(registers.read_lane(instruction.sources[i], lane));
+        };
+        Uint128 first = wrap(source(0));
+        if (multiplies) {
+            first = instruction.mode == Mode::Hi ? multiply_high(source(0), source(1))
+                                                 : multiply_low(wrap(source(0)), wrap(source(1)));
+        }
+        const Uint128 second = Uint128{wrap(source(multiplies ? 2 : 1))} + ((carries >> lane) & 1);
+        const Uint128 exact = instruction.opcode == Opcode::Sub ? first - second : first + second;
+        registers.write_lane(instruction.destinations[0], lane, static_cast<std::uint64_t>(exact));
+        overflows |= exact >> (8 * sizeof(Wrapping<T>)) != 0 ? kLaneBits[lane] : 0;
+    }
+    if (instruction.destinations[1].present()) {
+        registers.set_predicate(instruction.destinations[1], overflows, lanes);
+    }
+}
+
 Handlers product_handlers(const Instruction& instruction) {
     const bool adds = instruction.opcode == Opcode::Mad;
     if (instruction.mode == Mode::Lo) {
@@ -125,6 +155,10 @@ Handlers integer_handlers(const Instruction& instruction) {
     const Type type = instruction.type;
     if (instruction.saturate) {
         return kScalar<add_saturating>;
+    }
+    if (instruction.destinations[1].present() ||
+        carry_in(instruction).kind == Operand::Kind::Predicate) {
+        return by_integer_type(type, []<class T>(T) { return Handlers{with_carry<T>}; });
     }
     switch (instruction.opcode) {
         case Opcode::Add: return by_rows(type, []<class U>(U) { return kVector<add<U>>; });
