@@ -78,15 +78,14 @@ void draw_results_panel(const Model& model) {
                      ? view.so_far.title
                      : fmt::format("Launch {}: {}", view.launch + 1, view.so_far.title));
     probe("launch", view.so_far.title);
-    draw_rows(view.so_far, view.whole);
-    draw_stalls(view.so_far, view.whole);
-    if (!view.whole.findings.empty()) {
-        text("Findings", kHighlight);
-    }
+
     for (const Finding& finding : view.whole.findings) {
         wrapped_text(
-            fmt::format("{}:{}: {}", file_name(finding.file), finding.line, finding.message));
+            fmt::format("{}:{}: {}", file_name(finding.file), finding.line, finding.message),
+            kWarning);
     }
+    draw_rows(view.so_far, view.whole);
+    draw_stalls(view.so_far, view.whole);
 }
 
 }  // namespace warpscope::gui

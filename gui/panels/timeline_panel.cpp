@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kWheelZoom = 1.25;
 constexpr double kButtonZoom = 2;
-constexpr unsigned kFutureDimming = 165;
+constexpr unsigned kFutureDimming = 130;
 
 /// The area of cells, and its mapping to cycles and warp slots.
 class Plot {
