@@ -74,8 +74,11 @@ Window::~Window() {
 
 void Window::handle(const SDL_Event& event) {
     // A tab takes a click only if it was hovered a frame before, which a tap or a quick hand skips.
-if (event.type == SDL_MOUSEBUTTONDOWN && !ImGui::GetCurrentContext()->InputEventsQueue.empty()) { draw_frame(); }
-ImGui_ImplSDL2_ProcessEvent(&event);
+    if (event.type == SDL_MOUSEBUTTONDOWN &&
+        !ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
+        draw_frame();
+    }
+    ImGui_ImplSDL2_ProcessEvent(&event);
     invalidate();
 }
 

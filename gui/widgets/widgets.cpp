@@ -26,9 +26,9 @@ float ems(float count) {
     return count * ImGui::GetFontSize();
 }
 
-void text(std::string_view text, ImU32 colour) {
+void text(std::string_view content, ImU32 colour) {
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
-    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+    ImGui::TextUnformatted(content.data(), content.data() + content.size());
     ImGui::PopStyleColor();
 }
 

@@ -15,11 +15,11 @@ namespace warpscope::gui {
 /// A width in multiples of the font's size.
 float ems(float count);
 
-void text(std::string_view text, ImU32 colour = kText);
-void wrapped_text(std::string_view text, ImU32 colour = kText);
-void right_aligned_text(std::string_view text, ImU32 colour = kText);
+void text(std::string_view content, ImU32 colour = kText);
+void wrapped_text(std::string_view content, ImU32 colour = kText);
+void right_aligned_text(std::string_view content, ImU32 colour = kText);
 /// For the widget just drawn.
-void tooltip(std::string_view text);
+void tooltip(std::string_view content);
 
 /// Stays on the line if `width` more fits there.
 void same_line_if_room(float width);

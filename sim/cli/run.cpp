@@ -135,16 +135,22 @@ int run(const Arguments& arguments) {
         fmt::print(stderr, "{}\n", gpu.fault().text());
         return kExitFault;
     }
-    // The report comes first, so that a dump that cannot be written does not lose a long run.
+    // Neither a closed pipe nor a dump that cannot be written loses the rest of a long run.
+    int status = 0;
+    for (const Dump& dump : dumps) {
+        try {
+            write_host_file(dump.path, gpu.read(dump.buffer));
+        } catch (const InputError& error) {
+            fmt::print(stderr, "{}\n", error.what());
+            status = kExitBadInput;
+        }
+    }
     if (arguments.json) {
         print_line(to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()})));
     } else {
         print_report(gpu, experiment, arguments.request.input, stopwatch.seconds());
     }
-    for (const Dump& dump : dumps) {
-        write_host_file(dump.path, gpu.read(dump.buffer));
-    }
-    return 0;
+    return status;
 }
 
 }  // namespace warpscope::cli

@@ -68,6 +68,9 @@ std::string hint_for(std::string_view text, std::uint32_t line_number) {
     if (has("\u00a0") || has("\u200b")) {
         return " (the line has a no-break or zero-width space)";
     }
+    if (line.starts_with("```")) {
+        return " (remove the Markdown fence)";
+    }
     if (has("\\") && has("\"")) {
         return " (in a path, write / for \\, or use single quotes)";
     }

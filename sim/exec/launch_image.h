@@ -22,7 +22,7 @@ struct LaunchRequest {
 
 struct LaunchImage {
     /// `variables` holds the address of each of the program's variables.
-    LaunchImage(std::shared_ptr<const Program> program, LaunchRequest request,
+    LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
                 std::span<const Address> variables);
 
     std::shared_ptr<const Program> program;

@@ -31,7 +31,8 @@ unsigned await_change(const std::atomic<unsigned>& value, unsigned old) {
 
 class WorkerPool::Threads {
 public:
-    explicit Threads(unsigned workers) : errors_(workers) {
+    explicit Threads(unsigned workers) {
+        errors_.resize(workers);
         for (unsigned worker = 1; worker < workers; ++worker) {
             threads_.emplace_back([this, worker] { serve(worker); });
         }

@@ -1,5 +1,7 @@
 // The command line as a user meets it, natively and as Wasm.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -149,6 +151,17 @@ test("the JSON has the fields of the contract, and its parts add up", () => {
     assert.ok(launch.findings.every(({ rule, message, line }) => rule && message && line > 0));
 });
 
+test("a dump that cannot be written does not lose the result", () => {
+    const { status, stdout, stderr } = call(
+        native,
+        ["run", "reduce", "--json", "--dump", "total=no/where"],
+        folderWith({}),
+    );
+    assert.equal(status, 2);
+    assert.match(stderr, /^no\/where: error: cannot write it/);
+    assert.equal(JSON.parse(stdout).launches.length, 1);
+});
+
 test("compare has a row for each input and scheduler", () => {
     const args = ["compare", "reduce", "--schedulers", "rr,gto", "collatz", "--gpu", "mini"];
     const rows = json(native, args).map(({ input, scheduler }) => `${input} ${scheduler}`);
@@ -180,14 +193,13 @@ test("occupancy names its limiter", () => {
     );
 });
 
-test("a long run shows progress on a terminal", () => {
-    const folder = folderWith(kernelFiles("L: add.u32 r, r, 1; bra L;"));
-    // `script` gives it a terminal, and `head` ends it once it has shown enough.
-    const command = `script -qec '${native[0]} run w.toml --max-cycles 9999999999' /dev/null | head -c 100`;
-    assert.match(
-        call(["sh"], ["-c", command], folder).stdout,
-        /\r.\[Kw.toml: 0.0% of blocks, cycle [\d,]+/,
-    );
+test("a long run shows progress on a terminal", { timeout: 60_000 }, async (t) => {
+    const cwd = folderWith(kernelFiles("L: add.u32 r, r, 1; bra L;"));
+    const command = `exec '${native[0]}' run w.toml --max-cycles 9999999999`;
+    const terminal = spawn("script", ["-qec", command, "/dev/null"], { cwd });
+    t.after(() => terminal.kill("SIGKILL"));
+    const [shown] = await once(terminal.stdout, "data");
+    assert.match(String(shown), /w.toml: 0.0% of blocks, cycle [\d,]+/);
 });
 
 test("the reference lists every setting as the program does", () => {

@@ -26,10 +26,12 @@ export function withoutHost(result) {
     return { ...result, host: undefined };
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "warpscope-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A folder with these files, removed when the tests end. */
 export function folderWith(files) {
-    const folder = mkdtempSync(join(tmpdir(), "warpscope-"));
-    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    const folder = mkdtempSync(join(scratch, "files-"));
     for (const [name, contents] of Object.entries(files)) {
         writeFileSync(join(folder, name), contents);
     }

@@ -172,6 +172,8 @@ TEST(DataFiles, CsvThatCouldBeMisreadIsRefused) {
     EXPECT_TRUE(contains(file_refusal("a.csv", "\"1,000\",2"), "'1,000' is not a number"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "value\n1,5\n2,5"),
                          "a.csv:2: error: this row has 2 cells, but the first has 1"));
+    EXPECT_TRUE(contains(file_refusal("a.csv", "1,2\n#N/A,4"), "'#N/A' is not a number"));
+    EXPECT_TRUE(contains(file_refusal("a.csv", "NA\n2"), "'NA' is not a number"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1,,3"), "this cell is empty"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1,2\n3"), "a.csv:2: error: this row has 1 cell"));
     EXPECT_TRUE(contains(file_refusal("a.csv", "1\nx"), "a.csv:2:1: error: 'x' is not a number"));

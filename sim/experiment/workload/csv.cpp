@@ -45,10 +45,20 @@ std::vector<std::string_view> cells_of(std::string_view line, char separator) {
     return cells;
 }
 
+/// A comment needs its space, or a row that starts with a spreadsheet's #N/A would vanish.
+bool is_skipped(std::string_view line) {
+    return line.empty() || line == "#" || line.starts_with("# ") || line.starts_with("sep=");
+}
+
+bool marks_a_missing_value(std::string_view cell) {
+    const std::string word = to_lower(cell);
+    return word == "n/a" || word == "na" || word == "null" || word == "none";
+}
+
 bool is_heading(const std::vector<std::string_view>& cells) {
     return std::ranges::all_of(cells, [](std::string_view cell) {
         const char first = cell.empty() ? '\0' : to_lower(cell)[0];
-        return first >= 'a' && first <= 'z' && !parse_number(cell);
+        return first >= 'a' && first <= 'z' && !parse_number(cell) && !marks_a_missing_value(cell);
     });
 }
 
@@ -71,7 +81,7 @@ std::vector<std::byte> read_csv(std::string_view text, const std::string& file, 
     std::uint32_t number = 0;
     for (const std::string_view line : split(text, '\n')) {
         ++number;
-        if (trim(line).empty() || trim(line).starts_with('#') || line.starts_with("sep=")) {
+        if (is_skipped(trim(line))) {
             continue;
         }
         const char found = separator == 0 ? separator_of(trim(line)) : separator;

@@ -27,8 +27,8 @@ public:
     };
 
 private:
-    std::int64_t whole(std::size_t node) const;
-    double real(std::size_t node) const;
+    std::int64_t whole(std::size_t index) const;
+    double real(std::size_t index) const;
     std::int64_t compare(const Node& node) const;
     std::int64_t integer_operation(char operation, std::int64_t a, std::int64_t b) const;
 
