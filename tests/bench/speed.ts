@@ -2,7 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
 
-const { values: options } = parseArgs({
+const { values: options, positionals } = parseArgs({
+    allowPositionals: true,
     options: {
         peer: { type: "string" },
         gpu: { type: "string", default: "gtx480" },
@@ -49,7 +50,7 @@ printRow(headings);
 printRow(headings.map((_, column) => (column === 0 ? "---" : "---:")));
 
 const ratios: number[][] = [];
-for (const { name } of examples) {
+for (const name of positionals.length > 0 ? positionals : examples.map(({ name }) => name)) {
     const args = ["run", name, "--gpu", options.gpu, "--threads", "1", "--json"];
     const result = JSON.parse(run([...native, ...args]).output) as { warp_instructions: number };
     const seconds = medianSeconds([...native, ...args]);
