@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kWheelZoom = 1.25;
 constexpr double kButtonZoom = 2;
+constexpr float kTallestRowEms = 2;
 constexpr unsigned kFutureDimming = 130;
 
 /// The area of cells, and its mapping to cycles and warp slots.
@@ -94,7 +95,9 @@ private:
                           label.c_str());
         };
         label_left("Cycle", min_.y - line - 1, kMuted);
-        const auto middle = [&](unsigned slot) { return y_of(slot) + (row_height_ - line) / 2; };
+        const auto middle = [&](unsigned slot) {
+            return std::max(y_of(slot) + (row_height_ - line) / 2, min_.y - 3);
+        };
         const unsigned stride =
             std::bit_ceil(static_cast<unsigned>(std::ceil(0.85F * line / row_height_)));
         for (unsigned slot = 0; slot < slots_; ++slot) {
@@ -143,7 +146,8 @@ private:
             const std::string note =
                 fmt::format("The launch's first block arrives at cycle {}. Play skips to it.",
                             with_commas(first_block));
-            list_.AddText({min_.x + ems(1), (min_.y + max_.y) / 2}, kText, note.c_str());
+            list_.AddText(nullptr, 0, {min_.x + ems(1), min_.y + ems(0.5F)}, kText, note.c_str(),
+                          nullptr, max_.x - min_.x - ems(2));
         }
     }
 
@@ -232,8 +236,11 @@ void TimelinePanel::draw(Model& model) {
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 min = {std::round(corner.x + ems(3)),
                         std::round(corner.y + ImGui::GetTextLineHeight() + 2)};
-    const ImVec2 max = {corner.x + room.x, corner.y + room.y};
-    if (!model.loaded() || max.x - min.x < ems(2) || max.y - min.y < ems(1)) {
+    const unsigned slots = model.loaded() ? model.loaded()->warp_slots : 0;
+    const ImVec2 max = {
+        corner.x + room.x,
+        std::min(corner.y + room.y, min.y + ems(kTallestRowEms) * static_cast<float>(slots))};
+    if (max.x - min.x < ems(2) || max.y - min.y < ems(1)) {
         return;
     }
     plot_width_ = max.x - min.x;
@@ -247,7 +254,7 @@ void TimelinePanel::draw(Model& model) {
     ImGui::SetCursorScreenPos(min);
     ImGui::InvisibleButton("plot", {plot_width_, max.y - min.y});
     probe("timeline");
-    Plot plot(model, viewport_, model.loaded()->warp_slots, min, max);
+    Plot plot(model, viewport_, slots, min, max);
     plot.interact();
     plot.draw();
     revealed_ = model.cursor();

@@ -50,7 +50,7 @@ struct Preset {
 
 struct Loaded {
     unsigned sms = 0;
-    unsigned warp_slots = 0;
+    unsigned warp_slots = 0;  ///< The most that any launch fills on one SM.
     Cycle launch_latency = 0;
 };
 

@@ -34,6 +34,20 @@ FileReader with_opened_files(std::map<std::string, std::string> files, FileReade
     };
 }
 
+unsigned warp_slots_used(const CommandLog& log) {
+    unsigned most = 0;
+    for (const Command& command : log.commands()) {
+        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+            const std::uint64_t share = divide_up<std::uint64_t>(
+                launch->image->request.grid.volume(), log.config().sm.count);
+            const auto blocks = static_cast<unsigned>(
+                std::min<std::uint64_t>(share, launch->occupancy.blocks_per_sm));
+            most = std::max(most, blocks * launch->image->warps_per_block);
+        }
+    }
+    return most;
+}
+
 Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
     Listing listing = {launch.kernel().sources, {}};
     for (const std::string& path : launch.program->files) {
@@ -126,7 +140,7 @@ void Server::load(Load request) {
     const Experiment experiment = prepare_experiment(wanted, reader);
     run_.emplace(Run{experiment, Playback(experiment.start())});
     const GpuConfig& config = experiment.log->config();
-    reply(Loaded{config.sm.count, config.sm.max_threads / kWarpSize,
+    reply(Loaded{config.sm.count, warp_slots_used(*experiment.log),
                  config.chip.launch_latency_cycles});
 }
 

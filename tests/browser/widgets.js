@@ -106,7 +106,7 @@ export class Widgets {
         await this.expect("cycle", /^\d\d+$/);
         await this.click("play");
         await this.expect("play", "Play");
-        await this.click("timeline", 0.5, 10.5 / 48);
+        await this.click("timeline", 0.5, 10.5 / (8 * launch.occupancy.blocks_per_sm));
         await this.expect("warp", "w10: block (15,0,0), warp 2, scheduler 0");
 
         await this.click("end");

@@ -78,6 +78,7 @@ TEST_F(Window, PlaysAtItsSpeedAndPausesAtTheEnd) {
 
 TEST_F(Window, FetchesTheTimelineInTiles) {
     open("ret;");
+    EXPECT_EQ(model_.loaded().value().warp_slots, 2U);
     EXPECT_EQ(model_.tile(1, 0), nullptr);
     settle();
     const auto stall = [this](unsigned slot, unsigned cycle) {
