@@ -31,7 +31,7 @@ use_new_emsdk() {
         install_packages ca-certificates
         rm -rf "$emsdk"
         {
-            git clone --quiet --depth 1 --branch "$emscripten_version" \
+            git -c advice.detachedHead=false clone --quiet --depth 1 --branch "$emscripten_version" \
                 https://github.com/emscripten-core/emsdk.git "$emsdk" &&
                 "$emsdk/emsdk" install "$emscripten_version" &&
                 "$emsdk/emsdk" activate "$emscripten_version"

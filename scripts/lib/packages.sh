@@ -76,5 +76,5 @@ install_test_packages() {
 install_lint_packages() {
     install_packages libgtest-dev
     install_commands clang-format-14=clang-format-14 clang-tidy-14=clang-tidy-14 \
-        shellcheck=shellcheck
+        clang-tidy-19=clang-tidy-19 shellcheck=shellcheck
 }

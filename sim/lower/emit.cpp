@@ -11,7 +11,7 @@
 namespace warpscope::ir {
 namespace {
 
-/// ptxas keeps a stack pointer, and reports two more registers than its code names.
+/// An estimate of what ptxas sets aside, such as its stack pointer.
 constexpr std::uint32_t kReservedRegisters = 3;
 constexpr std::uint32_t kMaxRows = 32768;
 constexpr std::uint32_t kUnassigned = ~std::uint32_t{0};
