@@ -27,7 +27,6 @@ bool looks_like_preset(const std::string& name, const std::string& bytes) {
 
 void Model::load(protocol::Load setup) {
     look_ = {};
-    slot_ = 0;
     playing_ = false;
     reload(std::move(setup));
 }
@@ -81,7 +80,7 @@ void Model::receive(const protocol::Message& message) {
 
 void Model::take(protocol::Loaded reply) {
     loaded_ = reply;
-    select_slot(slot_);
+    look_.slot = std::min(look_.slot, reply.warp_slots - 1);
     select_sm(look_.sm);
 }
 
@@ -101,7 +100,8 @@ void Model::take(protocol::Listing reply) {
 void Model::take(protocol::View reply) {
     view_ = std::move(reply);
     awaited_look_.reset();
-    if (view_.cycle != look_.cycle || view_.sm != look_.sm || view_is_stale_) {
+    if (view_.cycle != look_.cycle || view_.sm != look_.sm || view_.slot != look_.slot ||
+        view_is_stale_) {
         look();
     }
 }
@@ -152,7 +152,8 @@ void Model::advance(double seconds) {
     const auto whole = static_cast<Cycle>(part_cycle_);
     part_cycle_ -= static_cast<double>(whole);
     Cycle target = cursor() + whole;
-    if (settled()) {  // There is nothing to watch before a launch's first block.
+    if (settled() &&
+        view_.warps.empty()) {  // There is nothing to watch before a launch's first block.
         target = std::max(target, view_.launch_start + loaded_->launch_latency);
     }
     target = std::min(target, std::max(explored_.cycles, cursor()));
@@ -168,7 +169,8 @@ void Model::select_sm(unsigned sm) {
 }
 
 void Model::select_slot(unsigned slot) {
-    slot_ = loaded_ ? std::min(slot, loaded_->warp_slots - 1) : slot;
+    look_.slot = loaded_ ? std::min(slot, loaded_->warp_slots - 1) : slot;
+    look();
 }
 
 const WarpReport* Model::warp(unsigned slot) const {

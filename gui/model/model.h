@@ -49,7 +49,7 @@ public:
     // The selection.
     unsigned sm() const { return look_.sm; }
     void select_sm(unsigned sm);
-    unsigned slot() const { return slot_; }
+    unsigned slot() const { return look_.slot; }
     void select_slot(unsigned slot);
     /// Null if the slot holds no warp at the cursor.
     const WarpReport* warp(unsigned slot) const;
@@ -90,7 +90,6 @@ private:
     std::uint32_t generation_ = 0;
 
     protocol::Look look_;
-    unsigned slot_ = 0;
     bool playing_ = false;
     double speed_ = 30;
     double part_cycle_ = 0;

@@ -169,7 +169,7 @@ private:
         // The listing is that of the launch under the cursor.
         const protocol::View& view = model_.view();
         const auto& code = model_.listing().instructions;
-        if (cycle >= view.launch_start && cycle < view.launch_end && state.pc < code.size()) {
+        if (state.launch == view.launch && state.pc < code.size()) {
             lines += fmt::format("\n{}: {}", state.pc, code[state.pc].text);
         }
         tooltip(lines);

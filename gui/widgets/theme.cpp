@@ -28,6 +28,9 @@ constexpr std::array<ImU32, kStallCount> kStallColours = {
     IM_COL32(153, 153, 51, 255),   // Branch
     IM_COL32(104, 112, 124, 255),  // Fetch
     IM_COL32(92, 72, 190, 255),    // Drain
+    IM_COL32(238, 204, 170, 255),  // ConstantMemory
+    IM_COL32(238, 102, 119, 255),  // Texture
+    IM_COL32(140, 81, 10, 255),    // AsyncCopy
 };
 
 void set_colours(ImU32 colour, std::initializer_list<ImGuiCol> roles) {

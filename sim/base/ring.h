@@ -19,6 +19,8 @@ public:
     T& back() { return items_[(tail_ - 1) & mask_]; }
 
     void pop() { ++head_; }
+    /// Counted from the front.
+    T& operator[](std::uint32_t index) { return items_[(head_ + index) & mask_]; }
 
     void push(const T& item) {
         if (size() == mask_) {

@@ -1,6 +1,7 @@
 // Text as people save and type it.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -25,6 +26,15 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// What follows the last slash or backslash.
 std::string_view file_name(std::string_view path);
 bool has_extension(std::string_view path, std::string_view lower_case_extension);
+
+/// The whole of `text` as a whole number that fits in a T, or nothing.
+template <class T>
+std::optional<T> parse_integer(std::string_view text, int base = 10) {
+    T value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
 
 /// The whole of `text` as a number, or nothing.
 std::optional<double> parse_double(std::string_view text);

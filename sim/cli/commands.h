@@ -15,6 +15,7 @@ struct Arguments {
     ExperimentRequest request;
     bool json = false;
     std::vector<std::string> dumps;       ///< run: BUFFER=FILE.
+    std::string dram_trace;               ///< run: a path.
     std::vector<std::string> inputs;      ///< compare.
     std::vector<std::string> schedulers;  ///< compare: empty for all.
     std::string listed;                   ///< list.

@@ -39,7 +39,7 @@ std::vector<std::string> table_row(const std::string& input, const Gpu& gpu, Cyc
             gpu.now() == 0 ? "-" : fmt::format("{:.3f}", ratio(baseline, gpu.now())),
             with_commas(total.warp_instructions),
             fmt::format("{:.2f}", ratio(total.warp_instructions, gpu.now())),
-            percent(ratio(total.active_lanes, total.warp_instructions * kWarpSize)),
+            percent(simt_efficiency_of(total)),
             share(sum.l1.hits, sum.l1.accesses()),
             share(sum.l2.hits, sum.l2.accesses()),
             share(sum.dram.row_hits, sum.dram.requests())};

@@ -1,6 +1,5 @@
 // The command line's grammar, and its exit statuses.
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <cstdio>
 #include <limits>
 
@@ -18,14 +17,12 @@ template <class T>
 CLI::Option* add_number(CLI::App& command, const std::string& flag, T& target, std::uint64_t min,
                         std::uint64_t max, const std::string& help) {
     const auto convert = [&target, flag, min, max](const std::string& text) {
-        std::uint64_t value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-        if (error != std::errc{} || end != text.data() + text.size() || value < min ||
-            value > max) {
+        const std::optional<std::uint64_t> value = parse_integer<std::uint64_t>(text);
+        if (!value || *value < min || *value > max) {
             throw InputError({}, flag + " takes a whole number from " + std::to_string(min) +
                                      " to " + std::to_string(max) + ", not " + quote(text));
         }
-        target = static_cast<T>(value);
+        target = static_cast<T>(*value);
     };
     return command.add_option_function<std::string>(flag, convert, help)->type_name("N");
 }
@@ -70,6 +67,10 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->type_name("BUFFER=FILE")
         ->allow_extra_args(false)
         ->take_all();
+
+    run.add_option("--dram-trace", arguments.dram_trace, "Write every DRAM command, as CSV")
+        ->type_name("FILE")
+        ->each([&arguments](const std::string&) { arguments.request.options.trace_dram = true; });
 
     CLI::App& compare =
         *app.add_subcommand("compare", "One table, with a row for each input and scheduler");

@@ -17,6 +17,7 @@ namespace warpscope::cli {
 namespace {
 
 constexpr std::size_t kLaunchesInFull = 8;
+constexpr std::size_t kCopiesShown = 24;
 constexpr std::size_t kHottestLines = 5;
 constexpr double kLeastShareShown = 0.005;
 constexpr double kBarWidth = 40;
@@ -90,7 +91,8 @@ void print_hottest_lines(LaunchMetrics metrics, const Experiment& experiment) {
 void print_launch(const LaunchResult& launch, const Experiment& experiment) {
     const GpuConfig& config = experiment.log->config();
     const Summary summary = summarise(launch, config, experiment.options.functional);
-    print_line("\n" + summary.title);
+    print_line("\n" + summary.title +
+               (launch.start_cycle == 0 ? "" : ", from cycle " + with_commas(launch.start_cycle)));
     print_figures(summary);
     if (!experiment.options.functional) {
         print_stalls(summary);
@@ -103,6 +105,43 @@ void print_launch(const LaunchResult& launch, const Experiment& experiment) {
         print_line(
             fmt::format("    {}:{}: {}", file_name(finding.file), finding.line, finding.message));
     }
+}
+
+void print_transfers(const Gpu& gpu) {
+    Table table = {{"Copy", "To", "Stream", "Bytes", "Start", "Cycles"}};
+    for (const TransferResult& copy :
+         std::span(gpu.transfers()).first(std::min(gpu.transfers().size(), kCopiesShown))) {
+        table.push_back({printable(copy.buffer), copy.to_device ? "device" : "host",
+                         std::to_string(copy.stream), with_commas(copy.bytes),
+                         with_commas(copy.start_cycle), with_commas(copy.cycles)});
+    }
+    print_line("");
+    print_table(table, "llrrrr");
+    if (gpu.transfers().size() > kCopiesShown) {
+        print_line(fmt::format("--json has all {} copies.", gpu.transfers().size()));
+    }
+}
+
+/// What the kernels printed, as they printed it.
+void print_output(std::string_view text) {
+    if (!text.empty()) {
+        print_line(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)));
+    }
+}
+
+std::string dram_trace_csv(const Gpu& gpu) {
+    constexpr std::array<const char*, 5> kNames = {"RD", "WR", "ACT", "PRE", "REF"};
+    std::string text = "channel,clock,command,bank,row\n";
+    for (unsigned channel = 0; channel < gpu.config().dram.channels; ++channel) {
+        for (const DramTraceEntry& entry : gpu.dram_trace(channel)) {
+            text += fmt::format(
+                "{},{},{},{},{}\n", channel, entry.clock,
+                kNames[static_cast<std::size_t>(entry.command)],
+                entry.bank == DramTraceEntry::kAllBanks ? "all" : std::to_string(entry.bank),
+                entry.command <= DramCommand::Activate ? std::to_string(entry.row) : "");
+        }
+    }
+    return text;
 }
 
 void print_report(const Gpu& gpu, const Experiment& experiment, const std::string& input,
@@ -120,6 +159,9 @@ void print_report(const Gpu& gpu, const Experiment& experiment, const std::strin
     if (gpu.launch_count() > kLaunchesInFull) {
         print_line(fmt::format("\n--json has all {} launches.", gpu.launch_count()));
     }
+    if (!gpu.transfers().empty()) {
+        print_transfers(gpu);
+    }
     print_line(fmt::format("\nSimulated in {:.2f} s.", seconds));
 }
 
@@ -131,19 +173,30 @@ int run(const Arguments& arguments) {
     const std::vector<Dump> dumps = parse_dumps(arguments.dumps, experiment);
     Gpu gpu = experiment.start();
     run_with_progress(gpu, arguments.request.input);
+    if (!arguments.json) {
+        print_output(gpu.printed());
+    }
     if (gpu.status() == RunStatus::Faulted) {
+        std::fflush(stdout);
         fmt::print(stderr, "{}\n", gpu.fault().text());
         return kExitFault;
     }
     // Neither a closed pipe nor a dump that cannot be written loses the rest of a long run.
     int status = 0;
-    for (const Dump& dump : dumps) {
+    const auto save = [&status](const std::string& path, std::span<const std::byte> bytes) {
         try {
-            write_host_file(dump.path, gpu.read(dump.buffer));
+            write_host_file(path, bytes);
         } catch (const InputError& error) {
             fmt::print(stderr, "{}\n", error.what());
             status = kExitBadInput;
         }
+    };
+    for (const Dump& dump : dumps) {
+        save(dump.path, gpu.read(dump.buffer));
+    }
+    if (experiment.options.trace_dram) {
+        const std::string trace = dram_trace_csv(gpu);
+        save(arguments.dram_trace, std::as_bytes(std::span(trace)));
     }
     if (arguments.json) {
         print_line(to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()})));

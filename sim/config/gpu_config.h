@@ -1,9 +1,12 @@
 // Every number that describes a GPU. A setting's key is its member's path, such as `sm.count`.
+// Optional settings start at the value that a preset file gets by leaving them out.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
+
+#include "base/types.h"
 
 namespace warpscope {
 
@@ -11,7 +14,11 @@ struct ChipConfig {
     std::uint32_t clock_mhz = 0;              ///< SMs, interconnect and L2.
     std::uint32_t launch_latency_cycles = 0;  ///< From a launch's start to its first block.
     std::uint32_t memory_mib = 0;             ///< Device memory.
+    std::uint32_t gpcs = 1;
+    std::uint32_t concurrent_kernels = 16;
 };
+
+enum class Reconvergence : std::uint8_t { Stack, Independent };
 
 struct SmConfig {
     std::uint32_t count = 0;
@@ -25,6 +32,18 @@ struct SmConfig {
     std::uint32_t register_allocation_unit = 0;  ///< A warp's registers round up to this.
     std::uint32_t register_partitions = 0;       ///< A warp's registers lie within one of these.
     std::uint32_t instruction_buffer_entries = 0;
+    std::uint32_t per_tpc = 1;
+    std::uint32_t issue_width = 1;
+    bool concurrent_integer = true;  ///< Otherwise integer instructions use the FP32 units.
+    Reconvergence reconvergence = Reconvergence::Stack;
+
+    std::uint32_t warp_slots() const { return max_threads / kWarpSize; }
+};
+
+/// One scheduler's part of the register file.
+struct RegisterFileConfig {
+    std::uint32_t banks = 1;  ///< Register r is in bank r % banks.
+    std::uint32_t reads_per_bank = 8;
 };
 
 /// A kind of execution unit. Scheduler s issues to unit s % count.
@@ -41,10 +60,14 @@ struct UnitsConfig {
     UnitConfig sfu;
     UnitConfig divide;  ///< Division, remainder and exact roots, which hardware runs as sequences.
     UnitConfig branch;  ///< Its latency runs from issue until fetch may follow the branch.
+    UnitConfig tensor = {0, 32, 32};  ///< Its times are those of a 16 x 16 x 16 product of halves.
 };
+
+enum class Coalescing : std::uint8_t { Warp, HalfWarp };
 
 struct LoadStoreConfig {
     std::uint32_t queue_instructions = 0;  ///< Issued, and not yet through the L1 or the banks.
+    Coalescing coalescing = Coalescing::Warp;
 };
 
 struct SharedConfig {
@@ -60,6 +83,21 @@ struct InstructionCacheConfig {
     std::uint32_t size_bytes = 0;
     std::uint32_t ways = 0;
     std::uint32_t instruction_bytes = 0;  ///< A power of two.
+    std::uint32_t prefetch_lines = 0;
+};
+
+struct ConstantCacheConfig {
+    std::uint32_t size_bytes = 2048;
+    std::uint32_t ways = 4;
+    std::uint32_t latency_cycles = 30;
+};
+
+struct TextureConfig {
+    std::uint32_t size_bytes = 0;  ///< 0 if the L1 serves as the texture cache.
+    std::uint32_t ways = 4;
+    std::uint32_t latency_cycles = 100;
+    std::uint32_t lanes_per_cycle = 4;
+    bool read_only_loads = false;  ///< ld.global.nc goes through the texture unit.
 };
 
 struct L1Config {
@@ -72,13 +110,21 @@ struct L1Config {
     bool sectored = false;     ///< A miss fetches the sectors asked for, not the whole line.
     bool write_evict = false;  ///< A store drops the line; otherwise it updates it.
     bool unified = false;      ///< Shared memory in use is taken out of `size_bytes`, by ways.
+    bool stepped_carve_out = false;
+    bool caches_global_loads = true;
+    bool write_allocate = false;
+    bool write_back_local = false;
+    std::uint32_t lines_per_cycle = 1;
+    std::uint32_t banks = 0;  ///< 0 if data never conflicts.
 };
 
 struct InterconnectConfig {
-    std::uint32_t latency_cycles = 0;  ///< One way. Also the length of an epoch.
-    std::uint32_t flit_bytes = 0;      ///< Data that a port moves in a cycle.
-    std::uint32_t queue_packets = 0;   ///< A sender's credits: packets sent and not yet taken.
-    bool ideal = false;                ///< Unlimited bandwidth and credits, at the same latency.
+    std::uint32_t latency_cycles = 0;     ///< One way. Also the length of an epoch.
+    std::uint32_t flit_bytes = 0;         ///< Data that a port moves in a cycle.
+    std::uint32_t queue_packets = 0;      ///< A sender's credits: packets sent and not yet taken.
+    bool ideal = false;                   ///< Unlimited bandwidth and credits, at the same latency.
+    std::uint32_t tpc_request_flits = 0;  ///< In a cycle; 0 for no limit.
+    std::uint32_t gpc_reply_flits = 0;    ///< Likewise.
 };
 
 struct L2Config {
@@ -90,6 +136,9 @@ struct L2Config {
     std::uint32_t mshr_merges = 0;
     std::uint32_t queue_requests = 0;  ///< Per slice, towards DRAM and towards the interconnect.
     std::uint32_t atomic_cycles = 0;   ///< A slice's time for each atomic on one address.
+    std::uint32_t far_cycles = 0;      ///< 0 unless the L2 is built in two halves.
+    bool caches_global = true;
+    bool warmed_by_copies = false;
 };
 
 /// In DRAM clocks, under their JEDEC names.
@@ -106,9 +155,17 @@ struct DramTiming {
     std::uint32_t wr = 0;
     std::uint32_t wtr = 0;
     std::uint32_t rtp = 0;
+    std::uint32_t rrd_l = 0;
+    std::uint32_t wtr_l = 0;
+    std::uint32_t rtw = 2;
+    std::uint32_t faw = 0;
+    std::uint32_t rfc = 0;
+    std::uint32_t refi = 0;  ///< 0 turns refresh off.
 };
 
 enum class DramPolicy : std::uint8_t { RowHitFirst, Fifo };
+enum class AddressMapping : std::uint8_t { Hashed, Linear };
+enum class Refresh : std::uint8_t { AllBanks, PerBank };
 
 struct DramConfig {
     std::uint32_t clock_mhz = 0;  ///< The command clock.
@@ -122,10 +179,22 @@ struct DramConfig {
     std::uint32_t controller_latency_cycles = 0;  ///< Core cycles from the last burst to the L2.
     DramPolicy policy = DramPolicy::RowHitFirst;
     DramTiming timing;
+    AddressMapping mapping = AddressMapping::Hashed;
+    std::uint32_t striped_banks = 1;  ///< A channel's consecutive chunks alternate among these.
+    Refresh refresh = Refresh::AllBanks;
+    bool row_command_bus = false;
+};
+
+/// The link between the host and the GPU.
+struct LinkConfig {
+    std::uint32_t megabytes_per_second = 12000;
+    std::uint32_t latency_cycles = 5000;
+    std::uint32_t copy_engines = 2;
 };
 
 struct LoweringConfig {
     bool optimise = true;
+    std::uint32_t stack_bytes = 2048;
 };
 
 struct GpuConfig {
@@ -143,6 +212,10 @@ struct GpuConfig {
     L2Config l2;
     DramConfig dram;
     LoweringConfig lowering;
+    RegisterFileConfig register_file;
+    ConstantCacheConfig constant;
+    TextureConfig texture;
+    LinkConfig link;
 
     /// Values given to the parameters that schedulers declare, by key.
     std::map<std::string, std::uint32_t, std::less<>> parameters;

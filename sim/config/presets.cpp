@@ -46,7 +46,7 @@ void require_every_setting(GpuConfig config, const std::vector<Assignment>& assi
         const auto sets_it = [&](const Assignment& a) {
             return to_lower(a.key) == setting.info.key;
         };
-        if (std::ranges::none_of(assignments, sets_it)) {
+        if (setting.required && std::ranges::none_of(assignments, sets_it)) {
             throw InputError({file, 1},
                              fmt::format("{} is missing. Set it, or start from a preset with a "
                                          "line such as extends = \"rtx3090\"",

@@ -12,25 +12,36 @@ class Table {
 public:
     void number(std::string key, std::uint32_t& member, std::uint32_t min, std::uint32_t max,
                 const char* unit, std::string help) {
-        rows_.push_back(
-            {{std::move(key), SettingInfo::Kind::Integer, unit, min, max, {}, std::move(help)},
-             &member});
+        add({std::move(key), SettingInfo::Kind::Integer, unit, min, max, {}, std::move(help)},
+            &member);
     }
-
     void flag(const char* key, bool& member, const char* help) {
-        rows_.push_back({{key, SettingInfo::Kind::Boolean, "", 0, 1, {}, help}, &member});
+        add({key, SettingInfo::Kind::Boolean, "", 0, 1, {}, help}, &member);
+    }
+    template <class Enum>
+    void choice(const char* key, Enum& member, std::vector<std::string> choices, const char* help) {
+        static_assert(sizeof member == 1);
+        add({key, SettingInfo::Kind::Choice, "", 0, 0, std::move(choices), help},
+            reinterpret_cast<std::uint8_t*>(&member));
     }
 
-    void choice(const char* key, DramPolicy& member, std::vector<std::string> choices,
-                const char* help) {
-        rows_.push_back(
-            {{key, SettingInfo::Kind::Choice, "", 0, 0, std::move(choices), help}, &member});
-    }
+    /// The settings that follow have defaults. A new one must, or stored presets would not open.
+    Table& optional() { return with_required(false); }
+    Table& required() { return with_required(true); }
 
     std::vector<BoundSetting> take() { return std::move(rows_); }
 
 private:
+    Table& with_required(bool required) {
+        required_ = required;
+        return *this;
+    }
+    void add(SettingInfo info, decltype(BoundSetting::member) member) {
+        rows_.push_back({std::move(info), member, required_});
+    }
+
     std::vector<BoundSetting> rows_;
+    bool required_ = true;
 };
 
 // clang-format off
@@ -40,12 +51,16 @@ void bind_chip(Table& t, ChipConfig& chip) {
     t.number("chip.launch_latency_cycles", chip.launch_latency_cycles, 0, 1000000, "cycles",
              "From the start of a launch to its first block.");
     t.number("chip.memory_mib", chip.memory_mib, 1, 128 * kKiB, "MiB", "Device memory.");
+    t.optional();
+    t.number("chip.gpcs", chip.gpcs, 1, 16, "GPCs", "Graphics processing clusters. TPC t is in GPC t mod gpcs.");
+    t.number("chip.concurrent_kernels", chip.concurrent_kernels, 1, 32, "launches",
+             "Launches of different streams that can run at once.");
 }
 
 void bind_sm(Table& t, SmConfig& sm) {
     t.number("sm.count", sm.count, 1, 256, "SMs", "Streaming multiprocessors on the chip.");
     t.number("sm.schedulers", sm.schedulers, 1, 8, "schedulers",
-             "Warp schedulers in an SM. Each issues at most one instruction a cycle.");
+             "Sub-partitions of an SM. Each has a scheduler, which picks one warp a cycle.");
     t.number("sm.simd_width", sm.simd_width, 1, 32, "lanes",
              "A warp holds a unit for at least 32 / simd_width cycles. A power of two.");
     t.number("sm.max_threads", sm.max_threads, 32, 2048, "threads",
@@ -55,18 +70,35 @@ void bind_sm(Table& t, SmConfig& sm) {
              "The largest block.");
     t.number("sm.registers", sm.registers, kKiB, kMiB, "registers", "32-bit registers in an SM.");
     t.number("sm.max_registers_per_thread", sm.max_registers_per_thread, 8, 256, "registers",
-             "The most that a thread is given. Spills beyond it are not modelled.");
+             "The most that a thread is given. Values beyond it spill to local memory.");
     t.number("sm.register_allocation_unit", sm.register_allocation_unit, 1, kKiB, "registers",
              "A warp's registers round up to a multiple of this.");
     t.number("sm.register_partitions", sm.register_partitions, 1, 8, "partitions",
              "Equal parts of the register file. A warp's registers lie within one.");
     t.number("sm.instruction_buffer_entries", sm.instruction_buffer_entries, 1, 8, "instructions",
              "Decoded instructions that each warp can hold.");
+    t.optional();
+    t.number("sm.per_tpc", sm.per_tpc, 1, 4, "SMs",
+             "SMs in a texture processing cluster. SM s is in TPC s mod the number of TPCs.");
+    t.number("sm.issue_width", sm.issue_width, 1, 2, "instructions",
+             "With 2, a warp can issue two independent instructions to different units at once.");
+    t.flag("sm.concurrent_integer", sm.concurrent_integer,
+           "Integer instructions have units of their own. Otherwise they take the FP32 units.");
+    t.choice("sm.reconvergence", sm.reconvergence, {"stack", "independent"},
+             "The PDOM stack, or Volta's independent thread scheduling, under which spinning lanes yield.");
+}
+
+void bind_register_file(Table& t, RegisterFileConfig& file) {
+    t.number("register_file.banks", file.banks, 1, 16, "banks",
+             "Banks in each sub-partition. Register r is in bank r mod banks.");
+    t.number("register_file.reads_per_bank", file.reads_per_bank, 1, 8, "operands",
+             "Operands that a bank delivers in a cycle.");
 }
 
 void bind_unit(Table& t, const std::string& name, UnitConfig& unit, const std::string& work,
-               const char* latency_ends = "the issue of an instruction that uses the result") {
-    t.number("unit." + name + ".count", unit.count, 1, 8, "units",
+               const char* latency_ends = "the issue of an instruction that uses the result",
+               std::uint32_t fewest = 1) {
+    t.number("unit." + name + ".count", unit.count, fewest, 8, "units",
              "Units in an SM for " + work + ". Scheduler s uses unit s mod count.");
     t.number("unit." + name + ".latency_cycles", unit.latency_cycles, 1, 2000, "cycles",
              std::string("From issue to ") + latency_ends + ".");
@@ -76,14 +108,20 @@ void bind_unit(Table& t, const std::string& name, UnitConfig& unit, const std::s
 
 void bind_units(Table& t, UnitsConfig& unit, LoadStoreConfig& load_store) {
     bind_unit(t, "integer", unit.integer, "integer, logic and move instructions");
-    bind_unit(t, "fp32", unit.fp32, "single precision");
+    bind_unit(t, "fp32", unit.fp32, "single and half precision");
     bind_unit(t, "fp64", unit.fp64, "double precision");
     bind_unit(t, "sfu", unit.sfu, "approximate functions, conversions and shuffles");
     bind_unit(t, "divide", unit.divide, "division, remainders and exact roots");
     bind_unit(t, "branch", unit.branch, "branches and barriers",
               "the fetch that follows a branch, or the release of a barrier");
+    bind_unit(t.optional(), "tensor", unit.tensor, "wmma, timed for 16 x 16 x 16 halves",
+              "the use of the product", 0);
+    t.required();
     t.number("load_store.queue_instructions", load_store.queue_instructions, 1, 64, "instructions",
              "Memory instructions issued and not yet through the L1 or the banks.");
+    t.optional();
+    t.choice("load_store.coalescing", load_store.coalescing, {"warp", "half_warp"},
+             "By line over the whole warp, or G80's rule: 16 lanes in order, else one access each.");
 }
 
 void bind_shared(Table& t, SharedConfig& shared) {
@@ -100,14 +138,37 @@ void bind_shared(Table& t, SharedConfig& shared) {
              "From a load to its use, without conflicts.");
 }
 
-void bind_sm_caches(Table& t, InstructionCacheConfig& icache, L1Config& l1) {
+void bind_icache(Table& t, InstructionCacheConfig& icache) {
     t.number("icache.size_bytes", icache.size_bytes, 128, kMiB, "bytes",
              "The instruction cache of an SM. Its misses go to the L2.");
     t.number("icache.ways", icache.ways, 1, 64, "ways", "Lines in each set.");
     t.number("icache.instruction_bytes", icache.instruction_bytes, 1, 32, "bytes",
              "The size of one instruction. A power of two.");
-    t.number("l1.size_bytes", l1.size_bytes, 128, 4 * kMiB, "bytes",
-             "The data cache of an SM, in lines of 128 bytes.");
+    t.optional();
+    t.number("icache.prefetch_lines", icache.prefetch_lines, 0, 32, "lines",
+             "Lines of code requested ahead of the one being fetched from.");
+}
+
+void bind_read_only_caches(Table& t, ConstantCacheConfig& constant, TextureConfig& texture) {
+    t.number("constant.size_bytes", constant.size_bytes, 128, kMiB, "bytes",
+             "The constant cache of an SM. It serves one address a cycle.");
+    t.number("constant.ways", constant.ways, 1, 64, "ways", "Lines in each set.");
+    t.number("constant.latency_cycles", constant.latency_cycles, 1, 2000, "cycles",
+             "From a load to its use on a hit.");
+    t.number("texture.size_bytes", texture.size_bytes, 0, kMiB, "bytes",
+             "The texture cache of an SM, or 0 if the L1 serves as one.");
+    t.number("texture.ways", texture.ways, 1, 64, "ways", "Lines in each set.");
+    t.number("texture.latency_cycles", texture.latency_cycles, 1, 2000, "cycles",
+             "From the last lane's entry to the use of a fetch, on a hit.");
+    t.number("texture.lanes_per_cycle", texture.lanes_per_cycle, 1, 32, "lanes",
+             "Lanes that the texture unit addresses and filters in a cycle.");
+    t.flag("texture.read_only_loads", texture.read_only_loads,
+           "Read-only loads (__ldg) go through the texture unit and its cache.");
+}
+
+void bind_l1(Table& t, L1Config& l1) {
+    t.number("l1.size_bytes", l1.size_bytes, 0, 4 * kMiB, "bytes",
+             "The data cache of an SM, in lines of 128 bytes, or 0 for none.");
     t.number("l1.ways", l1.ways, 1, 64, "ways", "Lines in each set.");
     t.number("l1.latency_cycles", l1.latency_cycles, 1, 2000, "cycles",
              "From a load to its use on a hit. A miss pays it too.");
@@ -119,6 +180,19 @@ void bind_sm_caches(Table& t, InstructionCacheConfig& icache, L1Config& l1) {
     t.flag("l1.sectored", l1.sectored, "A miss fetches the sectors asked for, not the whole line.");
     t.flag("l1.write_evict", l1.write_evict, "A global store drops its line from the L1.");
     t.flag("l1.unified", l1.unified, "Shared memory in use is taken out of the L1, by whole ways.");
+    t.optional();
+    t.flag("l1.stepped_carve_out", l1.stepped_carve_out,
+           "That carve-out rounds up to 8, 16, 32 or 64 KiB, or to steps of 32 down from the most.");
+    t.flag("l1.caches_global_loads", l1.caches_global_loads,
+           "Off, global loads bypass the L1 unless they are read-only.");
+    t.flag("l1.write_allocate", l1.write_allocate,
+           "A global store leaves the sectors that it fills in the L1, unless l1.write_evict is on.");
+    t.flag("l1.write_back_local", l1.write_back_local,
+           "A local store stays in the L1 until its line is evicted.");
+    t.number("l1.lines_per_cycle", l1.lines_per_cycle, 1, 32, "lines",
+             "Tags that one load can look up in a cycle.");
+    t.number("l1.banks", l1.banks, 0, 32, "banks",
+             "Four-byte data banks, which conflict as those of shared memory do. 0 for none.");
 }
 
 void bind_interconnect(Table& t, InterconnectConfig& interconnect) {
@@ -130,6 +204,11 @@ void bind_interconnect(Table& t, InterconnectConfig& interconnect) {
              "A sender's credits. Fewer than twice the latency limit its bandwidth.");
     t.flag("interconnect.ideal", interconnect.ideal,
            "Unlimited bandwidth and credits, at the same latency.");
+    t.optional();
+    t.number("interconnect.tpc_request_flits", interconnect.tpc_request_flits, 0, 64, "flits",
+             "What the SMs of a TPC can send in a cycle, together. 0 for no limit.");
+    t.number("interconnect.gpc_reply_flits", interconnect.gpc_reply_flits, 0, 256, "flits",
+             "What the SMs of a GPC can receive in a cycle, together. 0 for no limit.");
 }
 
 void bind_l2(Table& t, L2Config& l2) {
@@ -146,6 +225,13 @@ void bind_l2(Table& t, L2Config& l2) {
              "Each of a slice's queues, towards DRAM and towards the interconnect.");
     t.number("l2.atomic_cycles", l2.atomic_cycles, 1, 256, "cycles",
              "A slice's time for each atomic on one address.");
+    t.optional();
+    t.number("l2.far_cycles", l2.far_cycles, 0, 2000, "cycles",
+             "Added to a hit in the half of the L2 that is not the SM's own. 0 for an undivided L2.");
+    t.flag("l2.caches_global", l2.caches_global,
+           "Off, whatever bypasses the L1 bypasses the L2 as well, and goes to DRAM.");
+    t.flag("l2.warmed_by_copies", l2.warmed_by_copies,
+           "A copy to the device leaves its data in the L2. Off, launches start cold.");
 }
 
 void bind_dram(Table& t, DramConfig& dram) {
@@ -165,10 +251,22 @@ void bind_dram(Table& t, DramConfig& dram) {
     t.number("dram.controller_latency_cycles", dram.controller_latency_cycles, 1, 2000, "cycles",
              "Core cycles from a read's last burst to the L2.");
     t.choice("dram.policy", dram.policy, {"row_hit_first", "fifo"},
-             "The order in which a controller serves its queue.");
+             "The order in which a controller serves its queue. The first is DRAM's FR-FCFS.");
+    t.optional();
+    t.choice("dram.mapping", dram.mapping, {"hashed", "linear"},
+             "Whether each round of slices and banks starts at a hashed place, or at the first.");
+    t.number("dram.striped_banks", dram.striped_banks, 1, 16, "banks",
+             "Banks among which a channel's consecutive chunks alternate. A power of two.");
+    t.choice("dram.refresh", dram.refresh, {"all_banks", "per_bank"},
+             "Whether a refresh stops the whole channel, or the banks in turn.");
+    t.flag("dram.row_command_bus", dram.row_command_bus,
+           "As in HBM, a row command can issue in the same clock as a read or write.");
+}
 
-    const auto timing = [&t](const std::string& name, std::uint32_t& member, const char* help) {
-        t.number("dram.timing." + name, member, 1, 1000, "DRAM clocks", help);
+void bind_dram_timing(Table& t, DramConfig& dram) {
+    std::uint32_t least = 1;
+    const auto timing = [&](const std::string& name, std::uint32_t& member, const char* help) {
+        t.number("dram.timing." + name, member, least, 1000, "DRAM clocks", help);
     };
     timing("cl", dram.timing.cl, "From a read command to its data.");
     timing("cwl", dram.timing.cwl, "From a write command to its data.");
@@ -182,6 +280,24 @@ void bind_dram(Table& t, DramConfig& dram) {
     timing("wr", dram.timing.wr, "From the end of a write's data to precharge.");
     timing("wtr", dram.timing.wtr, "From the end of a write's data to a read.");
     timing("rtp", dram.timing.rtp, "From a read to precharge.");
+    t.optional();
+    least = 0;
+    timing("rrd_l", dram.timing.rrd_l, "Between activates within one bank group, if above rrd.");
+    timing("wtr_l", dram.timing.wtr_l, "As wtr, within one bank group, if above it.");
+    timing("rtw", dram.timing.rtw, "Idle on the data bus between a read's data and a write's.");
+    timing("faw", dram.timing.faw, "A window that holds at most four activates.");
+    timing("rfc", dram.timing.rfc, "From a refresh to an activate of the same bank.");
+    t.number("dram.timing.refi", dram.timing.refi, 0, 100000, "DRAM clocks",
+             "Between refreshes of one bank. 0 for no refresh.");
+}
+
+void bind_link(Table& t, LinkConfig& link) {
+    t.number("link.megabytes_per_second", link.megabytes_per_second, 1, 1000000, "MB/s",
+             "The bandwidth between the host and the GPU, in each direction.");
+    t.number("link.latency_cycles", link.latency_cycles, 1, 1000000, "cycles",
+             "What every copy takes besides its bytes.");
+    t.number("link.copy_engines", link.copy_engines, 1, 2, "engines",
+             "With 2, a copy to the device and one to the host can overlap.");
 }
 // clang-format on
 
@@ -189,16 +305,23 @@ void bind_dram(Table& t, DramConfig& dram) {
 
 std::vector<BoundSetting> bind_settings(GpuConfig& config) {
     Table table;
-    bind_chip(table, config.chip);
-    bind_sm(table, config.sm);
-    bind_units(table, config.unit, config.load_store);
-    bind_shared(table, config.shared);
-    bind_sm_caches(table, config.icache, config.l1);
-    bind_interconnect(table, config.interconnect);
-    bind_l2(table, config.l2);
-    bind_dram(table, config.dram);
-    table.flag("lowering.optimise", config.lowering.optimise,
-               "Fold and reorder PTX as ptxas would. Off, it is timed as written.");
+    bind_chip(table.required(), config.chip);
+    bind_sm(table.required(), config.sm);
+    bind_register_file(table.optional(), config.register_file);
+    bind_units(table.required(), config.unit, config.load_store);
+    bind_shared(table.required(), config.shared);
+    bind_icache(table.required(), config.icache);
+    bind_read_only_caches(table.optional(), config.constant, config.texture);
+    bind_l1(table.required(), config.l1);
+    bind_interconnect(table.required(), config.interconnect);
+    bind_l2(table.required(), config.l2);
+    bind_dram(table.required(), config.dram);
+    bind_dram_timing(table.required(), config.dram);
+    bind_link(table.optional(), config.link);
+    table.required().flag("lowering.optimise", config.lowering.optimise,
+                          "Fold and reorder PTX as ptxas would. Off, it is timed as written.");
+    table.optional().number("lowering.stack_bytes", config.lowering.stack_bytes, 16, 256 * kKiB,
+                            "bytes", "Each thread's call stack, in a kernel that uses recursion.");
     return table.take();
 }
 

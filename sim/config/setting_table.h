@@ -10,7 +10,9 @@ namespace warpscope {
 
 struct BoundSetting {
     SettingInfo info;
-    std::variant<std::uint32_t*, bool*, DramPolicy*> member;
+    /// The last is an enumeration, whose values are in the order of the choices.
+    std::variant<std::uint32_t*, bool*, std::uint8_t*> member;
+    bool required = false;  ///< Of a file that extends no preset.
 };
 
 /// Every setting of the hardware, pointing into `config`.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <utility>
 
@@ -41,20 +40,18 @@ std::string format_value(const BoundSetting& setting) {
     if (auto* const* flag = std::get_if<bool*>(&setting.member)) {
         return **flag ? "true" : "false";
     }
-    return setting.info.choices[static_cast<std::size_t>(*std::get<DramPolicy*>(setting.member))];
+    return setting.info.choices[*std::get<std::uint8_t*>(setting.member)];
 }
 
 void assign(std::uint32_t* member, const SettingInfo& info, const Assignment& assignment) {
     const std::string_view text = trim(assignment.value);
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size() || value < info.min ||
-        value > info.max) {
+    const std::optional<std::uint32_t> value = parse_integer<std::uint32_t>(text);
+    if (!value || *value < info.min || *value > info.max) {
         throw InputError(assignment.where,
                          fmt::format("{} must be a whole number from {} to {}, not {}", info.key,
                                      info.min, info.max, quote(text)));
     }
-    *member = value;
+    *member = *value;
 }
 
 void assign(bool* member, const SettingInfo& info, const Assignment& assignment) {
@@ -67,12 +64,12 @@ void assign(bool* member, const SettingInfo& info, const Assignment& assignment)
     *member = on;
 }
 
-void assign(DramPolicy* member, const SettingInfo& info, const Assignment& assignment) {
+void assign(std::uint8_t* member, const SettingInfo& info, const Assignment& assignment) {
     const auto found = std::ranges::find(info.choices, to_lower(trim(assignment.value)));
     if (found == info.choices.end()) {
         throw InputError(assignment.where, unknown_name(info.key, assignment.value, info.choices));
     }
-    *member = static_cast<DramPolicy>(found - info.choices.begin());
+    *member = static_cast<std::uint8_t>(found - info.choices.begin());
 }
 
 }  // namespace

@@ -56,6 +56,15 @@ void validate(const GpuConfig& config, const std::vector<Assignment>& assignment
     rules.power_of_two("dram.row_bytes", dram.row_bytes);
     rules.power_of_two("dram.burst_bytes", dram.burst_bytes);
     rules.power_of_two("dram.interleave_bytes", dram.interleave_bytes);
+    rules.power_of_two("dram.striped_banks", dram.striped_banks);
+    if (config.l1.banks != 0) {
+        rules.power_of_two("l1.banks", config.l1.banks);
+    }
+    if (dram.timing.refi != 0) {
+        rules.require(dram.timing.refi >= 2 * dram.timing.rfc + 4 * dram.banks,
+                      "dram.timing.refi must be at least 2 x dram.timing.rfc + 4 x dram.banks, or "
+                      "refresh leaves no time for data");
+    }
 
     rules.require(config.sm.max_threads % kWarpSize == 0,
                   "sm.max_threads must be a multiple of 32");
@@ -67,7 +76,17 @@ void validate(const GpuConfig& config, const std::vector<Assignment>& assignment
 
     rules.holds_a_set("icache.size_bytes", config.icache.size_bytes, "icache.ways",
                       config.icache.ways);
-    rules.holds_a_set("l1.size_bytes", config.l1.size_bytes, "l1.ways", config.l1.ways);
+    rules.holds_a_set("constant.size_bytes", config.constant.size_bytes, "constant.ways",
+                      config.constant.ways);
+    if (config.l1.size_bytes != 0) {
+        rules.holds_a_set("l1.size_bytes", config.l1.size_bytes, "l1.ways", config.l1.ways);
+    }
+    if (config.texture.size_bytes != 0) {
+        rules.holds_a_set("texture.size_bytes", config.texture.size_bytes, "texture.ways",
+                          config.texture.ways);
+    }
+    rules.require(config.l1.size_bytes != 0 || config.texture.size_bytes != 0,
+                  "l1.size_bytes and texture.size_bytes cannot both be 0: textures need a cache");
     rules.holds_a_set("l2.size_bytes", config.l2.size_bytes,
                       "dram.channels x l2.slices_per_channel x l2.ways",
                       dram.channels * config.l2.slices_per_channel * config.l2.ways);

@@ -56,6 +56,43 @@ void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traf
     traffic.line_count += static_cast<unsigned>(end - begin);
 }
 
+void coalesce_half_warps(Line first_line, const Row& offsets, LaneMask lanes, unsigned access_bytes,
+                         Traffic& traffic) {
+    constexpr unsigned kHalf = kWarpSize / 2;
+    for (const LaneMask half : {0x0000ffffU, 0xffff0000U}) {
+        const LaneMask active = lanes & half;
+        if (active == 0) {
+            continue;
+        }
+        const std::uint32_t segment = offsets[lowest_bit(active)] & ~(kHalf * access_bytes - 1);
+        const LaneMask in_place = lanes_where(
+            [&](unsigned lane) { return offsets[lane] == segment + lane % kHalf * access_bytes; });
+        if (access_bytes < 4 || (active & ~in_place) != 0) {
+            for (const unsigned lane : SetBits(active)) {
+                coalesce(first_line, offsets, kLaneBits[lane], traffic);
+            }
+            continue;
+        }
+        const unsigned first = traffic.line_count;
+        coalesce(first_line, offsets, active, traffic);
+        for (LineAccess& access : traffic.lines_from(first)) {
+            access.sectors =
+                access_bytes == 4 ? static_cast<SectorMask>(3 * sector_of(segment)) : kAllSectors;
+        }
+    }
+}
+
+void list_addresses(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
+    while (lanes != 0) {
+        const std::uint32_t offset = offsets[lowest_bit(lanes)];
+        const LaneMask same =
+            lanes & lanes_where([&](unsigned lane) { return offsets[lane] == offset; });
+        traffic.lines[traffic.line_count++] = {first_line + offset / kLineBytes, same,
+                                               sector_of(offset), 0, 0};
+        lanes &= ~same;
+    }
+}
+
 ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes) {
     ByteMask bytes = {};
     const std::uint32_t run = (1U << access_bytes) - 1;

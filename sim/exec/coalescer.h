@@ -19,12 +19,21 @@ struct LineAccess {
 
 /// What a memory instruction gives the load/store unit to do.
 struct Traffic {
-    /// A lane's 16 bytes of local memory lie in four lines.
+    enum class Path : std::uint8_t { Data, Constant, Texture };
+
+    /// A lane's 16 bytes of local memory lie in four lines, and so may its four texels.
     std::array<LineAccess, std::size_t{4} * kWarpSize> lines;
     unsigned line_count = 0;
     unsigned wavefronts = 0;  ///< Passes through the shared-memory banks.
-    bool ordered = false;     ///< It waits behind an atomic, so it cannot hit in the L1.
+    unsigned l1_passes = 0;   ///< Passes through the banks of the L1, if it has any.
+    Path path = Path::Data;
+    bool ordered = false;  ///< It waits behind an atomic, so it cannot hit in the L1.
 
+    void clear() {
+        line_count = wavefronts = l1_passes = 0;
+        path = Path::Data;
+        ordered = false;
+    }
     std::span<LineAccess> lines_from(unsigned first) {
         return {&lines[0] + first, line_count - first};
     }
@@ -36,6 +45,14 @@ using ByteMask = std::array<std::uint32_t, kSectorsPerLine>;
 /// Appends the lines that `lanes` touch, in order of their first lane. A lane's address is its
 /// offset from `first_line`, and no lane's access crosses a sector.
 void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic);
+
+/// G80's rule. Sixteen lanes make one transaction if lane k has word k of an aligned segment, with
+/// words of 4, 8 or 16 bytes. Otherwise each lane makes its own.
+void coalesce_half_warps(Line first_line, const Row& offsets, LaneMask lanes, unsigned access_bytes,
+                         Traffic& traffic);
+
+/// Appends one access for each distinct address, as the constant cache serves them.
+void list_addresses(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic);
 
 ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes);
 SectorMask whole_sectors(const ByteMask& bytes);

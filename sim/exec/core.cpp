@@ -1,15 +1,28 @@
 #include "exec/core.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "base/bits.h"
 #include "exec/diagnosis.h"
+#include "exec/matrix_product.h"
 #include "exec/memory_instruction.h"
 
 namespace warpscope {
 namespace {
+
+const char* why_trapped(Mode mode) {
+    switch (mode) {
+        case Mode::StackOverflow:
+            return "the call stack overflowed; recurse less, or raise lowering.stack_bytes";
+        case Mode::BadCall:
+            return "the pointer called is not that of a function with these parameters";
+        default: return "the thread ran 'trap'";
+    }
+}
 
 template <class T>
 auto slice(T& items, std::size_t index, std::size_t size) {
@@ -23,65 +36,76 @@ void Core::begin_launch(std::shared_ptr<const LaunchImage> image, const CorePlac
     image_ = std::move(image);
     place_ = place;
     block_slots_ = block_slots;
-    grow_to(0);
+    resize(0, 0);
 }
 
 /// Storage follows the blocks, so a small launch costs little on a large GPU.
-void Core::grow_to(unsigned blocks) {
+void Core::resize(std::size_t blocks, std::size_t slots) {
     const Kernel& kernel = image_->kernel;
-    const std::size_t warps = std::size_t{blocks} * image_->warps_per_block;
     blocks_.resize(blocks);
-    warps_.resize(warps);
-    rows_.resize(warps * kernel.register_rows);
-    predicates_.resize(warps * kernel.predicates);
-    shared_.resize(std::size_t{blocks} * image_->shared_bytes);
-    local_.resize(warps * kWarpSize * kernel.local_bytes);
+    warps_.resize(slots);
+    rows_.resize(slots * kernel.register_rows);
+    predicates_.resize(slots * kernel.predicates);
+    shared_.resize(blocks * image_->shared_bytes);
+    local_.resize(slots * kWarpSize * kernel.local_bytes);
 }
 
-WarpMask Core::start_block(std::uint64_t index, Counters& counters) {
+WarpMask Core::start_block(std::uint64_t index, Counters& counters, WarpMask taken) {
     const LaunchImage& image = *image_;
+    WarpMask slots = 0;
+    for (unsigned i = 0; i < image.warps_per_block; ++i) {
+        slots |= bit(lowest_bit(~(taken | held_ | slots)));
+    }
     const auto number =
         static_cast<unsigned>(std::ranges::find(blocks_, 0, &Block::resident) - blocks_.begin());
-    if (number == blocks_.size()) {
-        grow_to(number + 1);
-    }
-    // Hardware leaves old contents behind. Zeros keep a kernel that reads them repeatable.
-    const std::size_t warps = image.warps_per_block;
-    std::ranges::fill(slice(rows_, number, warps * image.kernel.register_rows), Row{});
-    std::ranges::fill(slice(predicates_, number, warps * image.kernel.predicates), 0);
-    std::ranges::fill(slice(shared_, number, image.shared_bytes), std::byte{});
-    std::ranges::fill(slice(local_, number, warps * kWarpSize * image.kernel.local_bytes),
-                      std::byte{});
+    resize(std::max<std::size_t>(blocks_.size(), number + 1),
+           std::max<std::size_t>(warps_.size(), std::bit_width(slots)));
 
-    Block& block = blocks_[number] = {.id = image.request.grid.at(index)};
-    for (unsigned i = 0; i < warps; ++i) {
-        const unsigned slot = number * image.warps_per_block + i;
-        const auto remaining = static_cast<unsigned>(image.request.block.volume()) - i * kWarpSize;
-        Warp& warp = warps_[slot];
-        warp.threads = static_cast<LaneMask>(bit(std::min(remaining, kWarpSize)) - 1);
-        warp.stack.reset(warp.threads);
-        warp.block = number;
-        warp.index_in_block = i;
-        warp.diverged = false;
-        registers_of(slot).predicates[0] = kAllLanes;
-        block.resident |= bit(slot);
+    // Hardware leaves old contents behind. Zeros keep a kernel that reads them repeatable.
+    std::ranges::fill(slice(shared_, number, image.shared_bytes), std::byte{});
+    blocks_[number] = {
+        .id = image.request.grid.at(index), .slots = slots, .resident = slots, .live = slots};
+    unsigned warps = 0;
+    for (const unsigned slot : SetBits(slots)) {
+        start_warp(slot, number, warps++);
     }
-    block.live = block.resident;
-    resident_ |= block.resident;
+    resident_ |= slots;
+    held_ |= slots;
     ++resident_blocks_;
     counters.warps += warps;
-    return block.resident;
+    return slots;
 }
 
-void Core::retire(unsigned slot, Counters& counters) {
+void Core::start_warp(unsigned slot, unsigned block, unsigned index) {
+    const Kernel& kernel = image_->kernel;
+    std::ranges::fill(slice(rows_, slot, kernel.register_rows), Row{});
+    std::ranges::fill(slice(predicates_, slot, kernel.predicates), 0);
+    std::ranges::fill(slice(local_, slot, std::size_t{kWarpSize} * kernel.local_bytes),
+                      std::byte{});
+    registers_of(slot).predicates[0] = kAllLanes;
+
+    const auto remaining =
+        static_cast<unsigned>(image_->request.block.volume()) - index * kWarpSize;
+    Warp& warp = warps_[slot];
+    warp.threads = static_cast<LaneMask>(bit(std::min(remaining, kWarpSize)) - 1);
+    warp.stack.reset(warp.threads);
+    warp.block = block;
+    warp.index_in_block = index;
+    warp.diverged = false;
+}
+
+WarpMask Core::retire(unsigned slot, Counters& counters) {
     Block& block = blocks_[warps_[slot].block];
     resident_ &= ~bit(slot);
     block.resident &= ~bit(slot);
     ++counters.finished_warps;
-    if (block.resident == 0) {
-        --resident_blocks_;
-        ++counters.finished_blocks;
+    if (block.resident != 0) {
+        return 0;
     }
+    --resident_blocks_;
+    ++counters.finished_blocks;
+    held_ &= ~block.slots;
+    return block.slots;
 }
 
 void Core::step(unsigned slot, StepContext& context) {
@@ -92,7 +116,7 @@ void Core::step(unsigned slot, StepContext& context) {
     const LaneMask active = stack.active();
     LaneMask lanes = active & registers.predicate(instruction.guard);
 
-    InstructionCounters& counters = context.counters.instructions[pc];
+    InstructionCounters& counters = context.counters->instructions[pc];
     const unsigned active_count = active == kAllLanes ? kWarpSize : count_bits(active);
     ++counters.warp_instructions;
     counters.active_lanes += active_count;
@@ -116,10 +140,38 @@ void Core::step(unsigned slot, StepContext& context) {
         read_special(instruction, slot, lanes, context.now);
     } else if (instruction.opcode == Opcode::Barrier && lanes != 0) {
         return arrive(instruction, slot, lanes, context);
-    } else if (instruction.opcode == Opcode::Trap && lanes != 0) {
-        throw KernelFault(fault_in_lane(*this, slot, lowest_bit(lanes), "the thread ran 'trap'"));
+    } else if (instruction.opcode == Opcode::Jump) {
+        return jump(instruction, slot, context);
+    } else {
+        run_rare(instruction, slot, lanes, context);
     }
     stack.jump(pc + 1);
+}
+
+void Core::run_rare(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                    StepContext& context) {
+    const Opcode opcode = instruction.opcode;
+    context.lanes = lanes;
+    if (opcode == Opcode::Texture || opcode == Opcode::TextureQuery) {
+        fetch_texels(instruction, slot, lanes, context);
+    }
+    if (lanes == 0) {
+        return;
+    }
+    if (opcode == Opcode::Print || opcode == Opcode::Assert) {
+        call_system(instruction, slot, lanes, context);
+    } else if (opcode == Opcode::Trap) {
+        throw KernelFault(
+            fault_in_lane(*this, slot, lowest_bit(lanes), why_trapped(instruction.mode)));
+    } else if (opcode == Opcode::MatrixProduct) {
+        if (lanes != kAllLanes) {
+            throw KernelFault(fault_in_lane(
+                *this, slot, lowest_bit(lanes),
+                fmt::format("wmma needs all 32 lanes of a warp, and has {:#010x}", lanes)));
+        }
+        multiply_matrices(instruction, image_->kernel.operand_lists[instruction.target],
+                          registers_of(slot));
+    }
 }
 
 bool Core::gather_members(const Instruction& instruction, unsigned slot) {
@@ -135,17 +187,23 @@ bool Core::gather_members(const Instruction& instruction, unsigned slot) {
                         (*registers_of(slot).read(members))[lowest_bit(stack.active())]);
 }
 
+inline void Core::note_branch(unsigned slot, bool divergent, StepContext& context) {
+    InstructionCounters& counters = context.counters->instructions[warps_[slot].stack.pc()];
+    ++counters.branches;
+    if (divergent) {
+        ++counters.divergent_branches;
+        context.counters->divergent_warps += std::exchange(warps_[slot].diverged, true) ? 0 : 1;
+    }
+}
+
 void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
                   StepContext& context) {
     Warp& warp = warps_[slot];
     const Pc pc = warp.stack.pc();
-    const bool divergent = lanes != 0 && lanes != warp.stack.active();
-    InstructionCounters& counters = context.counters.instructions[pc];
-    counters.branches +=
-        instruction.opcode == Opcode::Branch || instruction.guard.index != 0 ? 1 : 0;
-    if (divergent) {
-        ++counters.divergent_branches;
-        context.counters.divergent_warps += std::exchange(warp.diverged, true) ? 0 : 1;
+    const LaneMask active = warp.stack.active();
+    const bool divergent = lanes != 0 && lanes != active;
+    if (instruction.opcode == Opcode::Branch || instruction.guard.index != 0) {
+        note_branch(slot, divergent, context);
     }
 
     if (instruction.opcode == Opcode::Exit) {
@@ -159,11 +217,43 @@ void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
     } else {
         warp.stack.jump(lanes != 0 ? instruction.target : pc + 1);
     }
+    if (instruction.polls && place_.independent_threads && warp.stack.active() == active) {
+        context.counters->yields += warp.stack.yield_if_spinning(pc) ? 1 : 0;
+    }
+}
+
+/// Serves one target at a time. The lanes that want another run the instruction again.
+void Core::jump(const Instruction& instruction, unsigned slot, StepContext& context) {
+    ReconvergenceStack& stack = warps_[slot].stack;
+    const std::vector<Pc>& table = image_->kernel.jump_tables[instruction.target];
+    const Row& indices = *registers_of(slot).read(instruction.sources[0]);
+    Pc target = kNoPc;
+    LaneMask taken = 0;
+    for (const unsigned lane : SetBits(stack.active())) {
+        if (indices[lane] >= table.size()) {
+            throw KernelFault(
+                fault_in_lane(*this, slot, lane,
+                              fmt::format("the branch has {}, and its index is {}",
+                                          counted(table.size(), "target"), indices[lane])));
+        }
+        target = taken == 0 ? table[indices[lane]] : target;
+        taken |= table[indices[lane]] == target ? kLaneBits[lane] : 0;
+    }
+    note_branch(slot, taken != stack.active(), context);
+    if (taken == stack.active()) {
+        stack.jump(target);
+    } else {
+        stack.diverge(taken, target, instruction.reconvergence, stack.pc());
+    }
 }
 
 void Core::commit(DeviceMemory& memory) {
-    if (has_uncommitted()) {
+    if (!log_.empty()) {
         log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
+    }
+    if (!printed_.empty()) {
+        memory.print(printed_by(kNever));
+        printed_.clear();
     }
 }
 

@@ -1,5 +1,5 @@
-// The functional half of an SM: its resident threads, and what instructions do to them. It knows
-// nothing of time, so timed and functional runs share it.
+// The functional half of an SM: one launch's resident threads, and what instructions do to them. It
+// knows nothing of time, so timed and functional runs share it.
 #pragma once
 
 #include <memory>
@@ -21,17 +21,25 @@ struct CorePlace {
     unsigned sm_count = 1;
     unsigned warp_slots = kMaxWarpsPerSm;
     unsigned shared_banks = 32;
+    unsigned l1_banks = 0;
+    unsigned clock_mhz = 1000;
+    bool half_warps = false;
+    bool independent_threads = false;
 };
 
 struct StepContext {
     const DeviceMemory& memory;
-    Counters& counters;
+    Counters* counters;  ///< Those of the warp's launch.
     Cycle now = 0;
-    Traffic traffic;        ///< Set by a memory instruction.
-    WarpMask released = 0;  ///< Set by a barrier or an exit: the warps that it let go.
+    bool copies_in_flight = false;  ///< The warp has asynchronous copies that have not landed.
+
+    Traffic traffic;             ///< Set by a memory instruction.
+    WarpMask released = 0;       ///< Set by a barrier or an exit: the warps that it let go.
+    unsigned late_arrivals = 0;  ///< Added to by lanes that will arrive when their copies land.
+    LaneMask lanes = 0;          ///< Set by a commit of copies: the lanes that took part.
 
     // NOLINTNEXTLINE(*-member-init): the traffic's lines are large, and written before use.
-    StepContext(const DeviceMemory& device, Counters& totals) : memory(device), counters(totals) {}
+    StepContext(const DeviceMemory& device, Counters& totals) : memory(device), counters(&totals) {}
 };
 
 class Core {
@@ -42,6 +50,7 @@ public:
         unsigned block = 0;  ///< Its block's slot.
         unsigned index_in_block = 0;
         bool diverged = false;
+        std::vector<std::uint32_t> late_arrivals;  ///< The offsets of mbarriers, oldest first.
     };
 
     /// All that decides what a warp does next, given the same memory.
@@ -55,27 +64,33 @@ public:
 
     struct Block {
         Dim3 id;
+        WarpMask slots = 0;
         WarpMask resident = 0;
         WarpMask live = 0;  ///< Resident warps that have not exited.
         Barriers barriers = {};
     };
 
-    /// Block slot b takes the warp slots from b times the warps in a block.
     void begin_launch(std::shared_ptr<const LaunchImage> image, const CorePlace& place,
                       unsigned block_slots);
 
     bool has_room() const { return resident_blocks_ < block_slots_; }
-    /// Starts block `index` of the grid, and returns its warps.
-    WarpMask start_block(std::uint64_t index, Counters& counters);
-    /// Frees the slot of a warp that has exited.
-    void retire(unsigned slot, Counters& counters);
+    /// Starts block `index` of the grid in the lowest warp slots not `taken`, and returns those.
+    WarpMask start_block(std::uint64_t index, Counters& counters, WarpMask taken = 0);
+    /// Lets go of a warp that has exited. With a block's last warp, returns the slots set free.
+    WarpMask retire(unsigned slot, Counters& counters);
 
     /// Runs the warp's next instruction. Throws KernelFault.
     void step(unsigned slot, StepContext& context);
 
-    bool has_uncommitted() const { return !log_.empty(); }
-    /// Makes global stores and atomics take effect.
+    /// Carries out the warp's oldest late arrivals at mbarriers.
+    void complete_arrivals(unsigned slot, unsigned count);
+
+    bool has_uncommitted() const { return !log_.empty() || !printed_.empty(); }
+    /// Makes global stores, atomics and printed text take effect.
     void commit(DeviceMemory& memory);
+
+    /// The text not yet committed, up to and including `cycle`.
+    std::string printed_by(Cycle cycle) const;
 
     WarpMask resident() const { return resident_; }
     WarpMask at_barrier() const { return at_barrier_; }
@@ -97,7 +112,21 @@ private:
                 &predicates_[std::size_t{slot} * image_->kernel.predicates]};
     }
 
-    void grow_to(unsigned blocks);
+    std::byte* shared_of(unsigned slot) {
+        return shared_.data() + std::size_t{warps_[slot].block} * image_->shared_bytes;
+    }
+
+    void resize(std::size_t blocks, std::size_t slots);
+    void start_warp(unsigned slot, unsigned block, unsigned index);
+    void run_rare(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                  StepContext& context);
+    void jump(const Instruction& instruction, unsigned slot, StepContext& context);
+    void note_branch(unsigned slot, bool divergent, StepContext& context);
+    void fetch_texels(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                      StepContext& context);
+    void call_system(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                     const StepContext& context);
+    std::byte read_byte(unsigned slot, unsigned lane, Address address, const DeviceMemory& memory);
     bool gather_members(const Instruction& instruction, unsigned slot);
     void branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
                 StepContext& context);
@@ -113,6 +142,7 @@ private:
     unsigned resident_blocks_ = 0;
     WarpMask resident_ = 0;
     WarpMask at_barrier_ = 0;
+    WarpMask held_ = 0;  ///< A block keeps all its slots until its last warp has gone.
     std::vector<Warp> warps_;
     std::vector<Block> blocks_;
     std::vector<Row> rows_;
@@ -120,6 +150,7 @@ private:
     std::vector<std::byte> shared_;
     std::vector<std::byte> local_;
     StoreLog log_;
+    std::vector<std::pair<Cycle, std::string>> printed_;
 };
 
 }  // namespace warpscope

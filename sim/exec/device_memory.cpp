@@ -47,8 +47,23 @@ std::vector<std::byte> DeviceMemory::read(Address address, Bytes bytes) const {
     return data;
 }
 
+void DeviceMemory::print(std::string_view text) {
+    constexpr std::size_t kMostPrinted = std::size_t{16} << 20;
+    if (printed().size() > kMostPrinted) {
+        return;
+    }
+    if (printed_.use_count() != 1) {
+        printed_ = std::make_shared<std::string>(printed());
+    }
+    const std::size_t room = kMostPrinted - printed_->size();
+    printed_->append(text.substr(0, room));
+    printed_->append(
+        text.size() > room ? "\n[printf's 16 MiB buffer is full; the rest is dropped]\n" : "");
+}
+
 Bytes DeviceMemory::footprint(const DeviceMemory* other) const {
     Bytes bytes = pages_.size() * sizeof(pages_[0]);
+    bytes += other != nullptr && other->printed_ == printed_ ? 0 : printed().size();
     for (std::size_t i = 0; i < pages_.size(); ++i) {
         const bool shared =
             other != nullptr && i < other->pages_.size() && other->pages_[i] == pages_[i];

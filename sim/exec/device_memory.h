@@ -6,9 +6,11 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/types.h"
+#include "exec/texture.h"
 
 namespace warpscope {
 
@@ -56,6 +58,17 @@ public:
     void write(Address address, std::span<const std::byte> data);
     std::vector<std::byte> read(Address address, Bytes bytes) const;
 
+    /// Textures are numbered from 1, and a texture object is that number.
+    void add(const Texture& texture) { textures_.push_back(texture); }
+    const Texture* texture(std::uint64_t handle) const {
+        return handle - 1 < textures_.size() ? &textures_[static_cast<std::size_t>(handle - 1)]
+                                             : nullptr;
+    }
+
+    /// Adds to the buffer that printf fills. Beyond its size, text is dropped with a note.
+    void print(std::string_view text);
+    std::string_view printed() const { return printed_ ? *printed_ : std::string_view(); }
+
     /// Host memory in pages that `other`, if given, does not share.
     Bytes footprint(const DeviceMemory* other) const;
 
@@ -69,6 +82,8 @@ private:
 
     std::vector<Allocation> allocations_;
     std::vector<std::shared_ptr<Page>> pages_;  ///< Null until written.
+    std::vector<Texture> textures_;
+    std::shared_ptr<std::string> printed_;
 };
 
 }  // namespace warpscope

@@ -25,10 +25,11 @@ std::uint64_t value_of(const Constant& constant, const LaunchImage& image,
 }  // namespace
 
 LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
-                         std::span<const Address> variables)
+                         std::span<const Address> variables, std::uint32_t launch_number)
     : program(std::move(loaded)),
       request(std::move(launch)),
       kernel(program->kernels[request.kernel]),
+      number(launch_number),
       warps_per_block(divide_up(static_cast<unsigned>(request.block.volume()), kWarpSize)),
       shared_bytes(static_cast<std::uint32_t>(kernel.shared_bytes + request.dynamic_shared_bytes)),
       thread_ids(warps_per_block) {

@@ -18,16 +18,18 @@ struct LaunchRequest {
     std::vector<std::byte> parameters;  ///< Laid out as the kernel declares them.
     Bytes dynamic_shared_bytes = 0;
     std::optional<std::uint32_t> registers;  ///< Overrides the allocator's count.
+    std::uint32_t stream = 0;  ///< Stream 0 waits for all the others, and they for it.
 };
 
 struct LaunchImage {
     /// `variables` holds the address of each of the program's variables.
     LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
-                std::span<const Address> variables);
+                std::span<const Address> variables, std::uint32_t launch_number = 0);
 
     std::shared_ptr<const Program> program;
     LaunchRequest request;
     const Kernel& kernel;
+    std::uint32_t number;  ///< Its place among the launches, in the order that the host made them.
     unsigned warps_per_block;
     std::uint32_t shared_bytes;  ///< Static and dynamic.
 

@@ -15,8 +15,7 @@ constexpr unsigned kRounds = 1024;
 /// What these do can depend on the order of the warps even while memory stands still.
 bool escapes_proof(const Instruction& instruction) {
     const bool plain_barrier = instruction.mode == Mode::Sync && !instruction.sources[1].present();
-    return (instruction.opcode == Opcode::Barrier && !plain_barrier) ||
-           instruction.special == Special::Clock || instruction.special == Special::Clock64;
+    return (instruction.opcode == Opcode::Barrier && !plain_barrier) || instruction.reads_time();
 }
 
 /// Runs a copy of one core for as long as it makes no progress.
@@ -32,6 +31,11 @@ public:
     }
 
     bool repeats_for_ever() {
+        for (const unsigned slot : SetBits(core_.resident())) {
+            if (!core_.warp(slot).late_arrivals.empty()) {
+                return false;
+            }
+        }
         for (unsigned round = 0; round < kRounds; ++round) {
             for (const unsigned slot : SetBits(running())) {
                 if (!idles(slot)) {
@@ -70,7 +74,7 @@ private:
         }
         core_.step(slot, context_);
         core_.commit(memory_);
-        if (instruction.opcode != Opcode::Store && instruction.opcode != Opcode::Atomic) {
+        if (!instruction.accesses_memory() || instruction.opcode == Opcode::Load) {
             return true;
         }
         const auto unchanged = [this](const LineAccess& access) {

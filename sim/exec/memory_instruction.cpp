@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::uint32_t kSharedHigh = kSharedWindow >> 32;
 constexpr std::uint32_t kLocalHigh = kLocalWindow >> 32;
+constexpr std::uint32_t kParameterHigh = kParameterWindow >> 32;
 constexpr unsigned kWordBytes = 4;
 
 }  // namespace
@@ -40,44 +41,82 @@ MemoryInstruction::MemoryInstruction(Core& core, unsigned slot, const Instructio
     }
 }
 
+MemoryInstruction::Group MemoryInstruction::take_group(LaneMask& lanes) const {
+    Group group = {0, lanes};
+    if (instruction_.sources[0].rows == 2) {
+        group.high = high_[lowest_bit(lanes)];
+        group.lanes &= lanes_where([&](unsigned lane) { return high_[lane] == group.high; });
+    }
+    lanes &= ~group.lanes;
+    return group;
+}
+
 void MemoryInstruction::execute(LaneMask lanes, InstructionCounters& counters) {
-    context_.traffic.line_count = 0;
-    context_.traffic.wavefronts = 0;
-    context_.traffic.ordered = false;
+    context_.traffic.clear();
+    if (instruction_.opcode == Opcode::CopyAsync && lanes != 0) {
+        return copy_async(lanes, counters);
+    }
     const Space space = instruction_.space;
     while (lanes != 0) {
-        Group group = {0, lanes};
-        if (instruction_.sources[0].rows == 2) {
-            group.high = high_[lowest_bit(lanes)];
-            group.lanes &= lanes_where([&](unsigned lane) { return high_[lane] == group.high; });
-        }
-        lanes &= ~group.lanes;
+        const Group group = take_group(lanes);
         const bool generic = space == Space::Generic;
         if (space == Space::Shared || (generic && group.high == kSharedHigh)) {
             access_shared(group, counters.shared);
+        } else if (instruction_.opcode == Opcode::Mbarrier) {
+            refuse(lowest_bit(group.lanes), "an mbarrier must lie in shared memory");
         } else if (space == Space::Local || (generic && group.high == kLocalHigh)) {
             access_local(group, counters.local);
-        } else if (space == Space::Parameter) {
+        } else if (space == Space::Parameter || (generic && group.high == kParameterHigh)) {
             access_parameters(group);
+        } else if (space == Space::Constant) {
+            access_constant(group);
         } else {
             access_global(group, counters.global);
         }
     }
 }
 
-void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
-    const Address region = Address{group.high} << 32;
-    const Allocation* buffer = context_.memory.owner_of(region);
+inline void MemoryInstruction::check_buffer(Group group) const {
+    const Allocation* buffer = context_.memory.owner_of(Address{group.high} << 32);
     if (buffer == nullptr) {
         fail_outside_buffers(group);
     }
     check(group, buffer->address, buffer->bytes, "global", &buffer->name);
+}
 
+void MemoryInstruction::access_constant(Group group) {
+    check_buffer(group);
     Traffic& traffic = context_.traffic;
     const unsigned first = traffic.line_count;
-    coalesce(line_of(region), low_, group.lanes, traffic);
+    context_.counters->constant_requests += first == 0 ? 1 : 0;
+    traffic.path = Traffic::Path::Constant;
+    list_addresses(line_of(Address{group.high} << 32), low_, group.lanes, traffic);
+    for (const LineAccess& access : traffic.lines_from(first)) {
+        load(instruction_, {context_.memory.line(access.line), low_, access.lanes, kLineBytes - 1},
+             registers_);
+    }
+}
+
+void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
+    check_buffer(group);
+    const Line region = line_of(Address{group.high} << 32);
+    const unsigned size = instruction_.access_bytes();
+    Traffic& traffic = context_.traffic;
+    const unsigned first = traffic.line_count;
+    coalesce(region, low_, group.lanes, traffic);
+    count(first, group.lanes, counters);
+    if (core_.place_.half_warps) {
+        counters.transactions -= traffic.line_count - first;
+        traffic.line_count = first;
+        coalesce_half_warps(region, low_, group.lanes, size, traffic);
+        counters.transactions += traffic.line_count - first;
+    }
     const std::span<LineAccess> lines = traffic.lines_from(first);
-    count(lines, group.lanes, counters);
+    // One line fills each of 32 banks once, so it cannot conflict.
+    if (const unsigned banks = core_.place_.l1_banks;
+        banks != 0 && (lines.size() > 1 || banks < kWarpSize)) {
+        traffic.l1_passes += count_wavefronts(low_, group.lanes, size, banks, true).needed;
+    }
 
     StoreLog& log = core_.log_;
     const bool deferred = instruction_.opcode == Opcode::Atomic || log.is_ordered(lines);
@@ -88,8 +127,9 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
     for (LineAccess& access : lines) {
         if (instruction_.opcode == Opcode::Atomic) {
             access.repeats = static_cast<std::uint8_t>(most_on_one_address(low_, access.lanes));
+            counters.atomic_conflicts += access.repeats - 1U;
         } else if (instruction_.opcode == Opcode::Store) {
-            const ByteMask bytes = bytes_touched(low_, access.lanes, instruction_.access_bytes());
+            const ByteMask bytes = bytes_touched(low_, access.lanes, size);
             access.whole_sectors = whole_sectors(bytes);
             if (!deferred) {
                 std::byte* line = log.write(context_.memory, access.line, bytes);
@@ -105,12 +145,20 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
 void MemoryInstruction::access_shared(Group group, SharedCounters& counters) {
     const std::uint32_t bytes = core_.image_->shared_bytes;
     check(group, instruction_.space == Space::Generic ? kSharedWindow : 0, bytes, "shared");
-    std::byte* memory = &core_.shared_[std::size_t{core_.warps_[slot_].block} * bytes];
-    transfer(instruction_, Space::Shared, {memory, low_, group.lanes}, registers_, registers_);
+    const Opcode opcode = instruction_.opcode;
+    if (opcode == Opcode::Mbarrier) {
+        use_mbarriers(group.lanes);
+    } else {
+        transfer(instruction_, Space::Shared, {core_.shared_of(slot_), low_, group.lanes},
+                 registers_, registers_);
+    }
+    context_.counters->shared_atomics += opcode == Opcode::Atomic ? 1 : 0;
+    count_shared(group.lanes, opcode != Opcode::Atomic, counters);
+}
 
-    const Wavefronts wavefronts =
-        count_wavefronts(low_, group.lanes, instruction_.access_bytes(), core_.place_.shared_banks,
-                         instruction_.opcode != Opcode::Atomic);
+void MemoryInstruction::count_shared(LaneMask lanes, bool broadcast, SharedCounters& counters) {
+    const Wavefronts wavefronts = count_wavefronts(low_, lanes, instruction_.access_bytes(),
+                                                   core_.place_.shared_banks, broadcast);
     context_.traffic.wavefronts = wavefronts.needed;
     ++counters.requests;
     counters.wavefronts += wavefronts.needed;
@@ -121,8 +169,7 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
     const std::uint32_t bytes = core_.image_->kernel.local_bytes;
     check(group, instruction_.space == Space::Generic ? kLocalWindow : 0, bytes, "local");
     if (instruction_.opcode == Opcode::Atomic) {
-        throw KernelFault(fault_in_lane(core_, slot_, lowest_bit(group.lanes),
-                                        "an atomic cannot work on local memory"));
+        refuse(lowest_bit(group.lanes), "an atomic cannot work on local memory");
     }
     Row offsets;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -133,7 +180,7 @@ void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
 
     const unsigned first = context_.traffic.line_count;
     add_local_traffic(group.lanes);
-    count(context_.traffic.lines_from(first), group.lanes, counters);
+    count(first, group.lanes, counters);
 }
 
 /// Hardware interleaves local memory by word, so lanes at the same offset share one line.
@@ -161,12 +208,17 @@ void MemoryInstruction::add_local_traffic(LaneMask lanes) {
 
 void MemoryInstruction::access_parameters(Group group) {
     const std::vector<std::byte>& parameters = core_.image_->request.parameters;
-    check(group, 0, parameters.size(), "parameter");
+    check(group, instruction_.space == Space::Generic ? kParameterWindow : 0, parameters.size(),
+          "parameter");
+    if (instruction_.opcode != Opcode::Load) {
+        refuse(lowest_bit(group.lanes), "a kernel's parameters cannot be written");
+    }
     load(instruction_, {parameters.data(), low_, group.lanes}, registers_);
 }
 
-void MemoryInstruction::count(std::span<const LineAccess> lines, LaneMask lanes,
-                              AccessCounters& counters) {
+void MemoryInstruction::count(unsigned first, LaneMask lanes, AccessCounters& counters) {
+    const std::span<const LineAccess> lines = context_.traffic.lines_from(first);
+    counters.transactions += lines.size();
     // An instruction is one request, however many buffers its lanes point into.
     bool& counted = lines[0].line >= kFirstLocalLine ? counted_local_ : counted_global_;
     const Count requests = std::exchange(counted, true) ? 0 : 1;
@@ -175,7 +227,7 @@ void MemoryInstruction::count(std::span<const LineAccess> lines, LaneMask lanes,
     for (const LineAccess& access : lines) {
         sectors += count_sectors(access.sectors);
     }
-    if (instruction_.opcode == Opcode::Load) {
+    if (instruction_.opcode == Opcode::Load || instruction_.opcode == Opcode::CopyAsync) {
         counters.load_requests += requests;
         counters.load_sectors += sectors;
         counters.load_lines += lines.size();
@@ -213,9 +265,15 @@ void MemoryInstruction::check(Group group, Address start, Bytes bytes, const cha
 }
 
 std::string MemoryInstruction::describe() const {
-    const char* access = instruction_.opcode == Opcode::Load ? "load" : "store";
-    return fmt::format("{} of {}", instruction_.opcode == Opcode::Atomic ? "atomic" : access,
+    constexpr std::array<const char*, 5> kNames = {"load", "store", "atomic", "copy", "mbarrier"};
+    return fmt::format("{} of {}",
+                       kNames[static_cast<std::size_t>(instruction_.opcode) -
+                              static_cast<std::size_t>(Opcode::Load)],
                        counted(instruction_.access_bytes(), "byte"));
+}
+
+void MemoryInstruction::refuse(unsigned lane, const std::string& cause) const {
+    throw KernelFault(fault_in_lane(core_, slot_, lane, cause));
 }
 
 void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes bytes,
@@ -228,22 +286,19 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
                                    : static_cast<std::int32_t>(offset);
     const std::string place =
         buffer != nullptr ? "buffer " + quote(*buffer) : fmt::format("{} memory", space);
-    throw KernelFault(fault_in_lane(
-        core_, slot_, lane,
-        inside
-            ? fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
-                          describe(), shown, place, size)
-            : fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
-                          place, counted(bytes, "byte"))));
+    refuse(lane, inside
+                     ? fmt::format(
+                           "misaligned {} at offset {} of {}: the address must be a multiple of {}",
+                           describe(), shown, place, size)
+                     : fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(),
+                                   shown, place, counted(bytes, "byte")));
 }
 
 void MemoryInstruction::fail_outside_buffers(Group group) const {
     const unsigned lane = lowest_bit(group.lanes);
     const Address address = address_of(group, lane);
-    throw KernelFault(
-        fault_in_lane(core_, slot_, lane,
-                      fmt::format("out-of-bounds {} at address {:#x}, which is in no buffer",
-                                  describe(), address)));
+    refuse(lane, fmt::format("out-of-bounds {} at address {:#x}, which is in no buffer", describe(),
+                             address));
 }
 
 }  // namespace warpscope

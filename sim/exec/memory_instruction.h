@@ -1,9 +1,11 @@
-// One load, store or atomic of one warp: its addresses, their checks, and each state space.
+// One memory instruction of one warp: its addresses, their checks, and each state space.
 #pragma once
 
 #include "exec/core.h"
 
 namespace warpscope {
+
+class Mbarrier;
 
 class MemoryInstruction {
 public:
@@ -20,13 +22,25 @@ private:
         LaneMask lanes;
     };
 
+    /// Takes the lanes that share the high half of the lowest one's address.
+    Group take_group(LaneMask& lanes) const;
     void access_global(Group group, AccessCounters& counters);
+    void access_constant(Group group);
     void access_shared(Group group, SharedCounters& counters);
     void access_local(Group group, AccessCounters& counters);
     void access_parameters(Group group);
+    void check_buffer(Group group) const;
     void add_local_traffic(LaneMask lanes);
-    void count(std::span<const LineAccess> lines, LaneMask lanes, AccessCounters& counters);
+    /// Counts the traffic's lines from `first` on.
+    void count(unsigned first, LaneMask lanes, AccessCounters& counters);
+    void count_shared(LaneMask lanes, bool broadcast, SharedCounters& counters);
 
+    void copy_async(LaneMask lanes, InstructionCounters& counters);
+    const std::byte* copy_source(unsigned lane, unsigned bytes);
+    void use_mbarriers(LaneMask lanes);
+    void update(Mbarrier& barrier, std::uint64_t value, unsigned lane);
+
+    [[noreturn]] void refuse(unsigned lane, const std::string& cause) const;
     /// Faults unless every access is aligned and lies within `bytes` from `start`.
     void check(Group group, Address start, Bytes bytes, const char* space,
                const std::string* buffer = nullptr) const;

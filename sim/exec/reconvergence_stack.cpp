@@ -1,5 +1,7 @@
 #include "exec/reconvergence_stack.h"
 
+#include <utility>
+
 namespace warpscope {
 
 void ReconvergenceStack::pop_finished() {
@@ -9,7 +11,7 @@ void ReconvergenceStack::pop_finished() {
     }
 }
 
-void ReconvergenceStack::diverge(LaneMask taken, Pc target, Pc reconvergence) {
+void ReconvergenceStack::diverge(LaneMask taken, Pc target, Pc reconvergence, Pc rest) {
     // An entry below already waits at the same place when a loop's exit diverges again, so the
     // stack does not grow with the iterations.
     if (reconvergence == kNoPc) {
@@ -21,8 +23,43 @@ void ReconvergenceStack::diverge(LaneMask taken, Pc target, Pc reconvergence) {
     if (target != reconvergence) {
         below_.push_back({target, taken, reconvergence});
     }
-    top_ = {top_.pc + 1, top_.mask & ~taken, reconvergence};
+    top_ = {rest, top_.mask & ~taken, reconvergence};
     pop_finished();
+}
+
+bool ReconvergenceStack::yield_if_spinning(Pc branch) {
+    if (below_.empty() || polls_.lanes != top_.mask) {
+        polls_ = {branch, top_.mask, 0};
+        return false;
+    }
+    polls_.rounds += branch <= std::exchange(polls_.last, branch) ? 1 : 0;
+    if (polls_.rounds < kPatience) {
+        return false;
+    }
+    polls_ = {};
+    return yield();
+}
+
+/// The deepest lanes go first, and those that yield go on top, so all get a turn.
+bool ReconvergenceStack::yield() {
+    std::erase_if(below_, [](const StackEntry& entry) { return entry.pc == entry.reconvergence; });
+    StackEntry* deepest = nullptr;
+    LaneMask idle = 0;
+    LaneMask above = top_.mask;
+    for (auto entry = below_.rbegin(); entry != below_.rend(); above |= entry++->mask) {
+        if (entry->meeting == Meeting::None && (entry->mask & ~above) != 0) {
+            deepest = &*entry;
+            idle = entry->mask & ~above;
+        }
+    }
+    if (deepest == nullptr) {
+        return false;
+    }
+    const StackEntry released = {deepest->pc, idle, deepest->reconvergence};
+    deepest->mask &= ~idle;
+    std::erase_if(below_, [](const StackEntry& entry) { return entry.mask == 0; });
+    below_.push_back(std::exchange(top_, released));
+    return true;
 }
 
 void ReconvergenceStack::exit(LaneMask lanes) {

@@ -25,6 +25,7 @@ public:
     void reset(LaneMask lanes) {
         top_ = {.mask = lanes};
         below_.clear();
+        polls_ = {};
     }
 
     Pc pc() const { return top_.pc; }
@@ -40,7 +41,16 @@ public:
     }
 
     /// Sends `taken`, some but not all of the active lanes, to `target`.
-    void diverge(LaneMask taken, Pc target, Pc reconvergence);
+    void diverge(LaneMask taken, Pc target, Pc reconvergence) {
+        diverge(taken, target, reconvergence, top_.pc + 1);
+    }
+    /// The same, with the other lanes going to `rest`.
+    void diverge(LaneMask taken, Pc target, Pc reconvergence, Pc rest);
+
+    /// Independent thread scheduling. The active lanes have all gone one way at `branch`, which
+    /// depends on another thread. If they keep coming back, other lanes run in their place, even
+    /// ones that were waiting to reconverge with them. Returns whether that happened.
+    bool yield_if_spinning(Pc branch);
 
     /// Ends `lanes` for good; the other active lanes go on to the next instruction.
     void exit(LaneMask lanes);
@@ -64,11 +74,24 @@ public:
     bool operator==(const ReconvergenceStack&) const = default;
 
 private:
+    /// Rounds of a loop before its lanes give way. A contended compare-and-swap rarely needs more.
+    static constexpr std::uint32_t kPatience = 4;
+
+    struct Polls {
+        Pc last = kNoPc;
+        LaneMask lanes = 0;
+        std::uint32_t rounds = 0;
+
+        bool operator==(const Polls&) const = default;
+    };
+
+    bool yield();
     void pop_finished();
     bool gather_sides(Meeting meeting, LaneMask members);
 
     StackEntry top_;
     std::vector<StackEntry> below_;
+    Polls polls_;
 };
 
 }  // namespace warpscope

@@ -35,6 +35,17 @@ unsigned deepest_column(const Row& cells, LaneMask lanes, unsigned columns, bool
     return deepest;
 }
 
+/// Whether every lane wants the same cell as its neighbour, or every lane as the one two along.
+bool in_pairs(const Row& cells, LaneMask lanes) {
+    const auto agree_at = [&](unsigned distance) {
+        return (lanes & lanes_where([&](unsigned lane) {
+                    return (lanes & kLaneBits[lane ^ distance]) != 0 &&
+                           cells[lane] != cells[lane ^ distance];
+                })) == 0;
+    };
+    return agree_at(1) || agree_at(2);
+}
+
 }  // namespace
 
 Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_bytes,
@@ -47,9 +58,11 @@ Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         cells[lane] = offsets[lane] >> cell_shift;
     }
+    const bool paired = cell_shift > 2 && banks == kWarpSize && broadcast && in_pairs(cells, lanes);
+    const unsigned phase_lanes = paired ? 2 * columns : columns;
     Wavefronts total;
-    for (unsigned first = 0; first < kWarpSize; first += columns) {
-        const LaneMask phase = lanes & static_cast<LaneMask>((bit(columns) - 1) << first);
+    for (unsigned first = 0; first < kWarpSize; first += phase_lanes) {
+        const LaneMask phase = lanes & static_cast<LaneMask>((bit(phase_lanes) - 1) << first);
         if (phase != 0) {
             total.needed += passes_per_cell * deepest_column(cells, phase, columns, broadcast);
             total.ideal += passes_per_cell;

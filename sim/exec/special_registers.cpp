@@ -45,7 +45,13 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
             case Special::SmId: return place_.sm;
             case Special::NsmId: return place_.sm_count;
             case Special::DynamicSharedSize: return image_->request.dynamic_shared_bytes;
-            default: return now;
+            case Special::TotalSharedSize: return image_->shared_bytes;
+            case Special::GridId: return image_->number + 1;
+            case Special::Clock:
+            case Special::Clock64: return now;
+            case Special::ClockHigh: return now >> 32;
+            default:
+                return now * 1000 / place_.clock_mhz >> (special == Special::TimerHigh ? 32 : 0);
         }
     };
 
@@ -59,8 +65,8 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
         }
     } else {
         write_uniform(destination[0], uniform_value());
-        if (special == Special::Clock64) {
-            write_uniform(destination[1], now >> 32);
+        if (instruction.destinations[0].rows == 2) {
+            write_uniform(destination[1], uniform_value() >> 32);
         }
     }
 }

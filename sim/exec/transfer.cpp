@@ -45,16 +45,25 @@ void for_each_lane(LaneMask lanes, Visit visit) {
 void apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
                   const Registers& in, const Registers& out) {
     const Type type = instruction.type;
+    const std::size_t count = instruction.vector;
     for (const unsigned lane : SetBits(places.lanes)) {
-        std::byte* place = places.of(lane);
-        const std::uint64_t old = read_value(place, type);
-        const std::uint64_t c =
-            instruction.sources[2].present() ? in.read_lane(instruction.sources[2], lane) : 0;
-        const std::uint64_t result = atomic_result(instruction.mode, type, space, old,
-                                                   in.read_lane(instruction.sources[1], lane), c);
-        std::memcpy(place, &result, size_of(type));
-        if (instruction.destinations[0].present()) {
-            out.write_lane(instruction.destinations[0], lane, old);
+        const auto operand = [&](std::size_t i) {
+            return in.read_lane(instruction.sources[1 + i], lane);
+        };
+        std::array<std::uint64_t, 4> old = {};
+        bool equal = true;  // A 128-bit cas arrives as two words, and swaps both or neither.
+        for (std::size_t i = 0; i < count; ++i) {
+            old[i] = read_value(places.of(lane) + i * size_of(type), type);
+            equal = equal && (count == 1 || old[i] == operand(i));
+        }
+        const bool swaps = instruction.mode == Mode::Cas;
+        for (std::size_t i = 0; i < count && (equal || !swaps); ++i) {
+            const std::uint64_t result = atomic_result(instruction.mode, type, space, old[i],
+                                                       operand(i), swaps ? operand(count + i) : 0);
+            std::memcpy(places.of(lane) + i * size_of(type), &result, size_of(type));
+        }
+        for (std::size_t i = 0; i < count && instruction.destinations[0].present(); ++i) {
+            out.write_lane(instruction.destinations[i], lane, old[i]);
         }
     }
 }

@@ -42,7 +42,7 @@ Module load_source(const WorkloadFile& file, CommandLog& log) {
         file.fail(node, kCompileFirst);
     }
     const NamedFile source = file.open(node, "source");
-    const LowerOptions options = {.optimise = log.config().lowering.optimise};
+    const LowerOptions options = lower_options(log.config());
     return log.load(std::make_shared<Program>(
                         lower_ptx(decode_text(source.bytes, source.path), source.path, options)),
                     file.where(node));
@@ -121,10 +121,15 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
 
     const WorkloadFile file(experiment.workload_path, experiment.read_file);
     file.check_format();
-    file.refuse_other_keys(file.root(), {"source", "buffers", "launch", "summary", "format"});
+    file.refuse_other_keys(
+        file.root(), {"source", "buffers", "textures", "launch", "copy", "summary", "format"});
     const Module module = load_source(file, *log);
-    experiment.buffers = add_buffers(file, *log);
-    add_launches(file, module, experiment.buffers, *log);
+    Resources resources = add_buffers(file, *log);
+    add_textures(file, resources, *log);
+    add_commands(file, module, resources, *log);
+    for (const WorkloadBuffer& buffer : resources.buffers) {
+        experiment.buffers.push_back(buffer.allocation);
+    }
     return experiment;
 }
 

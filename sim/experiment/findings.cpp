@@ -21,7 +21,7 @@ struct Advice {
     const char* text;
 };
 
-constexpr std::array<Advice, 10> kAdvice = {{
+constexpr std::array<Advice, 13> kAdvice = {{
     {Stall::GlobalMemory, "memory_latency",
      "waiting for global loads. Keep more loads in flight, or reuse data through shared memory"},
     {Stall::MemoryThrottle, "memory_throughput",
@@ -40,6 +40,13 @@ constexpr std::array<Advice, 10> kAdvice = {{
      "waiting for instructions. The kernel is too short to warm the instruction cache, or too "
      "large for it"},
     {Stall::Drain, "store_drain", "waiting for their last stores. Give each thread more work"},
+    {Stall::ConstantMemory, "constant_latency",
+     "waiting for constant memory. Let the lanes of a warp read one address, and keep the table "
+     "small"},
+    {Stall::Texture, "texture_latency",
+     "waiting for the texture unit. Let neighbouring threads fetch neighbouring texels"},
+    {Stall::AsyncCopy, "async_copy_wait",
+     "waiting for asynchronous copies. Start them earlier, in more stages"},
 }};
 
 class Finder {
@@ -54,6 +61,7 @@ public:
         coalescing();
         bank_conflicts();
         divergence();
+        spills();
         if (launch_.grid.volume() < config_.sm.count) {
             add("small_grid", metrics_.lines.front(),
                 fmt::format("The grid has {} for {} SMs, so some stand idle. Use more blocks.",
@@ -129,6 +137,17 @@ private:
                 fmt::format("A shared-memory request on this line takes {:.1f} wavefronts. Pad the "
                             "array, or change the indexing, so that lanes use different banks.",
                             ratio(line.counters.shared.wavefronts, line.counters.shared.requests)));
+        }
+    }
+
+    void spills() {
+        if (const std::uint32_t bytes = launch_.kernel().spill_bytes; bytes != 0) {
+            add("register_spills", worst_line([](const auto& c) {
+                    return c.local.load_requests + c.local.store_requests;
+                }),
+                fmt::format("Each thread is limited to {} registers, and spills {} bytes to local "
+                            "memory. Keep fewer values live at once.",
+                            launch_.occupancy.registers, bytes));
         }
     }
 

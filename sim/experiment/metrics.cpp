@@ -49,11 +49,11 @@ LaunchMetrics::LaunchMetrics(const LaunchResult& launch, const GpuConfig& config
     : total(launch.counters.total()),
       lines(counters_by_line(launch)),
       ipc(ratio(total.warp_instructions, launch.cycles)),
-      simt_efficiency(ratio(total.active_lanes, total.warp_instructions * kWarpSize)),
-      achieved_occupancy(ratio(total.resident_cycles(), launch.counters.active_sm_cycles *
-                                                            (config.sm.max_threads / kWarpSize))),
-      issue_utilisation(
-          ratio(total.warp_instructions, launch.counters.active_sm_cycles * config.sm.schedulers)),
+      simt_efficiency(simt_efficiency_of(total)),
+      achieved_occupancy(ratio(total.resident_cycles(),
+                               launch.counters.active_sm_cycles * config.sm.warp_slots())),
+      issue_utilisation(ratio(total.stalled(Stall::Issued),
+                              launch.counters.active_sm_cycles * config.sm.schedulers)),
       dram_utilisation(dram_utilisation_of(launch, config)) {}
 
 }  // namespace warpscope

@@ -13,6 +13,10 @@ inline double ratio(Count part, Count whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
+inline double simt_efficiency_of(const InstructionCounters& counters) {
+    return ratio(counters.active_lanes, counters.warp_instructions * kWarpSize);
+}
+
 std::string percent(double fraction);
 /// As a percentage, or a dash when there is nothing to divide by.
 std::string share(Count part, Count whole);

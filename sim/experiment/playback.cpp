@@ -47,7 +47,7 @@ void Playback::seek(Cycle cycle) {
 }
 
 Timeline Playback::timeline(const TimelineRange& range) {
-    const unsigned slots = frontier_.config().sm.max_threads / kWarpSize;
+    const unsigned slots = frontier_.config().sm.warp_slots();
     Timeline timeline = {range, std::vector<WarpState>(std::size_t{slots} * range.columns)};
     const Cycle end = reach(range.end());
     for (unsigned column = 0; column < range.columns; ++column) {

@@ -12,7 +12,7 @@ using Json = nlohmann::json;
 // Each message's members, in one list that serves both directions.
 // clang-format off
 auto fields(Load& v) { return std::tie(v.input, v.gpu, v.scheduler, v.settings, v.files); }
-auto fields(Look& v) { return std::tie(v.cycle, v.sm); }
+auto fields(Look& v) { return std::tie(v.cycle, v.sm, v.slot); }
 auto fields(TimelineRange& v) { return std::tie(v.sm, v.first_cycle, v.cycles_per_column, v.columns); }
 auto fields(Choice& v) { return std::tie(v.name, v.summary); }
 auto fields(Catalogue& v) { return std::tie(v.examples, v.gpus, v.schedulers); }
@@ -20,7 +20,7 @@ auto fields(SettingInfo& v) { return std::tie(v.key, v.kind, v.unit, v.min, v.ma
 auto fields(Preset& v) { return std::tie(v.settings); }
 auto fields(Loaded& v) { return std::tie(v.sms, v.warp_slots, v.launch_latency); }
 auto fields(Failed& v) { return std::tie(v.message); }
-auto fields(Explored& v) { return std::tie(v.cycles, v.fraction, v.status, v.fault, v.result); }
+auto fields(Explored& v) { return std::tie(v.cycles, v.fraction, v.status, v.fault, v.result, v.printed); }
 auto fields(InstructionSource& v) { return std::tie(v.file, v.line, v.column, v.ptx_line, v.text); }
 auto fields(SourceFile& v) { return std::tie(v.name, v.text); }
 auto fields(Listing& v) { return std::tie(v.instructions, v.files); }
@@ -29,16 +29,16 @@ auto fields(StackEntry& v) { return std::tie(v.pc, v.mask, v.reconvergence, v.me
 auto fields(BufferEntry& v) { return std::tie(v.valid, v.pc, v.ready); }
 auto fields(WarpReport& v) {
     return std::tie(v.slot, v.scheduler, v.block, v.index_in_block, v.stall, v.threads, v.live,
-                    v.stack, v.buffer, v.pending_accesses);
+                    v.stack, v.buffer, v.pending_accesses, v.launch);
 }
 auto fields(SummaryRow& v) { return std::tie(v.label, v.value, v.meaning); }
 auto fields(Finding& v) { return std::tie(v.rule, v.message, v.file, v.line); }
 auto fields(Summary& v) { return std::tie(v.title, v.rows, v.stall_shares, v.findings); }
 auto fields(View& v) {
     return std::tie(v.cycle, v.sm, v.launch, v.launch_start, v.launch_end, v.warps, v.so_far,
-                    v.whole);
+                    v.whole, v.slot);
 }
-auto fields(WarpState& v) { return std::tie(v.stall, v.pc); }
+auto fields(WarpState& v) { return std::tie(v.stall, v.pc, v.launch); }
 auto fields(Timeline& v) { return std::tie(v.range, v.cells); }
 // clang-format on
 

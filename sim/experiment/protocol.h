@@ -31,6 +31,7 @@ struct Load {
 struct Look {
     Cycle cycle = 0;
     unsigned sm = 0;
+    unsigned slot = 0;  ///< Where launches overlap, the view is of this warp's.
 };
 
 /// A TimelineRange is answered by a Timeline.
@@ -64,7 +65,8 @@ struct Explored {
     double fraction = 0;
     RunStatus status = RunStatus::Running;
     std::string fault = {};
-    std::string result = {};  ///< As `warpscope run --json` prints it.
+    std::string result = {};   ///< As `warpscope run --json` prints it.
+    std::string printed = {};  ///< The start of it, once the run has ended.
 };
 
 struct SourceFile {
@@ -85,8 +87,9 @@ struct View {
     Cycle launch_start = 0;
     Cycle launch_end = 0;  ///< As far as is known.
     std::vector<WarpReport> warps;
-    Summary so_far;
-    Summary whole;  ///< Has no rows until the launch is known to finish.
+    Summary so_far = {};
+    Summary whole = {};  ///< Has no rows until the launch is known to finish.
+    unsigned slot = 0;
 };
 
 using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline>;

@@ -1,8 +1,10 @@
 #include "experiment/result_json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "experiment/findings.h"
+#include "mem/l1_cache.h"
 
 namespace warpscope {
 namespace {
@@ -32,7 +34,9 @@ Json access_json(const AccessCounters& c) {
                    {"store_lines", c.store_lines},
                    {"store_bytes", c.store_bytes},
                    {"atomic_requests", c.atomic_requests},
-                   {"atomic_sectors", c.atomic_sectors}});
+                   {"atomic_sectors", c.atomic_sectors},
+                   {"atomic_conflicts", c.atomic_conflicts},
+                   {"transactions", c.transactions}});
 }
 
 Json shared_json(const SharedCounters& c) {
@@ -46,11 +50,16 @@ Json cache_json(const CacheCounters& c) {
                    {"hits", c.hits},
                    {"misses", c.misses},
                    {"merges", c.merges},
-                   {"replays", c.replays}});
+                   {"replays", c.replays},
+                   {"bypasses", c.bypasses},
+                   {"write_backs", c.write_backs}});
 }
 
 Json network_json(const NetworkCounters& c) {
-    return counts({{"packets", c.packets}, {"flits", c.flits}, {"queue_cycles", c.queue_cycles}});
+    return counts({{"packets", c.packets},
+                   {"flits", c.flits},
+                   {"queue_cycles", c.queue_cycles},
+                   {"cluster_cycles", c.cluster_cycles}});
 }
 
 Json dram_json(const DramCounters& c) {
@@ -58,7 +67,9 @@ Json dram_json(const DramCounters& c) {
                    {"write_bytes", c.write_bytes},
                    {"row_hits", c.row_hits},
                    {"row_misses", c.row_misses},
-                   {"row_conflicts", c.row_conflicts}});
+                   {"row_conflicts", c.row_conflicts},
+                   {"turnarounds", c.turnarounds},
+                   {"refreshes", c.refreshes}});
 }
 
 Json stalls_json(const InstructionCounters& counters) {
@@ -80,7 +91,7 @@ Json line_json(const LineCounters& line) {
                         {"thread_instructions", c.thread_instructions},
                         {"branches", c.branches},
                         {"divergent_branches", c.divergent_branches}}));
-    json["simt_efficiency"] = ratio(c.active_lanes, c.warp_instructions * kWarpSize);
+    json["simt_efficiency"] = simt_efficiency_of(c);
     json["global"] = access_json(c.global);
     json["shared"] = shared_json(c.shared);
     json["stalls"] = stalls_json(c);
@@ -100,15 +111,62 @@ void add_memory(Json& json, const Counters& counters, const InstructionCounters&
     json["global"] = access_json(total.global);
     json["local"] = access_json(total.local);
     json["shared"] = shared_json(total.shared);
+    json["shared"]["atomic_requests"] = counters.shared_atomics;
     json["l1"] = cache_json(counters.l1);
     json["l2"] = cache_json(counters.l2);
-    // The model has neither cache: constant and read-only loads go through the L1.
-    json["constant"] = cache_json({});
-    json["texture"] = cache_json({});
+    json["l2"]["far_hits"] = counters.far_hits;
+    json["constant"] = cache_json(counters.constant);
+    json["constant"]["requests"] = counters.constant_requests;
+    json["texture"] = cache_json(counters.texture);
+    json["texture"]["requests"] = counters.texture_requests;
     json["icache"] = cache_json(counters.icache);
+    json["icache"]["prefetches"] = counters.code_prefetches;
+    json["async_copies"] =
+        counts({{"requests", counters.async_copies}, {"bytes", counters.async_bytes}});
     json["interconnect"]["requests"] = network_json(counters.requests);
     json["interconnect"]["replies"] = network_json(counters.replies);
     json["dram"] = dram_json(counters.dram);
+}
+
+Json spills_json(const LaunchResult& launch) {
+    Count loads = 0;
+    Count stores = 0;
+    for (std::size_t pc = 0; pc < launch.counters.instructions.size(); ++pc) {
+        if (launch.kernel().code[pc].spills) {
+            loads += launch.counters.instructions[pc].local.load_requests;
+            stores += launch.counters.instructions[pc].local.store_requests;
+        }
+    }
+    return counts(
+        {{"bytes_per_thread", launch.kernel().spill_bytes}, {"loads", loads}, {"stores", stores}});
+}
+
+void add_pipeline(Json& json, const LaunchResult& launch, const GpuConfig& config) {
+    const Counters& counters = launch.counters;
+    json["dual_issues"] = counters.dual_issues;
+    for (unsigned unit = 0; unit < kUnitCount; ++unit) {
+        json["units"][std::string(kUnitNames[unit])] = counters.unit_instructions[unit];
+    }
+    json["register_file"] = counts(
+        {{"reads", counters.register_reads}, {"conflict_cycles", counters.register_conflicts}});
+    json["spills"] = spills_json(launch);
+    json["gpc_blocks"] =
+        std::vector(counters.gpc_blocks.begin(), counters.gpc_blocks.begin() + config.chip.gpcs);
+    const CarveOut carve_out(
+        config, launch.occupancy.blocks_per_sm * launch.occupancy.shared_bytes_per_block);
+    json["carve_out"] =
+        counts({{"shared_bytes", carve_out.shared_bytes}, {"l1_bytes", carve_out.l1_bytes}});
+}
+
+Json transfer_json(const TransferResult& transfer) {
+    Json json;
+    json["buffer"] = transfer.buffer;
+    json["to"] = transfer.to_device ? "device" : "host";
+    json.update(counts({{"bytes", transfer.bytes},
+                        {"stream", transfer.stream},
+                        {"start_cycle", transfer.start_cycle},
+                        {"cycles", transfer.cycles}}));
+    return json;
 }
 
 Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
@@ -118,7 +176,8 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     json["kernel"] = launch.kernel().source_name;
     json["grid"] = shape_json(launch.grid);
     json["block"] = shape_json(launch.block);
-    json.update(counts({{"start_cycle", launch.start_cycle},
+    json.update(counts({{"stream", launch.stream},
+                        {"start_cycle", launch.start_cycle},
                         {"cycles", launch.cycles},
                         {"warp_instructions", total.warp_instructions},
                         {"thread_instructions", total.thread_instructions},
@@ -130,7 +189,9 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     json["divergence"] = counts({{"warps", launch.counters.warps},
                                  {"divergent_warps", launch.counters.divergent_warps},
                                  {"branches", total.branches},
-                                 {"divergent_branches", total.divergent_branches}});
+                                 {"divergent_branches", total.divergent_branches},
+                                 {"yields", launch.counters.yields}});
+    add_pipeline(json, launch, config);
     add_memory(json, launch.counters, total);
     json["stalls"] = stalls_json(total);
     json["lines"] = Json::array();
@@ -157,8 +218,9 @@ Json occupancy_json(const Occupancy& occupancy) {
 Json result_json(const Gpu& gpu, const HostUsage& host) {
     Json launches = Json::array();
     InstructionCounters total;
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult launch = gpu.launch(index);
+    std::vector<LaunchResult> begun = gpu.launches();
+    std::ranges::sort(begun, {}, &LaunchResult::number);
+    for (const LaunchResult& launch : begun) {
         total += launch.counters.total();
         launches.push_back(launch_json(launch, gpu.config()));
     }
@@ -167,13 +229,17 @@ Json result_json(const Gpu& gpu, const HostUsage& host) {
     json["gpu"] = gpu.config().name;
     json["scheduler"] = gpu.options().scheduler;
     json["functional"] = gpu.options().functional;
-    json["stdout"] = "";  // No supported instruction prints.
+    json["stdout"] = std::string(gpu.printed());
     json.update(counts({{"cycles", gpu.now()},
                         {"warp_instructions", total.warp_instructions},
                         {"thread_instructions", total.thread_instructions}}));
     json["host"]["seconds"] = host.seconds;
     json["host"]["peak_bytes"] = host.peak_bytes;
     json["launches"] = std::move(launches);
+    json["copies"] = Json::array();
+    for (const TransferResult& transfer : gpu.transfers()) {
+        json["copies"].push_back(transfer_json(transfer));
+    }
     return json;
 }
 

@@ -14,6 +14,7 @@ using namespace protocol;
 constexpr double kReportSeconds = 0.05;
 /// A larger source file is not shown, since it would cross to the window with every kernel.
 constexpr std::size_t kMaxShownSourceBytes = std::size_t{4} << 20;
+constexpr std::size_t kMaxShownOutputBytes = 16384;
 
 /// A browser gives dropped files no folders, so they are matched by name alone.
 FileReader with_opened_files(std::map<std::string, std::string> files, FileReader fallback) {
@@ -35,17 +36,20 @@ FileReader with_opened_files(std::map<std::string, std::string> files, FileReade
 }
 
 unsigned warp_slots_used(const CommandLog& log) {
-    unsigned most = 0;
+    std::map<std::uint32_t, unsigned> most;  // By stream.
     for (const Command& command : log.commands()) {
         if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
             const std::uint64_t share = divide_up<std::uint64_t>(
                 launch->image->request.grid.volume(), log.config().sm.count);
             const auto blocks = static_cast<unsigned>(
                 std::min<std::uint64_t>(share, launch->occupancy.blocks_per_sm));
-            most = std::max(most, blocks * launch->image->warps_per_block);
+            unsigned& stream = most[launch->image->request.stream];
+            stream = std::max(stream, blocks * launch->image->warps_per_block);
         }
     }
-    return most;
+    // A launch that shares the GPU may crowd its blocks on to fewer SMs.
+    return most.size() - most.count(0) > 1 ? log.config().sm.warp_slots()
+                                           : std::max(most.begin()->second, most.rbegin()->second);
 }
 
 Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
@@ -148,18 +152,28 @@ void Server::look(Run& run, const Look& request) {
     run.playback.seek(request.cycle);
     const Gpu& cursor = run.playback.cursor();
     const Gpu& frontier = run.playback.frontier();
-    const std::size_t index = cursor.launch_count() - 1;
-    const LaunchResult launch = cursor.launch(index);
+    View view = {.cycle = cursor.now(),
+                 .sm = request.sm,
+                 .warps = cursor.warps(request.sm),
+                 .slot = request.slot};
+    if (cursor.launch_count() == 0) {
+        view.so_far.title = "Copying; no launch has begun";
+        return reply(std::move(view));
+    }
+    const auto selected = std::ranges::find(view.warps, request.slot, &WarpReport::slot);
+    view.launch = selected != view.warps.end()
+                      ? selected->launch
+                      : static_cast<std::uint32_t>(cursor.launch_count() - 1);
+    const LaunchResult launch = cursor.launch(view.launch);
     if (std::exchange(run.listed, &launch.kernel()) != &launch.kernel()) {
         reply(listing_of(launch, run.experiment));
     }
-    const LaunchResult whole = frontier.launch(index);
-    const bool finishes =
-        frontier.status() == RunStatus::Finished || index + 1 < frontier.launch_count();
-    reply(View{cursor.now(), request.sm, static_cast<std::uint32_t>(index), launch.start_cycle,
-               whole.start_cycle + whole.cycles, cursor.warps(request.sm),
-               summarise(launch, cursor.config(), false),
-               finishes ? summarise(whole, cursor.config(), false) : Summary{}});
+    const LaunchResult whole = frontier.launch(view.launch);
+    view.launch_start = launch.start_cycle;
+    view.launch_end = whole.start_cycle + whole.cycles;
+    view.so_far = summarise(launch, cursor.config(), false);
+    view.whole = whole.finished ? summarise(whole, cursor.config(), false) : Summary{};
+    reply(std::move(view));
 }
 
 void Server::explore(Run& run) {
@@ -174,6 +188,7 @@ void Server::explore(Run& run) {
     const Progress progress = gpu.progress();
     Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks),
                          gpu.status()};
+    explored.printed = run.end_reported ? gpu.printed().substr(0, kMaxShownOutputBytes) : "";
     if (gpu.status() == RunStatus::Faulted) {
         explored.fault = gpu.fault().text();
     } else if (gpu.status() == RunStatus::Finished) {

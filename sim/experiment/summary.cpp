@@ -65,6 +65,24 @@ std::vector<SummaryRow> timing_rows(const Counters& counters, const LaunchMetric
     };
 }
 
+/// Rows about parts that most launches do not use.
+void add_occasional_rows(const Counters& counters, std::vector<SummaryRow>& rows) {
+    if (counters.constant_requests != 0) {
+        rows.push_back({"Constant addresses",
+                        average(counters.constant.accesses(), counters.constant_requests),
+                        "Distinct addresses in a warp's constant load. Each takes a cycle."});
+    }
+    if (counters.texture.accesses() != 0) {
+        rows.push_back({"Texture hit rate",
+                        share(counters.texture.hits, counters.texture.accesses()),
+                        "Line requests of the texture unit that its cache served."});
+    }
+    if (counters.dual_issues != 0) {
+        rows.push_back({"Dual issues", with_commas(counters.dual_issues),
+                        "Instructions issued together with the one before."});
+    }
+}
+
 }  // namespace
 
 Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional) {
@@ -73,6 +91,7 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
                                             shape_text(launch.grid), shape_text(launch.block)),
                        .rows = counting_rows(launch, metrics),
                        .findings = find_findings(launch, metrics, config)};
+    summary.title += launch.stream == 0 ? "" : fmt::format(" in stream {}", launch.stream);
     if (functional) {
         return summary;
     }
@@ -82,6 +101,7 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
                  {"IPC", fmt::format("{:.2f}", metrics.ipc),
                   "Warp instructions per cycle, on the whole GPU."}});
     std::ranges::move(timing_rows(launch.counters, metrics), std::back_inserter(rows));
+    add_occasional_rows(launch.counters, rows);
     for (std::size_t stall = 0; stall < kStallCount; ++stall) {
         summary.stall_shares[stall] =
             ratio(metrics.total.stalls[stall], metrics.total.resident_cycles());

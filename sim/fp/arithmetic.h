@@ -26,17 +26,21 @@ T multiply(T a, T b, Round round) {
     return exact ? a * b : fma(a, b, T{0}, round);
 }
 
-/// Rounds to nearest with no branch, so that a loop over lanes vectorises. The product is exact in
-/// a double. The sum is rounded to odd there, which makes the second rounding harmless (Boldo and
-/// Melquiond, 2008).
-inline float fma_through_double(float a, float b, float c) {
+/// The product is exact in a double. The sum is rounded to odd there, which makes a second rounding
+/// to a narrower format harmless (Boldo and Melquiond, 2008).
+inline double fma_to_odd(float a, float b, float c) {
     const double product = static_cast<double>(a) * b;
     const double sum = product + c;
     const double part = sum - product;
     const double error = (product - (sum - part)) + (c - part);
     const std::uint64_t inexact = std::fabs(error) > 0 ? 1 : 0;
     const std::uint64_t rounded_outwards = ((bits_of(sum) ^ bits_of(error)) >> 63) & inexact;
-    return static_cast<float>(std::bit_cast<double>((bits_of(sum) - rounded_outwards) | inexact));
+    return std::bit_cast<double>((bits_of(sum) - rounded_outwards) | inexact);
+}
+
+/// Rounds to nearest with no branch, so that a loop over lanes vectorises.
+inline float fma_through_double(float a, float b, float c) {
+    return static_cast<float>(fma_to_odd(a, b, c));
 }
 
 }  // namespace warpscope::fp

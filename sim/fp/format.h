@@ -25,6 +25,7 @@ struct Format {
 };
 
 using Half = Format<std::uint16_t, 10, 0x7fff>;
+using Brain = Format<std::uint16_t, 7, 0x7fff>;
 using Single = Format<std::uint32_t, 23, 0x7fffffff>;
 using Double = Format<std::uint64_t, 52, 0xfff8000000000000>;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/suggest.h"
 #include "base/text.h"
@@ -38,6 +39,9 @@ public:
         if (kernel_.max_threads != 0 && needs.threads > kernel_.max_threads) {
             fail(fmt::format("its launch bounds allow {} in a block, not {}",
                              counted(kernel_.max_threads, "thread"), needs.threads));
+        }
+        if (config_.unit.tensor.count == 0 && !kernel_.operand_lists.empty()) {
+            fail("it uses wmma, and this GPU has no tensor units (unit.tensor.count)");
         }
         const Occupancy occupancy = compute_occupancy(config_, needs);
         if (occupancy.blocks_per_sm == 0) {
@@ -104,6 +108,15 @@ private:
 
 }  // namespace
 
+LowerOptions lower_options(const GpuConfig& config) {
+    return {.optimise = config.lowering.optimise,
+            .max_registers = config.sm.max_registers_per_thread,
+            .sm_registers = config.sm.registers,
+            .register_banks = config.register_file.banks,
+            .reads_per_bank = config.register_file.reads_per_bank,
+            .stack_bytes = config.lowering.stack_bytes};
+}
+
 Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where) {
     const Bytes free = (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_;
     if (bytes > free) {
@@ -129,12 +142,60 @@ void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte>
     commands_.emplace_back(CopyCommand{buffer.address, std::move(data)});
 }
 
+void CommandLog::transfer(TransferCommand transfer, const SourceLocation& where) {
+    const Allocation& buffer = transfer.buffer;
+    if (transfer.bytes > buffer.bytes || transfer.offset > buffer.bytes - transfer.bytes) {
+        throw InputError(
+            where, fmt::format("a copy of {} from offset {} does not fit in {}, which has {}",
+                               counted(transfer.bytes, "byte"), transfer.offset, quote(buffer.name),
+                               buffer.bytes));
+    }
+    transfer.data.resize(transfer.to_device ? static_cast<std::size_t>(transfer.bytes) : 0);
+    commands_.emplace_back(std::move(transfer));
+}
+
+std::uint64_t CommandLog::create_texture(const Allocation& buffer, Texture texture,
+                                         const SourceLocation& where) {
+    const auto require = [&](bool holds, const std::string& rule) {
+        if (!holds) {
+            throw InputError(
+                where, fmt::format("cannot make a texture of {}: {}", quote(buffer.name), rule));
+        }
+    };
+    require(size_of(texture.element) - 1 < 4, "its elements must have from 8 to 32 bits");
+    require(std::has_single_bit(texture.channels) && texture.channels <= 4,
+            "a texel has 1, 2 or 4 channels");
+    const Bytes texels = Bytes{texture.width} * texture.height;
+    require(texels != 0 && texels <= buffer.bytes / texture.texel_bytes(),
+            fmt::format("it is {} x {}, and the buffer holds {}", texture.width, texture.height,
+                        counted(buffer.bytes / texture.texel_bytes(), "texel")));
+    require(
+        !texture.normalised_values || (!is_float(texture.element) && size_of(texture.element) < 4),
+        "only 8- and 16-bit integers can be read as normalised values");
+    require(texture.filter == Texture::Filter::Point || texture.reads_floats(),
+            "linear filtering needs floats, or normalised values");
+    texture.address = buffer.address;
+    commands_.emplace_back(texture);
+    return ++textures_;
+}
+
 Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLocation& where) {
     Module module = {std::move(program), {}};
+    std::vector<Allocation> buffers;
     for (const Variable& variable : module.program->variables) {
-        const Allocation buffer = allocate(variable.name, variable.bytes, where);
-        copy_to_device(buffer, variable.initial);
-        module.variables.push_back(buffer.address);
+        buffers.push_back(allocate(variable.name, variable.bytes, where));
+        module.variables.push_back(buffers.back().address);
+    }
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        const Variable& variable = module.program->variables[i];
+        std::vector<std::byte> initial = variable.initial;
+        for (const Relocation& relocation : variable.relocations) {
+            const Address address = (module.variables[relocation.variable] + relocation.addend) >>
+                                    (8 * relocation.first_byte);
+            std::memcpy(&initial[static_cast<std::size_t>(relocation.offset)], &address,
+                        relocation.bytes);
+        }
+        copy_to_device(buffers[i], std::move(initial));
     }
     return module;
 }
@@ -148,13 +209,12 @@ void CommandLog::launch(const Module& module, const LaunchRequest& request,
     const Occupancy occupancy = LaunchChecker(config_, kernel, request, where).check();
     std::shared_ptr<const DecodedKernel>& decoded = decoded_[&kernel];
     if (!decoded) {
-        decoded = std::make_shared<DecodedKernel>(kernel, kFirstCodeLine + code_lines_);
-        code_lines_ += divide_up(
-            static_cast<Line>(kernel.code.size()) * config_.icache.instruction_bytes, kLineBytes);
+        decoded = std::make_shared<DecodedKernel>(config_, kernel, next_code_line_);
+        next_code_line_ = decoded->end_line;
     }
-    commands_.emplace_back(
-        LaunchCommand{std::make_shared<LaunchImage>(module.program, request, module.variables),
-                      decoded, occupancy});
+    commands_.emplace_back(LaunchCommand{
+        std::make_shared<LaunchImage>(module.program, request, module.variables, launches_++),
+        decoded, occupancy});
 }
 
 }  // namespace warpscope

@@ -17,8 +17,17 @@ constexpr Count kCoreTurn = 65536;
 FunctionalMachine::FunctionalMachine(const GpuConfig& config, const RunOptions& options)
     : config_(config), default_limits_(!options.max_cycles), watchdog_(default_limits_) {}
 
-void FunctionalMachine::begin_launch(const LaunchCommand& launch) {
+std::vector<FinishedLaunch> FunctionalMachine::take_finished() {
+    if (launch_ == nullptr || !launch_finished()) {
+        return {};
+    }
+    launch_ = nullptr;
+    return {{index_, 0, std::exchange(counters_, {})}};
+}
+
+void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index) {
     launch_ = &launch;
+    index_ = index;
     cores_.clear();
     counters_ = {};
     counters_.instructions.resize(launch.image->kernel.code.size());

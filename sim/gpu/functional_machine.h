@@ -17,7 +17,11 @@ public:
     /// `config` must outlive the machine and its copies.
     FunctionalMachine(const GpuConfig& config, const RunOptions& options);
 
-    void begin_launch(const LaunchCommand& launch);
+    // The same as a timed machine's, with one launch at a time and an epoch for each turn.
+    static bool between_epochs() { return true; }
+    std::vector<FinishedLaunch> take_finished();
+    bool can_launch() const { return launch_ == nullptr; }
+    void begin_launch(const LaunchCommand& launch, std::uint32_t index);
 
     /// Gives every resident warp a turn, stopping early when `now` reaches `limit`. Returns a
     /// measure of the host work done.
@@ -25,14 +29,14 @@ public:
 
     /// In warp instructions, there being no cycles.
     Cycle now() const { return instructions_; }
-    bool launch_finished() const { return counters_.finished_blocks == blocks_; }
     const std::optional<Fault>& fault() const { return fault_; }
-    Counters counters() const { return counters_; }
+    Counters counters(std::uint32_t /*index*/) const { return counters_; }
     Count finished_blocks() const { return counters_.finished_blocks; }
     std::vector<const Core*> cores() const;
     Bytes footprint() const;
 
 private:
+    bool launch_finished() const { return counters_.finished_blocks == blocks_; }
     bool admit_block();
     void run_core(Core& core, Cycle limit, DeviceMemory& memory);
     void run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory,
@@ -41,6 +45,7 @@ private:
     const GpuConfig& config_;
     bool default_limits_;
     const LaunchCommand* launch_ = nullptr;
+    std::uint32_t index_ = 0;
     std::vector<Core> cores_;
     Counters counters_;
     Watchdog watchdog_;

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "gpu/command_log.h"
 #include "gpu/run_types.h"
+#include "mem/dram_channel.h"
 #include "sm/stall_ledger.h"
 #include "sm/warp_report.h"
 
 namespace warpscope {
+
+struct Device;
 
 class Gpu {
 public:
@@ -35,11 +39,17 @@ public:
     const Fault& fault() const;
     Progress progress() const;
 
-    /// The launches begun so far; the last may be under way.
+    /// The launches begun so far, in the order in which they began.
     std::size_t launch_count() const;
     LaunchResult launch(std::size_t index) const;
     std::vector<LaunchResult> launches() const;
-    /// The warps resident on one SM, by slot. Their PCs refer to the last of `launches()`.
+    /// The copies over the host link that have begun.
+    const std::vector<TransferResult>& transfers() const;
+    /// What kernels have printed.
+    std::string_view printed() const;
+    /// Empty unless the run's options ask for it.
+    std::span<const DramTraceEntry> dram_trace(unsigned channel) const;
+    /// The warps resident on one SM, by slot. Each names the launch that its PCs refer to.
     std::vector<WarpReport> warps(unsigned sm) const;
     /// What each warp slot of one SM did in the last cycle simulated.
     std::vector<WarpState> last_states(unsigned sm) const;
@@ -52,7 +62,6 @@ public:
     Bytes footprint(const Gpu* other = nullptr) const;
 
 private:
-    struct Device;
     std::unique_ptr<Device> device_;
 };
 

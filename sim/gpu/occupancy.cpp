@@ -28,7 +28,7 @@ Occupancy compute_occupancy(const GpuConfig& config, const BlockNeeds& needs) {
     const SmConfig& sm = config.sm;
     const SharedConfig& shared = config.shared;
     const Bytes warps = divide_up<Bytes>(needs.threads, kWarpSize);
-    const Bytes warp_slots = sm.max_threads / kWarpSize;
+    const Bytes warp_slots = sm.warp_slots();
     const Bytes shared_bytes = round_up<Bytes>(needs.shared_bytes + shared.reserved_bytes_per_block,
                                                shared.allocation_unit_bytes);
     const Bytes by_shared = shared_bytes == 0 ? kUnlimited : shared.size_bytes / shared_bytes;
@@ -44,7 +44,9 @@ Occupancy compute_occupancy(const GpuConfig& config, const BlockNeeds& needs) {
         .blocks_per_sm = static_cast<std::uint32_t>(limits[least]),
         .theoretical = static_cast<double>(limits[least] * warps) / static_cast<double>(warp_slots),
         .limiter = static_cast<Limiter>(least),
-        .shared_bytes_per_block = shared_bytes};
+        .shared_bytes_per_block = shared_bytes,
+        .registers_per_block = static_cast<std::uint32_t>(
+            warps * round_up(needs.registers * kWarpSize, sm.register_allocation_unit))};
 }
 
 }  // namespace warpscope

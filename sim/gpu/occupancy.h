@@ -25,7 +25,8 @@ struct Occupancy {
     std::uint32_t blocks_per_sm = 0;  ///< 0 if not even one fits.
     double theoretical = 0;           ///< Resident warps over the SM's warp slots.
     Limiter limiter = Limiter::Threads;
-    Bytes shared_bytes_per_block = 0;  ///< As allocated: reserved bytes added, and rounded up.
+    Bytes shared_bytes_per_block = 0;       ///< As allocated: reserved bytes added, and rounded up.
+    std::uint32_t registers_per_block = 0;  ///< Likewise.
 };
 
 /// `needs.threads` is at least 1.

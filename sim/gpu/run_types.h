@@ -22,6 +22,8 @@ struct RunOptions {
     unsigned threads = 1;
     /// Steps every part in every cycle. Slow; tests use it to prove that idle skipping is exact.
     bool tick_everything = false;
+    /// Keeps every DRAM command, for `Gpu::dram_trace`.
+    bool trace_dram = false;
 };
 
 enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
@@ -36,8 +38,28 @@ struct LaunchResult {
     Cycle cycles = 0;  ///< Launch latency included.
     Occupancy occupancy;
     Counters counters;
+    std::uint32_t stream = 0;
+    std::uint32_t number = 0;  ///< In the order that the host made the launches.
+    bool finished = false;
 
     const Kernel& kernel() const { return program->kernels[kernel_index]; }
+};
+
+/// One copy over the host link that has begun.
+struct TransferResult {
+    std::string buffer;
+    bool to_device = true;
+    Bytes bytes = 0;
+    std::uint32_t stream = 0;
+    Cycle start_cycle = 0;
+    Cycle cycles = 0;
+};
+
+/// How a machine reports the end of a launch.
+struct FinishedLaunch {
+    std::uint32_t index = 0;  ///< In the order in which launches began.
+    Cycle end = 0;
+    Counters counters;
 };
 
 struct Progress {

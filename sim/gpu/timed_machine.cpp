@@ -2,58 +2,104 @@
 
 #include <algorithm>
 
+#include "mem/clusters.h"
+
 namespace warpscope {
 
 TimedMachine::TimedMachine(const GpuConfig& config, const RunOptions& options)
     : config_(config),
       options_(options),
-      interconnect_(config.interconnect, config.sm.count, AddressMap(config).slices()),
+      scheduler_(&find_scheduler(options.scheduler)),
+      interconnect_(config),
       pool_(std::min(options.threads, config.sm.count)),
+      counters_(pool_.size()),
       watchdog_(true) {
+    partitions_.reserve(config.dram.channels);
     for (unsigned channel = 0; channel < config.dram.channels; ++channel) {
-        partitions_.emplace_back(config, channel);
+        partitions_.emplace_back(config, channel, options.trace_dram);
     }
 }
 
-void TimedMachine::begin_launch(const LaunchCommand& launch) {
-    blocks_ = launch.image->request.grid.volume();
-    used_sms_ = static_cast<std::size_t>(std::min<std::uint64_t>(blocks_, config_.sm.count));
-    sms_.reserve(used_sms_);
-    while (sms_.size() < used_sms_) {
-        sms_.emplace_back(config_, static_cast<unsigned>(sms_.size()));
+void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index) {
+    LaunchTag tag = 0;
+    do {
+        tag = std::exchange(next_tag_, static_cast<LaunchTag>((next_tag_ + 1) % kLaunchTags));
+    } while (std::ranges::any_of(running_,
+                                 [tag](const Running& other) { return other.launch.tag == tag; }));
+    for (WorkerCounters& worker : counters_) {
+        worker[tag] = {};
+        worker[tag].instructions.resize(launch.image->kernel.code.size());
     }
-    const SmLaunch each = {launch.image,
-                           *launch.decoded,
-                           launch.occupancy.blocks_per_sm,
-                           launch.occupancy.shared_bytes_per_block,
-                           find_scheduler(options_.scheduler),
-                           options_.seed};
-    for (Sm& sm : used_sms()) {
-        sm.begin_launch(config_, each);
+
+    next_sm_ = running_.empty() ? 0 : next_sm_;
+    const Occupancy& occupancy = launch.occupancy;
+    running_.push_back({{launch.image, launch.decoded.get(), index, tag, occupancy.blocks_per_sm,
+                         occupancy.registers_per_block, occupancy.shared_bytes_per_block},
+                        now_ + config_.chip.launch_latency_cycles,
+                        launch.image->request.grid.volume()});
+    sms_.reserve(static_cast<std::size_t>(
+        std::min<std::uint64_t>(running_.back().blocks, config_.sm.count)));
+    restart_watchdog();
+}
+
+void TimedMachine::note_copy(Address address, Bytes bytes) {
+    if (!config_.l2.warmed_by_copies || bytes == 0) {
+        return;
     }
-    counters_.assign(pool_.size(), {});
-    for (Counters& counters : counters_) {
-        counters.instructions.resize(launch.image->kernel.code.size());
+    // Anything earlier would be evicted by the rest.
+    const Bytes kept = std::min(bytes, Bytes{2} * config_.l2.size_bytes);
+    const AddressMap map(config_);
+    for (Line line = line_of(address + bytes - kept); line <= line_of(address + bytes - 1);
+         ++line) {
+        const unsigned slice = map.slice_of(line);
+        partitions_[slice % config_.dram.channels].slice(slice / config_.dram.channels).warm(line);
     }
-    watchdog_ = Watchdog(!options_.max_cycles);
-    next_sm_ = 0;
-    next_block_ = 0;
-    finished_ = false;
-    // The launch latency passes as one long epoch, in which nothing is sent.
-    launch_start_ = now_;
+}
+
+/// With no SM busy nothing is sent, so a launch's latency or a copy passes as one long epoch.
+void TimedMachine::open_epoch(Cycle next_event, const DeviceMemory& memory) {
+    bool leftover = true;  // A launch gets only what the earlier ones have no more blocks for.
+    for (Running& running : running_) {
+        if (running.ready_at > now_) {
+            next_event = std::min(next_event, running.ready_at);
+        } else {
+            leftover = leftover && dispatch_blocks(running);
+        }
+    }
     epoch_start_ = now_;
-    epoch_end_ = now_ + config_.chip.launch_latency_cycles;
-    if (epoch_end_ == now_) {
-        dispatch_blocks();
-        epoch_end_ += config_.interconnect.latency_cycles;
+    epoch_end_ =
+        std::min(next_event, any_busy_ ? now_ + config_.interconnect.latency_cycles : kNever);
+    if (any_resident_ && next_event == kNever && watchdog_.is_due(now_ - watched_since_)) {
+        watch(memory);
     }
+}
+
+/// Round robin, one block to an SM at a time. Returns whether all have gone.
+bool TimedMachine::dispatch_blocks(Running& running) {
+    for (unsigned full = 0; full < config_.sm.count && running.next_block < running.blocks;) {
+        const unsigned index =
+            std::exchange(next_sm_, next_sm_ + 1 == config_.sm.count ? 0 : next_sm_ + 1);
+        if (index == sms_.size()) {
+            sms_.emplace_back(config_, index, *scheduler_, options_.seed);
+        }
+        if (!sms_[index].has_room(running.launch)) {
+            ++full;
+            continue;
+        }
+        Counters& counters = counters_[0][running.launch.tag];
+        sms_[index].start_block(running.launch, running.next_block++, now_, counters);
+        ++counters.gpc_blocks[Clusters(config_).gpc_of(index)];
+        any_busy_ = any_resident_ = true;
+        full = 0;
+    }
+    return running.next_block == running.blocks;
 }
 
 /// Calls `work(first, last, counters)` on consecutive ranges that together cover the parts.
 template <class Work>
 void TimedMachine::in_parallel(std::size_t parts, Work work) {
     const std::size_t workers = pool_.size();
-    if (workers == 1 || used_sms_ < workers) {
+    if (workers == 1 || sms_.size() < workers) {
         work(0, parts, counters_[0]);
         return;
     }
@@ -63,11 +109,13 @@ void TimedMachine::in_parallel(std::size_t parts, Work work) {
 }
 
 void TimedMachine::advance_sms(Cycle end, const DeviceMemory& memory) {
-    in_parallel(used_sms_, [&](std::size_t first, std::size_t last, Counters& counters) {
-        StepContext context(memory, counters);
+    in_parallel(sms_.size(), [&](std::size_t first, std::size_t last, LaunchCounters counters) {
+        SmContext context(memory, counters);
         for (std::size_t sm = first; sm < last; ++sm) {
-            sms_[sm].advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(sm)), context,
-                             options_.tick_everything);
+            if (sms_[sm].is_busy()) {
+                sms_[sm].advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(sm)),
+                                 context, options_.tick_everything);
+            }
         }
     });
 }
@@ -75,13 +123,16 @@ void TimedMachine::advance_sms(Cycle end, const DeviceMemory& memory) {
 Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
     Cycle end = std::min(limit, epoch_end_);
     advance_sms(end, memory);
+
     Count busy_sms = 0;
     Cycle last_finish = now_;
-    for (const Sm& sm : used_sms()) {
+    any_resident_ = false;
+    for (const Sm& sm : sms_) {
         if (sm.fault() && (!fault_ || sm.fault()->cycle < fault_->cycle)) {
             fault_ = sm.fault();
         }
-        busy_sms += sm.core().resident() != 0 ? 1 : 0;
+        busy_sms += sm.is_busy() ? 1 : 0;
+        any_resident_ = any_resident_ || sm.resident() != 0;
         last_finish = std::max(last_finish, sm.last_finish());
     }
     if (fault_) {
@@ -89,86 +140,118 @@ Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
         return 0;
     }
 
-    // The launch ends with its last warp, not with the epoch.
-    finished_ = busy_sms == 0 && next_block_ == blocks_;
-    end = finished_ ? last_finish : end;
-    in_parallel(partitions_.size(), [&](std::size_t first, std::size_t last, Counters& counters) {
-        for (std::size_t i = first; i < last; ++i) {
-            partitions_[i].advance(now_, end, interconnect_.slice_ports(), counters,
-                                   options_.tick_everything);
-        }
-    });
-    const Count work = (busy_sms + 1) * (end - now_);
+    // When the last work is done, the epoch ends with it.
+    const auto is_done = [this](const Running& running) {
+        return running.ready_at > epoch_start_ || running.next_block == running.blocks;
+    };
+    if (std::exchange(any_busy_, busy_sms != 0) && busy_sms == 0 &&
+        std::ranges::all_of(running_, is_done)) {
+        end = epoch_end_ = last_finish;
+    }
+    in_parallel(partitions_.size(),
+                [&](std::size_t first, std::size_t last, LaunchCounters counters) {
+                    for (std::size_t i = first; i < last; ++i) {
+                        partitions_[i].advance(now_, end, interconnect_.slice_ports(), counters,
+                                               options_.tick_everything);
+                    }
+                });
+    const Count work =
+        (busy_sms + 1) * std::min<Cycle>(end - now_, config_.interconnect.latency_cycles);
     now_ = end;
-    if (finished_ || now_ == epoch_end_) {
-        end_epoch(memory);
+    if (between_epochs()) {
+        for (Sm& sm : sms_) {
+            sm.commit(memory);
+        }
+        interconnect_.exchange(epoch_start_, now_, counters_[0]);
     }
     return work;
 }
 
-void TimedMachine::end_epoch(DeviceMemory& memory) {
-    for (Sm& sm : used_sms()) {
-        if (sm.core().has_uncommitted()) {
-            sm.core().commit(memory);
+/// The last launch on the SMs also waits for their write-backs and prefetches.
+std::vector<FinishedLaunch> TimedMachine::take_finished() {
+    std::vector<FinishedLaunch> finished;
+    for (auto running = running_.begin(); running != running_.end();) {
+        const LaunchTag tag = running->launch.tag;
+        if (finished_blocks(tag) != running->blocks || (any_busy_ && !any_resident_)) {
+            ++running;
+            continue;
         }
-    }
-    interconnect_.exchange(epoch_start_, counters_[0]);
-    dispatch_blocks();
-    epoch_start_ = now_;
-    epoch_end_ = now_ + config_.interconnect.latency_cycles;
-    if (const Cycle elapsed = now_ - launch_start_; !finished_ && watchdog_.is_due(elapsed)) {
-        fault_ = watchdog_.check(elapsed, elapsed, counters(), cores(), memory);
-        if (fault_) {
-            fault_->cycle = now_;
+        finished.push_back({running->launch.index, 0, counters_of(tag)});
+        for (Sm& sm : sms_) {
+            finished.back().end = std::max(finished.back().end, sm.end_launch(tag));
         }
+        for (WorkerCounters& worker : counters_) {
+            worker[tag] = {};
+        }
+        running = running_.erase(running);
+        restart_watchdog();
     }
+    return finished;
 }
 
-/// Round robin, one block to an SM at a time.
-void TimedMachine::dispatch_blocks() {
-    for (std::size_t full = 0; full < used_sms_ && next_block_ < blocks_;) {
-        Sm& sm = sms_[next_sm_];
-        next_sm_ = next_sm_ + 1 == used_sms_ ? 0 : next_sm_ + 1;
-        if (sm.core().has_room()) {
-            sm.start_block(next_block_++, now_, counters_[0]);
-            full = 0;
-        } else {
-            ++full;
-        }
-    }
+void TimedMachine::restart_watchdog() {
+    watchdog_ = Watchdog(!options_.max_cycles);
+    watched_since_ = now_;
 }
 
-Counters TimedMachine::counters() const {
+void TimedMachine::watch(const DeviceMemory& memory) {
     Counters sum;
-    for (const Counters& part : counters_) {
-        sum += part;
+    for (const Running& running : running_) {
+        sum += counters_of(running.launch.tag);
     }
-    for (const Sm& sm : used_sms()) {
-        sm.add_open_intervals(now_, sum);
+    const Cycle elapsed = now_ - watched_since_;
+    fault_ = watchdog_.check(elapsed, elapsed, sum, cores(), memory);
+    if (fault_) {
+        fault_->cycle = now_;
+    }
+}
+
+Counters TimedMachine::counters_of(LaunchTag tag) const {
+    Counters sum;
+    for (const WorkerCounters& worker : counters_) {
+        sum += worker[tag];
+    }
+    for (const Sm& sm : sms_) {
+        sm.add_open_intervals(tag, now_, sum);
     }
     return sum;
 }
 
+Counters TimedMachine::counters(std::uint32_t index) const {
+    const auto index_of = [](const Running& running) { return running.launch.index; };
+    return counters_of(std::ranges::find(running_, index, index_of)->launch.tag);
+}
+
+Count TimedMachine::finished_blocks(LaunchTag tag) const {
+    Count blocks = 0;
+    for (const WorkerCounters& worker : counters_) {
+        blocks += worker[tag].finished_blocks;
+    }
+    return blocks;
+}
+
 Count TimedMachine::finished_blocks() const {
     Count blocks = 0;
-    for (const Counters& part : counters_) {
-        blocks += part.finished_blocks;
+    for (const Running& running : running_) {
+        blocks += finished_blocks(running.launch.tag);
     }
     return blocks;
 }
 
 std::vector<const Core*> TimedMachine::cores() const {
     std::vector<const Core*> cores;
-    for (const Sm& sm : used_sms()) {
-        cores.push_back(&sm.core());
+    for (const Sm& sm : sms_) {
+        sm.list_cores(cores);
     }
     return cores;
 }
 
 Bytes TimedMachine::footprint() const {
     Bytes bytes = interconnect_.footprint();
-    for (const Counters& part : counters_) {
-        bytes += part.instructions.size() * sizeof(InstructionCounters);
+    for (const WorkerCounters& worker : counters_) {
+        for (const Counters& part : worker) {
+            bytes += sizeof part + part.instructions.size() * sizeof(InstructionCounters);
+        }
     }
     for (const Sm& sm : sms_) {
         bytes += sm.footprint();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "gpu/command_log.h"
@@ -20,51 +21,71 @@ public:
     /// `config` must outlive the machine and its copies.
     TimedMachine(const GpuConfig& config, const RunOptions& options);
 
-    void begin_launch(const LaunchCommand& launch);
+    // Between epochs.
+    bool between_epochs() const { return now_ == epoch_end_; }
+    std::vector<FinishedLaunch> take_finished();
+    bool can_launch() const { return running_.size() < config_.chip.concurrent_kernels; }
+    void begin_launch(const LaunchCommand& launch, std::uint32_t index);
+    /// The host has written this range.
+    void note_copy(Address address, Bytes bytes);
+    /// Dispatches blocks, and begins an epoch that ends by `next_event`.
+    void open_epoch(Cycle next_event, const DeviceMemory& memory);
 
     /// Runs to the end of the epoch, or to `limit`. Returns a measure of the host work done.
     Count advance(Cycle limit, DeviceMemory& memory);
 
     Cycle now() const { return now_; }
-    bool launch_finished() const { return finished_; }
     const std::optional<Fault>& fault() const { return fault_; }
-    /// Those of the current launch, so far.
-    Counters counters() const;
+
+    /// Those of a launch that is running, so far.
+    Counters counters(std::uint32_t index) const;
+    /// Of the launches that are running.
     Count finished_blocks() const;
     std::vector<const Core*> cores() const;
     /// Null if no launch has used it.
     const Sm* sm(unsigned index) const { return index < sms_.size() ? &sms_[index] : nullptr; }
+    const Partition& partition(unsigned channel) const { return partitions_[channel]; }
     Bytes footprint() const;
 
 private:
-    struct alignas(64) WorkerCounters : Counters {};
+    struct Running {
+        SmLaunch launch;
+        Cycle ready_at = 0;  ///< When its launch latency has passed.
+        std::uint64_t blocks = 0;
+        std::uint64_t next_block = 0;
+    };
+
+    /// Sums do not depend on which worker counted what.
+    struct alignas(64) WorkerCounters : std::array<Counters, kLaunchTags> {};
 
     template <class Work>
     void in_parallel(std::size_t parts, Work work);
     void advance_sms(Cycle end, const DeviceMemory& memory);
-    void end_epoch(DeviceMemory& memory);
-    void dispatch_blocks();
-    std::span<Sm> used_sms() { return std::span(sms_).first(used_sms_); }
-    std::span<const Sm> used_sms() const { return std::span(sms_).first(used_sms_); }
+    bool dispatch_blocks(Running& running);
+    void watch(const DeviceMemory& memory);
+    void restart_watchdog();
+    Count finished_blocks(LaunchTag tag) const;
+    Counters counters_of(LaunchTag tag) const;
 
     const GpuConfig& config_;
     RunOptions options_;
+    const SchedulerInfo* scheduler_;
     std::vector<Sm> sms_;
     Interconnect interconnect_;
     std::vector<Partition> partitions_;
     WorkerPool pool_;
-    std::vector<WorkerCounters> counters_;  ///< Sums do not depend on who counted what.
+    std::vector<WorkerCounters> counters_;
     Watchdog watchdog_;
 
     Cycle now_ = 0;
-    Cycle launch_start_ = 0;
+    Cycle watched_since_ = 0;
     Cycle epoch_start_ = 0;
     Cycle epoch_end_ = 0;
-    std::size_t used_sms_ = 0;
-    std::size_t next_sm_ = 0;
-    std::uint64_t blocks_ = 0;
-    std::uint64_t next_block_ = 0;
-    bool finished_ = true;
+    std::vector<Running> running_;  ///< Oldest first.
+    LaunchTag next_tag_ = 0;
+    unsigned next_sm_ = 0;
+    bool any_busy_ = false;      ///< SMs, as of the last look.
+    bool any_resident_ = false;  ///< Likewise.
     std::optional<Fault> fault_;
 };
 

@@ -1,71 +1,61 @@
 #include "lower/call_parameters.h"
 
+#include "lower/builder.h"
+
 namespace warpscope {
 namespace {
 
 class ParameterAccess {
 public:
     ParameterAccess(ir::Function& function, const ir::Operation& access, CallParameter& parameter)
-        : function_(function), access_(access), parameter_(parameter), type_(access.form.type) {}
+        : function_(function),
+          builder_(function, access.source, access.guard),
+          parameter_(parameter),
+          type_(access.form.type) {}
 
     void load(std::uint32_t offset, ir::Value result) {
         if (size_of(type_) == 8) {
-            append("mov.b64", {.opcode = Opcode::Pack, .type = Type::B64, .vector = 2}, {result},
-                   {word(offset), word(offset + 4)});
+            builder_.append("mov.b64", {.opcode = Opcode::Pack, .type = Type::B64, .vector = 2},
+                            {result}, {word(offset), word(offset + 4)});
             return;
         }
         const Type extended = is_signed(type_) ? Type::S32 : Type::U32;
         const bool widens = function_.rows(result) == 2;
         const ir::Value narrow = widens ? function_.add_register("%param", 1) : result;
         if (size_of(type_) == 4) {
-            append("mov.b32", {.opcode = Opcode::Mov, .type = Type::B32}, {narrow}, {word(offset)});
+            builder_.append("mov.b32", {.opcode = Opcode::Mov, .type = Type::B32}, {narrow},
+                            {word(offset)});
         } else {
-            append(is_signed(type_) ? "bfe.s32" : "bfe.u32",
-                   {.opcode = Opcode::Bfe, .type = extended}, {narrow},
-                   {word(offset), bits(offset % 4), bits(size_of(type_))});
+            builder_.append(is_signed(type_) ? "bfe.s32" : "bfe.u32",
+                            {.opcode = Opcode::Bfe, .type = extended}, {narrow},
+                            {word(offset), bits(offset % 4), bits(size_of(type_))});
         }
         if (widens) {
-            append(is_signed(type_) ? "cvt.s64.s32" : "cvt.s64.u32",
-                   {.opcode = Opcode::Cvt, .type = Type::S64, .source_type = extended}, {result},
-                   {narrow});
+            builder_.append(is_signed(type_) ? "cvt.s64.s32" : "cvt.s64.u32",
+                            {.opcode = Opcode::Cvt, .type = Type::S64, .source_type = extended},
+                            {result}, {narrow});
         }
     }
 
     void store(std::uint32_t offset, ir::Value value) {
         if (size_of(type_) == 8) {
-            append("mov.b64", {.opcode = Opcode::Unpack, .type = Type::B64, .vector = 2},
-                   {word(offset), word(offset + 4)}, {value});
+            builder_.append("mov.b64", {.opcode = Opcode::Unpack, .type = Type::B64, .vector = 2},
+                            {word(offset), word(offset + 4)}, {value});
         } else if (size_of(type_) == 4) {
-            append("mov.b32", {.opcode = Opcode::Mov, .type = Type::B32}, {word(offset)}, {value});
+            builder_.append("mov.b32", {.opcode = Opcode::Mov, .type = Type::B32}, {word(offset)},
+                            {value});
         } else {
-            append("bfi.b32", {.opcode = Opcode::Bfi, .type = Type::B32}, {word(offset)},
-                   {value, word(offset), bits(offset % 4), bits(size_of(type_))});
+            builder_.append("bfi.b32", {.opcode = Opcode::Bfi, .type = Type::B32}, {word(offset)},
+                            {value, word(offset), bits(offset % 4), bits(size_of(type_))});
         }
     }
 
 private:
-    ir::Value word(std::uint32_t offset) {
-        const auto [entry, added] = parameter_.words.try_emplace(offset / 4);
-        if (added) {
-            entry->second =
-                function_.add_register("%param" + std::to_string(function_.registers.size()), 1);
-        }
-        return entry->second;
-    }
-
-    ir::Value bits(std::uint64_t bytes) {
-        return function_.add_constant({.value = 8 * bytes}, std::to_string(8 * bytes));
-    }
-
-    void append(const char* mnemonic, const Instruction& form,
-                const std::array<ir::Value, 4>& destinations,
-                const std::array<ir::Value, 5>& sources) {
-        function_.code.push_back({form, access_.guard, destinations, sources, access_.source});
-        function_.code.back().source.text = mnemonic;
-    }
+    ir::Value word(std::uint32_t offset) { return parameter_.word(function_, offset / 4); }
+    ir::Value bits(std::uint64_t bytes) const { return builder_.constant(8 * bytes); }
 
     ir::Function& function_;
-    const ir::Operation& access_;
+    ir::Builder builder_;
     CallParameter& parameter_;
     Type type_;
 };

@@ -74,9 +74,7 @@ std::vector<BasicBlock> find_blocks(const Function& function) {
         if (code[pc].form.transfers_control()) {
             leads[pc + 1] = true;
         }
-        if (code[pc].form.opcode == Opcode::Branch) {
-            leads[code[pc].form.target] = true;
-        }
+        for_each_target(code[pc], [&](Pc target) { leads[target] = true; });
     }
     std::vector<BasicBlock> blocks;
     std::vector<std::uint32_t> block_of(code.size());
@@ -89,9 +87,7 @@ std::vector<BasicBlock> find_blocks(const Function& function) {
     }
     for (std::uint32_t block = 0; block < blocks.size(); ++block) {
         const Operation& last = code[blocks[block].end - 1];
-        if (last.form.opcode == Opcode::Branch) {
-            connect(blocks, block, block_of[last.form.target]);
-        }
+        for_each_target(last, [&](Pc target) { connect(blocks, block, block_of[target]); });
         if (!last.form.transfers_control() || !last.unconditional()) {
             connect(blocks, block, block + 1);
         }
@@ -105,7 +101,8 @@ void set_reconvergence_points(Function& function) {
     blocks.push_back({.begin = kNoPc});
     for (std::uint32_t block = 0; block < exit; ++block) {
         // A trap ends the run, so the lanes that avoid it need not wait for those that take it.
-        const bool traps = function.code[blocks[block].end - 1].form.opcode == Opcode::Trap;
+        const Opcode last = function.code[blocks[block].end - 1].form.opcode;
+        const bool traps = last == Opcode::Trap || last == Opcode::Assert;
         if (blocks[block].successors.empty() && !traps) {
             connect(blocks, block, exit);
         }
@@ -113,7 +110,8 @@ void set_reconvergence_points(Function& function) {
     const std::vector<std::uint32_t> parent = post_dominators(blocks, exit);
     for (std::uint32_t block = 0; block < exit; ++block) {
         Instruction& last = function.code[blocks[block].end - 1].form;
-        if (last.opcode == Opcode::Branch && parent[block] != kUnknown) {
+        if ((last.opcode == Opcode::Branch || last.opcode == Opcode::Jump) &&
+            parent[block] != kUnknown) {
             last.reconvergence = blocks[parent[block]].begin;
         }
     }

@@ -24,6 +24,11 @@ void append(std::string& list, const std::string& item, std::string_view separat
     list += item;
 }
 
+std::string address_text(const Function& function, Value base, std::int64_t offset) {
+    return fmt::format("[{}{}]", name_of(function, base),
+                       offset == 0 ? "" : fmt::format("{:+}", offset));
+}
+
 std::string list_of(const Function& function, std::span<const Value> values, bool braces,
                     std::string_view separator = ", ") {
     std::string list;
@@ -43,15 +48,24 @@ std::string disassemble(const Function& function, const Operation& operation) {
 
     std::string operands = list_of(function, operation.destinations,
                                    vector && form.opcode != Opcode::Pack, vector ? ", " : "|");
+    append(operands, list_of(function, operation.more_destinations, true));
+    append(operands, list_of(function, operation.more_sources, true));
     std::span<const Value> sources = operation.sources;
-    if (form.accesses_memory()) {
-        append(operands, fmt::format("[{}{}]", name_of(function, sources[0]),
-                                     form.offset == 0 ? "" : fmt::format("{:+}", form.offset)));
+    if (form.opcode == Opcode::CopyAsync) {
+        append(operands,
+               address_text(function, sources[1], static_cast<std::int32_t>(form.target)));
+        append(operands, address_text(function, sources[0], form.offset));
+        append(operands, std::to_string(form.access_bytes()));
+        sources = sources.subspan(2);
+    } else if (form.accesses_memory()) {
+        append(operands, address_text(function, sources[0], form.offset));
         sources = sources.subspan(1);
     }
     append(operands, list_of(function, sources, vector && form.opcode != Opcode::Unpack));
     append(operands, space == std::string::npos ? "" : text.substr(space + 1));
-    append(operands, form.opcode == Opcode::Branch ? std::to_string(form.target) : "");
+    for_each_target(operation, [&](Pc target) { append(operands, std::to_string(target)); });
+    append(operands,
+           form.opcode == Opcode::CopyWait && form.offset >= 0 ? std::to_string(form.offset) : "");
 
     std::string line = operation.unconditional() ? "" : "@" + name_of(function, operation.guard);
     append(line, text.substr(0, space), " ");

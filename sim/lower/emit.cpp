@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <utility>
 
 #include "lower/disassemble.h"
 #include "lower/interference.h"
@@ -11,19 +13,26 @@
 namespace warpscope::ir {
 namespace {
 
-/// An estimate of what ptxas sets aside, such as its stack pointer.
-constexpr std::uint32_t kReservedRegisters = 3;
 constexpr std::uint32_t kMaxRows = 32768;
 constexpr std::uint32_t kUnassigned = ~std::uint32_t{0};
 
 class Emitter {
 public:
-    Emitter(const Function& function, bool share_rows, Kernel& kernel)
+    Emitter(const Function& function, const LowerOptions& options, Kernel& kernel)
         : function_(function),
-          share_rows_(share_rows),
+          options_(options),
           kernel_(kernel),
           interference_(find_interference(function)),
-          first_row_(function.registers.size(), kUnassigned) {}
+          first_row_(function.registers.size(), kUnassigned),
+          readers_(function.registers.size()) {
+        for (const Operation& operation : function.code) {
+            if (operation.form.opcode < Opcode::Texture &&
+                operation.sources[1].kind != Value::Kind::None) {
+                for_each_use(operation,
+                             [&](Value value) { readers_[value.id].push_back(&operation); });
+            }
+        }
+    }
 
     void emit() {
         kernel_.registers = interference_.peak_rows + kReservedRegisters;
@@ -34,6 +43,7 @@ public:
             std::ranges::transform(operation.sources, instruction.sources.begin(), convert);
             std::ranges::transform(operation.destinations, instruction.destinations.begin(),
                                    convert);
+            add_tables(operation, instruction);
             kernel_.code.push_back(instruction);
             kernel_.sources.push_back(operation.source);
             kernel_.sources.back().text = disassemble(function_, operation);
@@ -41,10 +51,40 @@ public:
     }
 
 private:
-    /// The lowest place that no conflicting register of the same file holds.
+    void add_tables(const Operation& operation, Instruction& instruction) {
+        if (instruction.opcode == Opcode::Jump) {
+            instruction.target = static_cast<Pc>(kernel_.jump_tables.size());
+            kernel_.jump_tables.push_back(operation.targets);
+        } else if (instruction.opcode == Opcode::MatrixProduct) {
+            instruction.target = static_cast<Pc>(kernel_.operand_lists.size());
+            OperandList& list = kernel_.operand_lists.emplace_back();
+            const auto convert = [this](Value value) { return operand(value); };
+            std::ranges::transform(operation.more_sources, std::back_inserter(list.sources),
+                                   convert);
+            std::ranges::transform(operation.more_destinations,
+                                   std::back_inserter(list.destinations), convert);
+        }
+    }
+
+    /// The instructions in which a register at `row` would be one too many for its bank.
+    std::size_t bank_conflicts(std::uint32_t id, std::uint32_t row) const {
+        const auto in_same_bank = [&](Value other) {
+            return other.is_register() && function_.rows(other) != 0 &&
+                   first_row_[other.id] != kUnassigned &&
+                   first_row_[other.id] % options_.register_banks == row % options_.register_banks;
+        };
+        return static_cast<std::size_t>(
+            std::ranges::count_if(readers_[id], [&](const Operation* reader) {
+                return std::cmp_greater_equal(std::ranges::count_if(reader->sources, in_same_bank),
+                                              options_.reads_per_bank);
+            }));
+    }
+
+    /// A low place that no conflicting register of the same file holds. As with ptxas, a bank that
+    /// its fellow operands leave free comes first.
     std::uint32_t first_fit(std::uint32_t id, std::uint32_t start, std::uint32_t used) const {
         const std::uint8_t rows = function_.registers[id].rows;
-        std::vector<bool> taken(used + 2);
+        std::vector<bool> taken(used + options_.register_banks + 2);
         for (const std::uint32_t other : interference_.neighbours[id]) {
             const std::uint8_t other_rows = function_.registers[other].rows;
             if (first_row_[other] != kUnassigned && (rows == 0) == (other_rows == 0)) {
@@ -52,17 +92,21 @@ private:
                 taken[first_row_[other] + (other_rows == 2 ? 1 : 0)] = true;
             }
         }
-        while (taken[start] || (rows == 2 && taken[start + 1])) {
-            ++start;
+        std::pair best(~std::size_t{0}, start);
+        for (std::uint32_t row = start; row < used + options_.register_banks && best.first != 0;
+             ++row) {
+            if (!taken[row] && (rows != 2 || !taken[row + 1])) {
+                best = std::min(best, std::pair(rows == 0 ? 0 : bank_conflicts(id, row), row));
+            }
         }
-        return start;
+        return best.second;
     }
 
     std::uint32_t place_register(std::uint32_t id) {
         if (first_row_[id] == kUnassigned) {
             const std::uint8_t rows = function_.registers[id].rows;
             std::uint32_t& used = rows == 0 ? kernel_.predicates : kernel_.register_rows;
-            first_row_[id] = share_rows_ ? first_fit(id, rows == 0 ? 1 : 0, used) : used;
+            first_row_[id] = options_.optimise ? first_fit(id, rows == 0 ? 1 : 0, used) : used;
             used = std::max(used, first_row_[id] + (rows == 2 ? 2 : 1));
         }
         return first_row_[id];
@@ -100,18 +144,20 @@ private:
     }
 
     const Function& function_;
-    bool share_rows_;
+    const LowerOptions& options_;
     Kernel& kernel_;
     Interference interference_;
     std::vector<std::uint32_t> first_row_;
+    std::vector<std::vector<const Operation*>>
+        readers_;  ///< By register: those with other sources.
     std::map<Constant, std::uint32_t> constant_rows_;
     std::uint32_t next_constant_row_ = 0;
 };
 
 }  // namespace
 
-void emit(const Function& function, bool share_rows, Kernel& kernel) {
-    Emitter(function, share_rows, kernel).emit();
+void emit(const Function& function, const LowerOptions& options, Kernel& kernel) {
+    Emitter(function, options, kernel).emit();
 }
 
 }  // namespace warpscope::ir

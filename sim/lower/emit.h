@@ -2,11 +2,15 @@
 #pragma once
 
 #include "lower/ir.h"
+#include "lower/lower.h"
 
 namespace warpscope::ir {
 
-/// Fills in the kernel's code, constants and register counts. Without `share_rows` every PTX
+/// An estimate of what ptxas sets aside, such as its stack pointer.
+inline constexpr std::uint32_t kReservedRegisters = 3;
+
+/// Fills in the kernel's code, constants and register counts. Unoptimised, every PTX
 /// register keeps its own storage, so that the scoreboard sees only the dependences written.
-void emit(const Function& function, bool share_rows, Kernel& kernel);
+void emit(const Function& function, const LowerOptions& options, Kernel& kernel);
 
 }  // namespace warpscope::ir

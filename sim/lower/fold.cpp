@@ -81,7 +81,7 @@ void propagate(Function& function) {
 
 bool only_computes(const Operation& operation) {
     const Opcode opcode = operation.form.opcode;
-    return opcode <= Opcode::ReadSpecial && opcode != Opcode::Shfl && opcode != Opcode::Vote;
+    return opcode <= Opcode::ReadSpecial && (opcode < Opcode::Shfl || opcode > Opcode::Elect);
 }
 
 void remove_unused(Function& function) {

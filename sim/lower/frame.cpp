@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/suggest.h"
+#include "lower/forms.h"
 #include "lower/literals.h"
 #include "ptx/declaration_parser.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 using ptx::StateSpace;
+constexpr Bytes kMaxArgumentBytes = 32768;
 
 std::uint8_t rows_of(unsigned bytes) {
     return static_cast<std::uint8_t>(divide_up(bytes, 4U));
@@ -42,7 +44,35 @@ const ptx::Declaration* find_in(const ptx::Scope& scope, const std::string& name
     return nullptr;
 }
 
+/// Which part of a vector register a name such as v.y or v.g picks, or npos.
+std::size_t part_of(const std::string& name) {
+    const std::size_t place = name.size() > 2 && name[name.size() - 2] == '.'
+                                  ? std::string_view("xyzwrgba").find(name.back())
+                                  : std::string::npos;
+    return place == std::string::npos ? place : place % 4;
+}
+
+/// A 128-bit register is held as two halves.
+std::size_t parts_in(const ptx::Declaration& declaration) {
+    return declaration.space != StateSpace::Register
+               ? 1
+               : (declaration.type == "b128" ? 2 : declaration.vector);
+}
+
+unsigned register_bytes(const ptx::Declaration& declaration) {
+    return std::min(ptx::bytes_of_type(declaration.type).value_or(0), 8U);
+}
+
 }  // namespace
+
+ir::Value CallParameter::word(ir::Function& function, std::uint32_t index) {
+    const auto [entry, added] = words.try_emplace(index);
+    if (added) {
+        entry->second =
+            function.add_register("%param" + std::to_string(function.registers.size()), 1);
+    }
+    return entry->second;
+}
 
 void Frame::fail(const ptx::Operand& operand, std::string cause) const {
     throw InputError(context_.module.where(operand.place), std::move(cause));
@@ -64,10 +94,13 @@ const ptx::Declaration& Frame::declared(const ptx::Operand& operand) const {
     if (const ptx::Declaration* declaration = find(operand.name)) {
         return *declaration;
     }
-    const SourceLocation where = context_.module.where(operand.place);
-    if (std::ranges::count(context_.module.functions, operand.name, &ptx::Function::name) > 0) {
-        throw ir::Unsupported(where, "the address of a function is not supported");
+    if (const std::size_t part = part_of(operand.name); part != std::string::npos) {
+        const ptx::Declaration* whole = find(operand.name.substr(0, operand.name.size() - 2));
+        if (whole != nullptr && parts_in(*whole) > std::max<std::size_t>(part, 1)) {
+            return *whole;
+        }
     }
+    const SourceLocation where = context_.module.where(operand.place);
     if (operand.name.find('.') != std::string::npos) {
         throw ir::Unsupported(where, quote(operand.name) + " is not a supported register");
     }
@@ -75,16 +108,31 @@ const ptx::Declaration& Frame::declared(const ptx::Operand& operand) const {
 }
 
 ir::Value Frame::register_value(const ptx::Declaration& declaration, const ptx::Operand& operand) {
-    const unsigned bytes = ptx::bytes_of_type(declaration.type).value_or(0);
-    if (declaration.vector > 1 || bytes > 8) {
-        throw ir::Unsupported(context_.module.where(operand.place),
-                              "vector and 128-bit registers are not supported");
+    std::string name = operand.name;
+    if (parts_in(declaration) > 1) {
+        if (part_of(name) == std::string::npos) {
+            fail(operand, quote(name) + " is a vector, and this operand needs one of its parts");
+        }
+        name.back() = "xyzw"[part_of(name)];
     }
-    const auto [entry, added] = registers_.try_emplace({&declaration, operand.name});
+    const auto [entry, added] = registers_.try_emplace({&declaration, name});
     if (added) {
-        entry->second = context_.function.add_register(operand.name, rows_of(bytes));
+        entry->second = context_.function.add_register(name, rows_of(register_bytes(declaration)));
     }
     return entry->second;
+}
+
+ptx::Operand Frame::expanded(const ptx::Operand& operand) const {
+    const ptx::Declaration* declaration = operand.kind == Kind::Name ? find(operand.name) : nullptr;
+    if (declaration == nullptr || parts_in(*declaration) == 1) {
+        return operand;
+    }
+    ptx::Operand vector = {.kind = Kind::Vector, .place = operand.place};
+    for (std::size_t part = 0; part < parts_in(*declaration); ++part) {
+        vector.elements.push_back(
+            {.place = operand.place, .name = operand.name + "." + "xyzw"[part]});
+    }
+    return vector;
 }
 
 ir::Value Frame::checked_register(const ptx::Operand& operand, Type type, Fit fit) {
@@ -93,7 +141,7 @@ ir::Value Frame::checked_register(const ptx::Operand& operand, Type type, Fit fi
         fail(operand, "expected a register here");
     }
     ir::Value value = register_value(declaration, operand);
-    const unsigned has = ptx::bytes_of_type(declaration.type).value_or(0);
+    const unsigned has = register_bytes(declaration);
     const unsigned wanted = size_of(type);
     if (fit == Fit::OrWider ? has < wanted : has != wanted) {
         fail(operand, fmt::format("{} is {}, but this operand needs {}", quote(operand.name),
@@ -119,11 +167,31 @@ ir::Value Frame::source(const ptx::Operand& operand, Type type, Fit fit) {
         return context_.function.add_constant({.rows = rows, .value = bits},
                                               literal_text(bits, type));
     }
+    if (const ptx::Function* function = context_.calls.find(operand.name);
+        function != nullptr && rows == 2 && find(operand.name) == nullptr) {
+        return context_.function.add_constant(
+            {.rows = rows, .value = context_.calls.address_of(*function)}, operand.name);
+    }
     const ptx::Declaration& declaration = declared(operand);
     if (declaration.space == StateSpace::Register || size_of(type) < 4 || is_float(type)) {
         return checked_register(operand, type, fit);
     }
-    Constant address = context_.storage.address_of(declaration, operand.place);
+    return address_value(declaration, operand, rows);
+}
+
+ir::Value Frame::address_value(const ptx::Declaration& declaration, const ptx::Operand& operand,
+                               std::uint8_t rows) {
+    const bool local = declaration.space == StateSpace::Local || in_memory_.contains(&declaration);
+    const bool in_frame = local && stack_pointer_.is_register();
+    Constant address = local
+                           ? Constant{.value = context_.storage.local_offset(declaration, in_frame)}
+                           : context_.storage.address_of(declaration, operand.place);
+    if (in_frame) {
+        return builder().compute(
+            rows == 2 ? "add.u64" : "add.u32",
+            {.opcode = Opcode::Add, .type = rows == 2 ? Type::U64 : Type::U32}, rows,
+            {stack_pointer_, builder().constant(address.value + operand.bits, rows)});
+    }
     if (address.kind == Constant::Kind::Variable && rows < 2) {
         fail(operand, "the address of " + quote(operand.name) + " needs 64 bits");
     }
@@ -159,7 +227,8 @@ AddressOperand Frame::address(const ptx::Operand& operand) {
         return result;
     }
     result.space = space_of(declaration);
-    if (result.space == Space::Parameter && !context_.storage.is_kernel_parameter(declaration)) {
+    if (result.space == Space::Parameter && !context_.storage.is_kernel_parameter(declaration) &&
+        !in_memory_.contains(&declaration)) {
         result.parameter = &call_parameter(declaration);
     } else {
         result.base = source(base, Type::U64);
@@ -197,16 +266,84 @@ CallParameter& Frame::call_parameter(const ptx::Declaration& declaration) {
         .first->second;
 }
 
-void Frame::bind(const std::string& name, Frame& caller, const ptx::Operand& argument) {
-    const ptx::Declaration& formal = function_.scopes[0].declarations.at(name);
-    const ptx::Declaration* actual =
-        argument.kind == Kind::Name ? &caller.declared(argument) : nullptr;
-    if (formal.space != StateSpace::Parameter || actual == nullptr ||
-        actual->space != StateSpace::Parameter || context_.storage.is_kernel_parameter(*actual)) {
-        throw ir::Unsupported(context_.module.where(argument.place),
-                              "a call's arguments and results must be .param variables");
+std::vector<Pc> Frame::branch_targets(const ptx::Operand& operand) const {
+    for (std::uint32_t scope = scope_;; scope = function_.scopes[scope].parent) {
+        const auto& lists = function_.scopes[scope].branch_targets;
+        if (const auto found = lists.find(operand.name); found != lists.end()) {
+            std::vector<Pc> targets(found->second.size());
+            std::ranges::transform(found->second, targets.begin(),
+                                   [this](const ptx::Operand& name) { return label(name); });
+            return targets;
+        }
+        if (scope == 0) {
+            fail(operand, "expected the label of a .branchtargets list here");
+        }
     }
-    bound_parameters_[&formal] = &caller.call_parameter(*actual);
+}
+
+/// Null unless the operand names one.
+CallParameter* Frame::call_parameter(const ptx::Operand& operand) {
+    const ptx::Declaration* declaration = operand.kind == Kind::Name ? find(operand.name) : nullptr;
+    if (declaration == nullptr || declaration->space != StateSpace::Parameter) {
+        return nullptr;
+    }
+    if (context_.storage.is_kernel_parameter(*declaration) ||
+        bytes_of(*declaration) > kMaxArgumentBytes) {
+        throw ir::Unsupported(
+            context_.module.where(operand.place),
+            fmt::format("a call cannot pass a kernel's own parameter, or more than {} bytes in one",
+                        kMaxArgumentBytes));
+    }
+    return &call_parameter(*declaration);
+}
+
+bool Frame::share(const std::string& name, Frame& caller, const ptx::Operand& argument) {
+    const ptx::Declaration& formal = function_.scopes[0].declarations.at(name);
+    CallParameter* actual =
+        formal.space == StateSpace::Parameter ? caller.call_parameter(argument) : nullptr;
+    if (actual != nullptr) {
+        bound_parameters_[&formal] = actual;
+    }
+    return actual != nullptr;
+}
+
+Type Frame::register_type(const ptx::Operand& operand) const {
+    return type_named(declared(operand).type);
+}
+
+std::vector<ir::Value> Frame::read_words(const ptx::Operand& operand, Type type) {
+    CallParameter* parameter = call_parameter(operand);
+    if (parameter == nullptr) {
+        const bool is_register = operand.kind == Kind::Name && find(operand.name) != nullptr &&
+                                 declared(operand).space == StateSpace::Register;
+        return builder().to_words(source(operand, is_register ? register_type(operand) : type));
+    }
+    std::vector<ir::Value> words(static_cast<std::size_t>(divide_up<Bytes>(parameter->bytes, 4)));
+    for (std::uint32_t i = 0; i < words.size(); ++i) {
+        words[i] = parameter->word(context_.function, i);
+    }
+    return words;
+}
+
+void Frame::write_words(const ptx::Operand& operand, std::span<const ir::Value> words) {
+    CallParameter* parameter = call_parameter(operand);
+    if (parameter == nullptr) {
+        return builder().from_words(
+            destination(operand, operand.name == "_" ? Type::B32 : register_type(operand)), words);
+    }
+    for (std::uint32_t i = 0; i < words.size() && Bytes{4} * i < parameter->bytes; ++i) {
+        builder().move(parameter->word(context_.function, i), words[i]);
+    }
+}
+
+void Frame::keep_in_memory(const std::string& name) {
+    const ptx::Operand parameter = {.place = function_.place, .name = name};
+    const std::vector<ir::Value> words = read_words(parameter, Type::B32);
+    in_memory_.insert(&declared(parameter));
+    const ir::Value base = source(parameter, Type::U64);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        builder().store_local(base, static_cast<std::int64_t>(4 * i), words[i]);
+    }
 }
 
 }  // namespace warpscope

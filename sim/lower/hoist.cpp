@@ -17,35 +17,50 @@ constexpr unsigned kMaxRowsAhead = 16;
 
 /// Rough figures that hold for any GPU, since they only rank instructions.
 unsigned latency_of(const Instruction& form) {
+    if (form.opcode == Opcode::Texture) {
+        return 200;
+    }
     if (form.opcode != Opcode::Load || form.space == Space::Parameter) {
         return 4;
     }
-    return form.space == Space::Shared ? 24 : 200;
+    return form.space == Space::Shared || form.space == Space::Constant ? 24 : 200;
 }
 
 /// Nothing moves across an instruction that other lanes, other warps or a clock can observe.
 bool is_pinned(const Instruction& form) {
-    return form.opcode >= Opcode::Atomic || form.bypass_l1 || form.special == Special::Clock ||
-           form.special == Special::Clock64 ||
+    return form.opcode >= Opcode::Atomic || form.ordered || form.reads_time() ||
            (form.opcode >= Opcode::Shfl && form.opcode <= Opcode::Activemask);
 }
 
-bool may_alias(const Instruction& a, const Instruction& b) {
+/// A write of the base register between the two would order them by itself.
+bool lie_apart(const Operation& a, const Operation& b) {
+    return a.sources[0].is_register() && a.sources[0] == b.sources[0] &&
+           a.form.space == b.form.space &&
+           static_cast<std::uint64_t>(a.form.offset) - static_cast<std::uint64_t>(b.form.offset) >=
+               b.form.access_bytes() &&
+           static_cast<std::uint64_t>(b.form.offset) - static_cast<std::uint64_t>(a.form.offset) >=
+               a.form.access_bytes();
+}
+
+bool may_alias(const Operation& earlier, const Operation& later) {
+    const Instruction& a = earlier.form;
+    const Instruction& b = later.form;
     return a.accesses_memory() && b.accesses_memory() &&
            (a.opcode == Opcode::Store || b.opcode == Opcode::Store) &&
-           (a.space == b.space || a.space == Space::Generic || b.space == Space::Generic);
+           (a.space == b.space || a.space == Space::Generic || b.space == Space::Generic) &&
+           !b.read_only && !lie_apart(earlier, later);
 }
 
 bool writes(const Operation& operation, Value value) {
-    return std::ranges::any_of(operation.destinations, [&](Value destination) {
-        return destination.is_register() && destination.id == value.id;
-    });
+    bool found = false;
+    for_each_definition(operation, [&](Value destination) { found |= destination.id == value.id; });
+    return found;
 }
 
 /// The least distance from `earlier` to `later`, or 0 if they may swap.
 unsigned distance(const Operation& earlier, const Operation& later) {
     bool reads_result = false;
-    bool ordered = may_alias(earlier.form, later.form);
+    bool ordered = may_alias(earlier, later);
     for_each_use(later, [&](Value value) { reads_result |= writes(earlier, value); });
     for_each_use(earlier, [&](Value value) { ordered |= writes(later, value); });
     for_each_definition(earlier, [&](Value value) { ordered |= writes(later, value); });

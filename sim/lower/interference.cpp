@@ -2,118 +2,12 @@
 
 #include <algorithm>
 
-#include "lower/control_flow.h"
+#include "lower/liveness.h"
 
 namespace warpscope::ir {
 namespace {
 
-using Ids = std::vector<std::uint32_t>;
-
 constexpr std::uint32_t kNone = ~std::uint32_t{0};
-
-/// Bounds the time and memory that a kernel's analysis takes.
-class Budget {
-public:
-    explicit Budget(const Function& function) : function_(function) {}
-
-    void spend(std::size_t steps) {
-        spent_ += steps;
-        if (spent_ > kMaxSteps) {
-            throw Unsupported(function_.where,
-                              "the kernel is too large: its instructions times "
-                              "its live registers exceed 40 million");
-        }
-    }
-
-private:
-    static constexpr std::size_t kMaxSteps = 40'000'000;
-
-    const Function& function_;
-    std::size_t spent_ = 0;
-};
-
-/// For each block, the registers live at its end. Each register is traced back from its uses.
-std::vector<Ids> find_live_out(const Function& function, const std::vector<BasicBlock>& blocks,
-                               Budget& budget) {
-    std::vector<Ids> read_first_in(function.registers.size());
-    std::vector<Ids> written_in(function.registers.size());
-    for (std::uint32_t block = 0; block < blocks.size(); ++block) {
-        const auto lists = [block](const Ids& ids) { return !ids.empty() && ids.back() == block; };
-        for (Pc pc = blocks[block].begin; pc < blocks[block].end; ++pc) {
-            const Operation& operation = function.code[pc];
-            for_each_use(operation, [&](Value value) {
-                if (!lists(written_in[value.id]) && !lists(read_first_in[value.id])) {
-                    read_first_in[value.id].push_back(block);
-                }
-            });
-            for_each_definition(operation, [&](Value value) {
-                if (operation.unconditional() && !lists(written_in[value.id])) {
-                    written_in[value.id].push_back(block);
-                }
-            });
-        }
-    }
-    std::vector<Ids> live_out(blocks.size());
-    for (std::uint32_t id = 0; id < function.registers.size(); ++id) {
-        for (Ids& live_in = read_first_in[id]; !live_in.empty();) {
-            const std::uint32_t block = live_in.back();
-            live_in.pop_back();
-            budget.spend(blocks[block].predecessors.size());
-            for (const std::uint32_t before : blocks[block].predecessors) {
-                if (live_out[before].empty() || live_out[before].back() != id) {
-                    live_out[before].push_back(id);
-                    if (!std::ranges::binary_search(written_in[id], before)) {
-                        live_in.push_back(before);
-                    }
-                }
-            }
-        }
-    }
-    return live_out;
-}
-
-/// A set of registers with constant-time changes.
-class LiveSet {
-public:
-    explicit LiveSet(const Function& function)
-        : function_(function), position_(function.registers.size(), kNone) {}
-
-    const Ids& members() const { return members_; }
-    std::uint32_t rows() const { return rows_; }
-
-    void insert(std::uint32_t id) {
-        if (position_[id] == kNone) {
-            position_[id] = static_cast<std::uint32_t>(members_.size());
-            members_.push_back(id);
-            rows_ += function_.registers[id].rows;
-        }
-    }
-
-    void erase(std::uint32_t id) {
-        if (position_[id] != kNone) {
-            members_[position_[id]] = members_.back();
-            position_[members_.back()] = position_[id];
-            members_.pop_back();
-            position_[id] = kNone;
-            rows_ -= function_.registers[id].rows;
-        }
-    }
-
-    void assign(const Ids& ids) {
-        while (!members_.empty()) {
-            erase(members_.back());
-        }
-        for (const std::uint32_t id : ids) {
-            insert(id);
-        }
-    }
-
-private:
-    const Function& function_;
-    Ids members_;
-    Ids position_;
-    std::uint32_t rows_ = 0;
-};
 
 void add_conflicts(const Function& function, const Operation& operation, const Ids& live,
                    Interference& result) {
@@ -137,32 +31,11 @@ bool is_copy(const Function& function, const Operation& operation) {
 }
 
 Interference find_interference(const Function& function) {
-    Budget budget(function);
-    const std::vector<BasicBlock> blocks = find_blocks(function);
-    const std::vector<Ids> live_out = find_live_out(function, blocks, budget);
     Interference result = {std::vector<Ids>(function.registers.size())};
-    LiveSet live(function);
-    for (std::size_t block = 0; block < blocks.size(); ++block) {
-        live.assign(live_out[block]);
-        for (Pc pc = blocks[block].end; pc-- > blocks[block].begin;) {
-            const Operation& operation = function.code[pc];
-            Ids dead_before;  // A guarded write leaves the old value live in the other lanes.
-            for_each_definition(operation, [&](Value value) {
-                const std::size_t before = live.members().size();
-                live.insert(value.id);
-                if (operation.unconditional() || live.members().size() != before) {
-                    dead_before.push_back(value.id);
-                }
-            });
-            budget.spend(live.members().size());
-            add_conflicts(function, operation, live.members(), result);
-            result.peak_rows = std::max(result.peak_rows, live.rows());
-            for (const std::uint32_t id : dead_before) {
-                live.erase(id);
-            }
-            for_each_use(operation, [&](Value value) { live.insert(value.id); });
-        }
-    }
+    walk_liveness(function, [&](Pc pc, const LiveSet& live) {
+        add_conflicts(function, function.code[pc], live.members(), result);
+        result.peak_rows = std::max(result.peak_rows, live.rows());
+    });
     return result;
 }
 

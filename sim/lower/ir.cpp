@@ -22,17 +22,23 @@ std::uint8_t Function::rows(Value value) const {
 }
 
 void Function::compact() {
-    std::vector<Pc> moved_to(code.size());
-    Pc kept = 0;
-    for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        moved_to[pc] = kept;
-        kept += code[pc].removed ? 0 : 1;
-    }
-    std::erase_if(code, [](const Operation& operation) { return operation.removed; });
-    for (Operation& operation : code) {
-        if (operation.form.opcode == Opcode::Branch) {
-            operation.form.target = moved_to[operation.form.target];
+    rewrite([this](Pc /*pc*/, Operation operation) {
+        if (!operation.removed) {
+            code.push_back(std::move(operation));
         }
+    });
+}
+
+void Function::rewrite(const std::function<void(Pc, Operation)>& replace) {
+    std::vector<Operation> old = std::exchange(code, {});
+    code.reserve(old.size());
+    std::vector<Pc> moved_to(old.size());
+    for (Pc pc = 0; pc < old.size(); ++pc) {
+        moved_to[pc] = static_cast<Pc>(code.size());
+        replace(pc, std::move(old[pc]));
+    }
+    for (Operation& operation : code) {
+        for_each_target(operation, [&](Pc& target) { target = moved_to[target]; });
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -39,9 +40,22 @@ struct Operation {
     std::array<Value, 5> sources = {};
     InstructionSource source;  ///< Its text is the mnemonic, and any special register read.
     bool removed = false;
+    std::vector<Pc> targets = {};  ///< Of a jump.
+    /// Those of a matrix product, in place of the arrays above.
+    std::vector<Value> more_destinations = {};
+    std::vector<Value> more_sources = {};
 
     bool unconditional() const { return guard == kTrue; }
 };
+
+template <class Values, class Visit>
+void for_each_register(Values& values, Visit& visit) {
+    for (auto& value : values) {
+        if (value.is_register()) {
+            visit(value);
+        }
+    }
+}
 
 /// Calls `visit` with each register that `operation` reads.
 template <class Op, class Visit>
@@ -49,19 +63,24 @@ void for_each_use(Op& operation, Visit visit) {
     if (operation.guard.is_register()) {
         visit(operation.guard);
     }
-    for (auto& source : operation.sources) {
-        if (source.is_register()) {
-            visit(source);
-        }
-    }
+    for_each_register(operation.sources, visit);
+    for_each_register(operation.more_sources, visit);
 }
 
 template <class Op, class Visit>
 void for_each_definition(Op& operation, Visit visit) {
-    for (auto& destination : operation.destinations) {
-        if (destination.is_register()) {
-            visit(destination);
-        }
+    for_each_register(operation.destinations, visit);
+    for_each_register(operation.more_destinations, visit);
+}
+
+/// Calls `visit` with each PC that `operation` may branch to.
+template <class Op, class Visit>
+void for_each_target(Op& operation, Visit visit) {
+    if (operation.form.opcode == Opcode::Branch) {
+        visit(operation.form.target);
+    }
+    for (auto& target : operation.targets) {
+        visit(target);
     }
 }
 
@@ -77,6 +96,9 @@ struct Function {
 
     /// Drops the operations marked as removed, and keeps branches on course.
     void compact();
+    /// Builds the code anew. `replace` appends to it what stands for the operation that was at a
+    /// PC, with branches still in the old PCs.
+    void rewrite(const std::function<void(Pc, Operation)>& replace);
 };
 
 /// Valid PTX that Warpscope cannot run. It is an error only if the kernel is launched.

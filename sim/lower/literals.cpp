@@ -46,6 +46,9 @@ std::uint64_t literal_bits(const ptx::Module& module, const ptx::Operand& number
     if (type == Type::F16) {
         return fp::narrow<fp::Half>(value_of(number), fp::Round::Nearest);
     }
+    if (type == Type::Bf16) {
+        return fp::narrow<fp::Brain>(value_of(number), fp::Round::Nearest);
+    }
     throw InputError(module.where(number.place), "expected a whole number here");
 }
 

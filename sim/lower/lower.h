@@ -11,6 +11,11 @@ namespace warpscope {
 struct LowerOptions {
     /// Off, every PTX instruction is timed as written.
     bool optimise = true;
+    std::uint32_t max_registers = 255;   ///< For a thread. Values beyond them spill.
+    std::uint32_t sm_registers = 65536;  ///< What launch bounds divide among the threads of an SM.
+    std::uint32_t register_banks = 1;
+    std::uint32_t reads_per_bank = 8;
+    std::uint32_t stack_bytes = 2048;
 };
 
 /// `text` is UTF-8. Throws InputError for broken or unsupported PTX.

@@ -7,24 +7,12 @@
 
 #include "base/suggest.h"
 #include "lower/call_parameters.h"
+#include "lower/special_registers.h"
 
 namespace warpscope {
 namespace {
 
 using Kind = ptx::Operand::Kind;
-
-// clang-format off
-/// In the order of Special's enumerators.
-constexpr std::array<std::string_view, 26> kSpecials = {
-    "", "%tid.x", "%tid.y", "%tid.z", "%ntid.x", "%ntid.y", "%ntid.z",
-    "%ctaid.x", "%ctaid.y", "%ctaid.z", "%nctaid.x", "%nctaid.y", "%nctaid.z",
-    "%laneid", "%warpid", "%nwarpid", "%smid", "%nsmid", "%lanemask_eq", "%lanemask_le",
-    "%lanemask_lt", "%lanemask_ge", "%lanemask_gt", "%clock", "%clock64", "%dynamic_smem_size"};
-
-constexpr std::array<std::string_view, 10> kOtherSpecials = {
-    "%envreg", "%globaltimer", "%gridid", "%pm", "%clock_hi", "%total_smem", "%cluster", "%ncluster",
-    "%aggr_smem", "%reserved_smem"};
-// clang-format on
 
 Type bits_of_size(unsigned bytes) {
     return type_named("b" + std::to_string(8 * bytes));
@@ -47,8 +35,14 @@ public:
             fail(statement_.place, quote(statement_.mnemonic()) + " takes 2 operands");
         } else if (statement_.opcode == "cvta") {
             read_address_conversion();
+        } else if (form_.vector > 1) {
+            return append_vector_move();
         } else {
             read_move();
+        }
+        if (form_.accesses_memory() && form_.space == Space::Parameter && parameter_ == nullptr &&
+            frame_.has_parameters_in_memory()) {
+            form_.space = Space::Local;
         }
         if (form_.access_bytes() > 16 && form_.accesses_memory()) {
             throw ir::Unsupported(where(), "accesses of more than 128 bits are not supported");
@@ -65,6 +59,7 @@ public:
     }
 
 private:
+    ir::Builder builder() const { return {context_.function, operation_.source, operation_.guard}; }
     SourceLocation where() const { return context_.module.where(statement_.place); }
 
     [[noreturn]] void fail(ptx::Place place, std::string cause) const {
@@ -76,40 +71,40 @@ private:
     }
 
     /// A special register is read into a temporary first.
-    void add_source(const ptx::Operand& operand, Type type, Fit fit = Fit::Exact) {
-        ir::Value& source = operation_.sources.at(sources_++);
-        const Special special = special_of(operand, type);
-        if (special == Special::None) {
-            source = frame_.source(operand, type, fit);
-            return;
+    ir::Value source(const ptx::Operand& operand, Type type, Fit fit = Fit::Exact) {
+        const std::optional<SpecialRegister> special = special_of(operand, type);
+        if (!special) {
+            return frame_.source(operand, type, fit);
         }
-        const bool wide = special == Special::Clock64;
-        source = context_.function.add_register(operand.name, wide ? 2 : 1);
-        ir::Operation read = {.form = {.opcode = Opcode::ReadSpecial, .special = special},
-                              .destinations = {source},
-                              .source = operation_.source};
-        read.source.text = (wide ? "mov.u64 " : "mov.u32 ") + operand.name;
-        context_.function.code.push_back(read);
+        if (special->special == Special::None) {
+            return frame_.source(
+                {.kind = Kind::Integer, .place = operand.place, .bits = special->constant}, type);
+        }
+        const bool wide = special->bytes == 8;
+        return builder().compute((wide ? "mov.u64 " : "mov.u32 ") + operand.name,
+                                 {.opcode = Opcode::ReadSpecial, .special = special->special},
+                                 wide ? 2 : 1, {});
     }
 
-    Special special_of(const ptx::Operand& operand, Type type) const {
+    void add_source(ir::Value value) { operation_.sources.at(sources_++) = value; }
+    void add_source(const ptx::Operand& operand, Type type, Fit fit = Fit::Exact) {
+        add_source(source(operand, type, fit));
+    }
+
+    std::optional<SpecialRegister> special_of(const ptx::Operand& operand, Type type) const {
         if (operand.kind != Kind::Name || frame_.find(operand.name) != nullptr) {
-            return Special::None;
+            return std::nullopt;
         }
-        const auto found = std::ranges::find(kSpecials, operand.name);
-        if (found == kSpecials.end()) {
-            if (std::ranges::any_of(kOtherSpecials,
-                                    [&](auto p) { return operand.name.starts_with(p); })) {
-                throw ir::Unsupported(where(), quote(operand.name) + " is not supported");
-            }
-            return Special::None;
+        const std::optional<SpecialRegister> found = find_special_register(operand.name);
+        if (found && !found->supported) {
+            throw ir::Unsupported(where(), quote(operand.name) + " is not supported");
         }
-        const auto special = static_cast<Special>(found - kSpecials.begin());
-        if (type == Type::Pred || operand.bits != 0 ||
-            (special == Special::Clock64) != (size_of(type) == 8)) {
+        // Old code reads the low part of some.
+        if (found && (operand.bits != 0 || size_of(type) > found->bytes ||
+                      (type == Type::Pred) != (found->bytes == 0))) {
             fail(operand.place, quote(operand.name) + " does not have this operand's size");
         }
-        return special;
+        return found;
     }
 
     std::vector<ptx::Operand> elements_of(const ptx::Operand& operand) const {
@@ -133,12 +128,15 @@ private:
         form_.space = address.space.value_or(form_.space);
         const bool read_only = form_.space == Space::Constant && form_.opcode != Opcode::Load;
         const bool shareable = form_.space != Space::Local && form_.space != Space::Parameter;
-        if (read_only || (form_.opcode == Opcode::Atomic && !shareable)) {
+        if (read_only ||
+            (form_.opcode >= Opcode::Atomic && form_.accesses_memory() && !shareable)) {
             fail(operand.place, quote(statement_.mnemonic()) + " cannot be used on this variable");
         }
         form_.offset = address.offset;
         parameter_ = address.parameter;
-        operation_.sources.at(sources_++) = address.base;
+        // The shared address of cp.async comes first in PTX, and second here.
+        operation_.sources[0] = address.base;
+        ++sources_;
     }
 
     void read_by_letters(std::string_view letters) {
@@ -147,7 +145,11 @@ private:
             if (letters[i] == '_') {
                 ++sources_;
             } else if (letters[i] == 'c') {
-                operation_.sources.at(sources_++) = frame_.carry_flag();
+                add_source(frame_.carry_flag());
+            } else if (letters[i] == 'A' || letters[i] == 'K') {
+                add_source(builder().constant(letters[i] == 'A' ? kAllLanes : kMbarrierCountMask));
+            } else if (letters[i] == '0') {
+                add_source(builder().constant(0, 2));
             } else if (letters[i] == 'C') {
                 operation_.destinations.at(destinations_++) = frame_.carry_flag();
             } else if (letters.substr(i + 1).starts_with('?') && operand->kind == Kind::Pair) {
@@ -172,9 +174,90 @@ private:
             case 'u': return add_source(operand, Type::U32);
             case 'p': return add_source(operand, Type::Pred);
             case 'S': return add_source(operand, form_.source_type, Fit::OrWider);
+            case 'U': return add_source(operand, Type::U64);
             case 'm': return read_address(operand);
+            case 't': return read_texture(operand);
+            case 'o': return read_coordinates(operand, 3, Type::S32);
+            case 's': return read_copy_destination(operand);
+            case 'z': return read_copy_size(operand);
+            case 'y': return add_source(operand, is_predicate(operand) ? Type::Pred : Type::U32);
+            case 'i': form_.offset = number(operand, 65535); return;
+            case 'j': operation_.targets = frame_.branch_targets(operand); return;
+            case '-': return;
             case 'l': form_.target = frame_.label(operand); return;
             default: return read_elements(operand, letter == 'V', type, Fit::OrWider);
+        }
+    }
+
+    std::uint32_t number(const ptx::Operand& operand, std::uint32_t most) const {
+        if (operand.kind != Kind::Integer || operand.bits > most) {
+            fail(operand.place, fmt::format("expected a number from 0 to {} here", most));
+        }
+        return static_cast<std::uint32_t>(operand.bits);
+    }
+
+    bool is_predicate(const ptx::Operand& operand) const {
+        const ptx::Declaration* declaration = frame_.find(operand.name);
+        return declaration != nullptr && declaration->type == "pred";
+    }
+
+    void read_copy_destination(const ptx::Operand& operand) {
+        const AddressOperand address = frame_.address(operand);
+        if (address.space.value_or(Space::Shared) != Space::Shared) {
+            fail(operand.place, "cp.async copies to shared memory");
+        }
+        operation_.sources[1] = address.base;
+        form_.target = static_cast<Pc>(address.offset);
+        ++sources_;
+    }
+
+    void read_copy_size(const ptx::Operand& operand) {
+        const std::uint32_t bytes = number(operand, 16);
+        if (bytes != 4 && bytes != 8 && bytes != 16) {
+            fail(operand.place, "cp.async copies 4, 8 or 16 bytes");
+        }
+        if (context_.function.rows(operation_.sources[0]) != 2) {
+            fail(statement_.place, "a global address needs 64 bits");
+        }
+        form_.type = Type::B32;
+        form_.vector = static_cast<std::uint8_t>(bytes / 4);
+    }
+
+    void read_texture(const ptx::Operand& operand) {
+        if (operand.kind != Kind::Address ||
+            operand.elements.size() != (form_.dimensions == 0 ? 1U : 2U)) {
+            throw ir::Unsupported(
+                where(),
+                "a texture is given as [object, {coordinates}], with no sampler of its own");
+        }
+        add_source(operand.elements[0], Type::U64);
+        if (form_.dimensions != 0) {
+            read_coordinates(frame_.expanded(operand.elements[1]), 1, form_.source_type);
+        }
+    }
+
+    /// Any beyond the texture's dimensions are padding.
+    void read_coordinates(const ptx::Operand& operand, std::size_t first, Type type) {
+        const std::vector<ptx::Operand> elements =
+            operand.kind == Kind::Vector ? operand.elements : std::vector{operand};
+        if (elements.size() < form_.dimensions) {
+            fail(operand.place, "expected two coordinates in braces here");
+        }
+        for (std::size_t axis = 0; axis < form_.dimensions; ++axis) {
+            operation_.sources.at(first + axis) = source(elements[axis], type);
+        }
+    }
+
+    /// All the parts are read before any is written.
+    void append_vector_move() {
+        std::vector<ir::Value> parts;
+        for (const ptx::Operand& element : elements_of(statement_.operands[1])) {
+            parts.push_back(builder().temporary(size_of(form_.type) == 8 ? 2 : 1));
+            builder().move(parts.back(), source(element, form_.type));
+        }
+        auto part = parts.begin();
+        for (const ptx::Operand& element : elements_of(statement_.operands[0])) {
+            builder().move(frame_.destination(element, form_.type), *part++);
         }
     }
 
@@ -208,7 +291,7 @@ private:
             return;
         }
         add_destination(to, form_.type);
-        form_.special = special_of(from, form_.type);
+        form_.special = special_of(from, form_.type).value_or(SpecialRegister{}).special;
         if (form_.special != Special::None) {
             form_.opcode = Opcode::ReadSpecial;
             operation_.source.text += " " + from.name;
@@ -222,10 +305,13 @@ private:
     /// Global addresses are generic already. The other spaces are windows at fixed addresses.
     void read_address_conversion() {
         read_by_letters("da");
-        if (form_.space == Space::Shared || form_.space == Space::Local) {
-            form_.opcode =
-                std::ranges::count(statement_.modifiers, "to") > 0 ? Opcode::Sub : Opcode::Add;
-            const Address window = form_.space == Space::Shared ? kSharedWindow : kLocalWindow;
+        if (form_.space == Space::Parameter && frame_.has_parameters_in_memory()) {
+            form_.space = Space::Local;
+        }
+        if (form_.space != Space::Global && form_.space != Space::Constant) {
+            form_.opcode = statement_.has("to") ? Opcode::Sub : Opcode::Add;
+            const Address own = form_.space == Space::Local ? kLocalWindow : kParameterWindow;
+            const Address window = form_.space == Space::Shared ? kSharedWindow : own;
             operation_.sources[1] =
                 context_.function.add_constant({.rows = 2, .value = window}, "");
         }

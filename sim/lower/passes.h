@@ -13,5 +13,10 @@ void hoist_loads(Function& function);
 
 /// Gives both sides of a move one register wherever their values never conflict.
 void coalesce_moves(Function& function);
+/// Moves values to local memory until at most `rows` are live at once, as far as that can be done.
+void spill_registers(Function& function, std::uint32_t rows, Kernel& kernel);
+
+/// Sets `polls` on each branch that depends on an atomic, an mbarrier or a volatile load.
+void mark_polling_branches(Function& function);
 
 }  // namespace warpscope::ir

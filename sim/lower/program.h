@@ -47,6 +47,12 @@ struct InstructionSource {
     std::string text;  ///< The instruction as it runs, in PTX's syntax.
 };
 
+/// The operands of an instruction that has more than its record holds.
+struct OperandList {
+    std::vector<Operand> destinations;
+    std::vector<Operand> sources;
+};
+
 struct Kernel {
     std::string name;         ///< As in the PTX.
     std::string source_name;  ///< Demangled, without the parameter list.
@@ -56,6 +62,8 @@ struct Kernel {
     std::vector<Instruction> code;           ///< Execution cannot run off its end.
     std::vector<InstructionSource> sources;  ///< One for each instruction.
     std::vector<Constant> constants;         ///< Their rows lie one after another.
+    std::vector<std::vector<Pc>> jump_tables;
+    std::vector<OperandList> operand_lists;
     /// Set if the kernel is valid PTX that Warpscope cannot run. It then has no code.
     std::optional<InputError> unsupported;
 
@@ -64,7 +72,17 @@ struct Kernel {
     std::uint32_t registers = 0;     ///< Per thread, by liveness: the figure that limits occupancy.
     std::uint32_t shared_bytes = 0;  ///< Static, padded to where dynamic shared memory starts.
     std::uint32_t local_bytes = 0;   ///< Per thread.
+    std::uint32_t spill_bytes = 0;   ///< The part of that which holds spilled registers.
     std::uint32_t max_threads = 0;   ///< Per block, from .maxntid or .reqntid; 0 for no limit.
+};
+
+/// Part of a variable's initial value that is the address of another.
+struct Relocation {
+    Bytes offset = 0;
+    std::uint32_t variable = 0;
+    std::uint64_t addend = 0;
+    std::uint8_t first_byte = 0;  ///< Of the address.
+    std::uint8_t bytes = 8;
 };
 
 /// A module's .global or .const variable.
@@ -72,6 +90,7 @@ struct Variable {
     std::string name;
     Bytes bytes = 0;
     std::vector<std::byte> initial;  ///< Zeros follow it.
+    std::vector<Relocation> relocations = {};
 };
 
 struct Program {

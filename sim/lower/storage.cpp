@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <iterator>
 
 #include "base/suggest.h"
 #include "base/text.h"
@@ -36,10 +38,33 @@ Space space_of(const ptx::Declaration& declaration) {
     }
 }
 
+/// The variables whose addresses it starts out with come too, all or none.
 std::uint32_t ModuleStorage::variable_index(const ptx::Declaration& variable, ptx::Place use) {
-    if (const auto known = variables_.find(&variable); known != variables_.end()) {
-        return known->second;
+    std::map<const ptx::Declaration*, std::uint32_t> indices;
+    std::vector<const ptx::Declaration*> wanted;
+    const IndexOf index_of = [&](const ptx::Declaration& declaration) {
+        if (const auto known = variables_.find(&declaration); known != variables_.end()) {
+            return known->second;
+        }
+        const auto [entry, added] =
+            indices.try_emplace(&declaration, program_.variables.size() + wanted.size());
+        if (added) {
+            wanted.push_back(&declaration);
+        }
+        return entry->second;
+    };
+    const std::uint32_t index = index_of(variable);
+    std::vector<Variable> made;
+    while (made.size() < wanted.size()) {
+        made.push_back(make_variable(*wanted[made.size()], use, index_of));
     }
+    std::ranges::move(made, std::back_inserter(program_.variables));
+    variables_.merge(indices);
+    return index;
+}
+
+Variable ModuleStorage::make_variable(const ptx::Declaration& variable, ptx::Place use,
+                                      const IndexOf& index_of) const {
     const auto refuse = [&](std::string_view reason) {
         return ir::Unsupported(module_.where(use),
                                fmt::format("{} {}", quote(variable.name), reason));
@@ -48,20 +73,53 @@ std::uint32_t ModuleStorage::variable_index(const ptx::Declaration& variable, pt
     if (variable.is_extern) {
         throw refuse("is defined in another module, and modules cannot be linked");
     }
-    if (type == Type::None) {
-        throw refuse("has a type that is not supported");
+    if (variable.type.ends_with("ref")) {
+        throw refuse(
+            "is a texture or surface reference, which is not supported; use a texture object");
     }
-    Variable added = {variable.name, bytes_of(variable),
-                      std::vector<std::byte>(variable.initial.size() * size_of(type))};
+    if (type == Type::None && !variable.initial.empty()) {
+        throw refuse("has 128-bit initial values, which are not supported");
+    }
+    const auto size = static_cast<std::uint8_t>(size_of(type));
+    Variable made = {variable.name, bytes_of(variable),
+                     std::vector<std::byte>(variable.initial.size() * size_of(type))};
     for (std::size_t i = 0; i < variable.initial.size(); ++i) {
-        if (variable.initial[i].kind == ptx::Operand::Kind::Name) {
-            throw refuse("starts out holding an address, which is not supported");
+        const ptx::Operand& element = variable.initial[i];
+        const Bytes offset = Bytes{i} * size_of(type);
+        if (element.kind == ptx::Operand::Kind::Name) {
+            put_address(element, {.offset = offset, .bytes = size}, made, index_of);
+        } else if (element.kind == ptx::Operand::Kind::List) {
+            const auto byte = static_cast<std::uint8_t>(std::countr_zero(element.bits) / 8 % 8);
+            put_address(element.elements[0], {.offset = offset, .first_byte = byte, .bytes = 1},
+                        made, index_of);
+        } else {
+            const std::uint64_t bits = literal_bits(module_, element, type);
+            std::memcpy(&made.initial[i * size_of(type)], &bits, size);
         }
-        const std::uint64_t bits = literal_bits(module_, variable.initial[i], type);
-        std::memcpy(&added.initial[i * size_of(type)], &bits, size_of(type));
     }
-    program_.variables.push_back(std::move(added));
-    return variables_[&variable] = static_cast<std::uint32_t>(program_.variables.size() - 1);
+    return made;
+}
+
+void ModuleStorage::put_address(const ptx::Operand& element, Relocation relocation,
+                                Variable& variable, const IndexOf& index_of) const {
+    const auto target = module_.variables.find(element.name);
+    if (target != module_.variables.end() && target->second.space != StateSpace::Shared &&
+        target->second.space != StateSpace::Local) {
+        relocation.variable = index_of(target->second);
+        relocation.addend = element.bits;
+        variable.relocations.push_back(relocation);
+        return;
+    }
+    const ptx::Function* function = calls_.find(element.name);
+    if (function == nullptr && element.kind == ptx::Operand::Kind::Name) {
+        throw InputError(
+            module_.where(element.place),
+            quote(element.name) + " is not a function, or a global or constant variable");
+    }
+    const Address address = (function == nullptr ? element.bits : calls_.address_of(*function)) >>
+                            (8 * relocation.first_byte);
+    std::memcpy(&variable.initial[static_cast<std::size_t>(relocation.offset)], &address,
+                relocation.bytes);
 }
 
 std::uint32_t ModuleStorage::file_index(std::uint32_t number) {
@@ -83,6 +141,7 @@ KernelStorage::KernelStorage(const ptx::Module& module, const ptx::Function& fun
         const ptx::Declaration& parameter = function.scopes[0].declarations.at(name);
         const Type type = type_named(parameter.type);
         const bool scalar = parameter.elements == 1 && !parameter.is_array && type != Type::None;
+        kernel_parameters_.insert(&parameter);
         kernel.parameters.push_back({name, scalar ? type : Type::None,
                                      place(parameter, kernel.parameter_bytes, kMaxParameterBytes),
                                      static_cast<std::uint32_t>(bytes_of(parameter))});
@@ -90,14 +149,15 @@ KernelStorage::KernelStorage(const ptx::Module& module, const ptx::Function& fun
 }
 
 bool KernelStorage::is_kernel_parameter(const ptx::Declaration& declaration) const {
-    return declaration.space == StateSpace::Parameter && offsets_.contains(&declaration);
+    return kernel_parameters_.contains(&declaration);
 }
 
 std::uint32_t KernelStorage::place(const ptx::Declaration& variable, std::uint32_t& used,
-                                   Bytes limit) {
-    const auto [entry, added] = offsets_.try_emplace(&variable, round_up(used, variable.alignment));
+                                   Bytes limit, std::uint32_t unit) {
+    const auto [entry, added] =
+        offsets_.try_emplace(&variable, round_up(used, std::max(variable.alignment, unit)));
     if (added) {
-        const Bytes end = entry->second + bytes_of(variable);
+        const Bytes end = entry->second + round_up<Bytes>(bytes_of(variable), unit);
         if (end > limit) {
             throw InputError(module_.where(variable.place),
                              fmt::format("{} takes its state space to {} bytes; the limit is {}",
@@ -108,6 +168,12 @@ std::uint32_t KernelStorage::place(const ptx::Declaration& variable, std::uint32
     return entry->second;
 }
 
+std::uint32_t KernelStorage::local_offset(const ptx::Declaration& variable, bool in_frame) {
+    // A parameter is copied there in words.
+    return place(variable, in_frame ? frame_bytes_ : kernel_.local_bytes, kMaxLocalBytes,
+                 variable.space == StateSpace::Parameter ? 4 : 1);
+}
+
 Constant KernelStorage::address_of(const ptx::Declaration& variable, ptx::Place use) {
     switch (variable.space) {
         case StateSpace::Shared:
@@ -116,12 +182,12 @@ Constant KernelStorage::address_of(const ptx::Declaration& variable, ptx::Place 
                 return {.kind = Constant::Kind::DynamicShared};
             }
             return {.value = place(variable, kernel_.shared_bytes, kMaxSharedBytes)};
-        case StateSpace::Local:
-            return {.value = place(variable, kernel_.local_bytes, kMaxLocalBytes)};
+        case StateSpace::Local: return {.value = local_offset(variable, false)};
         case StateSpace::Parameter:
             if (!is_kernel_parameter(variable)) {
-                throw ir::Unsupported(module_.where(use),
-                                      "the address of a function's parameter is not supported");
+                throw ir::Unsupported(
+                    module_.where(use),
+                    "the address of a call's argument or result is not supported");
             }
             return {.value = offsets_.at(&variable)};
         default:

@@ -1,13 +1,20 @@
-// A kernel's syntax tree to machine operations, one for each instruction, with calls inlined.
+// A kernel's syntax tree to machine operations, with its calls inlined.
 #pragma once
 
 #include "lower/storage.h"
 
 namespace warpscope {
 
-/// Also lays out the kernel's parameters and memory, and adds what it reads to `instructions`.
-/// Throws InputError or ir::Unsupported.
-ir::Function translate(const ptx::Module& module, const ptx::Function& entry,
-                       ModuleStorage& globals, Kernel& kernel, std::size_t& instructions);
+/// What the kernels of one module share.
+struct ModuleContext {
+    const ptx::Module& module;
+    CallGraph& calls;
+    ModuleStorage& globals;
+    std::size_t instructions = 0;  ///< Read so far, each inlined copy counted.
+};
+
+/// Also lays out the kernel's parameters and memory. Throws InputError or ir::Unsupported.
+ir::Function translate(ModuleContext& module, const ptx::Function& entry, std::uint32_t stack_bytes,
+                       Kernel& kernel);
 
 }  // namespace warpscope

@@ -12,8 +12,9 @@ struct DramPlace {
     std::uint32_t row = 0;
 };
 
-/// Consecutive chunks go round the slices, and consecutive rows round the banks. Each round starts
-/// at a hashed place, so that a power-of-two stride does not camp on one slice or bank.
+/// Consecutive chunks go round the slices, and consecutive rows round the banks. When hashed, each
+/// round starts at a different place, so that a power-of-two stride does not camp on one slice or
+/// bank.
 class AddressMap {
 public:
     explicit AddressMap(const GpuConfig& config)
@@ -22,7 +23,9 @@ public:
           slices_(channels_ * slices_per_channel_),
           banks_(config.dram.banks),
           chunk_shift_(lowest_bit(config.dram.interleave_bytes / kLineBytes)),
-          row_shift_(lowest_bit(config.dram.row_bytes / config.dram.interleave_bytes)) {}
+          row_shift_(lowest_bit(config.dram.row_bytes / config.dram.interleave_bytes)),
+          stripe_shift_(lowest_bit(config.dram.striped_banks)),
+          hash_(config.dram.mapping == AddressMapping::Hashed ? 0x9e3779b1U : 0) {}
 
     std::uint32_t slices() const { return slices_; }
 
@@ -41,14 +44,15 @@ public:
 
     /// `index` is the slice's place among those of its channel.
     DramPlace dram_place(Line within_slice, std::uint32_t index) const {
-        const std::uint32_t page =
-            ((within_slice >> chunk_shift_) * slices_per_channel_ + index) >> row_shift_;
+        const std::uint32_t chunk = (within_slice >> chunk_shift_) * slices_per_channel_ + index;
+        const std::uint32_t page = chunk >> (row_shift_ + stripe_shift_) << stripe_shift_ |
+                                   (chunk & ((1U << stripe_shift_) - 1));
         return {rotated(page, banks_), page / banks_};
     }
 
 private:
-    static std::uint32_t rotated(std::uint32_t item, std::uint32_t count) {
-        return (item % count + ((item / count * 0x9e3779b1U) >> 16)) % count;
+    std::uint32_t rotated(std::uint32_t item, std::uint32_t count) const {
+        return (item % count + ((item / count * hash_) >> 16)) % count;
     }
 
     std::uint32_t channels_;
@@ -57,6 +61,8 @@ private:
     std::uint32_t banks_;
     unsigned chunk_shift_;
     unsigned row_shift_;
+    unsigned stripe_shift_;
+    std::uint32_t hash_;
 };
 
 }  // namespace warpscope

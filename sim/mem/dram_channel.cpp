@@ -6,13 +6,6 @@
 namespace warpscope {
 namespace {
 
-/// Idle clocks on the data bus between a read's data and a write's (estimated).
-constexpr DramChannel::Clock kBusTurnaround = 2;
-
-void not_before(DramChannel::Clock& clock, DramChannel::Clock earliest) {
-    clock = std::max(clock, earliest);
-}
-
 std::uint8_t bursts_for(SectorMask sectors, std::uint32_t burst_bytes) {
     const unsigned width = burst_bytes / kSectorBytes;
     std::uint8_t bursts = 0;
@@ -24,29 +17,39 @@ std::uint8_t bursts_for(SectorMask sectors, std::uint32_t burst_bytes) {
 
 }  // namespace
 
-DramChannel::DramChannel(const DramConfig& config)
-    : config_(config), banks_(config.banks), group_next_column_(config.bank_groups) {
-    for (std::uint32_t bank = 0; bank < config.banks; ++bank) {
-        banks_[bank].group = static_cast<std::uint8_t>(bank % config.bank_groups);
-    }
+DramChannel::DramChannel(const DramConfig& config, bool traced)
+    : config_(config),
+      timer_(config),
+      banks_(config.banks),
+      refresh_interval_(config.timing.refi /
+                        (config.refresh == Refresh::PerBank ? config.banks : 1)),
+      refresh_due_(config.timing.refi == 0 ? kNever : refresh_interval_),
+      refresh_banks_(config.refresh == Refresh::PerBank ? 1
+                                                        : ~std::uint64_t{0} >> (64 - config.banks)),
+      traced_(traced) {
+    plan();
 }
 
 void DramChannel::add(const DramRequest& request, Clock now) {
+    while (queued_ == 0 && next_.at < now) {
+        issue_for_refresh();
+    }
+    now_ = std::max(now_, now);
+    latest_launch_ = request.launch;
+
     Bank& bank = banks_[request.place.bank];
-    bank.queue.push_back({request, arrivals_++, bursts_for(request.sectors, config_.burst_bytes)});
+    bank.queue.push_back({request, ++arrivals_, bursts_for(request.sectors, config_.burst_bytes)});
     ++queued_;
     waiting_banks_ |= bit(request.place.bank);
-    not_before(next_any_, now);
-    const Command before = bank.command;
-    if (before == Command::None || before == Command::Precharge) {
+    if (bank.command == DramCommand::None || bank.command == DramCommand::Precharge) {
         choose_request(bank);
-        plan(next_any_);
+        plan();
     }
 }
 
 void DramChannel::choose_request(Bank& bank) const {
     if (bank.queue.empty()) {
-        bank.command = Command::None;
+        bank.command = DramCommand::None;
         return;
     }
     const auto hits = [&](const Queued& queued) {
@@ -60,93 +63,138 @@ void DramChannel::choose_request(Bank& bank) const {
     bank.chosen = static_cast<std::uint32_t>(chosen - bank.queue.begin());
     bank.chosen_order = chosen->order;
     if (hits(*chosen)) {
-        bank.command = chosen->request.write ? Command::Write : Command::Read;
+        bank.command = chosen->request.write ? DramCommand::Write : DramCommand::Read;
     } else {
-        bank.command = bank.open_row == kClosed ? Command::Activate : Command::Precharge;
+        bank.command = bank.open_row == kClosed ? DramCommand::Activate : DramCommand::Precharge;
     }
 }
 
-DramChannel::Clock DramChannel::earliest(const Bank& bank) const {
-    switch (bank.command) {
-        case Command::Activate: return std::max(bank.next_activate, next_activate_);
-        case Command::Precharge: return bank.next_precharge;
-        default:
-            return std::max({bank.next_column, group_next_column_[bank.group],
-                             bank.command == Command::Write ? next_write_ : next_read_});
+/// Under FIFO, requests leave in order, though their rows may be opened ahead.
+bool DramChannel::must_wait_its_turn(const Bank& bank) const {
+    return config_.policy == DramPolicy::Fifo && is_burst(bank.command) &&
+           bank.chosen_order != arrivals_ - queued_ + 1;
+}
+
+inline void DramChannel::consider(const Plan& candidate) {
+    if (candidate.at < next_.at || (candidate.at == next_.at && candidate.rank < next_.rank)) {
+        next_ = candidate;
     }
 }
 
-void DramChannel::plan(Clock from) {
+void DramChannel::plan() {
     next_ = {};
-    const std::uint64_t oldest = arrivals_ - queued_;  // Under FIFO, requests leave in order.
     for (const unsigned index : SetBits(waiting_banks_)) {
         const Bank& bank = banks_[index];
-        const bool is_burst = bank.command <= Command::Write;
-        if (config_.policy == DramPolicy::Fifo && is_burst && bank.chosen_order != oldest) {
-            continue;
-        }
-        const Plan candidate = {std::max(from, earliest(bank)),
-                                bank.chosen_order | (is_burst ? 0 : bit(63)), index};
-        if (candidate.at < next_.at || (candidate.at == next_.at && candidate.rank < next_.rank)) {
-            next_ = candidate;
+        const Clock at = std::max(now_, timer_.earliest(bank.command, index));
+        // A row just opened gets one burst, or frequent refreshes could close it for ever.
+        const bool yields_to_refresh =
+            at >= refresh_due_ && (refresh_banks_ & bit(index)) != 0 && !bank.unused;
+        if (!yields_to_refresh && !must_wait_its_turn(bank)) {
+            consider({at, bank.chosen_order | (is_burst(bank.command) ? 0 : bit(63)), index,
+                      bank.command});
         }
     }
+    if (refresh_due_ != kNever && next_.at >= refresh_due_) {
+        plan_refresh();
+    }
+}
+
+void DramChannel::plan_refresh() {
+    const Clock from = std::max(now_, refresh_due_);
+    Clock all_idle = from;
+    bool all_closed = true;
+    for (const unsigned index : SetBits(refresh_banks_)) {
+        const Bank& bank = banks_[index];
+        all_idle = std::max(all_idle, timer_.earliest(DramCommand::Refresh, index));
+        all_closed = all_closed && bank.open_row == kClosed;
+        if (bank.open_row != kClosed && (!bank.unused || must_wait_its_turn(bank))) {
+            consider({std::max(from, timer_.earliest(DramCommand::Precharge, index)), 0, index,
+                      DramCommand::Precharge});
+        }
+    }
+    if (all_closed) {
+        consider({all_idle, 0, lowest_bit(refresh_banks_), DramCommand::Refresh});
+    }
+}
+
+LaunchTag DramChannel::next_launch() const {
+    const Bank& bank = banks_[next_.bank];
+    return next_.for_refresh() ? latest_launch_ : bank.queue[bank.chosen].request.launch;
+}
+
+inline void DramChannel::record(DramCommand command, unsigned bank, std::uint32_t row) {
+    now_ = next_.at;
+    timer_.record(command, bank, now_);
+    if (traced_) {
+        const bool everywhere =
+            command == DramCommand::Refresh && config_.refresh == Refresh::AllBanks;
+        trace_.push_back(
+            {now_, row, command,
+             everywhere ? DramTraceEntry::kAllBanks : static_cast<std::uint8_t>(bank)});
+    }
+}
+
+void DramChannel::issue_for_refresh() {
+    Bank& bank = banks_[next_.bank];
+    record(next_.command, next_.bank, 0);
+    if (next_.command == DramCommand::Precharge) {
+        bank.open_row = kClosed;
+        bank.unused = false;
+        choose_request(bank);
+    } else {
+        for (const unsigned other : SetBits(refresh_banks_ & ~bit(next_.bank))) {
+            timer_.record(DramCommand::Refresh, other, now_);
+        }
+        refresh_due_ += refresh_interval_;
+        if (config_.refresh == Refresh::PerBank) {
+            refresh_banks_ = bit((next_.bank + 1) % config_.banks);
+        }
+    }
+    plan();
 }
 
 std::optional<DramChannel::Completion> DramChannel::issue(DramCounters& counters) {
-    const Clock now = next_.at;
-    const DramTiming& timing = config_.timing;
+    if (next_.for_refresh()) {
+        counters.refreshes += next_.command == DramCommand::Refresh ? 1 : 0;
+        issue_for_refresh();
+        return std::nullopt;
+    }
     Bank& bank = banks_[next_.bank];
     Queued& queued = bank.queue[bank.chosen];
+    record(bank.command, next_.bank, queued.request.place.row);
+    bank.unused = bank.command == DramCommand::Activate;
+
     // The first command that a request needs tells what it found in the row buffer.
     const Count first = std::exchange(queued.counted, true) ? 0 : 1;
     std::optional<Completion> completion;
-    if (bank.command == Command::Precharge) {
+    if (bank.command == DramCommand::Precharge) {
         counters.row_conflicts += first;
         bank.open_row = kClosed;
-        not_before(bank.next_activate, now + timing.rp);
-    } else if (bank.command == Command::Activate) {
+    } else if (bank.command == DramCommand::Activate) {
         counters.row_misses += first;
         bank.open_row = queued.request.place.row;
-        bank.next_column = now + timing.rcd;
-        bank.next_precharge = now + timing.ras;
-        bank.next_activate = now + timing.rc;
-        next_activate_ = now + timing.rrd;
     } else {
         counters.row_hits += first;
-        completion = burst(bank, now, counters);
+        completion = burst(bank, counters);
     }
+
     choose_request(bank);
-    if (bank.command == Command::None) {
+    if (bank.command == DramCommand::None) {
         waiting_banks_ &= ~bit(next_.bank);
     }
-    next_any_ = now + 1;
-    plan(next_any_);
+    plan();
     return completion;
 }
 
-std::optional<DramChannel::Completion> DramChannel::burst(Bank& bank, Clock now,
-                                                          DramCounters& counters) {
-    const DramTiming& timing = config_.timing;
+std::optional<DramChannel::Completion> DramChannel::burst(Bank& bank, DramCounters& counters) {
     Queued& queued = bank.queue[bank.chosen];
     const bool write = queued.request.write;
-    const Clock data_end = now + (write ? timing.cwl : timing.cl) + timing.ccd_s;
-    group_next_column_[bank.group] = now + timing.ccd_l;
-    not_before(next_read_, write ? data_end + timing.wtr : now + timing.ccd_s);
-    not_before(next_write_, now + timing.ccd_s);
-    if (write) {
-        not_before(bank.next_precharge, data_end + timing.wr);
-        counters.write_bytes += config_.burst_bytes;
-    } else {
-        not_before(next_write_,
-                   std::max<Clock>(data_end + kBusTurnaround, timing.cwl) - timing.cwl);
-        not_before(bank.next_precharge, now + timing.rtp);
-        counters.read_bytes += config_.burst_bytes;
-    }
+    (write ? counters.write_bytes : counters.read_bytes) += config_.burst_bytes;
+    counters.turnarounds += std::exchange(writing_, write) != write ? 1 : 0;
     if (--queued.bursts_left > 0) {
         return std::nullopt;
     }
-    const Completion completion = {queued.request, data_end};
+    const Completion completion = {queued.request, timer_.data_end(bank.command, now_)};
     bank.queue.erase(bank.queue.begin() + bank.chosen);
     --queued_;
     return completion;

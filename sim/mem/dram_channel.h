@@ -1,50 +1,69 @@
-// One DRAM channel and its controller: banks with row buffers, and a shared command and data bus.
+// One DRAM channel's controller: its queue, the banks' row buffers, and refresh.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "mem/address_map.h"
+#include "mem/dram_timer.h"
 #include "trace/counters.h"
 
 namespace warpscope {
 
 /// Up to one line, read or written.
 struct DramRequest {
-    DramPlace place;
+    static constexpr std::uint32_t kForCache = ~0U;
+
+    DramPlace place = {};
     Line line = 0;
     SectorMask sectors = 0;
     bool write = false;
     std::uint8_t slice = 0;  ///< Its place among the channel's slices.
+    LaunchTag launch = 0;
+    std::uint32_t token = kForCache;  ///< The slice's name for a read that bypasses its cache.
 };
 
-/// All times are in DRAM clocks. One command issues in a clock, and a row stays open until another
-/// is wanted.
+struct DramTraceEntry {
+    static constexpr std::uint8_t kAllBanks = 0xff;
+
+    DramClock clock = 0;
+    std::uint32_t row = 0;
+    DramCommand command = DramCommand::None;
+    std::uint8_t bank = 0;
+};
+
+/// All times are in DRAM clocks. A row stays open until another is wanted, or a refresh is due.
 class DramChannel {
 public:
-    using Clock = std::uint64_t;
+    using Clock = DramClock;
 
     struct Completion {
         DramRequest request;
         Clock data_end = 0;
     };
 
-    explicit DramChannel(const DramConfig& config);
+    explicit DramChannel(const DramConfig& config, bool traced = false);
 
     bool has_room() const { return queued_ < config_.queue_requests; }
     void add(const DramRequest& request, Clock now);
 
-    /// When the next command can issue, or kNever if no request waits.
-    Clock next_command() const { return next_.at; }
+    /// When the next command can issue, or kNever if no request waits. An idle channel catches up
+    /// with its refreshes when a request comes.
+    Clock next_command() const { return queued_ == 0 ? kNever : next_.at; }
+    /// The launch that the next command is charged to.
+    LaunchTag next_launch() const;
     /// Issues that command. Returns the request if this was its last burst.
     std::optional<Completion> issue(DramCounters& counters);
 
+    /// Every command so far, if the channel is traced.
+    const std::vector<DramTraceEntry>& trace() const { return trace_; }
+
     std::size_t footprint() const {
-        return banks_.size() * sizeof(Bank) + queued_ * sizeof(Queued);
+        return banks_.size() * sizeof(Bank) + timer_.footprint() + queued_ * sizeof(Queued) +
+               trace_.size() * sizeof(DramTraceEntry);
     }
 
 private:
-    enum class Command : std::uint8_t { Read, Write, Activate, Precharge, None };
     static constexpr std::uint32_t kClosed = ~0U;
 
     struct Queued {
@@ -55,39 +74,49 @@ private:
     };
 
     struct Bank {
-        Command command = Command::None;  ///< What its chosen request needs next.
-        std::uint8_t group = 0;
+        DramCommand command = DramCommand::None;  ///< What its chosen request needs next.
+        bool unused = false;                      ///< Activated, and not yet read or written.
         std::uint32_t open_row = kClosed;
         std::uint32_t chosen = 0;
         std::uint64_t chosen_order = 0;
-        Clock next_activate = 0;
-        Clock next_column = 0;
-        Clock next_precharge = 0;
         std::vector<Queued> queue;  ///< Oldest first.
     };
 
     struct Plan {
         Clock at = kNever;
-        std::uint64_t rank = 0;  ///< Breaks ties: bursts first, then the oldest request.
+        std::uint64_t rank = 0;  ///< Breaks ties: refresh, then bursts, then the oldest request.
         unsigned bank = 0;
+        DramCommand command = DramCommand::None;
+
+        bool for_refresh() const { return rank == 0; }
     };
 
     void choose_request(Bank& bank) const;
-    Clock earliest(const Bank& bank) const;
-    void plan(Clock from);
-    std::optional<Completion> burst(Bank& bank, Clock now, DramCounters& counters);
+    bool must_wait_its_turn(const Bank& bank) const;
+    void plan();
+    void plan_refresh();
+    void consider(const Plan& candidate);
+    void issue_for_refresh();
+    void record(DramCommand command, unsigned bank, std::uint32_t row);
+    std::optional<Completion> burst(Bank& bank, DramCounters& counters);
 
     DramConfig config_;
+    DramTimer timer_;
     std::vector<Bank> banks_;
-    std::vector<Clock> group_next_column_;
     std::uint64_t waiting_banks_ = 0;
     std::uint32_t queued_ = 0;
     std::uint64_t arrivals_ = 0;
-    Clock next_activate_ = 0;
-    Clock next_read_ = 0;
-    Clock next_write_ = 0;
-    Clock next_any_ = 0;
+    Clock now_ = 0;
     Plan next_;
+    bool writing_ = false;
+    LaunchTag latest_launch_ = 0;
+
+    Clock refresh_interval_;
+    Clock refresh_due_;
+    std::uint64_t refresh_banks_;  ///< Those that the next refresh covers.
+
+    bool traced_;
+    std::vector<DramTraceEntry> trace_;
 };
 
 }  // namespace warpscope

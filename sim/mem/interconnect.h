@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/ring.h"
 #include "config/gpu_config.h"
+#include "mem/clusters.h"
 #include "mem/packet.h"
 #include "trace/counters.h"
 
@@ -24,7 +25,7 @@ public:
 
     void send(Packet packet, SectorMask data, Cycle now) {
         packet.flits = flits_for_[count_sectors(data)];
-        waited_ += now - packet.time;
+        packet.waited = static_cast<std::uint32_t>(now - packet.time);
         packet.time = now;
         out_free_at_ = ideal_ ? now : now + packet.flits;
         --credits_;
@@ -49,7 +50,6 @@ private:
     std::array<std::uint8_t, kSectorsPerLine + 1> flits_for_ = {};  ///< By sectors of data.
     Cycle out_free_at_ = 0;
     Cycle in_free_at_ = 0;
-    Count waited_ = 0;
     Ring<Packet> inbox_;
     std::vector<Packet> outbox_;
     std::vector<std::uint16_t> taken_from_;
@@ -57,26 +57,43 @@ private:
 
 class Interconnect {
 public:
-    Interconnect(const InterconnectConfig& config, unsigned sms, unsigned slices);
+    explicit Interconnect(const GpuConfig& config);
 
     Port& sm_port(unsigned sm) { return sm_ports_[sm]; }
     std::span<Port> slice_ports() { return slice_ports_; }
 
-    /// Ends the epoch that began at `start`: moves what was sent, and returns credits. Nothing sent
+    /// Ends the epoch from `start` to `end`: moves what was sent, and returns credits. Nothing sent
     /// in an epoch can arrive within it, because an epoch is no longer than the latency.
-    void exchange(Cycle start, Counters& counters);
+    void exchange(Cycle start, Cycle end, LaunchCounters counters);
 
     std::size_t footprint() const;
 
 private:
-    void route(std::span<Port> senders, std::span<Port> receivers, Cycle start,
-               NetworkCounters& counters);
-    void sort_by_departure(std::span<Port> senders, Cycle start);
+    /// The request network or the reply network.
+    struct Network {
+        NetworkCounters Counters::*counters;
+        std::uint16_t Packet::*sm;  ///< The packet's end at an SM.
+        std::uint32_t link_flits;   ///< In a cycle, on a cluster's link. 0 for no limit.
+        std::vector<std::uint16_t> link_of = {};  ///< By SM.
+        std::vector<Cycle> link_free_at = {};     ///< In flit times.
+        std::vector<Packet> travelling = {};      ///< Their times are those of arrival.
+    };
+
+    void route(Network& network, std::span<Port> senders, std::span<Port> receivers, Cycle start,
+               Cycle end, LaunchCounters counters);
+    void collect(std::span<Port> senders);
+    static Cycle wait_for_link(Network& network, const Packet& packet);
+    void deliver(Network& network, std::span<Port> receivers, Cycle from, LaunchCounters counters);
+    void sort_by_time(std::vector<Packet>& packets, Cycle from);
 
     InterconnectConfig config_;
+    Cycle far_cycles_;
     std::vector<Port> sm_ports_;
     std::vector<Port> slice_ports_;
+    Network requests_;
+    Network replies_;
     std::uint32_t epochs_ = 0;
+    std::vector<Packet> sent_;
     std::vector<Packet> sorted_;
     std::vector<std::uint32_t> positions_;
 };

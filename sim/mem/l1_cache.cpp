@@ -1,41 +1,40 @@
 #include "mem/l1_cache.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace warpscope {
+namespace {
 
-L1Cache::L1Cache(const GpuConfig& config, unsigned sm)
-    : config_(config.l1),
-      map_(config),
-      sm_(static_cast<std::uint16_t>(sm)),
-      mshrs_(config.l1.mshrs, config.l1.mshr_merges) {}
-
-void L1Cache::begin_launch(Bytes shared_bytes) {
-    const std::uint32_t sets = config_.size_bytes / kLineBytes / config_.ways;
-    const Bytes ways_taken =
-        config_.unified ? divide_up(shared_bytes, Bytes{sets} * kLineBytes) : 0;
-    tags_.reset(sets, config_.ways - static_cast<std::uint32_t>(
-                                         std::min<Bytes>(ways_taken, config_.ways - 1)));
+/// The sizes that CUDA's programming guide lists, from Volta to Hopper, all follow this rule.
+Bytes next_step(Bytes wanted, Bytes most) {
+    constexpr Bytes kKiB = 1024;
+    if (wanted == 0 || wanted >= most) {
+        return wanted;
+    }
+    return wanted <= 64 * kKiB ? std::min(std::bit_ceil(std::max(wanted, 8 * kKiB)), most)
+                               : most - (most - wanted) / (32 * kKiB) * (32 * kKiB);
 }
 
-L1Cache::Outcome L1Cache::access(const Packet& request, CacheCounters& counters) {
-    if (request.kind == Packet::Kind::Fill) {
-        return load(request, counters);
+}  // namespace
+
+CarveOut::CarveOut(const GpuConfig& config, Bytes shared_in_use) : l1_ways(config.l1.ways) {
+    const L1Config& l1 = config.l1;
+    const Bytes way_bytes = Bytes{l1.size_bytes / kLineBytes / l1.ways} * kLineBytes;
+    if (l1.unified && way_bytes != 0) {
+        shared_bytes = l1.stepped_carve_out ? next_step(shared_in_use, config.shared.size_bytes)
+                                            : shared_in_use;
+        l1_ways -= static_cast<std::uint32_t>(
+            std::min<Bytes>(divide_up(shared_bytes, way_bytes), l1.ways - 1));
     }
-    if (queue_is_full()) {
-        return Outcome::Refused;
-    }
-    queue_.push(request);
-    if (request.kind == Packet::Kind::Store && request.line >= kFirstLocalLine) {
-        install(request.line, request.sectors);  // No other SM can make a local line stale.
-    } else if (request.kind == Packet::Kind::Atomic ||
-               (request.kind == Packet::Kind::Store && config_.write_evict)) {
-        if (TagArray::Way* way = tags_.find(request.line)) {
-            tags_.invalidate(*way);
-        }
-    }
-    return Outcome::Sent;
+    l1_bytes = l1_ways * way_bytes;
 }
 
-L1Cache::Outcome L1Cache::load(Packet request, CacheCounters& counters) {
+void L1Cache::reset(std::uint32_t ways) {
+    tags_.reset(config_.size_bytes / kLineBytes / config_.ways, ways);
+}
+
+L1Cache::Outcome L1Cache::load(Packet request, RequestQueue& queue, CacheCounters& counters) {
     TagArray::Way* way = tags_.find(request.line);
     const unsigned absent = way == nullptr ? kAllSectors : kAllSectors & ~way->valid;
     const auto needed = static_cast<SectorMask>(request.sectors & absent);
@@ -44,10 +43,11 @@ L1Cache::Outcome L1Cache::load(Packet request, CacheCounters& counters) {
         ++counters.hits;
         return Outcome::Hit;
     }
+
     auto* entry = mshrs_.find(request.line);
     const unsigned on_its_way = entry == nullptr ? 0 : entry->pending;
     request.sectors = static_cast<SectorMask>((config_.sectored ? needed : absent) & ~on_its_way);
-    if (!mshrs_.has_room(entry) || (request.sectors != 0 && queue_is_full())) {
+    if (!mshrs_.has_room(entry) || (request.sectors != 0 && queue.is_full())) {
         return Outcome::Refused;
     }
     mshrs_.add(entry, request.line, needed, request.sectors, request.token);
@@ -55,27 +55,53 @@ L1Cache::Outcome L1Cache::load(Packet request, CacheCounters& counters) {
     if (request.sectors == 0) {
         ++counters.merges;
     } else {
-        queue_.push(request);
+        queue.push(request);
     }
     return Outcome::Sent;
 }
 
-void L1Cache::install(Line line, SectorMask sectors) {
+/// Stores, atomics, and loads that bypass the cache.
+L1Cache::Outcome L1Cache::pass_on(const Packet& request, RequestQueue& queue,
+                                  CacheCounters& counters) {
+    if (queue.is_full()) {
+        return Outcome::Refused;
+    }
+    const bool store = request.kind == Packet::Kind::Store;
+    if (request.kind == Packet::Kind::Load || config_.size_bytes == 0) {
+        counters.bypasses += request.kind == Packet::Kind::Load ? 1 : 0;
+    } else if (store && request.line >= kFirstLocalLine) {
+        // No other SM can make a local line stale.
+        TagArray::Way& way = allocate(request, queue, counters);
+        way.valid |= request.sectors;
+        if (config_.write_back_local) {
+            way.dirty |= request.sectors;
+            return Outcome::Hit;
+        }
+    } else if (!store || config_.write_evict) {
+        if (TagArray::Way* way = tags_.find(request.line)) {
+            tags_.invalidate(*way);
+        }
+    } else if (config_.write_allocate && request.whole_sectors != 0) {
+        allocate(request, queue, counters).valid |= request.whole_sectors;
+    }
+    queue.push(request);
+    return Outcome::Sent;
+}
+
+TagArray::Way& L1Cache::allocate(const Packet& cause, RequestQueue& queue,
+                                 CacheCounters& counters) {
     TagArray::Way evicted;
-    tags_.allocate(line, evicted).valid |= sectors;
-}
-
-void L1Cache::request_code(Line line, Cycle now) {
-    queue_.push({.time = now, .line = line, .kind = Packet::Kind::Code, .sectors = kAllSectors});
-}
-
-void L1Cache::send(Port& port, Cycle now) {
-    Packet packet = queue_.front();
-    queue_.pop();
-    packet.from = sm_;
-    packet.to = static_cast<std::uint16_t>(map_.slice_of(packet.line));
-    const bool has_data = packet.kind == Packet::Kind::Store || packet.kind == Packet::Kind::Atomic;
-    port.send(packet, has_data ? packet.sectors : 0, now);
+    TagArray::Way& way = tags_.allocate(cause.line, evicted);
+    if (evicted.dirty != 0) {
+        ++counters.write_backs;
+        queue.push({.time = cause.time,
+                    .line = evicted.line,
+                    .kind = Packet::Kind::WriteBack,
+                    .sectors = evicted.dirty,
+                    .whole_sectors = evicted.dirty,
+                    .launch = cause.launch});
+    }
+    return way;
 }
 
 }  // namespace warpscope

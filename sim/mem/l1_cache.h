@@ -1,13 +1,21 @@
-// An SM's data cache, and the queue through which all its requests enter the interconnect. It is
-// write-through, and takes a line in when the data arrives.
+// A cache within an SM: the L1, the constant cache or the texture cache. It takes a line in when
+// the data arrives.
 #pragma once
 
-#include "mem/address_map.h"
-#include "mem/interconnect.h"
 #include "mem/mshr_table.h"
+#include "mem/request_queue.h"
 #include "mem/tag_array.h"
 
 namespace warpscope {
+
+/// How a unified L1 is divided while an SM's blocks use `shared_bytes` of shared memory.
+struct CarveOut {
+    CarveOut(const GpuConfig& config, Bytes shared_in_use);
+
+    Bytes shared_bytes = 0;  ///< 0 unless the L1 is unified.
+    std::uint32_t l1_ways;
+    Bytes l1_bytes;
+};
 
 class L1Cache {
 public:
@@ -17,45 +25,35 @@ public:
         Refused,  ///< No MSHR or no room in the queue. Nothing changed, and it must be replayed.
     };
 
-    L1Cache(const GpuConfig& config, unsigned sm);
+    explicit L1Cache(const L1Config& config)
+        : config_(config), mshrs_(config.mshrs, config.mshr_merges) {}
 
-    /// Empties the cache. A unified one gives up ways for `shared_bytes` of shared memory.
-    void begin_launch(Bytes shared_bytes);
+    /// Empties the cache, and leaves it `ways` of its ways.
+    void reset(std::uint32_t ways);
+    void reset() { reset(config_.ways); }
 
-    /// A request of kind Fill is a load that may hit.
-    Outcome access(const Packet& request, CacheCounters& counters);
-
-    /// Queues an instruction cache's miss. Each warp has at most one, so they are never refused.
-    void request_code(Line line, Cycle now);
+    Outcome access(const Packet& request, RequestQueue& queue, CacheCounters& counters) {
+        return request.kind < Packet::Kind::Load ? load(request, queue, counters)
+                                                 : pass_on(request, queue, counters);
+    }
 
     /// Calls `serve` with the token of each load that the reply completes.
     template <class Serve>
-    void fill(const Packet& reply, Serve serve) {
-        install(reply.line, reply.sectors);
+    void fill(const Packet& reply, RequestQueue& queue, CacheCounters& counters, Serve serve) {
+        allocate(reply, queue, counters).valid |= reply.sectors;
         mshrs_.fill(reply.line, reply.sectors, serve);
     }
 
-    Cycle next_send(const Port& port) const {
-        return queue_.empty() ? kNever : port.next_departure();
-    }
-    /// Sends the oldest queued request. `next_send` must allow it.
-    void send(Port& port, Cycle now);
-
-    std::size_t footprint() const {
-        return tags_.footprint() + mshrs_.footprint() + queue_.footprint();
-    }
+    std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint(); }
 
 private:
-    bool queue_is_full() const { return queue_.size() >= config_.miss_queue_requests; }
-    Outcome load(Packet request, CacheCounters& counters);
-    void install(Line line, SectorMask sectors);
+    Outcome load(Packet request, RequestQueue& queue, CacheCounters& counters);
+    Outcome pass_on(const Packet& request, RequestQueue& queue, CacheCounters& counters);
+    TagArray::Way& allocate(const Packet& cause, RequestQueue& queue, CacheCounters& counters);
 
     L1Config config_;
-    AddressMap map_;
-    std::uint16_t sm_;
     TagArray tags_;
     MshrTable<std::uint32_t> mshrs_;
-    Ring<Packet> queue_;
 };
 
 }  // namespace warpscope

@@ -20,20 +20,28 @@ SectorMask widen_to_bursts(unsigned sectors, unsigned sectors_per_burst) {
 L2Slice::L2Slice(const GpuConfig& config, unsigned channel, unsigned index)
     : config_(config.l2),
       map_(config),
+      clusters_(config),
       index_(static_cast<std::uint8_t>(index)),
       number_(static_cast<std::uint16_t>(map_.slice_in_channel(channel, index))),
       sectors_per_burst_(config.dram.burst_bytes / kSectorBytes),
       mshrs_(config.l2.mshrs, config.l2.mshr_merges) {
-    tags_.reset(config_.size_bytes / kLineBytes / map_.slices() / config_.ways, config_.ways);
+    const std::uint32_t sets = config_.size_bytes / kLineBytes / map_.slices() / config_.ways;
+    tags_.reset(sets, config_.ways);
+    if (config_.far_cycles != 0) {
+        for (TagArray& half : near_) {
+            half.reset(sets, divide_up(config_.ways, 2U));
+        }
+    }
 }
 
-void L2Slice::tick(Cycle now, Port& port, CacheCounters& counters) {
+void L2Slice::tick(Cycle now, Port& port, LaunchCounters counters) {
     if (!fills_.empty() && fills_.front().arrival <= now && !dram_queue_is_full()) {
-        take_fill(now);
+        take_fill(now, counters);
     }
     if (port.next_arrival() <= now && free_at_ <= now) {
-        blocked_ = !accept(port.peek(), now, counters);
-        counters.replays += blocked_ && !replayed_ ? 1 : 0;
+        Counters& own = counters[port.peek().launch];
+        blocked_ = !accept(port.peek(), now, own);
+        own.l2.replays += blocked_ && !replayed_ ? 1 : 0;
         replayed_ = blocked_;
         if (!blocked_) {
             port.take();
@@ -41,7 +49,7 @@ void L2Slice::tick(Cycle now, Port& port, CacheCounters& counters) {
     }
     while (!replies_.empty() && replies_.front().time <= now && port.next_departure() <= now) {
         const Packet& packet = replies_.front();
-        port.send(packet, packet.kind == Packet::Kind::Store ? 0 : packet.sectors, now);
+        port.send(packet, packet.writes() ? 0 : packet.sectors, now);
         replies_.pop();
         blocked_ = false;
     }
@@ -58,39 +66,76 @@ Cycle L2Slice::next_event(const Port& port) const {
     return next;
 }
 
-void L2Slice::take_fill(Cycle now) {
+void L2Slice::take_fill(Cycle now, LaunchCounters counters) {
     const DramRequest fill = fills_.front().request;
     fills_.pop();
-    TagArray::Way& way = allocate(fill.line);
+    blocked_ = false;
+    if (fill.token != DramRequest::kForCache) {
+        const Packet& request = bypassing_[fill.token];
+        if (request.kind == Packet::Kind::Atomic) {
+            send_to_dram(
+                {.line = fill.line, .sectors = fill.sectors, .write = true, .launch = fill.launch});
+        }
+        reply(request, now);
+        bypassing_.remove(fill.token);
+        return;
+    }
+    TagArray::Way& way = allocate(fill.line, fill.launch, counters[fill.launch].l2);
     way.valid |= fill.sectors;
     mshrs_.fill(fill.line, fill.sectors, [&](const Packet& request) {
         way.dirty |= request.kind == Packet::Kind::Atomic ? request.sectors : 0;
         reply(request, now);
     });
-    blocked_ = false;
 }
 
-bool L2Slice::accept(const Packet& request, Cycle now, CacheCounters& counters) {
+bool L2Slice::accept(const Packet& request, Cycle now, Counters& counters) {
     if (reply_queue_is_full()) {
         return false;
     }
     const Line line = map_.within_slice(request.line);
-    if (request.kind == Packet::Kind::Store) {
+    const bool cached = config_.caches_global || request.kind < Packet::Kind::Load;
+    if (cached && request.writes()) {
         if (dram_queue_is_full()) {
             return false;
         }
-        write(request, line, counters);
+        write(request, line, counters.l2);
         reply(request, now);
         return true;
     }
+    const bool accepted =
+        cached ? read(request, line, now, counters) : bypass(request, line, now, counters.l2);
+    if (accepted && request.kind == Packet::Kind::Atomic) {
+        free_at_ = now + Cycle{config_.atomic_cycles} * request.repeats;
+    }
+    return accepted;
+}
 
-    const bool atomic = request.kind == Packet::Kind::Atomic;
+bool L2Slice::bypass(const Packet& request, Line line, Cycle now, CacheCounters& counters) {
+    if (dram_queue_is_full()) {
+        return false;
+    }
+    ++counters.bypasses;
+    send_to_dram({.line = line,
+                  .sectors = request.sectors,
+                  .write = request.writes(),
+                  .launch = request.launch,
+                  .token = request.writes() ? DramRequest::kForCache : bypassing_.add(request)});
+    if (request.writes()) {
+        reply(request, now);
+    }
+    return true;
+}
+
+bool L2Slice::read(const Packet& request, Line line, Cycle now, Counters& counters) {
     TagArray::Way* way = tags_.find(line);
     const auto needed =
         static_cast<SectorMask>(request.sectors & ~(way == nullptr ? 0 : way->valid));
     if (way != nullptr && needed == 0) {
-        tags_.touch(*way).dirty |= atomic ? request.sectors : 0;
-        reply(request, now);
+        tags_.touch(*way).dirty |= request.kind == Packet::Kind::Atomic ? request.sectors : 0;
+        Packet hit = request;
+        hit.far = bring_near(request, line);
+        counters.far_hits += hit.far ? count_sectors(request.sectors) : 0;
+        reply(hit, now);
     } else {
         auto* entry = mshrs_.find(line);
         const unsigned on_its_way = entry == nullptr ? 0 : entry->pending;
@@ -99,40 +144,63 @@ bool L2Slice::accept(const Packet& request, Cycle now, CacheCounters& counters) 
             return false;
         }
         mshrs_.add(entry, line, needed, fetched, request);
-        counters.merges += count_sectors(needed & on_its_way);
+        bring_near(request, line);
+        counters.l2.merges += count_sectors(needed & on_its_way);
         if (fetched != 0) {
-            send_to_dram(line, fetched, false);
+            send_to_dram({.line = line, .sectors = fetched, .launch = request.launch});
         }
     }
-    counters.misses += count_sectors(needed);
-    counters.hits += count_sectors(request.sectors & ~needed);
-    if (atomic) {
-        free_at_ = now + Cycle{config_.atomic_cycles} * request.repeats;
-    }
+    counters.l2.misses += count_sectors(needed);
+    counters.l2.hits += count_sectors(request.sectors & ~needed);
     return true;
 }
 
 /// A store fetches nothing. A sector written in part stays invalid until a read brings the rest.
 void L2Slice::write(const Packet& request, Line line, CacheCounters& counters) {
-    TagArray::Way& way = allocate(line);
+    TagArray::Way& way = allocate(line, request.launch, counters);
     const unsigned present = request.sectors & (way.valid | way.dirty);
     counters.hits += count_sectors(present);
     counters.misses += count_sectors(request.sectors & ~present);
     way.valid |= request.whole_sectors;
     way.dirty |= request.sectors;
+    bring_near(request, line);
 }
 
-TagArray::Way& L2Slice::allocate(Line line) {
+/// Returns whether the line had to come from the other half.
+bool L2Slice::bring_near(const Packet& request, Line line) {
+    if (config_.far_cycles == 0) {
+        return false;
+    }
+    const unsigned side = clusters_.side_of(request.from);
+    if (request.writes() || request.kind == Packet::Kind::Atomic) {
+        if (TagArray::Way* stale = near_[1 - side].find(line)) {
+            near_[1 - side].invalidate(*stale);
+        }
+    }
+    TagArray::Way evicted;
+    return std::exchange(near_[side].allocate(line, evicted).valid, kAllSectors) == 0;
+}
+
+TagArray::Way& L2Slice::allocate(Line line, LaunchTag launch, CacheCounters& counters) {
     TagArray::Way evicted;
     TagArray::Way& way = tags_.allocate(line, evicted);
     if (evicted.dirty != 0) {
-        send_to_dram(evicted.line, evicted.dirty, true);
+        ++counters.write_backs;
+        send_to_dram(
+            {.line = evicted.line, .sectors = evicted.dirty, .write = true, .launch = launch});
     }
     return way;
 }
 
-void L2Slice::send_to_dram(Line line, SectorMask sectors, bool write) {
-    to_dram_.push({map_.dram_place(line, index_), line, sectors, write, index_});
+void L2Slice::warm(Line line) {
+    TagArray::Way evicted;
+    tags_.allocate(map_.within_slice(line), evicted).valid = kAllSectors;
+}
+
+void L2Slice::send_to_dram(DramRequest request) {
+    request.place = map_.dram_place(request.line, index_);
+    request.slice = index_;
+    to_dram_.push(request);
 }
 
 void L2Slice::reply(Packet request, Cycle now) {
@@ -150,7 +218,8 @@ DramRequest L2Slice::take_dram_request() {
 
 std::size_t L2Slice::footprint() const {
     return sizeof *this + tags_.footprint() + mshrs_.footprint() + to_dram_.footprint() +
-           fills_.footprint() + replies_.footprint();
+           fills_.footprint() + replies_.footprint() + 2 * near_[0].footprint() +
+           bypassing_.footprint();
 }
 
 }  // namespace warpscope

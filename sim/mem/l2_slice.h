@@ -1,6 +1,8 @@
 // One slice of the L2: write-back, sectored, and the place where global atomics take their time.
 #pragma once
 
+#include <array>
+
 #include "mem/dram_channel.h"
 #include "mem/interconnect.h"
 #include "mem/mshr_table.h"
@@ -16,13 +18,16 @@ public:
     unsigned number() const { return number_; }
 
     /// Takes at most one fill and one request, and sends what replies its port allows.
-    void tick(Cycle now, Port& port, CacheCounters& counters);
+    void tick(Cycle now, Port& port, LaunchCounters counters);
     /// The first cycle in which `tick` would do anything. It may lie in the past.
     Cycle next_event(const Port& port) const;
 
     bool wants_dram() const { return !to_dram_.empty(); }
     DramRequest take_dram_request();
     void add_fill(const DramRequest& request, Cycle arrival) { fills_.push({request, arrival}); }
+
+    /// Takes in a line that the host wrote, at no cost.
+    void warm(Line line);
 
     std::size_t footprint() const;
 
@@ -38,19 +43,26 @@ private:
         return replies_.size() >= config_.latency_cycles + config_.queue_requests;
     }
 
-    void take_fill(Cycle now);
-    bool accept(const Packet& request, Cycle now, CacheCounters& counters);
+    void take_fill(Cycle now, LaunchCounters counters);
+    bool accept(const Packet& request, Cycle now, Counters& counters);
+    bool bypass(const Packet& request, Line line, Cycle now, CacheCounters& counters);
+    bool read(const Packet& request, Line line, Cycle now, Counters& counters);
     void write(const Packet& request, Line line, CacheCounters& counters);
-    TagArray::Way& allocate(Line line);
-    void send_to_dram(Line line, SectorMask sectors, bool write);
+    bool bring_near(const Packet& request, Line line);
+    TagArray::Way& allocate(Line line, LaunchTag launch, CacheCounters& counters);
+    void send_to_dram(DramRequest request);
     void reply(Packet request, Cycle now);
 
     L2Config config_;
     AddressMap map_;
+    Clusters clusters_;
     std::uint8_t index_;
     std::uint16_t number_;
     unsigned sectors_per_burst_;
     TagArray tags_;
+    /// In a divided L2, what each side has used lately, and so finds in its own half.
+    std::array<TagArray, 2> near_;
+    Pool<Packet> bypassing_;
     MshrTable<Packet> mshrs_;
     Ring<DramRequest> to_dram_;
     Ring<Fill> fills_;

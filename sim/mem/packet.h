@@ -1,22 +1,29 @@
 // A request on its way to an L2 slice, or the reply on its way back.
 #pragma once
 
+#include <cstdint>
+
 #include "base/types.h"
+#include "trace/counters.h"
 
 namespace warpscope {
 
 struct Packet {
     enum class Kind : std::uint8_t {
-        Fill,   ///< Sectors for an L1.
-        Code,   ///< A line for an instruction cache.
-        Load,   ///< A load that bypasses the L1.
-        Store,  ///< Its reply is an acknowledgement.
+        Fill,       ///< Sectors for an L1.
+        Constant,   ///< Sectors for a constant cache.
+        Texture,    ///< Sectors for a texture cache that is apart from the L1.
+        Code,       ///< A line for an instruction cache.
+        Load,       ///< A load that bypasses the L1.
+        Store,      ///< Its reply is an acknowledgement.
+        WriteBack,  ///< Likewise, for a dirty line that an L1 evicted.
         Atomic,
     };
 
     Cycle time = 0;  ///< When it is ready to leave, then when it left, then when it arrives.
     Line line = 0;
-    std::uint32_t token = 0;  ///< The SM's name for the instruction that it serves.
+    std::uint32_t token = 0;   ///< The SM's name for the instruction that it serves.
+    std::uint32_t waited = 0;  ///< Cycles at the sender's port.
     std::uint16_t from = 0;
     std::uint16_t to = 0;
     Kind kind = Kind::Fill;
@@ -24,6 +31,12 @@ struct Packet {
     SectorMask whole_sectors = 0;  ///< Those in which a store writes every byte.
     std::uint8_t repeats = 0;      ///< For an atomic, the most lanes on one address.
     std::uint8_t flits = 0;
+    LaunchTag launch = 0;
+    bool far = false;  ///< A reply from the other half of the L2.
+
+    bool writes() const { return kind == Kind::Store || kind == Kind::WriteBack; }
+    /// No instruction need be waiting for it.
+    bool in_background() const { return kind == Kind::Code || kind == Kind::WriteBack; }
 };
 
 }  // namespace warpscope

@@ -2,17 +2,17 @@
 
 namespace warpscope {
 
-Partition::Partition(const GpuConfig& config, unsigned channel)
+Partition::Partition(const GpuConfig& config, unsigned channel, bool trace_dram)
     : core_mhz_(config.chip.clock_mhz),
       dram_mhz_(config.dram.clock_mhz),
       controller_latency_(config.dram.controller_latency_cycles),
-      dram_(config.dram) {
+      dram_(config.dram, trace_dram) {
     for (unsigned index = 0; index < config.l2.slices_per_channel; ++index) {
         slices_.emplace_back(config, channel, index);
     }
 }
 
-void Partition::advance(Cycle from, Cycle end, std::span<Port> ports, Counters& counters,
+void Partition::advance(Cycle from, Cycle end, std::span<Port> ports, LaunchCounters counters,
                         bool tick_everything) {
     for (Cycle now = from;; ++now) {
         now = tick_everything ? now : std::max(now, next_event(ports));
@@ -36,9 +36,9 @@ void Partition::note_next_command() {
     next_command_ = dram_.next_command() == kNever ? kNever : cycle_of(dram_.next_command());
 }
 
-void Partition::tick(Cycle now, std::span<Port> ports, Counters& counters) {
+void Partition::tick(Cycle now, std::span<Port> ports, LaunchCounters counters) {
     for (L2Slice& slice : slices_) {
-        slice.tick(now, ports[slice.number()], counters.l2);
+        slice.tick(now, ports[slice.number()], counters);
     }
     for (std::size_t turn = 0, index = next_slice_; turn < slices_.size() && dram_.has_room();
          ++turn) {
@@ -51,7 +51,7 @@ void Partition::tick(Cycle now, std::span<Port> ports, Counters& counters) {
         }
     }
     while (next_command_ <= now) {
-        const auto completion = dram_.issue(counters.dram);
+        const auto completion = dram_.issue(counters[dram_.next_launch()].dram);
         if (completion && !completion->request.write) {
             slices_[completion->request.slice].add_fill(
                 completion->request, cycle_of(completion->data_end) + controller_latency_);

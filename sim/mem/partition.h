@@ -10,16 +10,18 @@ namespace warpscope {
 
 class alignas(64) Partition {
 public:
-    Partition(const GpuConfig& config, unsigned channel);
+    Partition(const GpuConfig& config, unsigned channel, bool trace_dram);
 
     /// Simulates the cycles from `from` up to `end`. `ports` are those of all the GPU's slices.
-    void advance(Cycle from, Cycle end, std::span<Port> ports, Counters& counters,
+    void advance(Cycle from, Cycle end, std::span<Port> ports, LaunchCounters counters,
                  bool tick_everything);
 
+    L2Slice& slice(unsigned index) { return slices_[index]; }
+    const DramChannel& dram() const { return dram_; }
     std::size_t footprint() const;
 
 private:
-    void tick(Cycle now, std::span<Port> ports, Counters& counters);
+    void tick(Cycle now, std::span<Port> ports, LaunchCounters counters);
     Cycle next_event(std::span<const Port> ports) const;
     void note_next_command();
 

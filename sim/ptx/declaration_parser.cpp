@@ -35,20 +35,26 @@ std::uint64_t product(std::span<const std::uint64_t> dimensions) {
     return result;
 }
 
+/// Global and constant addresses are generic already.
+Operand parse_initial_address(Lexer& lexer) {
+    if (!lexer.accept("generic")) {
+        return parse_operand(lexer);
+    }
+    lexer.expect("(");
+    Operand address = parse_operand(lexer);
+    lexer.expect(")");
+    if (lexer.accept("+") || lexer.at("-")) {
+        address.bits += parse_operand(lexer).bits;
+    }
+    return address;
+}
+
 Operand parse_initial_element(Lexer& lexer) {
-    Operand value = parse_operand(lexer);
-    if (lexer.at("(")) {  // generic(x), or a byte of an address such as 0xFF00(x).
-        value = {.place = value.place, .name = "address"};
-        for (unsigned depth = 0; lexer.at("(") || depth > 0; lexer.next()) {
-            if (lexer.at(Token::Kind::End)) {
-                lexer.fail_expecting("')'");
-            }
-            depth += lexer.at("(") ? 1 : 0;
-            depth -= lexer.at(")") ? 1 : 0;
-        }
-        if (lexer.accept("+")) {
-            parse_operand(lexer);
-        }
+    Operand value = parse_initial_address(lexer);
+    if (value.kind == Operand::Kind::Integer && lexer.accept("(")) {  // As in 0xFF00(x).
+        value.kind = Operand::Kind::List;
+        value.elements = {parse_initial_address(lexer)};
+        lexer.expect(")");
     }
     return value;
 }

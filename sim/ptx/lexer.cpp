@@ -160,7 +160,7 @@ Token Lexer::scan() {
     } else if (first == '"') {
         token.kind = Token::Kind::String;
         skip_string(token.place);
-    } else if (std::string_view(",;:{}[]()<>+-=!@|").find(first) != std::string_view::npos) {
+    } else if (std::string_view(",;:{}[]()<>+-=!@|*/&^~").find(first) != std::string_view::npos) {
         token.kind = Token::Kind::Punctuation;
         ++at_;
     } else if (first == '#') {

@@ -14,6 +14,7 @@ namespace warpscope::ptx {
 namespace {
 
 constexpr unsigned kMaxScopeDepth = 128;
+constexpr std::uint32_t kMaxBranchTargets = 4096;
 
 using Declarations = std::map<std::string, Declaration, std::less<>>;
 
@@ -66,7 +67,12 @@ private:
             parse_file();
         } else if (lexer_.accept(".section")) {
             skip_section();
-        } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
+        } else if (lexer_.accept(".alias")) {
+            const std::string alias(lexer_.expect(Token::Kind::Word, "a name").text);
+            lexer_.expect(",");
+            module_.aliases[alias] = lexer_.expect(Token::Kind::Word, "a function").text;
+            lexer_.expect(";");
+        } else if (lexer_.accept(".pragma")) {
             skip_past(";");
         } else {
             parse_definition();
@@ -167,7 +173,7 @@ private:
             } else if (lexer_.accept(".maxnreg")) {
                 function.max_registers = number("a number of registers");
             } else if (lexer_.accept(".minnctapersm") || lexer_.accept(".maxnctapersm")) {
-                number("a number of blocks");
+                function.min_blocks = number("a number of blocks", 4096);
             } else if (lexer_.accept(".pragma")) {
                 skip_past(";");
             } else if (!lexer_.accept(".noreturn")) {
@@ -216,7 +222,7 @@ private:
             } else if (lexer_.accept(".loc")) {
                 parse_loc();
             } else if (lexer_.accept(".pragma") || lexer_.accept(".callprototype") ||
-                       lexer_.accept(".branchtargets") || lexer_.accept(".calltargets")) {
+                       lexer_.accept(".calltargets")) {
                 skip_past(";");
             } else if (lexer_.at(".extern") || state_space_of(lexer_.peek().text)) {
                 parse_declarations(function.scopes[scope].declarations, lexer_.accept(".extern"));
@@ -256,6 +262,30 @@ private:
         }
     }
 
+    std::vector<Operand> parse_branch_targets() {
+        std::vector<Operand> labels;
+        do {
+            const Token label = lexer_.expect(Token::Kind::Word, "a label");
+            const bool numbered = lexer_.accept("<");
+            const std::uint32_t count =
+                numbered ? number("a number of labels", kMaxBranchTargets) : 1;
+            for (std::uint32_t i = 0; i < count; ++i) {
+                labels.push_back(
+                    {.place = label.place,
+                     .name = std::string(label.text) + (numbered ? std::to_string(i) : "")});
+            }
+            if (labels.size() > kMaxBranchTargets) {
+                lexer_.fail(label.place,
+                            fmt::format("a branch has at most {} targets", kMaxBranchTargets));
+            }
+            if (numbered) {
+                lexer_.expect(">");
+            }
+        } while (lexer_.accept(","));
+        lexer_.expect(";");
+        return labels;
+    }
+
     void parse_statement(Function& function, std::uint32_t scope) {
         Statement statement = {.scope = scope, .position = position_};
         if (lexer_.accept("@")) {
@@ -268,6 +298,9 @@ private:
             const auto index = static_cast<std::uint32_t>(function.statements.size());
             if (!function.scopes[scope].labels.emplace(word.text, index).second) {
                 lexer_.fail(word.place, "the label " + quote(word.text) + " is defined twice");
+            }
+            if (lexer_.accept(".branchtargets")) {
+                function.scopes[scope].branch_targets.emplace(word.text, parse_branch_targets());
             }
             return;
         }
@@ -282,7 +315,9 @@ private:
         }
         if (!lexer_.at(";") && !lexer_.at("}")) {
             do {
-                statement.operands.push_back(parse_operand(lexer_));
+                statement.operands.push_back(statement.opcode == "call" && lexer_.at("(")
+                                                 ? parse_list(lexer_)
+                                                 : parse_operand(lexer_));
             } while (lexer_.accept(","));
         }
         lexer_.expect(";");

@@ -1,10 +1,12 @@
 // A PTX module as written: declarations and instructions, with no meaning attached yet.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.h"
@@ -54,6 +56,10 @@ struct Statement {
     std::vector<std::string> modifiers;  ///< Without their dots.
     std::vector<Operand> operands;
 
+    bool has(std::string_view modifier) const {
+        return std::ranges::find(modifiers, modifier) != modifiers.end();
+    }
+
     /// Such as "ld.global.f32".
     std::string mnemonic() const {
         std::string text = opcode;
@@ -77,7 +83,8 @@ struct Declaration {
     std::uint64_t elements = 1;  ///< All dimensions and `vector` together; 0 for [].
     bool is_array = false;
     bool is_extern = false;
-    std::vector<Operand> initial;  ///< Flattened, with gaps filled by zeros.
+    /// Flattened, with gaps filled by zeros. A List is the byte of an address that its `bits` mask.
+    std::vector<Operand> initial;
 };
 
 /// What one pair of braces declares.
@@ -85,6 +92,7 @@ struct Scope {
     std::uint32_t parent = 0;  ///< Scope 0 is its own parent.
     std::map<std::string, Declaration, std::less<>> declarations;
     std::map<std::string, std::uint32_t, std::less<>> labels;  ///< To the index of a statement.
+    std::map<std::string, std::vector<Operand>, std::less<>> branch_targets;
 };
 
 struct Function {
@@ -99,6 +107,7 @@ struct Function {
     std::vector<Statement> statements;
     std::uint32_t max_threads = 0;
     std::uint32_t max_registers = 0;
+    std::uint32_t min_blocks = 0;
 };
 
 struct Module {
@@ -106,6 +115,7 @@ struct Module {
     std::map<std::uint32_t, std::string> source_files;
     std::map<std::string, Declaration, std::less<>> variables;
     std::vector<Function> functions;
+    std::map<std::string, std::string, std::less<>> aliases;  ///< Of functions.
 
     SourceLocation where(Place place) const { return {file, place.line, place.column}; }
 };

@@ -41,19 +41,17 @@ class ExecutionUnits {
 public:
     explicit ExecutionUnits(const GpuConfig& config) {
         for (unsigned unit = 0; unit < kUnitCount; ++unit) {
-            const bool load_store = static_cast<Unit>(unit) == Unit::LoadStore;
-            const UnitConfig kind =
-                load_store ? UnitConfig{.count = 1} : config_of(config, static_cast<Unit>(unit));
-            // A result cannot be complete before the warp's last lanes have entered the unit.
-            const std::uint32_t passes = kWarpSize / config.sm.simd_width;
-            kinds_[unit] = {std::max(kind.latency_cycles, passes),
-                            std::max(kind.interval_cycles, passes),
-                            kind.count < config.sm.schedulers};
-            for (unsigned scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) {
-                index_[scheduler][unit] =
-                    static_cast<std::uint8_t>(units_.size() + scheduler % kind.count);
+            const auto kind = static_cast<Unit>(unit);
+            add(unit, is_queued(kind) ? 1 : std::max(config_of(config, kind).count, 1U),
+                config.sm.schedulers);
+        }
+        if (!config.sm.concurrent_integer) {
+            constexpr auto kInteger = static_cast<unsigned>(Unit::Integer);
+            constexpr auto kFp32 = static_cast<unsigned>(Unit::Fp32);
+            shared_[kInteger] = shared_[kFp32];
+            for (auto& indices : index_) {
+                indices[kInteger] = indices[kFp32];
             }
-            units_.resize(units_.size() + kind.count);
         }
     }
 
@@ -64,23 +62,19 @@ public:
         return units_[index_[scheduler][static_cast<unsigned>(unit)]];
     }
 
-    Cycle latency(Unit unit) const { return kind(unit).latency; }
-    bool is_shared(Unit unit) const { return kind(unit).shared; }
-
-    void occupy(unsigned scheduler, Unit unit, Cycle now) {
-        of(scheduler, unit).begin(now + 1, now + kind(unit).interval);
-    }
+    /// Between schedulers.
+    bool is_shared(Unit unit) const { return shared_[static_cast<unsigned>(unit)]; }
 
 private:
-    struct Kind {
-        std::uint32_t latency = 0;
-        std::uint32_t interval = 0;
-        bool shared = false;  ///< Between schedulers.
-    };
+    void add(unsigned unit, unsigned count, unsigned schedulers) {
+        shared_[unit] = count < schedulers;
+        for (unsigned scheduler = 0; scheduler < schedulers; ++scheduler) {
+            index_[scheduler][unit] = static_cast<std::uint8_t>(units_.size() + scheduler % count);
+        }
+        units_.resize(units_.size() + count);
+    }
 
-    const Kind& kind(Unit unit) const { return kinds_[static_cast<unsigned>(unit)]; }
-
-    std::array<Kind, kUnitCount> kinds_ = {};
+    std::array<bool, kUnitCount> shared_ = {};
     std::array<std::array<std::uint8_t, kUnitCount>, kMaxSchedulers> index_ = {};
     std::vector<BusyPeriods> units_;
 };

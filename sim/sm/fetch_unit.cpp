@@ -1,46 +1,61 @@
 #include "sm/fetch_unit.h"
 
+#include <utility>
+
 namespace warpscope {
 
 FetchUnit::FetchUnit(const GpuConfig& config)
-    : config_(config.icache),
-      capacity_(config.sm.instruction_buffer_entries),
-      line_shift_(lowest_bit(kLineBytes / config.icache.instruction_bytes)) {}
-
-void FetchUnit::begin_launch(const DecodedKernel& kernel) {
-    kernel_ = &kernel;
-    tags_.reset(config_.size_bytes / kLineBytes / config_.ways, config_.ways);
-    latest_line_ = 0;
+    : capacity_(config.sm.instruction_buffer_entries),
+      line_shift_(lowest_bit(kLineBytes / config.icache.instruction_bytes)),
+      prefetch_lines_(config.icache.prefetch_lines) {
+    tags_.reset(config.icache.size_bytes / kLineBytes / config.icache.ways, config.icache.ways);
     last_fetched_.fill(kMaxWarpsPerSm - 1);
 }
 
-bool FetchUnit::look_up(Line line) {
+/// The first fetch from a line that is missing, or came by prefetch, asks for those that follow.
+bool FetchUnit::look_up(unsigned slot, Line line, Cycle now, RequestQueue& memory,
+                        Counters& counters) {
     TagArray::Way* way = tags_.find(line);
     if (way != nullptr) {
-        tags_.touch(*way);
         latest_line_ = line;
+        if (std::exchange(tags_.touch(*way).valid, kAllSectors) != 0) {
+            return true;
+        }
+    } else {
+        ++counters.icache.misses;
+        awaiting_code_ |= bit(slot);
+        if (WarpMask* waiters = waiting_.find(line)) {
+            *waiters |= bit(slot);
+            ++counters.icache.merges;
+        } else {
+            request(line, bit(slot), launches_[slot], now, memory);
+        }
+    }
+    const Line end = std::min(line + 1 + prefetch_lines_, kernels_[slot]->end_line);
+    for (Line ahead = line + 1; ahead < end; ++ahead) {
+        if (tags_.find(ahead) == nullptr && waiting_.find(ahead) == nullptr) {
+            request(ahead, 0, launches_[slot], now, memory);
+            ++counters.code_prefetches;
+        }
     }
     return way != nullptr;
 }
 
-void FetchUnit::miss(unsigned slot, Line line, Cycle now, L1Cache& memory,
-                     CacheCounters& counters) {
-    ++counters.misses;
-    awaiting_code_ |= bit(slot);
-    if (WarpMask* waiters = waiting_.find(line)) {
-        *waiters |= bit(slot);
-        ++counters.merges;
-    } else {
-        waiting_.insert(line, bit(slot));
-        memory.request_code(line, now + 1);
-    }
+void FetchUnit::request(Line line, WarpMask waiters, LaunchTag launch, Cycle now,
+                        RequestQueue& memory) {
+    waiting_.insert(line, waiters);
+    memory.push({.time = now + 1,
+                 .line = line,
+                 .kind = Packet::Kind::Code,
+                 .sectors = kAllSectors,
+                 .launch = launch});
 }
 
 WarpMask FetchUnit::fill(Line line) {
-    TagArray::Way evicted;
-    tags_.allocate(line, evicted);
-    latest_line_ = line;
     const WarpMask waiters = *waiting_.find(line);
+    TagArray::Way evicted;
+    tags_.allocate(line, evicted).valid = waiters != 0 ? kAllSectors : 0;
+    latest_line_ = waiters != 0 ? line : 0;
     waiting_.erase(line);
     awaiting_code_ &= ~waiters;
     // Waiters decode straight from the reply, or a small cache could evict the line for ever.

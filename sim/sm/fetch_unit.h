@@ -4,7 +4,8 @@
 #include <array>
 
 #include "base/line_map.h"
-#include "mem/l1_cache.h"
+#include "mem/request_queue.h"
+#include "mem/tag_array.h"
 #include "sm/execution_units.h"
 
 namespace warpscope {
@@ -20,7 +21,11 @@ class FetchUnit {
 public:
     explicit FetchUnit(const GpuConfig& config);
 
-    void begin_launch(const DecodedKernel& kernel);
+    void start_warp(unsigned slot, const DecodedKernel& kernel, LaunchTag launch) {
+        kernels_[slot] = &kernel;
+        launches_[slot] = launch;
+        redirect(slot, 0);
+    }
 
     const InstructionBuffer& buffer(unsigned slot) const { return buffers_[slot]; }
     unsigned capacity() const { return capacity_; }
@@ -42,16 +47,16 @@ public:
 
     /// Fetches for the next of one scheduler's `candidates`, round robin. Returns that warp if its
     /// buffer was empty and no longer is.
-    WarpMask fetch(unsigned scheduler, WarpMask candidates, Cycle now, L1Cache& memory,
-                   CacheCounters& counters) {
+    WarpMask fetch(unsigned scheduler, WarpMask candidates, Cycle now, RequestQueue& memory,
+                   LaunchCounters counters) {
         const unsigned slot = next_bit_after(candidates, last_fetched_[scheduler]);
         last_fetched_[scheduler] = slot;
+        Counters& own = counters[launches_[slot]];
         const Line line = next_line(slot);
-        if (line != latest_line_ && !look_up(line)) {
-            miss(slot, line, now, memory, counters);
+        if (line != latest_line_ && !look_up(slot, line, now, memory, own)) {
             return 0;
         }
-        ++counters.hits;
+        ++own.icache.hits;
         return decode(slot);
     }
 
@@ -62,14 +67,15 @@ public:
 
 private:
     Line next_line(unsigned slot) const {
-        return kernel_->first_line + ((buffers_[slot].pc + buffers_[slot].count) >> line_shift_);
+        return kernels_[slot]->first_line +
+               ((buffers_[slot].pc + buffers_[slot].count) >> line_shift_);
     }
 
     /// Fills the buffer as far as the line's end or the next branch.
     WarpMask decode(unsigned slot) {
         InstructionBuffer& buffer = buffers_[slot];
         const Pc pc = buffer.pc + buffer.count;
-        const unsigned run = kernel_->instructions[pc].run;
+        const unsigned run = kernels_[slot]->instructions[pc].run;
         const unsigned left_in_line = (((pc >> line_shift_) + 1) << line_shift_) - pc;
         const unsigned count = std::min(std::min(capacity_ - buffer.count, run), left_in_line);
         const WarpMask was_empty = buffer.count == 0 ? bit(slot) : 0;
@@ -79,13 +85,16 @@ private:
         return was_empty;
     }
 
-    bool look_up(Line line);
-    void miss(unsigned slot, Line line, Cycle now, L1Cache& memory, CacheCounters& counters);
+    bool look_up(unsigned slot, Line line, Cycle now, RequestQueue& memory, Counters& counters);
+    void request(Line line, WarpMask waiters, LaunchTag launch, Cycle now, RequestQueue& memory);
 
-    InstructionCacheConfig config_;
     unsigned capacity_;
     unsigned line_shift_;
-    const DecodedKernel* kernel_ = nullptr;  ///< Constant, and kept alive by the command log.
+    Line prefetch_lines_;
+    /// Constant, and kept alive by the command log.
+    std::array<const DecodedKernel*, kMaxWarpsPerSm> kernels_ = {};
+    std::array<LaunchTag, kMaxWarpsPerSm> launches_ = {};
+
     WarpMask has_room_ = 0;
     WarpMask awaiting_code_ = 0;
     Line latest_line_ = 0;  ///< The most recently used, for which a look-up would change nothing.

@@ -5,10 +5,17 @@
 namespace warpscope {
 namespace {
 
-Unit unit_of(const Instruction& instruction) {
+bool is_real(Type type) {
+    return is_float(type) || is_float_pair(type);
+}
+
+Unit unit_of(const GpuConfig& config, const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
     const bool double_precision =
         instruction.type == Type::F64 || instruction.source_type == Type::F64;
+    if (opcode == Opcode::Texture || (instruction.read_only && config.texture.read_only_loads)) {
+        return Unit::Texture;
+    }
     if (instruction.accesses_memory()) {
         return instruction.space == Space::Parameter ? Unit::Integer : Unit::LoadStore;
     }
@@ -27,38 +34,93 @@ Unit unit_of(const Instruction& instruction) {
         case Opcode::Clz:
         case Opcode::Bfind:
         case Opcode::Brev:
+        case Opcode::Match:
+        case Opcode::Redux:
         case Opcode::Shfl: return Unit::Sfu;
+        case Opcode::MatrixProduct: return Unit::Tensor;
         case Opcode::Cvt:
             if (double_precision) {
                 return Unit::Fp64;
             }
-            return is_float(instruction.type) || is_float(instruction.source_type) ? Unit::Sfu
-                                                                                   : Unit::Integer;
+            return is_real(instruction.type) || is_real(instruction.source_type) ? Unit::Sfu
+                                                                                 : Unit::Integer;
         default: break;
     }
     if (opcode >= Opcode::Branch && opcode <= Opcode::WarpSync) {
         return Unit::Branch;
     }
-    const bool arithmetic =
-        (opcode >= Opcode::Add && opcode <= Opcode::Testp) || opcode == Opcode::Setp;
-    if (arithmetic && is_float(instruction.type)) {
+    const bool arithmetic = (opcode >= Opcode::Add && opcode <= Opcode::Testp) ||
+                            opcode == Opcode::Setp || opcode == Opcode::Set;
+    if (arithmetic && is_real(opcode == Opcode::Set ? instruction.source_type : instruction.type)) {
         return double_precision ? Unit::Fp64 : Unit::Fp32;
     }
     return Unit::Integer;
 }
 
-void add_operand(IssueInfo& info, Operand operand, std::uint32_t register_rows) {
-    const auto add = [&info](std::uint32_t entry) {
-        if (std::ranges::count(info.touched(), entry) == 0) {
-            info.operands.at(info.operand_count++) = static_cast<std::uint16_t>(entry);
+/// A tensor unit's times are for 4,096 products of halves. Narrower types go faster in proportion.
+unsigned tensor_interval(const Instruction& instruction, unsigned for_halves) {
+    const MatrixShape& shape = instruction.matrix;
+    const unsigned work = unsigned{shape.m} * shape.n * shape.k * bits_in(shape.a);
+    return shape.a == Type::F64 ? for_halves : divide_up(for_halves * work, 4096U * 16);
+}
+
+void set_times(const GpuConfig& config, const Instruction& instruction, IssueInfo& info) {
+    const UnitConfig& unit = config_of(config, info.unit);
+    const unsigned interval = info.unit == Unit::Tensor
+                                  ? tensor_interval(instruction, unit.interval_cycles)
+                                  : unit.interval_cycles;
+    // A result cannot be complete before the warp's last lanes have entered the unit.
+    const unsigned passes = kWarpSize / config.sm.simd_width;
+    info.interval = static_cast<std::uint16_t>(std::max(interval, passes));
+    info.latency = static_cast<std::uint16_t>(std::max(unit.latency_cycles, passes));
+}
+
+/// The high half of a 64-bit operand follows its low half, and takes no turn of its own.
+void set_reads(const RegisterFileConfig& file, const Instruction& instruction, IssueInfo& info) {
+    std::vector<std::uint16_t> rows;
+    for (const Operand source : instruction.sources) {
+        if (source.kind == Operand::Kind::Register && std::ranges::count(rows, source.index) == 0) {
+            rows.push_back(source.index);
+            const auto bank = static_cast<std::uint8_t>(source.index % file.banks);
+            const auto earlier = std::count(info.read_banks.begin(),
+                                            info.read_banks.begin() + info.read_count, bank);
+            info.conflicts =
+                info.conflicts || static_cast<std::uint32_t>(earlier) >= file.reads_per_bank;
+            info.read_banks[info.read_count++] = bank;
+        }
+    }
+}
+
+/// Appends the instruction's scoreboard entries to `entries`.
+void list_operands(const Kernel& kernel, const Instruction& instruction, IssueInfo& info,
+                   std::vector<std::uint16_t>& entries) {
+    const auto add_entry = [&](std::uint32_t entry) {
+        if (std::count(entries.end() - info.operand_count, entries.end(), entry) == 0) {
+            entries.push_back(static_cast<std::uint16_t>(entry));
+            ++info.operand_count;
         }
     };
-    if (operand.kind == Operand::Kind::Predicate && operand.index != kAlways.index) {
-        add(register_rows + operand.index);
-    }
-    for (unsigned row = 0; operand.kind == Operand::Kind::Register && row < operand.rows; ++row) {
-        add(operand.index + row);
-    }
+    const auto add = [&](std::span<const Operand> operands) {
+        for (const Operand operand : operands) {
+            if (operand.kind == Operand::Kind::Predicate && operand.index != kAlways.index) {
+                add_entry(kernel.register_rows + operand.index);
+            }
+            for (unsigned row = 0; operand.kind == Operand::Kind::Register && row < operand.rows;
+                 ++row) {
+                add_entry(operand.index + row);
+            }
+        }
+    };
+    const OperandList none;
+    const OperandList& more = instruction.opcode == Opcode::MatrixProduct
+                                  ? kernel.operand_lists[instruction.target]
+                                  : none;
+    add(instruction.destinations);
+    add(more.destinations);
+    info.written_count = info.operand_count;
+    add({&instruction.guard, 1});
+    add(instruction.sources);
+    add(more.sources);
 }
 
 }  // namespace
@@ -70,29 +132,37 @@ const UnitConfig& config_of(const GpuConfig& config, Unit unit) {
         case Unit::Fp64: return config.unit.fp64;
         case Unit::Sfu: return config.unit.sfu;
         case Unit::Divide: return config.unit.divide;
+        case Unit::Tensor: return config.unit.tensor;
         default: return config.unit.branch;
     }
 }
 
-DecodedKernel::DecodedKernel(const Kernel& kernel, Line code_line)
+DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line code_line)
     : instructions(kernel.code.size()),
       scoreboard_entries(kernel.register_rows + kernel.predicates),
-      first_line(code_line) {
-    unsigned run = 0;
-    for (std::size_t pc = kernel.code.size(); pc-- > 0;) {
+      first_line(code_line),
+      end_line(code_line +
+               divide_up(static_cast<Line>(kernel.code.size()) * config.icache.instruction_bytes,
+                         kLineBytes)) {
+    for (std::size_t pc = 0; pc < kernel.code.size(); ++pc) {
         const Instruction& instruction = kernel.code[pc];
         IssueInfo& info = instructions[pc];
-        info.unit = unit_of(instruction);
-        run = info.unit == Unit::Branch ? 1 : std::min(run + 1, 255U);
-        info.run = static_cast<std::uint8_t>(run);
-        for (const Operand destination : instruction.destinations) {
-            add_operand(info, destination, kernel.register_rows);
+        info.unit = unit_of(config, instruction);
+        info.commits_copies = instruction.opcode == Opcode::CopyCommit;
+        units |= 1U << static_cast<unsigned>(info.unit);
+        if (!is_queued(info.unit)) {
+            set_times(config, instruction, info);
+            set_reads(config.register_file, instruction, info);
         }
-        info.written_count = info.operand_count;
-        add_operand(info, instruction.guard, kernel.register_rows);
-        for (const Operand source : instruction.sources) {
-            add_operand(info, source, kernel.register_rows);
-        }
+        list_operands(kernel, instruction, info, operands);
+    }
+
+    const std::uint16_t* end = operands.data() + operands.size();
+    unsigned run = 0;
+    for (auto info = instructions.rbegin(); info != instructions.rend(); ++info) {
+        run = info->unit == Unit::Branch ? 1 : std::min(run + 1, 255U);
+        info->run = static_cast<std::uint8_t>(run);
+        info->operands = end -= info->operand_count;
     }
 }
 

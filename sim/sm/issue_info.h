@@ -1,19 +1,16 @@
-// What the pipeline needs to know about each instruction, worked out once for a launch.
+// What the pipeline needs to know about each instruction, worked out once for a kernel.
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "config/gpu_config.h"
 #include "lower/program.h"
+#include "trace/unit.h"
 
 namespace warpscope {
 
-enum class Unit : std::uint8_t { Integer, Fp32, Fp64, Sfu, Divide, Branch, LoadStore };
-inline constexpr unsigned kUnitCount = static_cast<unsigned>(Unit::LoadStore) + 1;
-
-/// Not for the load/store unit, whose timing comes from its queues.
+/// Not for the queued units, whose timing comes from their queues and caches.
 const UnitConfig& config_of(const GpuConfig& config, Unit unit);
 
 struct IssueInfo {
@@ -22,20 +19,32 @@ struct IssueInfo {
     std::uint8_t run = 0;
     std::uint8_t written_count = 0;
     std::uint8_t operand_count = 0;
+    std::uint8_t read_count = 0;
+    std::array<std::uint8_t, 5> read_banks = {};  ///< One for each register that it collects.
+    bool conflicts = false;  ///< It wants more from one bank than that delivers in a cycle.
+    bool commits_copies = false;
+    std::uint16_t interval = 0;  ///< For which it holds its unit.
+    std::uint16_t latency = 0;
     /// Scoreboard entries, one for each row and predicate, those written first.
-    std::array<std::uint16_t, 20> operands = {};
+    const std::uint16_t* operands = nullptr;
 
     bool stops_fetch() const { return run == 1; }
-    std::span<const std::uint16_t> written() const { return {operands.data(), written_count}; }
-    std::span<const std::uint16_t> touched() const { return {operands.data(), operand_count}; }
+    std::span<const std::uint16_t> written() const { return {operands, written_count}; }
+    std::span<const std::uint16_t> touched() const { return {operands, operand_count}; }
 };
 
 struct DecodedKernel {
-    DecodedKernel(const Kernel& kernel, Line code_line);
+    DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line code_line);
+    DecodedKernel(const DecodedKernel&) = delete;
+    DecodedKernel& operator=(const DecodedKernel&) = delete;
+    ~DecodedKernel() = default;
 
     std::vector<IssueInfo> instructions;
+    std::vector<std::uint16_t> operands;  ///< What the instructions point into.
     std::uint32_t scoreboard_entries;
-    Line first_line;  ///< Where the code lies in memory.
+    unsigned units = 0;  ///< A bit for each kind that it uses.
+    Line first_line;     ///< Where the code lies in memory.
+    Line end_line;
 };
 
 }  // namespace warpscope

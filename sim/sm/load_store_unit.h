@@ -1,7 +1,8 @@
-// The load/store unit: an in-order queue that feeds the shared-memory banks and the L1, one
-// wavefront or one line in a cycle.
+// The load/store unit and the texture unit: in-order queues that feed the shared-memory banks and
+// the SM's caches.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "base/pool.h"
@@ -13,68 +14,94 @@ namespace warpscope {
 
 /// A memory instruction from its issue until all its requests are answered.
 struct MemoryAccess {
+    static constexpr std::uint32_t kNoCopy = ~0U;
+
     unsigned slot = 0;
     Pc pc = 0;
     Stall reason = Stall::GlobalMemory;  ///< What a warp that needs its result is waiting for.
+    LaunchTag launch = 0;
+    std::uint32_t copy = kNoCopy;  ///< For cp.async, its number among the warp's groups.
     std::uint32_t unanswered = 0;
-    Cycle ready = 0;  ///< When its result can be used.
+    std::uint32_t latency = 0;  ///< From a cache's answer to the use of the result.
+    Cycle ready = 0;            ///< When its result can be used.
 };
 
 class LoadStoreUnit {
 public:
+    /// `config` must outlive the unit and its copies.
     LoadStoreUnit(const GpuConfig& config, unsigned sm);
 
-    L1Cache& l1() { return l1_; }
-    bool is_full() const { return queued_instructions_ >= capacity_; }
+    /// Empties the caches. A unified L1 gives up ways for `shared_bytes` of shared memory.
+    void begin_launch(Bytes shared_bytes);
 
-    void add(const MemoryAccess& access, const Instruction& instruction, const Traffic& traffic);
+    RequestQueue& requests() { return requests_; }
+    const RequestQueue& requests() const { return requests_; }
 
-    void receive(const Packet& reply, Cycle now);
+    /// `unit` is one of the queued ones.
+    bool is_full(Unit unit) const { return pipes_[index_of(unit)].instructions >= capacity_; }
+    void add(Unit unit, const MemoryAccess& access, const Instruction& instruction,
+             const Traffic& traffic);
 
-    /// Serves the first request in the queue, then sends what the port allows.
-    void tick(Cycle now, Port& port, CacheCounters& counters) {
-        if (!queue_.empty() && free_at_ <= now) {
-            serve(now, counters);
+    void receive(const Packet& reply, Cycle now, LaunchCounters counters);
+
+    /// Serves the head of each queue, then sends what the port allows.
+    void tick(Cycle now, Port& port, LaunchCounters counters) {
+        for (Pipe& pipe : pipes_) {
+            while (!pipe.queue.empty() && pipe.free_at <= now && serve(pipe, now, counters)) {
+            }
         }
-        while (l1_.next_send(port) <= now) {
-            l1_.send(port, now);
-            blocked_ = false;
+        while (requests_.next_send(port) <= now) {
+            requests_.send(port, now);
+            unblock();
         }
     }
 
     /// The first cycle in which `tick` would do anything. It may lie in the past.
     Cycle next_event(const Port& port) const {
-        return std::min(queue_.empty() || blocked_ ? kNever : free_at_, l1_.next_send(port));
+        return std::min(std::min(pipes_[0].next_event(), pipes_[1].next_event()),
+                        requests_.next_send(port));
     }
 
     /// The accesses answered in full. The SM empties the list.
     std::vector<MemoryAccess>& completed() { return completed_; }
 
-    std::size_t footprint() const {
-        return l1_.footprint() + queue_.footprint() + accesses_.footprint();
-    }
+    std::size_t footprint() const;
 
 private:
     struct Request {
         Packet packet;                 ///< Its token names the access.
-        std::uint32_t wavefronts = 0;  ///< If not 0, it goes to shared memory and not to the L1.
-        std::uint8_t extra_cycles = 0;
-        bool last = false;  ///< Of its instruction.
+        std::uint32_t wavefronts = 0;  ///< If not 0, it goes to shared memory and not to a cache.
+        std::uint16_t cycles = 1;  ///< For which it holds the queue. 0 if the next goes with it.
+        bool last = false;         ///< Of its instruction.
     };
 
-    void serve(Cycle now, CacheCounters& counters);
-    void answer(std::uint32_t token, Cycle ready);
+    struct Pipe {
+        Ring<Request> queue;
+        CacheCounters Counters::*counters = &Counters::l1;
+        std::uint32_t instructions = 0;
+        Cycle free_at = 0;
+        bool blocked = false;  ///< The first request was refused, and nothing has been freed since.
+        bool replayed = false;  ///< The first request has been counted as a replay.
 
-    L1Cache l1_;
+        Cycle next_event() const { return queue.empty() || blocked ? kNever : free_at; }
+    };
+
+    static std::size_t index_of(Unit unit) { return unit == Unit::Texture ? 1 : 0; }
+
+    Packet::Kind kind_of(Unit unit, const Instruction& instruction, const Traffic& traffic,
+                         Line line) const;
+    L1Cache& cache_for(Packet::Kind kind);
+    bool serve(Pipe& pipe, Cycle now, LaunchCounters counters);
+    void answer(std::uint32_t token, Cycle ready);
+    void unblock() { pipes_[0].blocked = pipes_[1].blocked = false; }
+
+    const GpuConfig* config_;
     std::uint32_t capacity_;
-    std::uint32_t least_cycles_;  ///< For one instruction, on a SIMD unit narrower than a warp.
-    Cycle l1_latency_;
-    Cycle shared_latency_;
-    Ring<Request> queue_;
-    std::uint32_t queued_instructions_ = 0;
-    Cycle free_at_ = 0;
-    bool blocked_ = false;   ///< The first request was refused, and nothing has been freed since.
-    bool replayed_ = false;  ///< The first request has been counted as a replay.
+    std::array<Pipe, 2> pipes_;
+    RequestQueue requests_;
+    L1Cache l1_;
+    L1Cache constant_;
+    L1Cache texture_;
     Pool<MemoryAccess> accesses_;
     std::vector<MemoryAccess> completed_;
 };

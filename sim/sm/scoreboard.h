@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "sm/issue_info.h"
@@ -20,19 +21,11 @@ public:
         Stall reason;
     };
 
-    void begin_launch(std::uint32_t entries_per_warp) {
-        entries_per_warp_ = entries_per_warp;
-        entries_.clear();
-    }
-
-    void start_warp(unsigned slot) {
-        entries_.resize(std::max(entries_.size(), first_of(slot + 1)));
-        std::fill_n(&entries_[first_of(slot)], entries_per_warp_, 0);
-    }
+    void start_warp(unsigned slot, std::uint32_t entries) { entries_[slot].assign(entries, 0); }
 
     /// The latest of the instruction's operands.
     Wait wait_for(unsigned slot, const IssueInfo& instruction) const {
-        const std::uint64_t* entries = &entries_[first_of(slot)];
+        const std::uint64_t* entries = entries_[slot].data();
         std::uint64_t latest = encode({0, Stall::Dependency});
         for (const std::uint16_t entry : instruction.touched()) {
             latest = std::max(latest, entries[entry]);
@@ -41,23 +34,27 @@ public:
     }
 
     void reserve(unsigned slot, const IssueInfo& instruction, Wait wait) {
-        std::uint64_t* entries = &entries_[first_of(slot)];
+        std::uint64_t* entries = entries_[slot].data();
         for (const std::uint16_t entry : instruction.written()) {
             entries[entry] = encode(wait);
         }
     }
 
-    std::size_t footprint() const { return entries_.size() * sizeof entries_[0]; }
+    std::size_t footprint() const {
+        std::size_t bytes = 0;
+        for (const std::vector<std::uint64_t>& entries : entries_) {
+            bytes += entries.size() * sizeof entries[0];
+        }
+        return bytes;
+    }
 
 private:
     /// With the time in the high bits, the greatest entry is the one to wait for.
     static std::uint64_t encode(Wait wait) {
         return wait.until << 4 | static_cast<unsigned>(wait.reason);
     }
-    std::size_t first_of(unsigned slot) const { return std::size_t{slot} * entries_per_warp_; }
 
-    std::vector<std::uint64_t> entries_;
-    std::uint32_t entries_per_warp_ = 0;
+    std::array<std::vector<std::uint64_t>, kMaxWarpsPerSm> entries_;
 };
 
 }  // namespace warpscope

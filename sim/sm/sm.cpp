@@ -1,54 +1,11 @@
 #include "sm/sm.h"
 
+#include <algorithm>
 #include <stdexcept>
-
-#include "base/random.h"
 
 namespace warpscope {
 
-CorePlace core_place(const GpuConfig& config, unsigned sm) {
-    return {sm, config.sm.count, config.sm.max_threads / kWarpSize, config.shared.banks};
-}
-
-Sm::Sm(const GpuConfig& config, unsigned index)
-    : index_(index),
-      scheduler_count_(config.sm.schedulers),
-      fetch_(config),
-      units_(config),
-      load_store_(config, index) {
-    for (unsigned slot = 0; slot < kMaxWarpsPerSm; ++slot) {
-        scheduler_of_[slot] = static_cast<std::uint8_t>(slot % scheduler_count_);
-        warps_of_[scheduler_of(slot)] |= bit(slot);
-    }
-}
-
-void Sm::begin_launch(const GpuConfig& config, const SmLaunch& launch) {
-    core_.begin_launch(launch.image, core_place(config, index_), launch.blocks_per_sm);
-    decoded_ = launch.decoded.instructions.data();
-    fetch_.begin_launch(launch.decoded);
-    scoreboard_.begin_launch(launch.decoded.scoreboard_entries);
-    load_store_.l1().begin_launch(launch.blocks_per_sm * launch.shared_bytes_per_block);
-    schedulers_.clear();
-    Random seeds(Random(launch.seed).next() + index_);
-    for (unsigned scheduler = 0; scheduler < scheduler_count_; ++scheduler) {
-        schedulers_.emplace_back(launch.scheduler.make({config, seeds.next()}));
-    }
-}
-
-void Sm::start_block(std::uint64_t index, Cycle now, Counters& counters) {
-    if (core_.resident() == 0) {
-        active_since_ = now;
-    }
-    for (const unsigned slot : SetBits(core_.start_block(index, counters))) {
-        status_[slot] = {.age = arrivals_++};
-        scoreboard_.start_warp(slot);
-        fetch_.redirect(slot, 0);
-        ledger_.enter(slot, {Stall::Fetch, 0}, now, counters);
-        schedulers_[scheduler_of(slot)]->on_warp_start(slot);
-    }
-}
-
-void Sm::advance(Cycle from, Cycle end, Port& port, StepContext& context, bool tick_everything) {
+void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
     try {
         for (Cycle now = from;; ++now) {
             now = tick_everything ? now : next_event(now, port);
@@ -65,9 +22,11 @@ void Sm::advance(Cycle from, Cycle end, Port& port, StepContext& context, bool t
 }
 
 inline Cycle Sm::next_event(Cycle from, const Port& port) const {
-    const WarpMask throttled =
-        load_store_.is_full() ? ready_by_unit_[static_cast<unsigned>(Unit::LoadStore)] : 0;
-    if (((ready_ & ~throttled) | fetch_.wanting()) != 0) {
+    const auto throttled = [this](Unit unit) {
+        return load_store_.is_full(unit) ? ready_by_unit_[static_cast<unsigned>(unit)] : 0;
+    };
+    if (((ready_ & ~throttled(Unit::LoadStore) & ~throttled(Unit::Texture)) | fetch_.wanting()) !=
+        0) {
         return from;
     }
     return std::max(from, std::min({wheel_.next_wake(from), port.next_arrival(),
@@ -76,7 +35,7 @@ inline Cycle Sm::next_event(Cycle from, const Port& port) const {
 
 /// The stages run from the back of the pipeline to the front, so that what is fetched in one cycle
 /// can issue in the next.
-inline void Sm::tick(Port& port, StepContext& context) {
+inline void Sm::tick(Port& port, SmContext& context) {
     const Cycle now = context.now;
     if (port.next_arrival() <= now) {
         receive(port, context);
@@ -84,68 +43,83 @@ inline void Sm::tick(Port& port, StepContext& context) {
     for (const unsigned slot : SetBits(wheel_.take_due(now))) {
         wake(slot, context);
     }
+
     for (unsigned turn = 0, scheduler = first_scheduler_; turn < scheduler_count_ && ready_ != 0;
          ++turn) {
         schedule(scheduler, context);
         scheduler = scheduler + 1 == scheduler_count_ ? 0 : scheduler + 1;
     }
 
-    const bool was_full = load_store_.is_full();
-    load_store_.tick(now, port, context.counters.l1);
-    if (was_full && !load_store_.is_full()) {
-        units_.of(0, Unit::LoadStore).end(now + 1);
-    }
+    serve_queues(port, context);
     write_back(context);
 
     for (unsigned scheduler = 0; scheduler < scheduler_count_; ++scheduler) {
         const WarpMask candidates = fetch_.wanting() & warps_of_[scheduler];
         const WarpMask refilled = candidates == 0
                                       ? 0
-                                      : fetch_.fetch(scheduler, candidates, now, load_store_.l1(),
-                                                     context.counters.icache);
+                                      : fetch_.fetch(scheduler, candidates, now,
+                                                     load_store_.requests(), context.launches);
         if (refilled != 0) {
             check_scoreboard(lowest_bit(refilled), context);
         }
     }
 }
 
-void Sm::receive(Port& port, StepContext& context) {
+void Sm::receive(Port& port, SmContext& context) {
     while (port.next_arrival() <= context.now) {
         const Packet reply = port.take();
-        if (reply.kind != Packet::Kind::Code) {
-            load_store_.receive(reply, context.now);
+        if (!reply.in_background()) {
+            load_store_.receive(reply, context.now, context.launches);
             continue;
         }
-        for (const unsigned slot : SetBits(fetch_.fill(reply.line))) {
+        load_store_.requests().note_background_reply();
+        last_finish_ = context.now + 1;
+        if (const std::size_t tenant = find_tenant(reply.launch); tenant < tenants_.size()) {
+            tenants_[tenant].last_finish = last_finish_;
+        }
+        for (const unsigned slot :
+             SetBits(reply.kind == Packet::Kind::Code ? fetch_.fill(reply.line) : 0)) {
             check_scoreboard(slot, context);
         }
     }
     write_back(context);
 }
 
+inline void Sm::serve_queues(Port& port, SmContext& context) {
+    const bool loads_waited = load_store_.is_full(Unit::LoadStore);
+    const bool fetches_waited = load_store_.is_full(Unit::Texture);
+    load_store_.tick(context.now, port, context.launches);
+    if (loads_waited && !load_store_.is_full(Unit::LoadStore)) {
+        units_.of(0, Unit::LoadStore).end(context.now + 1);
+    }
+    if (fetches_waited && !load_store_.is_full(Unit::Texture)) {
+        units_.of(0, Unit::Texture).end(context.now + 1);
+    }
+}
+
 /// A warp wakes either with its next instruction's operands ready, or with a branch resolved.
-inline void Sm::wake(unsigned slot, StepContext& context) {
-    const ReconvergenceStack& stack = core_.warp(slot).stack;
+inline void Sm::wake(unsigned slot, SmContext& context) {
+    const ReconvergenceStack& stack = core_of(slot).warp(slot).stack;
     const Pc pc = stack.pc();
     if (fetch_.buffer(slot).count == 0) {
         fetch_.redirect(slot, pc);
-        ledger_.enter(slot, {Stall::Fetch, pc}, context.now, context.counters);
+        enter(slot, Stall::Fetch, pc, context.now, context);
         return;
     }
-    ledger_.enter(slot, {Stall::NotSelected, pc}, context.now, context.counters);
+    enter(slot, Stall::NotSelected, pc, context.now, context);
     ready_ |= bit(slot);
-    ready_for(decoded(pc).unit) |= bit(slot);
+    ready_for(decoded(slot, pc).unit) |= bit(slot);
     busy_mark_[slot] = unit_for(slot, pc).total_before(context.now);
     status_[slot].ready_since = context.now;
     status_[slot].active = stack.active();
 }
 
-inline void Sm::schedule(unsigned scheduler, StepContext& context) {
+inline void Sm::schedule(unsigned scheduler, SmContext& context) {
     WarpMask ready = ready_ & warps_of_[scheduler];
     if (ready == 0) {
         return;
     }
-    for (unsigned unit = 0; unit < kUnitCount; ++unit) {
+    for (const unsigned unit : SetBits(units_used_)) {
         const bool taken = units_.of(scheduler, static_cast<Unit>(unit)).until() > context.now;
         ready &= taken ? ~ready_by_unit_[unit] : ~WarpMask{0};
     }
@@ -159,70 +133,122 @@ inline void Sm::schedule(unsigned scheduler, StepContext& context) {
     issue(scheduler, slot, context);
 }
 
-inline void Sm::issue(unsigned scheduler, unsigned slot, StepContext& context) {
-    const Cycle now = context.now;
-    const Pc pc = fetch_.buffer(slot).pc;
-    const IssueInfo& instruction = decoded(pc);
+inline void Sm::issue(unsigned scheduler, unsigned slot, SmContext& context) {
+    Core& core = core_of(slot);
+    Pc pc = fetch_.buffer(slot).pc;
+    context.counters = &context.launches[seats_[slot].tag];
     context.released = 0;
-    core_.step(slot, context);
+    context.copies_in_flight = copies_[slot].in_flight();
+    core.step(slot, context);
 
-    charge_busy_unit(slot, now, context.counters);
-    ledger_.enter(slot, {Stall::Issued, pc}, now, context.counters);
+    charge_busy_unit(slot, context.now, *context.counters);
+    enter(slot, Stall::Issued, pc, context.now, context);
     ready_ &= ~bit(slot);
-    ready_for(instruction.unit) &= ~bit(slot);
-    fetch_.pop(slot);
-    if (units_.is_shared(instruction.unit)) {
-        first_scheduler_ = scheduler + 1 == scheduler_count_ ? 0 : scheduler + 1;
-    }
-    if (instruction.unit == Unit::LoadStore) {
-        issue_memory(slot, pc, context);
-    } else {
-        units_.occupy(scheduler, instruction.unit, now);
-        scoreboard_.reserve(slot, instruction,
-                            {now + units_.latency(instruction.unit), Stall::Dependency});
+    ready_for(decoded(slot, pc).unit) &= ~bit(slot);
+    dispatch(scheduler, slot, pc, context);
+    if (dual_issue_ && can_issue_too(slot, pc, context.now)) {
+        ++context.counters->dual_issues;
+        context.copies_in_flight = copies_[slot].in_flight();
+        core.step(slot, context);
+        dispatch(scheduler, slot, ++pc, context);
     }
 
-    if (instruction.stops_fetch()) {
+    if (decoded(slot, pc).stops_fetch()) {
         after_control(slot, pc, context);
         return;
     }
     // The stack has switched to another side of a branch, whose code is not in the buffer.
-    if (const Pc next = core_.warp(slot).stack.pc(); next != pc + 1) {
+    if (const Pc next = core.warp(slot).stack.pc(); next != pc + 1) {
         fetch_.redirect(slot, next);
     }
     check_scoreboard(slot, context);
 }
 
-void Sm::issue_memory(unsigned slot, Pc pc, StepContext& context) {
+bool Sm::can_issue_too(unsigned slot, Pc first, Cycle now) const {
+    if (fetch_.buffer(slot).count == 0 || core_of(slot).warp(slot).stack.pc() != first + 1) {
+        return false;
+    }
+    const BusyPeriods& unit = unit_for(slot, first + 1);
+    return &unit != &unit_for(slot, first) && unit.until() <= now &&
+           scoreboard_.wait_for(slot, decoded(slot, first + 1)).until <= now;
+}
+
+/// Sends an instruction that has taken effect to its unit.
+inline void Sm::dispatch(unsigned scheduler, unsigned slot, Pc pc, SmContext& context) {
+    const Cycle now = context.now;
+    const IssueInfo& instruction = decoded(slot, pc);
+    Counters& counters = *context.counters;
+    fetch_.pop(slot);
+    ++counters.unit_instructions[static_cast<unsigned>(instruction.unit)];
+    if (units_.is_shared(instruction.unit)) {
+        first_scheduler_ = scheduler + 1 == scheduler_count_ ? 0 : scheduler + 1;
+    }
+    if (is_queued(instruction.unit)) {
+        issue_memory(slot, pc, context);
+        return;
+    }
+
+    // The unit's collector is taken until the last operand has been read.
+    const Cycle delay = collectors_[scheduler].collect(instruction, now);
+    counters.register_reads += instruction.read_count;
+    counters.register_conflicts += delay;
+    units_.of(scheduler, instruction.unit)
+        .begin(now + 1, now + std::max<Cycle>(instruction.interval, delay + 1));
+    scoreboard_.reserve(slot, instruction, {now + delay + instruction.latency, Stall::Dependency});
+    if (instruction.commits_copies && context.lanes != 0) {
+        copies_[slot].commit();
+    }
+}
+
+void Sm::issue_memory(unsigned slot, Pc pc, SmContext& context) {
     const Traffic& traffic = context.traffic;
     if (traffic.line_count == 0 && traffic.wavefronts == 0) {
         return;  // No lane passed the guard.
     }
-    const Stall reason = traffic.line_count > 0 ? Stall::GlobalMemory : Stall::SharedMemory;
-    load_store_.add({slot, pc, reason}, core_.image().kernel.code[pc], traffic);
-    scoreboard_.reserve(slot, decoded(pc), {Scoreboard::kUnknown, reason});
+    const Instruction& instruction = code(slot, pc);
+    const Unit unit = decoded(slot, pc).unit;
+    MemoryAccess access = {slot, pc,
+                           traffic.line_count > 0 ? Stall::GlobalMemory : Stall::SharedMemory,
+                           seats_[slot].tag};
+    if (unit == Unit::Texture || traffic.path == Traffic::Path::Constant) {
+        access.reason = unit == Unit::Texture ? Stall::Texture : Stall::ConstantMemory;
+    } else if (instruction.opcode == Opcode::CopyAsync) {
+        access.copy = copies_[slot].add_copy();
+    } else if (context.late_arrivals != 0) {
+        copies_[slot].add_arrivals(std::exchange(context.late_arrivals, 0));
+    }
+
+    load_store_.add(unit, access, instruction, traffic);
+    scoreboard_.reserve(slot, decoded(slot, pc), {Scoreboard::kUnknown, access.reason});
     ++status_[slot].pending_accesses;
-    if (load_store_.is_full()) {
-        units_.of(0, Unit::LoadStore).begin(context.now + 1, kNever);
+    if (load_store_.is_full(unit)) {
+        units_.of(0, unit).begin(context.now + 1, kNever);
     }
 }
 
-void Sm::after_control(unsigned slot, Pc pc, StepContext& context) {
+void Sm::after_control(unsigned slot, Pc pc, SmContext& context) {
+    const Core& core = core_of(slot);
+    const Instruction& instruction = code(slot, pc);
     const Cycle next = context.now + 1;
-    const Cycle resolved = context.now + units_.latency(Unit::Branch);
+    const Cycle resolved = context.now + decoded(slot, pc).latency;
     const bool accesses_pending = status_[slot].pending_accesses > 0;
-    if (core_.warp(slot).stack.finished()) {
-        ledger_.enter(slot, {Stall::Drain, pc}, next, context.counters);
+    const bool waits_for_copies = instruction.opcode == Opcode::CopyWait && context.lanes != 0;
+    if (core.warp(slot).stack.finished()) {
+        enter(slot, Stall::Drain, pc, next, context);
         if (!accesses_pending) {
             retire(slot, context);
         }
-    } else if (((core_.at_barrier() | context.released) & bit(slot)) != 0) {
-        ledger_.enter(slot, {Stall::Barrier, pc}, next, context.counters);
-    } else if (accesses_pending && core_.image().kernel.code[pc].opcode == Opcode::Fence) {
-        ledger_.enter(slot, {Stall::Fence, pc}, next, context.counters);
+    } else if (((core.at_barrier() | context.released) & bit(slot)) != 0) {
+        enter(slot, Stall::Barrier, pc, next, context);
+    } else if (accesses_pending && instruction.opcode == Opcode::Fence) {
+        enter(slot, Stall::Fence, pc, next, context);
+    } else if (waits_for_copies && !copies_[slot].within(instruction.offset)) {
+        enter(slot, Stall::AsyncCopy, pc, next, context);
+        awaiting_copies_ |= bit(slot);
     } else {
-        ledger_.enter(slot, {Stall::Branch, pc}, next, context.counters);
-        wheel_.wake_at(slot, resolved);
+        enter(slot, waits_for_copies ? Stall::AsyncCopy : Stall::Branch, pc, next, context);
+        wheel_.wake_at(slot,
+                       waits_for_copies ? std::max(resolved, copies_[slot].landed_at()) : resolved);
     }
     for (const unsigned released : SetBits(context.released)) {
         wheel_.wake_at(released, resolved);
@@ -230,15 +256,15 @@ void Sm::after_control(unsigned slot, Pc pc, StepContext& context) {
 }
 
 /// Finds what the warp waits for from the next cycle on.
-inline void Sm::check_scoreboard(unsigned slot, StepContext& context) {
+inline void Sm::check_scoreboard(unsigned slot, SmContext& context) {
     const Cycle next = context.now + 1;
     const InstructionBuffer& buffer = fetch_.buffer(slot);
     if (buffer.count == 0) {
-        ledger_.enter(slot, {Stall::Fetch, buffer.pc}, next, context.counters);
+        enter(slot, Stall::Fetch, buffer.pc, next, context);
         return;
     }
-    const Scoreboard::Wait wait = scoreboard_.wait_for(slot, decoded(buffer.pc));
-    ledger_.enter(slot, {wait.reason, buffer.pc}, next, context.counters);
+    const Scoreboard::Wait wait = scoreboard_.wait_for(slot, decoded(slot, buffer.pc));
+    enter(slot, wait.reason, buffer.pc, next, context);
     if (wait.until == Scoreboard::kUnknown) {
         awaiting_memory_ |= bit(slot);
     } else {
@@ -246,10 +272,13 @@ inline void Sm::check_scoreboard(unsigned slot, StepContext& context) {
     }
 }
 
-inline void Sm::write_back(StepContext& context) {
+inline void Sm::write_back(SmContext& context) {
     for (const MemoryAccess& access : load_store_.completed()) {
         const unsigned slot = access.slot;
-        scoreboard_.reserve(slot, decoded(access.pc), {access.ready, access.reason});
+        scoreboard_.reserve(slot, decoded(slot, access.pc), {access.ready, access.reason});
+        if (access.copy != MemoryAccess::kNoCopy) {
+            land_copy(access, context);
+        }
         const bool drained = --status_[slot].pending_accesses == 0;
         const Stall stall = ledger_.current(slot).stall;
         if ((awaiting_memory_ & bit(slot)) != 0) {
@@ -264,13 +293,14 @@ inline void Sm::write_back(StepContext& context) {
     load_store_.completed().clear();
 }
 
-void Sm::retire(unsigned slot, StepContext& context) {
-    last_finish_ = context.now + 1;
-    ledger_.enter(slot, {}, last_finish_, context.counters);
-    core_.retire(slot, context.counters);
-    schedulers_[scheduler_of(slot)]->on_warp_finish(slot);
-    if (core_.resident() == 0) {
-        context.counters.active_sm_cycles += last_finish_ - active_since_;
+void Sm::land_copy(const MemoryAccess& access, SmContext& context) {
+    const unsigned slot = access.slot;
+    CopyGroups& copies = copies_[slot];
+    core_of(slot).complete_arrivals(slot, copies.answer(access.copy, access.ready));
+    if ((awaiting_copies_ & bit(slot)) != 0 &&
+        copies.within(code(slot, ledger_.current(slot).pc).offset)) {
+        awaiting_copies_ &= ~bit(slot);
+        wheel_.wake_at(slot, std::max(copies.landed_at(), context.now + 1));
     }
 }
 
@@ -281,7 +311,7 @@ void Sm::charge_busy_unit(unsigned slot, Cycle now, Counters& counters) const {
     const Cycle busy = unit_for(slot, pc).total_before(now) - busy_mark_[slot];
     if (busy > 0) {
         StallLedger::cycles(counters, {Stall::NotSelected, pc}) -= busy;
-        StallLedger::cycles(counters, {busy_reason(pc), pc}) += busy;
+        StallLedger::cycles(counters, {busy_reason(slot, pc), pc}) += busy;
     }
 }
 

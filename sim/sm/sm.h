@@ -1,11 +1,13 @@
-// A streaming multiprocessor: the pipeline that decides when each of a core's instructions runs.
+// A streaming multiprocessor: the pipeline that decides when each resident instruction runs.
 #pragma once
 
 #include <optional>
 
 #include "exec/core.h"
+#include "sm/copy_groups.h"
 #include "sm/fetch_unit.h"
 #include "sm/load_store_unit.h"
+#include "sm/operand_collector.h"
 #include "sm/scheduler.h"
 #include "sm/scoreboard.h"
 #include "sm/stall_ledger.h"
@@ -16,87 +18,148 @@ namespace warpscope {
 
 struct SmLaunch {
     std::shared_ptr<const LaunchImage> image;
-    const DecodedKernel& decoded;  ///< Must outlive the SM and its copies.
-    unsigned blocks_per_sm;
-    Bytes shared_bytes_per_block;
-    const SchedulerInfo& scheduler;
-    std::uint64_t seed;
+    const DecodedKernel* decoded = nullptr;  ///< Must outlive the SM and its copies.
+    std::uint32_t index = 0;                 ///< In the order in which launches began.
+    LaunchTag tag = 0;
+    unsigned blocks_per_sm = 0;
+    std::uint32_t registers_per_block = 0;
+    Bytes shared_bytes_per_block = 0;
+};
+
+struct SmContext : StepContext {
+    LaunchCounters launches;
+
+    SmContext(const DeviceMemory& device, LaunchCounters by_tag)
+        : StepContext(device, by_tag[0]), launches(by_tag) {}
 };
 
 CorePlace core_place(const GpuConfig& config, unsigned sm);
 
 class alignas(64) Sm {
 public:
-    Sm(const GpuConfig& config, unsigned index);
+    /// `config` must outlive the SM and its copies.
+    Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed);
 
-    void begin_launch(const GpuConfig& config, const SmLaunch& launch);
-    void start_block(std::uint64_t index, Cycle now, Counters& counters);
+    /// Whether a block fits beside those of every launch that is here already.
+    bool has_room(const SmLaunch& launch) const;
+    void start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Counters& counters);
+    /// Forgets a launch that has finished. Returns the cycle after its last work here, or 0.
+    Cycle end_launch(LaunchTag tag);
 
     /// Simulates the cycles from `from` up to `end`, or up to a fault.
-    void advance(Cycle from, Cycle end, Port& port, StepContext& context, bool tick_everything);
+    void advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything);
+    /// Makes global stores and atomics take effect.
+    void commit(DeviceMemory& memory);
 
-    Core& core() { return core_; }
-    const Core& core() const { return core_; }
-    const std::optional<Fault>& fault() const { return fault_; }
-    /// The cycle after the one in which a warp last finished.
+    WarpMask resident() const { return resident_; }
+    /// Whether it has a warp, or awaits a reply.
+    bool is_busy() const { return resident_ != 0 || load_store_.requests().has_background(); }
+    /// The cycle after the one in which a warp last finished, or a reply that none awaited came.
     Cycle last_finish() const { return last_finish_; }
+    const std::optional<Fault>& fault() const { return fault_; }
 
     // For onlookers, when `now` cycles have been simulated.
-    /// Adds the cycles of the stalls that are still under way.
-    void add_open_intervals(Cycle now, Counters& counters) const;
+    void list_cores(std::vector<const Core*>& cores) const;
+    /// Adds the cycles of one launch's stalls that are still under way.
+    void add_open_intervals(LaunchTag tag, Cycle now, Counters& counters) const;
     WarpState last_state(unsigned slot, Cycle now) const;
     WarpReport report(unsigned slot, Cycle now) const;
     Bytes footprint() const;
 
 private:
+    /// A launch's share of the SM. One without an image is vacant, and keeps its storage.
+    struct Tenant {
+        SmLaunch launch;
+        Core core;
+        Cycle active_since = 0;
+        Cycle last_finish = 0;
+    };
+
+    /// Whose warp is in a slot.
+    struct Seat {
+        const IssueInfo* decoded = nullptr;
+        std::uint32_t launch = 0;
+        std::uint8_t tenant = 0;
+        LaunchTag tag = 0;
+        std::uint8_t scheduler = 0;
+    };
+
+    std::size_t find_tenant(LaunchTag tag) const;
+    std::size_t admit(const SmLaunch& launch);
+    void retire(unsigned slot, SmContext& context);
+
     Cycle next_event(Cycle from, const Port& port) const;
-    void tick(Port& port, StepContext& context);
-    void receive(Port& port, StepContext& context);
-    void wake(unsigned slot, StepContext& context);
-    void schedule(unsigned scheduler, StepContext& context);
-    void issue(unsigned scheduler, unsigned slot, StepContext& context);
-    void issue_memory(unsigned slot, Pc pc, StepContext& context);
-    void after_control(unsigned slot, Pc pc, StepContext& context);
-    void check_scoreboard(unsigned slot, StepContext& context);
-    void write_back(StepContext& context);
-    void retire(unsigned slot, StepContext& context);
+    void tick(Port& port, SmContext& context);
+    void receive(Port& port, SmContext& context);
+    void serve_queues(Port& port, SmContext& context);
+    void wake(unsigned slot, SmContext& context);
+    void schedule(unsigned scheduler, SmContext& context);
+    void issue(unsigned scheduler, unsigned slot, SmContext& context);
+    bool can_issue_too(unsigned slot, Pc first, Cycle now) const;
+    void dispatch(unsigned scheduler, unsigned slot, Pc pc, SmContext& context);
+    void issue_memory(unsigned slot, Pc pc, SmContext& context);
+    void after_control(unsigned slot, Pc pc, SmContext& context);
+    void check_scoreboard(unsigned slot, SmContext& context);
+    void write_back(SmContext& context);
+    void land_copy(const MemoryAccess& access, SmContext& context);
     void charge_busy_unit(unsigned slot, Cycle now, Counters& counters) const;
 
-    const IssueInfo& decoded(Pc pc) const { return decoded_[pc]; }
-    unsigned scheduler_of(unsigned slot) const { return scheduler_of_[slot]; }
-    const BusyPeriods& unit_for(unsigned slot, Pc pc) const {
-        return units_.of(scheduler_of(slot), decoded(pc).unit);
+    void enter(unsigned slot, Stall stall, Pc pc, Cycle at, SmContext& context) {
+        ledger_.enter(slot, {stall, pc, seats_[slot].launch}, at,
+                      context.launches[seats_[slot].tag]);
     }
-    Stall busy_reason(Pc pc) const {
-        return decoded(pc).unit == Unit::LoadStore ? Stall::MemoryThrottle : Stall::UnitBusy;
+    Core& core_of(unsigned slot) { return tenants_[seats_[slot].tenant].core; }
+    const Core& core_of(unsigned slot) const { return tenants_[seats_[slot].tenant].core; }
+    const Instruction& code(unsigned slot, Pc pc) const {
+        return core_of(slot).image().kernel.code[pc];
+    }
+    const IssueInfo& decoded(unsigned slot, Pc pc) const { return seats_[slot].decoded[pc]; }
+    const BusyPeriods& unit_for(unsigned slot, Pc pc) const {
+        return units_.of(seats_[slot].scheduler, decoded(slot, pc).unit);
+    }
+    Stall busy_reason(unsigned slot, Pc pc) const {
+        return is_queued(decoded(slot, pc).unit) ? Stall::MemoryThrottle : Stall::UnitBusy;
     }
     WarpMask& ready_for(Unit unit) { return ready_by_unit_[static_cast<unsigned>(unit)]; }
 
+    const GpuConfig* config_;
+    const SchedulerInfo* policy_;
+    std::uint64_t seed_;
     unsigned index_;
     unsigned scheduler_count_;
+    bool dual_issue_;
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
-    const IssueInfo* decoded_ = nullptr;
+    unsigned units_used_ = 0;       ///< A bit for each kind that a tenant's code has.
 
+    WarpMask resident_ = 0;
     WarpMask ready_ = 0;            ///< Decoded and clear of the scoreboard.
     WarpMask awaiting_memory_ = 0;  ///< Held by a load whose write-back time is unknown.
+    WarpMask awaiting_copies_ = 0;
     std::array<WarpMask, kUnitCount> ready_by_unit_ = {};
     std::array<WarpMask, kMaxSchedulers> warps_of_ = {};
-    std::array<std::uint8_t, kMaxWarpsPerSm> scheduler_of_ = {};
+    std::array<Seat, kMaxWarpsPerSm> seats_ = {};
     std::array<WarpStatus, kMaxWarpsPerSm> status_ = {};
     /// The reading of its unit's busy total when each ready warp became ready.
     std::array<Cycle, kMaxWarpsPerSm> busy_mark_ = {};
 
-    Core core_;
+    std::vector<Tenant> tenants_;
     FetchUnit fetch_;
     Scoreboard scoreboard_;
     WakeWheel wheel_;
     std::vector<SchedulerHandle> schedulers_;
+    std::array<OperandCollector, kMaxSchedulers> collectors_;
     ExecutionUnits units_;
     LoadStoreUnit load_store_;
+    std::array<CopyGroups, kMaxWarpsPerSm> copies_;
     StallLedger ledger_;
 
+    // What the resident blocks hold.
+    WarpMask slots_held_ = 0;
+    unsigned blocks_held_ = 0;
+    std::uint32_t registers_held_ = 0;
+    Bytes shared_bytes_held_ = 0;
+
     std::uint64_t arrivals_ = 0;
-    Cycle active_since_ = 0;
     Cycle last_finish_ = 0;
     std::optional<Fault> fault_;
 };

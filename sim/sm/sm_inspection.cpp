@@ -3,44 +3,55 @@
 
 namespace warpscope {
 
-void Sm::add_open_intervals(Cycle now, Counters& counters) const {
-    for (const unsigned slot : SetBits(core_.resident())) {
+void Sm::list_cores(std::vector<const Core*>& cores) const {
+    for (const Tenant& tenant : tenants_) {
+        if (tenant.launch.image) {
+            cores.push_back(&tenant.core);
+        }
+    }
+}
+
+void Sm::add_open_intervals(LaunchTag tag, Cycle now, Counters& counters) const {
+    const std::size_t tenant = find_tenant(tag);
+    const WarpMask warps = tenant < tenants_.size() ? tenants_[tenant].core.resident() : 0;
+    for (const unsigned slot : SetBits(warps)) {
         ledger_.charge(slot, now, counters);
         if ((ready_ & bit(slot)) != 0 && ledger_.since(slot) < now) {
             charge_busy_unit(slot, now, counters);
         }
     }
-    if (core_.resident() != 0) {
-        counters.active_sm_cycles += now - active_since_;
+    if (warps != 0) {
+        counters.active_sm_cycles += now - tenants_[tenant].active_since;
     }
 }
 
 WarpState Sm::last_state(unsigned slot, Cycle now) const {
     WarpState state = now == 0 ? WarpState{} : ledger_.during(slot, now - 1);
     if (state.stall == Stall::NotSelected && unit_for(slot, state.pc).busy_at(now - 1)) {
-        state.stall = busy_reason(state.pc);
+        state.stall = busy_reason(slot, state.pc);
     }
     return state;
 }
 
 WarpReport Sm::report(unsigned slot, Cycle now) const {
-    const Core::Warp& warp = core_.warp(slot);
+    const Core::Warp& warp = core_of(slot).warp(slot);
     const Stall last = last_state(slot, now).stall;
     WarpReport report = {.slot = slot,
-                         .scheduler = scheduler_of(slot),
-                         .block = core_.block_of(slot).id,
+                         .scheduler = seats_[slot].scheduler,
+                         .block = core_of(slot).block_of(slot).id,
                          .index_in_block = warp.index_in_block,
                          .stall = last == Stall::Vacant ? Stall::Fetch : last,
                          .threads = warp.threads,
                          .live = warp.stack.live(),
                          .stack = warp.stack.entries(),
                          .buffer = std::vector<BufferEntry>(fetch_.capacity()),
-                         .pending_accesses = status_[slot].pending_accesses};
+                         .pending_accesses = status_[slot].pending_accesses,
+                         .launch = seats_[slot].launch};
     // An entry also waits for the registers that the entries ahead of it will write.
     std::vector<std::uint16_t> written;
     const InstructionBuffer& buffer = fetch_.buffer(slot);
     for (unsigned i = 0; i < buffer.count; ++i) {
-        const IssueInfo& instruction = decoded(buffer.pc + i);
+        const IssueInfo& instruction = decoded(slot, buffer.pc + i);
         const bool independent =
             std::ranges::find_first_of(written, instruction.touched()) == written.end();
         report.buffer[i] = {true, buffer.pc + i,
@@ -51,8 +62,12 @@ WarpReport Sm::report(unsigned slot, Cycle now) const {
 }
 
 Bytes Sm::footprint() const {
-    return sizeof *this + core_.footprint() + fetch_.footprint() + scoreboard_.footprint() +
-           load_store_.footprint();
+    Bytes bytes =
+        sizeof *this + fetch_.footprint() + scoreboard_.footprint() + load_store_.footprint();
+    for (const Tenant& tenant : tenants_) {
+        bytes += sizeof tenant + tenant.core.footprint();
+    }
+    return bytes;
 }
 
 }  // namespace warpscope

@@ -12,6 +12,7 @@ namespace warpscope {
 struct WarpState {
     Stall stall = Stall::Vacant;
     Pc pc = 0;
+    std::uint32_t launch = 0;  ///< Its index, in the order in which launches began.
 };
 
 class StallLedger {

@@ -25,6 +25,7 @@ struct WarpReport {
     std::vector<StackEntry> stack;    ///< Bottom first; the last entry runs. Empty after exit.
     std::vector<BufferEntry> buffer;  ///< The instruction buffer, next to issue first.
     unsigned pending_accesses = 0;    ///< Memory instructions in flight.
+    std::uint32_t launch = 0;         ///< Its index, in the order in which launches began.
 };
 
 }  // namespace warpscope

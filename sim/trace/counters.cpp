@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace warpscope {
+namespace {
+
+template <std::size_t kSize>
+void add_each(std::array<Count, kSize>& sums, const std::array<Count, kSize>& more) {
+    for (std::size_t i = 0; i < kSize; ++i) {
+        sums[i] += more[i];
+    }
+}
+
+}  // namespace
 
 void AccessCounters::operator+=(const AccessCounters& other) {
     load_requests += other.load_requests;
@@ -15,6 +25,8 @@ void AccessCounters::operator+=(const AccessCounters& other) {
     store_bytes += other.store_bytes;
     atomic_requests += other.atomic_requests;
     atomic_sectors += other.atomic_sectors;
+    atomic_conflicts += other.atomic_conflicts;
+    transactions += other.transactions;
 }
 
 void SharedCounters::operator+=(const SharedCounters& other) {
@@ -32,9 +44,7 @@ void InstructionCounters::operator+=(const InstructionCounters& other) {
     global += other.global;
     local += other.local;
     shared += other.shared;
-    for (std::size_t i = 0; i < kStallCount; ++i) {
-        stalls[i] += other.stalls[i];
-    }
+    add_each(stalls, other.stalls);
 }
 
 Count InstructionCounters::resident_cycles() const {
@@ -49,6 +59,8 @@ void CacheCounters::operator+=(const CacheCounters& other) {
     hits += other.hits;
     misses += other.misses;
     merges += other.merges;
+    bypasses += other.bypasses;
+    write_backs += other.write_backs;
     replays += other.replays;
 }
 
@@ -56,6 +68,7 @@ void NetworkCounters::operator+=(const NetworkCounters& other) {
     packets += other.packets;
     flits += other.flits;
     queue_cycles += other.queue_cycles;
+    cluster_cycles += other.cluster_cycles;
 }
 
 void DramCounters::operator+=(const DramCounters& other) {
@@ -64,6 +77,8 @@ void DramCounters::operator+=(const DramCounters& other) {
     row_hits += other.row_hits;
     row_misses += other.row_misses;
     row_conflicts += other.row_conflicts;
+    turnarounds += other.turnarounds;
+    refreshes += other.refreshes;
 }
 
 InstructionCounters Counters::total() const {
@@ -90,6 +105,21 @@ void Counters::operator+=(const Counters& other) {
     requests += other.requests;
     replies += other.replies;
     dram += other.dram;
+    constant += other.constant;
+    texture += other.texture;
+    constant_requests += other.constant_requests;
+    texture_requests += other.texture_requests;
+    async_copies += other.async_copies;
+    shared_atomics += other.shared_atomics;
+    async_bytes += other.async_bytes;
+    code_prefetches += other.code_prefetches;
+    far_hits += other.far_hits;
+    yields += other.yields;
+    dual_issues += other.dual_issues;
+    register_reads += other.register_reads;
+    register_conflicts += other.register_conflicts;
+    add_each(unit_instructions, other.unit_instructions);
+    add_each(gpc_blocks, other.gpc_blocks);
 }
 
 }  // namespace warpscope

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "trace/stall.h"
+#include "trace/unit.h"
 
 namespace warpscope {
 
@@ -23,6 +25,9 @@ struct AccessCounters {
     Count store_bytes = 0;
     Count atomic_requests = 0;
     Count atomic_sectors = 0;
+    Count atomic_conflicts =
+        0;  ///< Lanes that queued behind another on one address, at worst per line.
+    Count transactions = 0;  ///< What left the coalescer: lines, except by half-warps.
 
     void operator+=(const AccessCounters& other);
     bool operator==(const AccessCounters&) const = default;
@@ -62,8 +67,10 @@ struct InstructionCounters {
 struct CacheCounters {
     Count hits = 0;
     Count misses = 0;
-    Count merges = 0;   ///< Misses that joined an MSHR and sent no request of their own.
-    Count replays = 0;  ///< Requests turned away for want of an MSHR or queue space, once each.
+    Count merges = 0;       ///< Misses that joined an MSHR and sent no request of their own.
+    Count bypasses = 0;     ///< Requests that went past the cache. Not among its accesses.
+    Count write_backs = 0;  ///< Dirty lines evicted.
+    Count replays = 0;      ///< Requests turned away for want of an MSHR or queue space, once each.
 
     Count accesses() const { return hits + misses; }
     void operator+=(const CacheCounters& other);
@@ -74,7 +81,8 @@ struct CacheCounters {
 struct NetworkCounters {
     Count packets = 0;
     Count flits = 0;
-    Count queue_cycles = 0;  ///< Summed over packets: time spent waiting, at either port.
+    Count queue_cycles = 0;    ///< Summed over packets: time spent waiting, at ports and links.
+    Count cluster_cycles = 0;  ///< The part of that spent at the links of TPCs and GPCs.
 
     void operator+=(const NetworkCounters& other);
     bool operator==(const NetworkCounters&) const = default;
@@ -87,11 +95,15 @@ struct DramCounters {
     Count row_hits = 0;
     Count row_misses = 0;
     Count row_conflicts = 0;
+    Count turnarounds = 0;  ///< Changes between reading and writing.
+    Count refreshes = 0;    ///< Those issued while requests waited.
 
     Count requests() const { return row_hits + row_misses + row_conflicts; }
     void operator+=(const DramCounters& other);
     bool operator==(const DramCounters&) const = default;
 };
+
+inline constexpr unsigned kMaxGpcs = 16;
 
 struct Counters {
     std::vector<InstructionCounters> instructions;  ///< By PC.
@@ -106,11 +118,33 @@ struct Counters {
     NetworkCounters requests;
     NetworkCounters replies;
     DramCounters dram;
+    CacheCounters constant;
+    CacheCounters texture;
+    Count constant_requests = 0;  ///< Warp instructions, as are the next three.
+    Count texture_requests = 0;
+    Count async_copies = 0;
+    Count shared_atomics = 0;
+    Count async_bytes = 0;
+    Count code_prefetches = 0;
+    Count far_hits = 0;  ///< Sectors found only in the other half of the L2.
+    Count yields = 0;
+    Count dual_issues = 0;
+    Count register_reads = 0;
+    Count register_conflicts = 0;  ///< Cycles that instructions waited for a register bank.
+    std::array<Count, kUnitCount> unit_instructions = {};
+    std::array<Count, kMaxGpcs> gpc_blocks = {};
 
     /// The sum over all instructions.
     InstructionCounters total() const;
     void operator+=(const Counters& other);
     bool operator==(const Counters&) const = default;
 };
+
+/// Names a launch while it runs. Requests carry it, so that launches that overlap count apart.
+using LaunchTag = std::uint8_t;
+/// Twice the launches that can run at once, so that a tag rests before it is used again.
+inline constexpr unsigned kLaunchTags = 64;
+/// By tag.
+using LaunchCounters = std::span<Counters>;
 
 }  // namespace warpscope

@@ -21,6 +21,9 @@ enum class Stall : std::uint8_t {
     Branch,
     Fetch,
     Drain,
+    ConstantMemory,
+    Texture,
+    AsyncCopy,
     Vacant,  ///< The slot holds no warp. Never counted.
 };
 
@@ -36,7 +39,8 @@ inline constexpr std::array<StallInfo, kStallCount> kStalls = {{
     {"issued", "Issued", "The warp issued an instruction."},
     {"not_selected", "Not selected", "The warp was ready, and another was picked."},
     {"unit_busy", "Unit busy", "The execution unit that the warp needs was taken."},
-    {"memory_throttle", "Memory throttle", "The load/store unit could take no more instructions."},
+    {"memory_throttle", "Memory throttle",
+     "The load/store or texture unit could take no more instructions."},
     {"dependency", "Dependency", "An operand was still being computed."},
     {"shared_memory", "Shared memory", "An operand was on its way from shared memory."},
     {"global_memory", "Global memory", "An operand was on its way from global or local memory."},
@@ -45,6 +49,9 @@ inline constexpr std::array<StallInfo, kStallCount> kStalls = {{
     {"branch", "Branch", "A branch was unresolved, so nothing could be fetched."},
     {"fetch", "Fetch", "The instruction buffer was empty."},
     {"drain", "Drain", "The warp had exited, and waited for its last accesses to complete."},
+    {"constant_memory", "Constant", "An operand was on its way from constant memory."},
+    {"texture", "Texture", "An operand was on its way from the texture unit."},
+    {"async_copy", "Async copy", "The warp waited for its asynchronous copies to land."},
 }};
 
 constexpr const StallInfo& info(Stall stall) {

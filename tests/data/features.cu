@@ -61,4 +61,4 @@ template __global__ void fill<3>(int*);
 template __global__ void fill<4>(int*);
 }
 
-__global__ void prints(int* out) { printf("%d\n", out[0]); }
+__global__ void allocates(int** out) { *out = static_cast<int*>(malloc(4)); }

@@ -85,9 +85,9 @@ TEST(NvccFeatures, KernelsAreFoundByEitherName) {
 }
 
 TEST(NvccFeatures, AnUnsupportedKernelIsRefusedOnlyWhenLaunched) {
-    const std::string error = error_of([] { feature("prints"); });
+    const std::string error = error_of([] { feature("allocates"); });
     EXPECT_TRUE(error.starts_with("f.ptx:"));
-    EXPECT_TRUE(contains(error, "the external function 'vprintf' is not supported"));
+    EXPECT_TRUE(contains(error, "the external function 'malloc' is not supported"));
 }
 
 }  // namespace

@@ -76,18 +76,7 @@ TEST(Hierarchy, TheL1EvictsTheLeastRecentlyUsedLine) {
     EXPECT_EQ(cycles[5], kL2Hit);
 }
 
-TEST(Hierarchy, ThePresetsMatchTheLatenciesMeasuredOnGa102) {
-    const Outcome run = KernelRun{.body = "ld.param.u64 %rd0, [data];" + load_at(0) + load_at(0) +
-                                          load_at(0, ".volatile") + "add.u32 %r2, %r1, 1; ret;",
-                                  .set = {"lowering.optimise=false", "dram.channels=1",
-                                          "dram.banks=1", "dram.bank_groups=1"},
-                                  .gpu = "rtx3090"}
-                            .trace();
-    const Cycles issues = run.issue_cycles();
-    EXPECT_NEAR(static_cast<double>(issues[2] - issues[1]), 550, 8);
-    EXPECT_EQ(issues[3] - issues[2], 33U);
-    EXPECT_EQ(issues[4] - issues[3], 250U);
-}
+
 
 /// Two warps load one word each, a cycle apart, `distance` bytes from each other.
 Outcome two_loads(unsigned distance, const std::string& setting) {

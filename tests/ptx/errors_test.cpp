@@ -42,8 +42,8 @@ TEST(PtxErrors, NameTheLineColumnAndCause) {
               "2:20: error: this variable is not in the instruction's state space"},
              {"st.param.u32 [data], 1;", "2:1: error: a kernel's parameters cannot be written"},
              {"/* open", "2:1: error: this comment is never closed"},
-             {"tex.1d.v4.f32.s32 {%f0,%f1,%f2,%f3}, [%rd1, {%r1}];",
-              "2:1: error: 'tex.1d.v4.f32.s32' is not supported"}}) {
+             {"suld.b.1d.b32.trap {%r0}, [%rd1, {%r1}];",
+              "2:1: error: 'suld.b.1d.b32.trap' is not supported"}}) {
         EXPECT_EQ(refusal(body), "test.ptx:" + message);
     }
 }
@@ -76,7 +76,7 @@ TEST(PtxErrors, LimitsAreStatedAndQuick) {
         {});
     EXPECT_TRUE(
         contains(program.kernels[0].unsupported.value().what(), "more than 500000 instructions"));
-    EXPECT_TRUE(contains(program.kernels[1].unsupported.value().what(), "'r' is recursive"));
+    EXPECT_FALSE(program.kernels[1].unsupported);
 }
 
 /// Cuts, repeats or overwrites a few characters.

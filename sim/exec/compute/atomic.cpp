@@ -1,9 +1,24 @@
 // The arithmetic of atom and red.
 #include "exec/compute/compute.h"
+#include "exec/compute/values.h"
+#include "fp/arithmetic.h"
 #include "fp/format.h"
 
 namespace warpscope {
 namespace {
+
+std::uint64_t on_halves(Mode operation, Type type, std::uint64_t old, std::uint64_t operand) {
+    std::uint64_t result = 0;
+    for (unsigned shift = 0; shift < bits_in(type); shift += 16) {
+        const auto a = static_cast<float>(compute::decode_float(old >> shift, type));
+        const auto b = static_cast<float>(compute::decode_float(operand >> shift, type));
+        const double value = operation == Mode::Add
+                                 ? fp::fma_to_odd(a, 1, b)
+                                 : compute::extreme({}, operation == Mode::Min, a, b);
+        result |= compute::encode_float(value, type, fp::Round::Nearest) << shift;
+    }
+    return result;
+}
 
 std::uint64_t float_sum(Type type, Space space, std::uint64_t a, std::uint64_t b) {
     if (type == Type::F64) {
@@ -23,6 +38,9 @@ std::uint64_t float_sum(Type type, Space space, std::uint64_t a, std::uint64_t b
 
 std::uint64_t atomic_result(Mode operation, Type type, Space space, std::uint64_t old,
                             std::uint64_t b, std::uint64_t c) {
+    if (is_half(type)) {
+        return on_halves(operation, type, old, b);
+    }
     // At the top of the word, values of any width compare rightly.
     const auto key = [type](std::uint64_t value) {
         return (value << (64 - 8 * size_of(type))) ^ (is_signed(type) ? std::uint64_t{1} << 63 : 0);

@@ -1,5 +1,6 @@
 // Logic, shifts and bit fields.
 #include <algorithm>
+#include <cstdlib>
 
 #include "exec/compute/lanewise.h"
 
@@ -45,11 +46,36 @@ Word look_up(Word a, Word b, Word c, Word table) {
     return result;
 }
 
-Word permute(Word low, Word high, Word selectors) {
+/// lop3 with a second result: whether the first is not zero, combined with a predicate.
+void look_up_and_test(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const LaneMask other = registers.predicate(instruction.sources[4]);
+    run_scalar<look_up>(instruction, registers, lanes);
+    const Row& result = *registers.write(instruction.destinations[0]);
+    const LaneMask set = lanes_where([&](unsigned lane) { return result[lane] != 0; });
+    if (instruction.destinations[1].present()) {
+        registers.set_predicate(instruction.destinations[1],
+                                instruction.mode == Mode::And ? set & other : set | other, lanes);
+    }
+}
+
+Word selector_for(Mode mode, Word selectors, Word byte) {
+    const Word s = selectors & 3;
+    switch (mode) {
+        case Mode::Forward: return s + byte;
+        case Mode::Backward: return (s - byte) & 7;
+        case Mode::ReplicateByte: return s;
+        case Mode::ClampLeft: return std::max(s, byte);
+        case Mode::ClampRight: return std::min(s, byte);
+        case Mode::ReplicateHalf: return s % 2 * 2 + byte % 2;
+        default: return selectors >> (4 * byte);
+    }
+}
+
+Word permute(const Instruction& instruction, Word low, Word high, Word selectors) {
     const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
     Word result = 0;
     for (Word i = 0; i < 4; ++i) {
-        const Word selector = selectors >> (4 * i);
+        const Word selector = selector_for(instruction.mode, selectors, i);
         const auto byte = static_cast<Word>(bytes >> (8 * (selector & 7))) & 0xff;
         result |= ((selector & 8) != 0 ? (byte >> 7) * 0xff : byte) << (8 * i);
     }
@@ -94,6 +120,30 @@ template <class U>
 U insert(U field, U base, Word position, Word length) {
     const U mask = shift_left(low_bits<U>(length & 0xff), position & 0xff);
     return (base & ~mask) | (shift_left(field, position & 0xff) & mask);
+}
+
+Word find_nth(Word mask, Word base, std::int32_t offset) {
+    std::int64_t wanted = std::max<std::int64_t>(std::abs(std::int64_t{offset}), 1);
+    for (Word position = base; position<32; position += offset> 0 ? 1 : ~Word{0}) {
+        wanted -= (mask >> position) & 1;
+        if (wanted == 0 || offset == 0) {
+            return wanted == 0 ? position : ~Word{0};
+        }
+    }
+    return ~Word{0};
+}
+
+Word clamped_or_wrapped(const Instruction& instruction, Word bits) {
+    return instruction.mode == Mode::Wrap ? bits % 32 : std::min<Word>(bits, 32);
+}
+
+Word extend(const Instruction& instruction, Word a, Word bits) {
+    return extract<Word>(instruction, a, 0, clamped_or_wrapped(instruction, bits));
+}
+
+Word make_mask(const Instruction& instruction, Word position, Word bits) {
+    return shift_left(low_bits<Word>(clamped_or_wrapped(instruction, bits)),
+                      clamped_or_wrapped(instruction, position));
 }
 
 /// A predicate is one word for the whole warp.
@@ -141,7 +191,11 @@ Handlers bitwise_handlers(const Instruction& instruction) {
         case Opcode::Cnot:
             return by_integer_type(type, []<class T>(T) { return kScalar<is_zero<T>>; });
         case Opcode::Shf: return kScalar<funnel_shift>;
-        case Opcode::Lop3: return kScalar<look_up>;
+        case Opcode::Lop3:
+            return instruction.mode == Mode::None ? kScalar<look_up> : Handlers{look_up_and_test};
+        case Opcode::Fns: return kScalar<find_nth>;
+        case Opcode::Szext: return kScalar<extend>;
+        case Opcode::Bmsk: return kScalar<make_mask>;
         case Opcode::Prmt: return kScalar<permute>;
         default:
             return by_rows(type,

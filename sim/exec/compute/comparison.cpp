@@ -1,5 +1,8 @@
-// setp, and how a test's result reaches its predicates.
+// setp and set, and how a test's result reaches its predicates.
+#include <compare>
+
 #include "exec/compute/lanewise.h"
+#include "exec/compute/values.h"
 
 namespace warpscope::compute {
 namespace {
@@ -70,6 +73,77 @@ LaneMask combined(Combine combine, LaneMask result, LaneMask other) {
     }
 }
 
+bool holds(Compare compare, std::partial_ordering order) {
+    if (order == std::partial_ordering::unordered) {
+        return is_negated(compare);
+    }
+    switch (compare) {
+        case Compare::Eq:
+        case Compare::Equ: return std::is_eq(order);
+        case Compare::Ne:
+        case Compare::Neu: return std::is_neq(order);
+        case Compare::Lt:
+        case Compare::Ltu: return std::is_lt(order);
+        case Compare::Le:
+        case Compare::Leu: return std::is_lteq(order);
+        case Compare::Gt:
+        case Compare::Gtu: return std::is_gt(order);
+        case Compare::Ge:
+        case Compare::Geu: return std::is_gteq(order);
+        default: return compare == Compare::Num;
+    }
+}
+
+/// The lanes in which the test holds for each element of `type`, before they are combined.
+std::array<LaneMask, 2> test_elements(const Instruction& instruction, Type type,
+                                      const Registers& registers, LaneMask lanes) {
+    std::array<LaneMask, 2> results = {};
+    for (const unsigned lane : SetBits(lanes)) {
+        const std::uint64_t a = registers.read_lane(instruction.sources[0], lane);
+        const std::uint64_t b = registers.read_lane(instruction.sources[1], lane);
+        for (unsigned i = 0; i < elements_in(type); ++i) {
+            const std::partial_ordering order =
+                is_float(type) || is_float_pair(type)
+                    ? source_element(instruction, a, type, i) <=>
+                          source_element(instruction, b, type, i)
+                    : integer_value(a, type) <=> integer_value(b, type);
+            results[i] |= holds(instruction.compare, order) ? kLaneBits[lane] : 0;
+        }
+    }
+    return results;
+}
+
+void test_halves(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const std::array<LaneMask, 2> results =
+        test_elements(instruction, instruction.type, registers, lanes);
+    const LaneMask other = registers.predicate(instruction.sources[2]);
+    for (unsigned i = 0; i < 2 && instruction.destinations[i].present(); ++i) {
+        registers.set_predicate(instruction.destinations[i],
+                                combined(instruction.combine, results[i], other), lanes);
+    }
+}
+
+void set_value(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const Type type = instruction.type;
+    const unsigned elements = elements_in(instruction.source_type);
+    const unsigned bits = bits_in(type) / elements;
+    const std::uint64_t truth = is_float(type) || is_float_pair(type)
+                                    ? encode_float(1, type, fp::Round::Nearest)
+                                    : bit(bits) - 1;
+    const std::array<LaneMask, 2> results =
+        test_elements(instruction, instruction.source_type, registers, lanes);
+    const LaneMask other = registers.predicate(instruction.sources[2]);
+    for (const unsigned lane : SetBits(lanes)) {
+        std::uint64_t value = 0;
+        for (unsigned i = 0; i < elements; ++i) {
+            value |= (combined(instruction.combine, results[i], other) & kLaneBits[lane]) != 0
+                         ? truth << (i * bits)
+                         : 0;
+        }
+        registers.write_lane(instruction.destinations[0], lane, value);
+    }
+}
+
 }  // namespace
 
 void write_predicates(const Instruction& instruction, const Registers& registers, LaneMask result,
@@ -85,6 +159,9 @@ void write_predicates(const Instruction& instruction, const Registers& registers
 }
 
 Handlers comparison_handlers(const Instruction& instruction) {
+    if (instruction.opcode == Opcode::Set || is_half(instruction.type)) {
+        return {instruction.opcode == Opcode::Set ? set_value : test_halves};
+    }
     const auto choose = [&]<class T>(T) { return handlers_of_type<T>(instruction); };
     return is_float(instruction.type) ? by_float_type(instruction.type, choose)
                                       : by_integer_type(instruction.type, choose);

@@ -8,13 +8,20 @@ compute::Handlers handlers_for(const Instruction& instruction) {
     if (opcode > Opcode::Activemask) {
         return {};
     }
-    if (opcode == Opcode::Cvt) {
+    if (opcode >= Opcode::Shfl) {
+        return compute::collective_handlers(instruction);
+    }
+    if (opcode == Opcode::Cvt || opcode == Opcode::CvtPack) {
         return compute::conversion_handlers(instruction);
     }
-    if (opcode == Opcode::Setp) {
+    if (opcode == Opcode::Setp || opcode == Opcode::Set) {
         return compute::comparison_handlers(instruction);
     }
     if (opcode >= Opcode::Add && opcode <= Opcode::Testp) {
+        if (is_half(instruction.type) || instruction.type == Type::F32x2 ||
+            is_half(instruction.source_type)) {
+            return compute::packed_handlers();
+        }
         return is_float(instruction.type) ? compute::float_handlers(instruction)
                                           : compute::integer_handlers(instruction);
     }

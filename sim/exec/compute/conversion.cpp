@@ -2,40 +2,22 @@
 #include <algorithm>
 
 #include "exec/compute/lanewise.h"
+#include "exec/compute/values.h"
 #include "fp/convert.h"
 
 namespace warpscope::compute {
 namespace {
-
-__extension__ using Integer = __int128;  // Holds every signed and unsigned 64-bit value.
 
 template <class To, class From>
 To cast(From value) {
     return static_cast<To>(value);
 }
 
-Integer highest(Type type) {
-    return (Integer{1} << (8 * size_of(type) - (is_signed(type) ? 1 : 0))) - 1;
-}
-
-Integer lowest(Type type) {
-    return is_signed(type) ? -highest(type) - 1 : 0;
-}
-
-/// The low bits of `bits`, read as a `type`.
-Integer integer_value(std::uint64_t bits, Type type) {
-    const Integer modulus = Integer{1} << (8 * size_of(type));
-    const Integer value = bits & (modulus - 1);
-    return value > highest(type) ? value - modulus : value;
-}
-
+/// Here .ftz touches only single precision.
 double float_value(const Instruction& instruction, std::uint64_t bits) {
-    switch (instruction.source_type) {
-        case Type::F16: return fp::from_half(static_cast<std::uint16_t>(bits));
-        case Type::F32:
-            return flushed(instruction, std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-        default: return std::bit_cast<double>(bits);
-    }
+    const Type type = instruction.source_type;
+    return type == Type::F32 ? source_element(instruction, bits, type, 0)
+                             : decode_float(bits, type);
 }
 
 std::uint64_t to_integer(const Instruction& instruction, double value) {
@@ -50,16 +32,6 @@ std::uint64_t to_integer(const Instruction& instruction, double value) {
     return static_cast<std::uint64_t>(std::clamp(whole, lowest(type), highest(type)));
 }
 
-template <class Round>
-std::uint64_t to_float(const Instruction& instruction, Round round_to) {
-    switch (instruction.type) {
-        case Type::F16: return round_to(fp::Half{});
-        case Type::F32:
-            return fp::bits_of(flushed(instruction, std::bit_cast<float>(round_to(fp::Single{}))));
-        default: return round_to(fp::Double{});
-    }
-}
-
 std::uint64_t from_integer(const Instruction& instruction, Integer value) {
     const Type type = instruction.type;
     if (!is_float(type)) {
@@ -68,20 +40,60 @@ std::uint64_t from_integer(const Instruction& instruction, Integer value) {
     }
     value = instruction.saturate ? std::clamp<Integer>(value, 0, 1) : value;
     const fp::Exact exact = {value < 0, 0, static_cast<fp::Wide>(value < 0 ? -value : value)};
-    return to_float(instruction,
-                    [&]<class F>(F) { return fp::pack<F>(exact, round_of(instruction)); });
+    switch (type) {
+        case Type::F16: return fp::pack<fp::Half>(exact, round_of(instruction));
+        case Type::Bf16: return fp::pack<fp::Brain>(exact, round_of(instruction));
+        case Type::F32: return fp::pack<fp::Single>(exact, round_of(instruction));
+        default: return fp::pack<fp::Double>(exact, round_of(instruction));
+    }
 }
 
 std::uint64_t from_float(const Instruction& instruction, double value) {
     if (instruction.rounding >= Rounding::Rni) {
         value = fp::round_to_integral(value, round_of(instruction));
     }
-    if (!is_float(instruction.type)) {
+    const Type type = instruction.type;
+    if (!is_float(type) && !is_float_pair(type)) {
         return to_integer(instruction, value);
     }
     value = instruction.saturate ? fp::saturate(value) : value;
-    return to_float(instruction,
-                    [&]<class F>(F) { return fp::narrow<F>(value, round_of(instruction)); });
+    value = instruction.relu && value <= 0 ? 0 : value;
+    const std::uint64_t bits = encode_float(value, type, round_of(instruction), instruction.finite);
+    return type == Type::F32
+               ? fp::bits_of(
+                     flushed(instruction, std::bit_cast<float>(static_cast<std::uint32_t>(bits))))
+               : bits;
+}
+
+/// From two floats, the first going high, or from another pair.
+void convert_to_pair(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    for (const unsigned lane : SetBits(lanes)) {
+        const std::uint64_t first = registers.read_lane(instruction.sources[0], lane);
+        const bool apart = instruction.sources[1].present();
+        const std::uint64_t high = apart ? first : first >> element_bits(instruction.source_type);
+        const std::uint64_t low = apart ? registers.read_lane(instruction.sources[1], lane) : first;
+        registers.write_lane(instruction.destinations[0], lane,
+                             from_float(instruction, float_value(instruction, high))
+                                     << element_bits(instruction.type) |
+                                 from_float(instruction, float_value(instruction, low)));
+    }
+}
+
+void saturate_and_pack(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const Type type = instruction.type;
+    for (const unsigned lane : SetBits(lanes)) {
+        std::uint64_t packed = instruction.sources[2].present()
+                                   ? registers.read_lane(instruction.sources[2], lane)
+                                   : 0;
+        for (unsigned i = 0; i < 2; ++i) {
+            const Integer value =
+                integer_value(registers.read_lane(instruction.sources[i], lane), Type::S32);
+            packed = packed << bits_in(type) |
+                     static_cast<std::uint64_t>(std::clamp(value, lowest(type), highest(type))) %
+                         bit(bits_in(type));
+        }
+        registers.write_lane(instruction.destinations[0], lane, packed);
+    }
 }
 
 void convert(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
@@ -110,6 +122,9 @@ Handlers from_word(Type type) {
 
 Handlers conversion_handlers(const Instruction& instruction) {
     const Type to = instruction.type;
+    if (instruction.opcode == Opcode::CvtPack || is_float_pair(to)) {
+        return {instruction.opcode == Opcode::CvtPack ? saturate_and_pack : convert_to_pair};
+    }
     const bool plain = !instruction.saturate && !instruction.flush_to_zero &&
                        instruction.rounding <= Rounding::Rn &&
                        size_of(to) == 4U * instruction.destinations[0].rows;

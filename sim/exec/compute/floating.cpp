@@ -1,5 +1,6 @@
 // Floating-point arithmetic. The plain forms vectorise; the others read their modifiers by lane.
 #include "exec/compute/lanewise.h"
+#include "exec/compute/values.h"
 #include "fp/arithmetic.h"
 #include "fp/transcendental.h"
 
@@ -33,15 +34,21 @@ T finish(const Instruction& instruction, T result) {
     return instruction.saturate ? fp::saturate(result) : result;
 }
 
-/// A number wins over a NaN, and -0 is less than +0.
-template <class T>
-T extreme(const Instruction& instruction, T a, T b) {
-    if (std::isnan(a) || std::isnan(b)) {
-        const T other = std::isnan(a) ? b : a;
-        return instruction.mode == Mode::PropagateNan ? a + b : other;
-    }
-    const bool a_is_less = a < b || (a == b && std::signbit(a));
-    return a_is_less == (instruction.opcode == Opcode::Min) ? a : b;
+float extreme_of_three(const Instruction& instruction, float a, float b, float c) {
+    const bool least = instruction.opcode == Opcode::Min;
+    return extreme(instruction, least,
+                   extreme(instruction, least, flushed(instruction, a), flushed(instruction, b)),
+                   flushed(instruction, c));
+}
+
+/// rcp and rsqrt with .approx.ftz.f64 use only the upper words of their source and result.
+std::uint64_t rough_double(const Instruction& instruction, double source) {
+    constexpr std::uint64_t kUpper = 0xffffffff00000000;
+    const double a = fp::flush_to_zero(std::bit_cast<double>(fp::bits_of(source) & kUpper));
+    const double result =
+        fp::flush_to_zero(1 / (instruction.opcode == Opcode::Rcp ? a : std::sqrt(a)));
+    return (std::isnan(source) || std::isnan(result) ? ~fp::Double::kSign : fp::bits_of(result)) &
+           kUpper;
 }
 
 template <class T>
@@ -74,7 +81,7 @@ T binary(const Instruction& instruction, T first, T second) {
                 return instruction.mode == Mode::Approx && std::fabs(b) > 0x1p126F
                            ? a * std::copysign(T{0}, b)
                            : fp::divide(a, b, round);
-            default: return extreme(instruction, a, b);
+            default: return extreme(instruction, instruction.opcode == Opcode::Min, a, b);
         }
     };
     return finish(instruction, result());
@@ -113,7 +120,9 @@ Handlers handlers_of_type(const Instruction& instruction) {
         case Opcode::Mul: return plain ? kVector<multiply<T>> : kScalar<binary<T>>;
         case Opcode::Div: return plain ? kVector<divide<T>> : kScalar<binary<T>>;
         case Opcode::Min:
-        case Opcode::Max: return kScalar<binary<T>>;
+        case Opcode::Max:
+            return instruction.sources[2].present() ? kScalar<extreme_of_three>
+                                                    : kScalar<binary<T>>;
         case Opcode::Neg: return plain ? kVector<negate<T>> : kScalar<unary<T>>;
         case Opcode::Abs: return plain ? kVector<absolute<T>> : kScalar<unary<T>>;
         case Opcode::Sqrt: return plain ? kVector<root<T>> : kScalar<unary<T>>;
@@ -132,6 +141,10 @@ Handlers handlers_of_type(const Instruction& instruction) {
 }  // namespace
 
 Handlers float_handlers(const Instruction& instruction) {
+    if (instruction.type == Type::F64 && instruction.mode == Mode::Approx &&
+        instruction.flush_to_zero) {
+        return kScalar<rough_double>;
+    }
     switch (instruction.opcode) {
         case Opcode::Sin: return kScalar<transcendental<fp::sin>>;
         case Opcode::Cos: return kScalar<transcendental<fp::cos>>;

@@ -38,13 +38,6 @@ template <class T> T maximum(T a, T b) { return a < b ? b : a; }
 template <class T> Wrapping<T> absolute(T a) { return std::cmp_less(a, 0) ? 0 - wrap(a) : wrap(a); }
 // clang-format on
 
-std::int32_t add_saturating(const Instruction& instruction, std::int32_t a, std::int32_t b) {
-    using Limits = std::numeric_limits<std::int32_t>;
-    const std::int64_t exact =
-        instruction.opcode == Opcode::Add ? std::int64_t{a} + b : std::int64_t{a} - b;
-    return static_cast<std::int32_t>(std::clamp<std::int64_t>(exact, Limits::min(), Limits::max()));
-}
-
 template <class T>
 Twice<T> multiply_wide(T a, T b) {
     return static_cast<Twice<T>>(a) * static_cast<Twice<T>>(b);
@@ -78,6 +71,57 @@ std::uint32_t multiply_24(const Instruction& instruction, std::uint32_t a, std::
 std::uint32_t multiply_24_add(const Instruction& instruction, std::uint32_t a, std::uint32_t b,
                               std::uint32_t c) {
     return multiply_24(instruction, a, b) + c;
+}
+
+std::int32_t clamped(std::int64_t exact) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(exact, Limits::min(), Limits::max()));
+}
+
+std::int32_t add_saturating(const Instruction& instruction, std::int32_t a, std::int32_t b) {
+    return clamped(instruction.opcode == Opcode::Add ? std::int64_t{a} + b : std::int64_t{a} - b);
+}
+
+std::int32_t multiply_add_saturating(const Instruction& instruction, std::int32_t a, std::int32_t b,
+                                     std::int32_t c) {
+    const std::uint32_t high = instruction.opcode == Opcode::Mad
+                                   ? multiply_high(a, b)
+                                   : multiply_24(instruction, wrap(a), wrap(b));
+    return clamped(std::int64_t{static_cast<std::int32_t>(high)} + c);
+}
+
+/// Part `index` of a word that is cut into parts of `bits`.
+std::int64_t part_of(std::uint32_t word, unsigned bits, unsigned index, bool with_sign) {
+    const std::uint64_t sign = with_sign ? bit(bits - 1) : 0;
+    return static_cast<std::int64_t>(((word >> (bits * index)) % bit(bits) ^ sign) - sign);
+}
+
+std::uint32_t dot_product(const Instruction& instruction, std::uint32_t a, std::uint32_t b,
+                          std::uint32_t sum) {
+    const unsigned terms = instruction.opcode == Opcode::Dp4a ? 4 : 2;
+    const unsigned first = instruction.mode == Mode::Hi ? 2 : 0;
+    for (unsigned i = 0; i < terms; ++i) {
+        sum += static_cast<std::uint32_t>(
+            part_of(a, 32 / terms, i, is_signed(instruction.type)) *
+            part_of(b, 8, first + i, is_signed(instruction.source_type)));
+    }
+    return sum;
+}
+
+/// add, min and max on pairs of 16 bits, or with .relu.
+std::uint32_t by_parts(const Instruction& instruction, std::uint32_t a, std::uint32_t b) {
+    const unsigned bits = instruction.type == Type::S32 ? 32 : 16;
+    std::uint64_t result = 0;
+    for (unsigned i = 0; i < 32 / bits; ++i) {
+        const std::int64_t x = part_of(a, bits, i, is_signed(instruction.type));
+        const std::int64_t y = part_of(b, bits, i, is_signed(instruction.type));
+        const std::int64_t chosen =
+            instruction.opcode == Opcode::Min ? std::min(x, y) : std::max(x, y);
+        const std::int64_t part = instruction.opcode == Opcode::Add ? x + y : chosen;
+        result |= static_cast<std::uint64_t>(instruction.relu && part < 0 ? 0 : part) % bit(bits)
+                  << (bits * i);
+    }
+    return static_cast<std::uint32_t>(result);
 }
 
 template <class T>
@@ -154,7 +198,11 @@ Handlers product_handlers(const Instruction& instruction) {
 Handlers integer_handlers(const Instruction& instruction) {
     const Type type = instruction.type;
     if (instruction.saturate) {
-        return kScalar<add_saturating>;
+        return instruction.mode == Mode::Hi ? kScalar<multiply_add_saturating>
+                                            : kScalar<add_saturating>;
+    }
+    if (instruction.relu || type == Type::U16x2 || type == Type::S16x2) {
+        return kScalar<by_parts>;
     }
     if (instruction.destinations[1].present() ||
         carry_in(instruction).kind == Operand::Kind::Predicate) {
@@ -166,6 +214,8 @@ Handlers integer_handlers(const Instruction& instruction) {
         case Opcode::Neg: return by_rows(type, []<class U>(U) { return kVector<negate<U>>; });
         case Opcode::Mul:
         case Opcode::Mad: return product_handlers(instruction);
+        case Opcode::Dp4a:
+        case Opcode::Dp2a: return kScalar<dot_product>;
         case Opcode::Mul24: return kScalar<multiply_24>;
         case Opcode::Mad24: return kScalar<multiply_24_add>;
         case Opcode::Min:

@@ -190,6 +190,7 @@ inline fp::Round round_of(const Instruction& instruction) {
         case Rounding::Rzi: return fp::Round::Zero;
         case Rounding::Rm:
         case Rounding::Rmi: return fp::Round::Down;
+        case Rounding::Rna:
         case Rounding::Rp:
         case Rounding::Rpi: return fp::Round::Up;
         default: return fp::Round::Nearest;
@@ -209,5 +210,7 @@ Handlers bitwise_handlers(const Instruction& instruction);
 Handlers comparison_handlers(const Instruction& instruction);
 Handlers conversion_handlers(const Instruction& instruction);
 Handlers movement_handlers(const Instruction& instruction);
+Handlers packed_handlers();
+Handlers collective_handlers(const Instruction& instruction);
 
 }  // namespace warpscope::compute

@@ -1,4 +1,4 @@
-// Moves and selections within a lane, and shuffles and votes between lanes.
+// Moves and selections within a lane.
 #include "exec/compute/lanewise.h"
 
 namespace warpscope::compute {
@@ -47,61 +47,23 @@ void unpack(const Instruction& instruction, const Registers& registers, LaneMask
     }
 }
 
-/// The lane that `lane` reads, or -1 if that lies beyond its segment.
-int shuffle_source(Mode mode, int lane, std::uint32_t b, std::uint32_t c) {
-    const auto distance = static_cast<int>(b & 31);
-    const auto segment = static_cast<int>((c >> 8) & 31);
-    const int bound = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
-    if (mode == Mode::Up) {
-        return lane - distance >= bound ? lane - distance : -1;
-    }
-    int source = (lane & segment) | (distance & ~segment);
-    if (mode != Mode::Index) {
-        source = mode == Mode::Down ? lane + distance : lane ^ distance;
-    }
-    return source <= bound ? source : -1;
+template <class U>
+U select_by_sign(const Instruction& instruction, U a, U b, std::uint32_t c) {
+    const bool first = instruction.source_type == Type::S32
+                           ? static_cast<std::int32_t>(c) >= 0
+                           : flushed(instruction, std::bit_cast<float>(c)) >= 0;
+    return first ? a : b;
 }
 
-void shuffle(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
-    const Row& values = *registers.read(instruction.sources[0]);
-    const Row& b = *registers.read(instruction.sources[1]);
-    const Row& c = *registers.read(instruction.sources[2]);
-    Row result = values;
-    LaneMask in_range = 0;
-    for (const unsigned lane : SetBits(lanes)) {
-        const int source =
-            shuffle_source(instruction.mode, static_cast<int>(lane), b[lane], c[lane]);
-        if (source >= 0) {
-            result[lane] = values[static_cast<unsigned>(source)];
-            in_range |= kLaneBits[lane];
-        }
-    }
-    blend(*registers.write(instruction.destinations[0]), result, lanes);
-    if (instruction.destinations[1].present()) {
-        registers.set_predicate(instruction.destinations[1], in_range, lanes);
-    }
-}
-
-void vote(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
-    const LaneMask ayes = registers.predicate(instruction.sources[0]);
-    const Row& members = *registers.read(instruction.sources[1]);
-    for (const unsigned lane : SetBits(lanes)) {
-        const LaneMask voters = members[lane] & lanes;
-        const LaneMask ballot = ayes & voters;
-        if (instruction.mode == Mode::Ballot) {
-            registers.write_lane(instruction.destinations[0], lane, ballot);
-            continue;
-        }
-        const bool uniformly_false = instruction.mode == Mode::Uniform && ballot == 0;
-        const bool carried = instruction.mode == Mode::Any ? ballot != 0 : ballot == voters;
-        registers.set_predicate(instruction.destinations[0],
-                                carried || uniformly_false ? kAllLanes : 0, kLaneBits[lane]);
-    }
-}
-
-void active_mask(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
-    for (const unsigned lane : SetBits(lanes)) {
-        registers.write_lane(instruction.destinations[0], lane, lanes);
+/// Constant memory has no window of its own, and counts as global.
+bool is_in_space(const Instruction& instruction, std::uint64_t address) {
+    const auto within = [address](Address window) { return address >> 32 == window >> 32; };
+    switch (instruction.space) {
+        case Space::Shared: return within(kSharedWindow);
+        case Space::Local: return within(kLocalWindow);
+        case Space::Parameter: return within(kParameterWindow);
+        case Space::Global: return !within(kSharedWindow) && !within(kLocalWindow);
+        default: return false;
     }
 }
 
@@ -111,9 +73,9 @@ Handlers movement_handlers(const Instruction& instruction) {
     switch (instruction.opcode) {
         case Opcode::Pack: return {pack};
         case Opcode::Unpack: return {unpack};
-        case Opcode::Shfl: return {shuffle};
-        case Opcode::Vote: return {vote};
-        case Opcode::Activemask: return {active_mask};
+        case Opcode::Isspacep: return kScalar<is_in_space>;
+        case Opcode::Slct:
+            return by_rows(instruction.type, []<class U>(U) { return kScalar<select_by_sign<U>>; });
         case Opcode::Selp:
             return by_rows(instruction.type, []<class U>(U) { return kVector<select<U>>; });
         default:

@@ -52,7 +52,7 @@ public:
         type_ = *type;
     }
 
-    Allocation add_to(CommandLog& log, Bytes& initial_bytes) const {
+    WorkloadBuffer add_to(CommandLog& log, Bytes& initial_bytes, bool copied_later) const {
         const toml::node* init = table_.get("init");
         const toml::node* path = table_.get("file");
         if (init != nullptr && path != nullptr) {
@@ -67,7 +67,8 @@ public:
         }
         const std::uint64_t count = count_of(listed, path != nullptr ? "file" : "list");
         Allocation buffer = log.allocate(name_, count * size_of(type_), file_.where(table_));
-        if (listed || init != nullptr) {
+        Data data;
+        if (listed || init != nullptr || copied_later) {
             initial_bytes += buffer.bytes;
             if (initial_bytes > kMaxInitialBytes) {
                 file_.fail(
@@ -77,10 +78,17 @@ public:
                         initial_bytes >> 20, kMaxInitialBytes >> 20,
                         sizeof(void*) == 4 ? " in WebAssembly; the desktop build takes more" : ""));
             }
-            log.copy_to_device(buffer, listed ? std::move(*listed)
-                                              : generated(*init, static_cast<std::size_t>(count)));
+            if (listed || init != nullptr) {
+                data =
+                    listed ? std::move(*listed) : generated(*init, static_cast<std::size_t>(count));
+            }
         }
-        return buffer;
+        if (copied_later) {
+            data.resize(static_cast<std::size_t>(buffer.bytes));
+            return {buffer, type_, std::move(data)};
+        }
+        log.copy_to_device(buffer, std::move(data));
+        return {buffer, type_};
     }
 
 private:
@@ -169,15 +177,17 @@ private:
 
 }  // namespace
 
-std::vector<Allocation> add_buffers(const WorkloadFile& file, CommandLog& log) {
-    std::vector<Allocation> buffers;
+Resources add_buffers(const WorkloadFile& file, CommandLog& log) {
+    Resources resources;
+    const std::set<std::string> copied = buffers_copied_in(file);
     Bytes initial_bytes = 0;
     if (const toml::node* table = file.root().get("buffers")) {
         for (const auto& [name, node] : in_file_order(file.table(*table, "buffers"))) {
-            buffers.push_back(BufferReader(file, name, *node).add_to(log, initial_bytes));
+            resources.buffers.push_back(
+                BufferReader(file, name, *node).add_to(log, initial_bytes, copied.contains(name)));
         }
     }
-    return buffers;
+    return resources;
 }
 
 }  // namespace warpscope

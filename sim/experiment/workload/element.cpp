@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 #include <cstring>
 
 #include "base/text.h"
@@ -28,14 +27,6 @@ constexpr std::array<std::pair<std::string_view, Type>, 11> kTypes = {{
     {"f64", Type::F64},
 }};
 
-template <class T>
-std::optional<Number> parse_whole(std::string_view text) {
-    T value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional<Number>(value)
-                                                                    : std::nullopt;
-}
-
 bool encode_float(double value, Type type, std::byte* out) {
     if (type == Type::F64) {
         value = fp::canonical(value);
@@ -59,11 +50,11 @@ std::string to_string(const Number& number) {
 }
 
 std::optional<Number> parse_number(std::string_view text) {
-    if (const std::optional<Number> whole = parse_whole<std::int64_t>(text)) {
-        return whole;
+    if (const auto whole = parse_integer<std::int64_t>(text)) {
+        return *whole;
     }
-    if (const std::optional<Number> large = parse_whole<std::uint64_t>(text)) {
-        return large;
+    if (const auto large = parse_integer<std::uint64_t>(text)) {
+        return *large;
     }
     const std::optional<double> real = parse_double(text);
     return real ? std::optional<Number>(*real) : std::nullopt;

@@ -16,9 +16,8 @@ constexpr std::int64_t kMaxWord = 0xffffffff;
 
 class LaunchReader {
 public:
-    LaunchReader(const WorkloadFile& file, const Program& program,
-                 const std::vector<Allocation>& buffers)
-        : file_(file), program_(program), buffers_(buffers) {}
+    LaunchReader(const WorkloadFile& file, const Program& program, const Resources& resources)
+        : file_(file), program_(program), resources_(resources) {}
 
     LaunchRequest read(const toml::table& table) const {
         file_.refuse_other_keys(
@@ -35,10 +34,7 @@ public:
         if (const toml::node* registers = table.get("registers")) {
             request.registers = file_.integer(*registers, "registers", 1, 65535);
         }
-        // Launches run in the order of the file, which is one valid order for any streams.
-        if (const toml::node* stream = table.get("stream")) {
-            file_.integer(*stream, "stream", 0, kMaxWord);
-        }
+        request.stream = file_.stream(table);
         return request;
     }
 
@@ -121,13 +117,11 @@ private:
             file_.fail(node, fmt::format("{} is not a pointer, so it takes a number, not {}", what,
                                          quote(name)));
         }
-        const auto buffer = std::ranges::find(buffers_, name, &Allocation::name);
-        if (buffer == buffers_.end()) {
-            std::vector<std::string> names(buffers_.size());
-            std::ranges::transform(buffers_, names.begin(), &Allocation::name);
-            file_.fail(node, unknown_name("buffer", name, names));
-        }
-        std::memcpy(out, &buffer->address, sizeof(Address));
+        const auto texture = resources_.textures.find(name);
+        const std::uint64_t value = texture != resources_.textures.end()
+                                        ? texture->second
+                                        : resources_.buffer(file_, node).allocation.address;
+        std::memcpy(out, &value, sizeof value);
     }
 
     void put_number(const toml::node& node, const Parameter& parameter, const std::string& what,
@@ -148,22 +142,14 @@ private:
 
     const WorkloadFile& file_;
     const Program& program_;
-    const std::vector<Allocation>& buffers_;
+    const Resources& resources_;
 };
 
 }  // namespace
 
-void add_launches(const WorkloadFile& file, const Module& module,
-                  const std::vector<Allocation>& buffers, CommandLog& log) {
-    const toml::node* node = file.root().get("launch");
-    if (node == nullptr || !node->is_array_of_tables()) {
-        file.fail(node == nullptr ? file.root() : *node,
-                  "a workload needs at least one [[launch]], in double brackets");
-    }
-    const LaunchReader reader(file, *module.program, buffers);
-    for (const toml::node& launch : *node->as_array()) {
-        log.launch(module, reader.read(*launch.as_table()), file.where(launch));
-    }
+LaunchRequest read_launch(const WorkloadFile& file, const toml::table& table,
+                          const Program& program, const Resources& resources) {
+    return LaunchReader(file, program, resources).read(table);
 }
 
 }  // namespace warpscope

@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "base/text.h"
+
 namespace warpscope {
 
 NamedFile WorkloadFile::open(const toml::node& node, std::string_view what) const {
@@ -11,6 +16,34 @@ NamedFile WorkloadFile::open(const toml::node& node, std::string_view what) cons
     } catch (const InputError& error) {
         fail(node, fmt::format("{}: {}", path, error.cause()));
     }
+}
+
+std::size_t WorkloadFile::choice(const toml::node& node, std::string_view what,
+                                 const std::vector<std::string>& choices) const {
+    const std::string word = string(node, what);
+    const auto found = std::ranges::find(choices, to_lower(trim(word)));
+    if (found == choices.end()) {
+        fail(node, unknown_name(what, word, choices));
+    }
+    return static_cast<std::size_t>(found - choices.begin());
+}
+
+std::uint32_t WorkloadFile::stream(const toml::table& table) const {
+    const toml::node* node = table.get("stream");
+    return node == nullptr ? 0
+                           : static_cast<std::uint32_t>(integer(*node, "stream", 0, 0xffffffff));
+}
+
+const WorkloadBuffer& Resources::buffer(const WorkloadFile& file, const toml::node& node) const {
+    const std::string name = file.string(node, "buffer");
+    std::vector<std::string> names;
+    for (const WorkloadBuffer& candidate : buffers) {
+        if (candidate.allocation.name == name) {
+            return candidate;
+        }
+        names.push_back(candidate.allocation.name);
+    }
+    file.fail(node, unknown_name("buffer", name, names));
 }
 
 Number WorkloadFile::number(const toml::node& node, std::string_view what) const {

@@ -1,0 +1,13 @@
+// What wmma.mma does.
+#pragma once
+
+#include "exec/registers.h"
+#include "lower/program.h"
+
+namespace warpscope {
+
+/// The sources are the fragments of A, B and C, one after another.
+void multiply_matrices(const Instruction& instruction, const OperandList& operands,
+                       const Registers& registers);
+
+}  // namespace warpscope

@@ -1,0 +1,47 @@
+// A texture object, and how coordinates become texels and weights.
+#pragma once
+
+#include <array>
+
+#include "lower/instruction.h"
+
+namespace warpscope {
+
+/// A view of a buffer as rows of texels.
+struct Texture {
+    enum class Filter : std::uint8_t { Point, Linear };
+    /// Wrap and Mirror need normalised coordinates, and otherwise act as Clamp.
+    enum class Edge : std::uint8_t { Clamp, Border, Wrap, Mirror };
+
+    Address address = 0;
+    std::uint32_t width = 0;
+    std::uint32_t height = 1;
+    Type element = Type::F32;    ///< F32, F16, or an integer of up to 32 bits.
+    std::uint32_t channels = 1;  ///< 1, 2 or 4.
+    Filter filter = Filter::Point;
+    std::array<Edge, 2> edges = {};
+    bool normalised_coordinates = false;
+    bool normalised_values = false;  ///< 8- and 16-bit integers read as floats of at most 1.
+
+    unsigned texel_bytes() const { return size_of(element) * channels; }
+    bool reads_floats() const { return is_float(element) || normalised_values; }
+};
+
+/// The one or two texels that a coordinate selects along one axis.
+struct AxisSample {
+    static constexpr std::int64_t kBorder = -1;
+
+    std::array<std::int64_t, 2> index = {};
+    float upper_weight = 0;
+};
+
+/// `between` asks for both neighbours, as linear filtering and tld4 do.
+AxisSample sample_axis(const Texture& texture, unsigned axis, float coordinate, std::int32_t offset,
+                       bool between);
+AxisSample sample_index(const Texture& texture, unsigned axis, std::int64_t index,
+                        Texture::Edge edge);
+
+/// Four channels, as floats or integers. `bytes` is null for the border.
+std::array<std::uint32_t, 4> decode_texel(const Texture& texture, const std::byte* bytes);
+
+}  // namespace warpscope

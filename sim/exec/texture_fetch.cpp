@@ -1,0 +1,148 @@
+// What tex, tld4 and txq do.
+#include <fmt/core.h>
+
+#include "base/bits.h"
+#include "exec/core.h"
+#include "exec/diagnosis.h"
+#include "fp/convert.h"
+
+namespace warpscope {
+namespace {
+
+using Texel = std::array<std::uint32_t, 4>;
+
+/// One lane's texels. Corner c has the upper x if c is odd, and the upper y from 2 on.
+struct Footprint {
+    std::array<AxisSample, 2> axes = {};
+    unsigned corners = 1;
+
+    float weight(unsigned corner) const {
+        const auto along = [&](unsigned axis) {
+            return ((corner >> axis) & 1) != 0 ? axes[axis].upper_weight
+                                               : 1 - axes[axis].upper_weight;
+        };
+        return along(0) * along(1);
+    }
+};
+
+bool gathers(const Instruction& instruction) {
+    return instruction.mode >= Mode::Red && instruction.mode <= Mode::Alpha;
+}
+
+Footprint footprint_of(const Instruction& instruction, const Texture& texture,
+                       const Registers& registers, unsigned lane) {
+    const bool whole = instruction.source_type == Type::S32;
+    const bool between =
+        gathers(instruction) || (!whole && texture.filter == Texture::Filter::Linear);
+    Footprint footprint = {.corners = between ? 1U << instruction.dimensions : 1};
+    for (unsigned axis = 0; axis < instruction.dimensions; ++axis) {
+        const auto word = [&](unsigned source) {
+            const Operand operand = instruction.sources[source + axis];
+            return static_cast<std::int32_t>(operand.present() ? registers.read_lane(operand, lane)
+                                                               : 0);
+        };
+        // tex1Dfetch reads zeros beyond the ends, whatever the address mode.
+        const bool zeros =
+            instruction.dimensions == 1 || texture.edges[axis] == Texture::Edge::Border;
+        footprint.axes[axis] =
+            whole ? sample_index(texture, axis, std::int64_t{word(1)} + word(3),
+                                 zeros ? Texture::Edge::Border : Texture::Edge::Clamp)
+                  : sample_axis(texture, axis, std::bit_cast<float>(word(1)), word(3), between);
+    }
+    return footprint;
+}
+
+void add_traffic(Address address, Traffic& traffic) {
+    const std::span<LineAccess> lines = traffic.lines_from(0);
+    const auto sector = static_cast<SectorMask>(1U << (address / kSectorBytes % kSectorsPerLine));
+    if (const auto known = std::ranges::find(lines, line_of(address), &LineAccess::line);
+        known != lines.end()) {
+        known->sectors |= sector;
+    } else {
+        traffic.lines[traffic.line_count++] = {line_of(address), 0, sector, 0, 0};
+    }
+}
+
+Texel combine(const Instruction& instruction, const Footprint& footprint,
+              const std::array<Texel, 4>& texels) {
+    if (gathers(instruction)) {  // Anticlockwise from the lower left, with y pointing down.
+        const auto channel =
+            static_cast<std::size_t>(instruction.mode) - static_cast<std::size_t>(Mode::Red);
+        return {texels[2][channel], texels[3][channel], texels[1][channel], texels[0][channel]};
+    }
+    Texel result = texels[0];
+    for (std::size_t channel = 0; footprint.corners > 1 && channel < result.size(); ++channel) {
+        double sum = 0;
+        for (unsigned corner = 0; corner < footprint.corners; ++corner) {
+            const double weight = footprint.weight(corner);
+            sum += weight == 0 ? 0 : weight * std::bit_cast<float>(texels[corner][channel]);
+        }
+        result[channel] = fp::bits_of(fp::canonical(static_cast<float>(sum)));
+    }
+    return result;
+}
+
+void write_texel(const Instruction& instruction, const Registers& registers, unsigned lane,
+                 Texel texel) {
+    if (is_half(instruction.type)) {
+        for (std::uint32_t& channel : texel) {
+            channel = fp::narrow<fp::Half>(std::bit_cast<float>(channel), fp::Round::Nearest);
+        }
+    }
+    if (instruction.type == Type::F16x2) {
+        texel = {texel[0] | texel[1] << 16, texel[2] | texel[3] << 16};
+    }
+    for (unsigned i = 0; i < instruction.vector; ++i) {
+        registers.write_lane(instruction.destinations[i], lane, texel[i]);
+    }
+}
+
+std::uint32_t query(Mode mode, const Texture& texture) {
+    switch (mode) {
+        case Mode::Width: return texture.width;
+        case Mode::Height: return texture.height;
+        case Mode::NormalisedCoordinates: return texture.normalised_coordinates ? 1 : 0;
+        default: return 1;
+    }
+}
+
+}  // namespace
+
+void Core::fetch_texels(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                        StepContext& context) {
+    const Registers registers = registers_of(slot);
+    context.traffic.clear();
+    context.traffic.path = Traffic::Path::Texture;
+    context.counters->texture_requests +=
+        instruction.opcode == Opcode::Texture && lanes != 0 ? 1 : 0;
+    for (const unsigned lane : SetBits(lanes)) {
+        const std::uint64_t handle = registers.read_lane(instruction.sources[0], lane);
+        const Texture* texture = context.memory.texture(handle);
+        if (texture == nullptr) {
+            throw KernelFault(fault_in_lane(*this, slot, lane,
+                                            fmt::format("{:#x} is not a texture object", handle)));
+        }
+        if (instruction.opcode == Opcode::TextureQuery) {
+            registers.write_lane(instruction.destinations[0], lane,
+                                 query(instruction.mode, *texture));
+            continue;
+        }
+        const Footprint footprint = footprint_of(instruction, *texture, registers, lane);
+        std::array<Texel, 4> texels = {};
+        for (unsigned corner = 0; corner < footprint.corners; ++corner) {
+            const std::int64_t x = footprint.axes[0].index[corner % 2];
+            const std::int64_t y = footprint.axes[1].index[corner / 2];
+            if (x != AxisSample::kBorder && y != AxisSample::kBorder) {
+                const Address address =
+                    texture->address +
+                    static_cast<Address>(y * texture->width + x) * texture->texel_bytes();
+                texels[corner] = decode_texel(
+                    *texture, log_.read(context.memory, line_of(address)) + address % kLineBytes);
+                add_traffic(address, context.traffic);
+            }
+        }
+        write_texel(instruction, registers, lane, combine(instruction, footprint, texels));
+    }
+}
+
+}  // namespace warpscope

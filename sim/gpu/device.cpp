@@ -1,0 +1,189 @@
+#include "gpu/device.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "exec/diagnosis.h"
+
+namespace warpscope {
+namespace {
+
+std::variant<TimedMachine, FunctionalMachine> make_machine(const GpuConfig& config,
+                                                           const RunOptions& options) {
+    if (options.functional) {
+        return FunctionalMachine(config, options);
+    }
+    return TimedMachine(config, options);
+}
+
+}  // namespace
+
+Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options)
+    : log(std::move(commands)),
+      options(run_options),
+      machine(make_machine(log->config(), options)),
+      streams(*log, options.functional),
+      link_(log->config()) {
+    turn_over();
+}
+
+void Device::advance(Cycle cycle, Count work) {
+    std::visit([&](auto& active) { advance(active, cycle, work); }, machine);
+}
+
+template <class Machine>
+void Device::advance(Machine& active, Cycle cycle, Count work) {
+    const Cycle most = options.max_cycles.value_or(kNever);
+    for (Count done = 0; !streams.all_done() && !fault && now() < cycle && done < work;) {
+        done += active.advance(std::min(options.functional ? kNever : cycle, most), memory);
+        if (!active.fault() && active.between_epochs()) {
+            turn_over();
+        }
+        if (const std::optional<Fault>& met = active.fault()) {
+            stop(*met);
+        } else if (!streams.all_done() && active.now() >= most) {
+            stop(limit_reached(active.cores()));
+        }
+    }
+}
+
+/// Between epochs: ends what has ended, and starts what can start.
+void Device::turn_over() {
+    finish_launches();
+    while (const std::optional<std::size_t> ended = link_.take_ended(now())) {
+        finish_transfer(*ended);
+    }
+    for (bool started = true; started;) {
+        started = false;
+        for (const std::size_t index : streams.ready()) {
+            started = try_start(index) || started;
+        }
+    }
+    if (auto* active = std::get_if<TimedMachine>(&machine)) {
+        active->open_epoch(link_.next_end(), memory);
+    }
+}
+
+void Device::finish_launches() {
+    for (FinishedLaunch& finished :
+         std::visit([](auto& active) { return active.take_finished(); }, machine)) {
+        LaunchResult result = *launches[finished.index];
+        result.cycles = finished.end - result.start_cycle;
+        result.counters = std::move(finished.counters);
+        result.finished = true;
+        launches[finished.index] = std::make_shared<LaunchResult>(std::move(result));
+        streams.finish(running_.at(finished.index));
+        running_.erase(finished.index);
+    }
+}
+
+bool Device::try_start(std::size_t index) {
+    const Command& command = log->commands()[index];
+    if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+        return try_launch(*launch, index);
+    }
+    if (const auto* transfer = std::get_if<TransferCommand>(&command)) {
+        return try_transfer(*transfer, index);
+    }
+    if (const auto* allocation = std::get_if<Allocation>(&command)) {
+        memory.add(*allocation);
+    } else if (const auto* copy = std::get_if<CopyCommand>(&command)) {
+        write(copy->destination, copy->data);
+    } else {
+        memory.add(std::get<Texture>(command));
+    }
+    streams.finish(index);
+    return true;
+}
+
+bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
+    if (!std::visit([](const auto& active) { return active.can_launch(); }, machine)) {
+        return false;
+    }
+    const LaunchImage& image = *launch.image;
+    const auto begun = static_cast<std::uint32_t>(launches.size());
+    launches.push_back(std::make_shared<LaunchResult>(LaunchResult{image.program,
+                                                                   image.request.kernel,
+                                                                   image.request.grid,
+                                                                   image.request.block,
+                                                                   now(),
+                                                                   0,
+                                                                   launch.occupancy,
+                                                                   {},
+                                                                   image.request.stream,
+                                                                   image.number}));
+    std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);
+    running_[begun] = index;
+    streams.start(index);
+    return true;
+}
+
+bool Device::try_transfer(const TransferCommand& transfer, std::size_t index) {
+    if (!link_.is_free(transfer.to_device)) {
+        return false;
+    }
+    transfers.push_back(
+        {transfer.buffer.name, transfer.to_device, transfer.bytes, transfer.stream, now()});
+    streams.start(index);
+    if (options.functional) {
+        finish_transfer(index);
+    } else {
+        transfers.back().cycles = link_.start(transfer.to_device, transfer.bytes, index, now());
+    }
+    return true;
+}
+
+void Device::finish_transfer(std::size_t index) {
+    const auto& transfer = std::get<TransferCommand>(log->commands()[index]);
+    write(transfer.buffer.address + transfer.offset, transfer.data);
+    streams.finish(index);
+}
+
+void Device::write(Address address, std::span<const std::byte> data) {
+    memory.write(address, data);
+    if (auto* active = std::get_if<TimedMachine>(&machine)) {
+        active->note_copy(address, data.size());
+    }
+}
+
+LaunchResult Device::launch(std::size_t index) const {
+    LaunchResult result = *launches.at(index);
+    if (!result.finished) {
+        result.cycles = now() - result.start_cycle;
+        result.counters = std::visit(
+            [index](const auto& active) {
+                return active.counters(static_cast<std::uint32_t>(index));
+            },
+            machine);
+    }
+    return result;
+}
+
+/// What the faulting warp printed just before is often the best clue, so it is not lost.
+void Device::stop(Fault cause) {
+    fault = std::move(cause);
+    for (const Core* core :
+         std::visit([](const auto& active) { return active.cores(); }, machine)) {
+        memory.print(core->printed_by(options.functional ? kNever : fault->cycle));
+    }
+}
+
+Fault Device::limit_reached(const std::vector<const Core*>& cores) const {
+    const std::string cause = fmt::format(
+        "still running after {}, the limit of --max-cycles",
+        counted(options.max_cycles.value_or(0), options.functional ? "warp instruction" : "cycle"));
+    Fault stopped = {{}, "a copy: " + cause, {}};
+    if (std::ranges::any_of(cores, [](const Core* core) { return core->resident() != 0; })) {
+        stopped = stopped_run(cores, cause);
+    } else if (!running_.empty()) {
+        stopped.cause =
+            fmt::format("kernel {}, with no block resident: {}",
+                        quote(launches[running_.begin()->first]->kernel().source_name), cause);
+    }
+    stopped.cycle = now();
+    return stopped;
+}
+
+}  // namespace warpscope

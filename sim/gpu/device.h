@@ -1,0 +1,51 @@
+// Takes the log's commands to the machine and the host link as their streams allow.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <variant>
+
+#include "gpu/functional_machine.h"
+#include "gpu/host_link.h"
+#include "gpu/streams.h"
+#include "gpu/timed_machine.h"
+
+namespace warpscope {
+
+struct Device {
+    Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options);
+
+    /// Runs until `cycle`, or until about `work` has been done.
+    void advance(Cycle cycle, Count work);
+
+    const TimedMachine* timed() const { return std::get_if<TimedMachine>(&machine); }
+    Cycle now() const { return timed() == nullptr ? 0 : timed()->now(); }
+    LaunchResult launch(std::size_t index) const;
+
+    std::shared_ptr<const CommandLog> log;
+    RunOptions options;
+    std::variant<TimedMachine, FunctionalMachine> machine;
+    DeviceMemory memory;
+    Streams streams;
+    std::vector<std::shared_ptr<const LaunchResult>> launches;  ///< Counted only once finished.
+    std::vector<TransferResult> transfers;
+    std::optional<Fault> fault;
+
+private:
+    template <class Machine>
+    void advance(Machine& active, Cycle cycle, Count work);
+    void turn_over();
+    void finish_launches();
+    bool try_start(std::size_t index);
+    bool try_launch(const LaunchCommand& launch, std::size_t index);
+    bool try_transfer(const TransferCommand& transfer, std::size_t index);
+    void finish_transfer(std::size_t index);
+    void write(Address address, std::span<const std::byte> data);
+    void stop(Fault cause);
+    Fault limit_reached(const std::vector<const Core*>& cores) const;
+
+    HostLink link_;
+    std::map<std::uint32_t, std::size_t> running_;  ///< From a launch's index to its command's.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,27 @@
+// How SMs group into texture processing clusters (TPCs), and those into GPCs.
+#pragma once
+
+#include "config/gpu_config.h"
+
+namespace warpscope {
+
+/// SMs are numbered in the order in which blocks reach them: round the GPCs, then round the TPCs
+/// of each, and only then to a TPC's second SM.
+class Clusters {
+public:
+    explicit Clusters(const GpuConfig& config)
+        : tpcs_(divide_up(config.sm.count, config.sm.per_tpc)), gpcs_(config.chip.gpcs) {}
+
+    unsigned tpcs() const { return tpcs_; }
+    unsigned gpcs() const { return gpcs_; }
+    unsigned tpc_of(unsigned sm) const { return sm % tpcs_; }
+    unsigned gpc_of(unsigned sm) const { return tpc_of(sm) % gpcs_; }
+    /// Which half of a divided L2 is near.
+    unsigned side_of(unsigned sm) const { return gpc_of(sm) % 2; }
+
+private:
+    unsigned tpcs_;
+    unsigned gpcs_;
+};
+
+}  // namespace warpscope

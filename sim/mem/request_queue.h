@@ -1,0 +1,52 @@
+// The miss queue, through which all of an SM's requests enter the interconnect.
+#pragma once
+
+#include "mem/address_map.h"
+#include "mem/interconnect.h"
+
+namespace warpscope {
+
+class RequestQueue {
+public:
+    RequestQueue(const GpuConfig& config, unsigned sm)
+        : map_(config),
+          capacity_(config.l1.miss_queue_requests),
+          sm_(static_cast<std::uint16_t>(sm)) {}
+
+    /// Code and write-backs are few, and enter even then.
+    bool is_full() const { return queue_.size() >= capacity_; }
+
+    void push(const Packet& request) {
+        background_ += request.in_background() ? 1 : 0;
+        queue_.push(request);
+    }
+
+    Cycle next_send(const Port& port) const {
+        return queue_.empty() ? kNever : port.next_departure();
+    }
+
+    /// Sends the oldest request. `next_send` must allow it.
+    void send(Port& port, Cycle now) {
+        Packet packet = queue_.front();
+        queue_.pop();
+        packet.from = sm_;
+        packet.to = static_cast<std::uint16_t>(map_.slice_of(packet.line));
+        const bool has_data = packet.writes() || packet.kind == Packet::Kind::Atomic;
+        port.send(packet, has_data ? packet.sectors : 0, now);
+    }
+
+    /// Whether a request that no warp waits for is still unanswered.
+    bool has_background() const { return background_ != 0; }
+    void note_background_reply() { --background_; }
+
+    std::size_t footprint() const { return queue_.footprint(); }
+
+private:
+    AddressMap map_;
+    std::uint32_t capacity_;
+    std::uint16_t sm_;
+    std::uint32_t background_ = 0;
+    Ring<Packet> queue_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,46 @@
+// Writes the tables of docs/accuracy.md, or with --check compares them. scripts/validate runs it.
+import { readFileSync, writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+
+import { applications } from "./applications";
+import { dram } from "./dram";
+import { microbenchmarks } from "./microbenchmarks";
+import { peer } from "./peer";
+import type { Section } from "./table";
+
+const page = "docs/accuracy.md";
+
+const { values: options, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { check: { type: "boolean", default: false }, programs: { type: "string" } },
+});
+
+const sections = new Map<string, () => Section>(Object.entries({ microbenchmarks, peer, dram }));
+const folder = options.programs;
+if (folder !== undefined) {
+    sections.set("programs", () => applications(folder));
+}
+
+let text = readFileSync(page, "utf8");
+const failures: string[] = [];
+for (const name of positionals.length > 0 ? positionals : sections.keys()) {
+    const section = sections.get(name)?.();
+    const place = new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- end -->)`);
+    if (section === undefined || !place.test(text)) {
+        throw new Error(`there is no table '${name}' among ${[...sections.keys()].join(", ")} in ${page}`);
+    }
+    console.log(`${section.text}\n`);
+    failures.push(...section.failures);
+    const updated = text.replace(place, () => `\n${section.text}\n\n`);
+    if (options.check && updated !== text) {
+        failures.push(`the '${name}' table of ${page} is out of date; run scripts/validate`);
+    }
+    text = updated;
+}
+if (!options.check) {
+    writeFileSync(page, text);
+}
+for (const failure of failures) {
+    console.error(`Missed: ${failure}`);
+}
+process.exitCode = failures.length === 0 ? 0 : 1;
