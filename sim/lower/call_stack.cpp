@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "lower/liveness.h"
 
@@ -85,6 +87,29 @@ void CallStack::call_back(const ir::Builder& builder, std::size_t body,
     calls_.push_back(call);
 }
 
+/// The code as it looks from one level of the recursion, where a call reads its arguments, writes
+/// its results, and changes nothing else.
+ir::Function CallStack::seen_by_callers() const {
+    ir::Function seen = function_;
+    for (const CallBack& call : calls_) {
+        std::set<std::uint32_t> written;
+        for (ir::Operation& operation :
+             std::span(seen.code).subspan(call.save, call.branch - call.save)) {
+            ir::for_each_use(operation, [&](ir::Value& value) {
+                value = written.contains(value.id) ? ir::kTrue : value;
+            });
+            ir::for_each_definition(
+                operation, [&](ir::Value& value) { written.insert(std::exchange(value, {}).id); });
+        }
+        // Of the body's results, only the copies that the call makes count.
+        for (ir::Operation& operation :
+             std::span(seen.code).subspan(call.branch, call.restore - call.branch)) {
+            operation.sources = {};
+        }
+    }
+    return seen;
+}
+
 /// By call: the registers that are live after it, and that the body writes.
 std::vector<std::vector<ir::Value>> CallStack::find_saved() const {
     std::vector<std::vector<Pc>> writes(function_.registers.size());
@@ -93,7 +118,7 @@ std::vector<std::vector<ir::Value>> CallStack::find_saved() const {
                                 [&](ir::Value value) { writes[value.id].push_back(pc); });
     }
     std::vector<std::vector<ir::Value>> saved(calls_.size());
-    ir::walk_liveness(function_, [&](Pc pc, const ir::LiveSet& live) {
+    ir::walk_liveness(seen_by_callers(), [&](Pc pc, const ir::LiveSet& live) {
         const auto call = std::ranges::lower_bound(calls_, pc, {}, &CallBack::restore);
         if (call == calls_.end() || call->restore != pc) {
             return;

@@ -41,6 +41,7 @@ public:
     void finish(std::uint32_t frame_bytes, std::uint32_t stack_bytes, Kernel& kernel);
 
 private:
+    ir::Function seen_by_callers() const;
     std::vector<std::vector<ir::Value>> find_saved() const;
     void set_constant(ir::Value constant, std::uint32_t value);
 

@@ -5,7 +5,8 @@
 
 namespace warpscope::ir {
 
-/// Turns parameters, launch sizes and other constants into operands, and drops unused results.
+/// Turns parameters, launch sizes and other constants into operands and offsets, and drops unused
+/// results.
 void fold_constants(Function& function, const Kernel& kernel);
 
 /// Reorders each basic block so that loads start early and their latencies overlap.

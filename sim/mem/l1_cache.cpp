@@ -6,14 +6,14 @@
 namespace warpscope {
 namespace {
 
-/// The sizes that CUDA's programming guide lists, from Volta to Hopper, all follow this rule.
+/// The sizes in CUDA's occupancy calculator, from Volta to Hopper, all follow this rule.
 Bytes next_step(Bytes wanted, Bytes most) {
     constexpr Bytes kKiB = 1024;
-    if (wanted == 0 || wanted >= most) {
-        return wanted;
+    if (wanted <= 64 * kKiB) {
+        return wanted == 0 ? 0 : std::min(std::bit_ceil(std::max(wanted, 8 * kKiB)), most);
     }
-    return wanted <= 64 * kKiB ? std::min(std::bit_ceil(std::max(wanted, 8 * kKiB)), most)
-                               : most - (most - wanted) / (32 * kKiB) * (32 * kKiB);
+    const Bytes least = std::min(std::max(wanted, 96 * kKiB), most);
+    return most - (most - least) / (32 * kKiB) * (32 * kKiB);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include "config/presets.h"
+#include "host/host.h"
 #include "support/files.h"
 #include "support/kernel_run.h"
 #include "support/testing.h"
@@ -14,6 +15,31 @@ std::string refusal(const std::string& assignment) {
 
 std::string preset_refusal(const std::string& text) {
     return error_of([&] { parse_preset(text, "g.toml"); });
+}
+
+TEST(Presets, AWholeGpuWrittenInFormatOneStillOpens) {
+    const GpuConfig stored = parse_preset(
+        read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/format1/whole_gpu.toml"), "stored.toml");
+    EXPECT_EQ(stored.sm.count, 15U);
+    EXPECT_EQ(stored.dram.timing.rtp, 2U);
+    EXPECT_EQ(stored.dram.timing.refi, 0U);
+}
+
+TEST(Presets, AnImpossibleMachineIsRefusedWithItsRule) {
+    const auto refusal = [](const char* line) {
+        return error_of(
+            [line] { parse_preset(std::string("extends = 'v100'\n") + line, "g.toml"); });
+    };
+    EXPECT_TRUE(
+        contains(refusal("dram.timing.rfc = 1000\ndram.timing.refi = 2000"),
+                 "g.toml:3:20: error: dram.timing.refi must be at least 2 x dram.timing.rfc"));
+    EXPECT_TRUE(contains(refusal("l1.size_bytes = 0"),
+                         "l1.size_bytes and texture.size_bytes cannot both be 0"));
+    EXPECT_TRUE(contains(refusal("l1.banks = 12"), "l1.banks must be a power of two"));
+    EXPECT_TRUE(contains(refusal("texture.size_bytes = 128"),
+                         "texture.size_bytes is 128, too small for one set"));
+    EXPECT_TRUE(
+        contains(refusal("sm.reconvergence = 'independant'"), "did you mean 'independent'?"));
 }
 
 TEST(Settings, AreSetByKeyInAnyCase) {

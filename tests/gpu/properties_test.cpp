@@ -61,7 +61,8 @@ TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
         }
         const InstructionCounters total = run.total();
         EXPECT_TRUE(std::equal(total.stalls.begin(), total.stalls.end(), seen.begin()));
-        EXPECT_EQ(total.stalled(Stall::Issued), total.warp_instructions);
+        EXPECT_EQ(total.stalled(Stall::Issued) + run.counters().dual_issues,
+                  total.warp_instructions);
     });
 }
 

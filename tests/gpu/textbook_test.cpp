@@ -122,9 +122,7 @@ TEST(Textbook, TilingDividesTheBytesRequestedByTheTilesWidth) {
 }
 
 GpuConfig volta() {
-    return prepare_gpu("rtx3090",
-                       {"sm.max_threads=2048", "sm.max_blocks=32", "shared.size_bytes=98304",
-                        "shared.reserved_bytes_per_block=0", "shared.allocation_unit_bytes=256"});
+    return prepare_gpu("v100", {});
 }
 
 TEST(Textbook, OccupancyAndItsLimiter) {
@@ -139,11 +137,9 @@ TEST(Textbook, OccupancyAndItsLimiter) {
 }
 
 TEST(Occupancy, MatchesNvidiasCalculator) {
-    const std::map<std::string_view, GpuConfig> gpus = {
-        {"v100", volta()},
-        {"a100", prepare_gpu("rtx3090", {"sm.max_threads=2048", "sm.max_blocks=32",
-                                         "shared.size_bytes=167936"})},
-        {"rtx3090", prepare_gpu("rtx3090", {})}};
+    const std::map<std::string_view, GpuConfig> gpus = {{"v100", volta()},
+                                                        {"a100", prepare_gpu("a100", {})},
+                                                        {"rtx3090", prepare_gpu("rtx3090", {})}};
     const std::string table = read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/occupancy.csv");
     const std::vector<std::string_view> rows = split(trim(table), '\n');
     ASSERT_EQ(rows.size(), 301U);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "config/presets.h"
+#include "experiment/experiment.h"
 #include "mem/dram_channel.h"
 #include "support/kernel_run.h"
 #include "support/testing.h"
@@ -36,6 +37,59 @@ Served serve(const std::vector<Arrival>& arrivals,
         }
     }
     return served;
+}
+
+DramConfig mini_with(const std::vector<std::string>& set) {
+    return prepare_gpu("mini", set).dram;
+}
+
+TEST(Dram, AFifthActivateWaitsForTheWindow) {
+    const std::vector<Arrival> five = {
+        {0, {0, 1}}, {0, {1, 1}}, {0, {2, 1}}, {0, {3, 1}}, {0, {4, 1}}};
+    EXPECT_EQ(serve(five, mini_with({"dram.timing.faw=30", "dram.row_command_bus=true"})).data_ends,
+              (Cycles{22, 26, 30, 34, 30 + 22}));
+}
+
+TEST(Dram, OneBankGroupHasLongerGaps) {
+    // Banks 0 and 2 are in one group, and bank 1 in the other.
+    const DramConfig config = mini_with({"dram.timing.rrd_l=7", "dram.timing.wtr_l=9"});
+    EXPECT_EQ(serve({{0, {0, 1}}, {0, {2, 1}}}, config).data_ends[1], 7U + 22);
+    EXPECT_EQ(serve({{0, {0, 1}}, {0, {1, 1}}}, config).data_ends[1], 4U + 22);
+    // A write issues at 10, and its data ends at 16.
+    const Served same = serve({{0, {0, 1}, 1, true}, {11, {0, 1}}}, config);
+    EXPECT_EQ(same.data_ends[1], 16U + 9 + 12);
+    EXPECT_EQ(same.counters.turnarounds, 2U);
+    EXPECT_EQ(serve({{0, {0, 1}, 1, true}, {0, {1, 1}}}, config).data_ends[1], 16U + 4 + 12);
+}
+
+TEST(Dram, AWriteWaitsForTheBusToTurnRound) {
+    EXPECT_EQ(
+        serve({{0, {0, 1}}, {0, {0, 1}, 1, true}}, mini_with({"dram.timing.rtw=5"})).data_ends,
+        (Cycles{22, 22 + 5 + 2}));
+}
+
+TEST(Dram, HbmIssuesARowCommandBesideABurst) {
+    const std::vector<Arrival> two = {{0, {0, 1}}, {10, {1, 1}}};
+    EXPECT_EQ(serve(two).data_ends[1], 11U + 22);
+    EXPECT_EQ(serve(two, mini_with({"dram.row_command_bus=true"})).data_ends[1], 10U + 22);
+}
+
+TEST(Dram, RefreshClosesRowsAndStopsTheChannel) {
+    // It falls due at 1000: a precharge, RP later the refresh, and RFC later the activate.
+    const Served served = serve({{0, {0, 1}}, {1001, {0, 1}}, {5500, {0, 1}}},
+                                mini_with({"dram.timing.refi=1000", "dram.timing.rfc=100"}));
+    EXPECT_EQ(served.data_ends, (Cycles{22, 1000 + 10 + 100 + 22, 5500 + 22}));
+    EXPECT_EQ(served.counters.row_misses, 3U);
+    EXPECT_EQ(served.counters.refreshes, 1U);
+}
+
+TEST(Dram, PerBankRefreshLeavesTheOtherBanksWorking) {
+    // Bank 0 has the first turn of eight, at 125.
+    EXPECT_EQ(
+        serve({{130, {0, 1}}, {130, {1, 1}}},
+              mini_with({"dram.timing.refi=1000", "dram.timing.rfc=100", "dram.refresh=per_bank"}))
+            .data_ends,
+        (Cycles{125 + 100 + 22, 130 + 22}));
 }
 
 TEST(Dram, ARowMissHitAndConflict) {

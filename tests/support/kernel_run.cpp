@@ -24,8 +24,9 @@ auto column(const std::vector<Issue>& issues, Member Issue::*member) {
 
 }  // namespace
 
-std::string module_with(const std::string& body) {
-    return ".version 9.0 .target sm_75 .address_size 64 .visible .entry k(.param .u64 data) { "
+std::string module_with(const std::string& body, const std::string& functions) {
+    return ".version 9.0 .target sm_75 .address_size 64 " + functions +
+           " .visible .entry k(.param .u64 data) { "
            ".reg .pred %p<64>; .reg .b16 %rs<8>; .reg .b32 %r<64>; .reg .b64 %rd<16>; "
            ".reg .f32 %f<16>; .reg .f64 %fd<8>;\n" +
            body + "\n}\n";
@@ -42,8 +43,11 @@ Outcome KernelRun::start() const {
         std::make_shared<CommandLog>(prepare_gpu(gpu.empty() ? "mini" : gpu, settings));
     const Allocation buffer = log->allocate("data", data.size() * sizeof data[0]);
     log->copy_to_device(buffer, bytes_of<std::uint32_t>(data));
+    if (texture) {
+        log->create_texture(buffer, *texture);
+    }
     const Module module = log->load(std::make_shared<Program>(
-        lower_ptx(module_with(body), "test.ptx", {.optimise = log->config().lowering.optimise})));
+        lower_ptx(module_with(body, functions), "test.ptx", lower_options(log->config()))));
     log->launch(module, {.grid = {blocks},
                          .block = {threads},
                          .parameters = bytes_of<Address>({&buffer.address, 1})});

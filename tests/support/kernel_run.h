@@ -22,7 +22,7 @@ inline constexpr const char* kPrologue = R"(
 )";
 
 /// A module with the kernel `k(data)`. The body starts on line 2.
-std::string module_with(const std::string& body);
+std::string module_with(const std::string& body, const std::string& functions = "");
 
 struct Issue {
     Cycle cycle = 0;
@@ -50,12 +50,15 @@ struct Outcome {
     std::vector<Pc> issue_pcs() const;
     /// When the instruction issued, each time that it did.
     Cycles cycles_of(Pc pc) const;
+    /// From the first issue of the instruction to that of the next.
+    Cycle wait_after(Pc pc) const { return cycles_of(pc + 1).at(0) - cycles_of(pc).at(0); }
 };
 
 /// The GPU is `mini` with one SM and PTX timed as written. A line of code holds 128 instructions
 /// and a buffer 8, so fetch stays out of the way. Its latencies, in cycles:
 ///   integer 4, SFU 12 (every 4), branch 2, shared 8, L1 10, interconnect 10, L2 10,
-///   DRAM controller 10, and at the same clock CL = RCD = RP = 10 with bursts of 2.
+///   DRAM controller 10, and at the same clock CL = RCD = RP = 10 with bursts of 2;
+///   constant 6, texture 20 (8 lanes a cycle), tensor 16 (every 8).
 struct KernelRun {
     std::string body;
     std::uint32_t threads = 32;
@@ -63,7 +66,9 @@ struct KernelRun {
     std::vector<std::string> set = {};
     Words data = Words(1024);
     RunOptions options = {};
-    std::string gpu = {};  ///< A preset to use as it is, in place of the one above.
+    std::string gpu = {};                 ///< A preset to use as it is, in place of the one above.
+    std::string functions = {};           ///< PTX to go before the kernel, on one line with it.
+    std::optional<Texture> texture = {};  ///< Texture object 1, a view of the data.
 
     /// Ready to run, at cycle 0.
     Outcome start() const;

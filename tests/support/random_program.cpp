@@ -39,12 +39,27 @@ std::vector<std::string> RandomProgram::random_settings() {
             fmt::format("{}={}", key,
                         values.begin()[random_.below(static_cast<std::uint32_t>(values.size()))]));
     };
-    for (const char* key :
-         {"sm.count", "sm.schedulers", "sm.max_blocks", "sm.instruction_buffer_entries",
-          "unit.integer.count", "unit.integer.interval_cycles", "load_store.queue_instructions",
-          "l1.mshrs", "l1.mshr_merges", "l1.miss_queue_requests", "l2.mshrs", "l2.mshr_merges",
-          "l2.queue_requests", "l2.slices_per_channel", "dram.channels", "dram.queue_requests",
-          "interconnect.queue_packets"}) {
+    for (const char* key : {"sm.count",
+                            "sm.schedulers",
+                            "sm.max_blocks",
+                            "sm.instruction_buffer_entries",
+                            "unit.integer.count",
+                            "unit.integer.interval_cycles",
+                            "load_store.queue_instructions",
+                            "l1.mshrs",
+                            "l1.mshr_merges",
+                            "l1.miss_queue_requests",
+                            "l2.mshrs",
+                            "l2.mshr_merges",
+                            "l2.queue_requests",
+                            "l2.slices_per_channel",
+                            "dram.channels",
+                            "dram.queue_requests",
+                            "interconnect.queue_packets",
+                            "chip.gpcs",
+                            "register_file.banks",
+                            "register_file.reads_per_bank",
+                            "l1.lines_per_cycle"}) {
         pick(key, {"1", "2", "3", "8"});
     }
     for (const char* key : {"unit.integer.latency_cycles", "unit.branch.latency_cycles",
@@ -52,20 +67,40 @@ std::vector<std::string> RandomProgram::random_settings() {
                             "interconnect.latency_cycles", "chip.launch_latency_cycles"}) {
         pick(key, {"1", "2", "7", "70"});
     }
-    for (const char* key : {"lowering.optimise", "l1.sectored", "l1.write_evict", "l1.unified",
-                            "interconnect.ideal"}) {
+    for (const char* key :
+         {"lowering.optimise", "l1.sectored", "l1.write_evict", "l1.unified", "interconnect.ideal",
+          "sm.concurrent_integer", "l1.caches_global_loads", "l1.write_allocate",
+          "l1.write_back_local", "l1.stepped_carve_out", "l2.caches_global", "l2.warmed_by_copies",
+          "dram.row_command_bus", "texture.read_only_loads"}) {
         pick(key, {"true", "false"});
     }
     settings.insert(settings.end(), {"icache.ways=1", "l1.ways=2", "l2.ways=1"});
     pick("icache.size_bytes", {"128", "4096"});
     pick("icache.instruction_bytes", {"4", "16"});
-    pick("l1.size_bytes", {"256", "768", "8192"});
+    pick("l1.size_bytes", {"0", "256", "768", "8192"});
     pick("l2.size_bytes", {"8192", "65536"});
     pick("sm.simd_width", {"8", "32"});
     pick("shared.banks", {"1", "16", "32"});
     pick("dram.burst_bytes", {"32", "64", "128"});
     pick("dram.clock_mhz", {"333", "1000", "3700"});
     pick("dram.policy", {"fifo", "row_hit_first"});
+    for (const char* key : {"icache.prefetch_lines", "interconnect.tpc_request_flits",
+                            "interconnect.gpc_reply_flits", "l1.banks"}) {
+        pick(key, {"0", "1", "4"});
+    }
+    for (const char* key : {"sm.per_tpc", "sm.issue_width", "dram.striped_banks"}) {
+        pick(key, {"1", "2"});
+    }
+    pick("sm.max_registers_per_thread", {"8", "12", "63"});
+    pick("sm.reconvergence", {"stack", "independent"});
+    pick("load_store.coalescing", {"warp", "half_warp"});
+    pick("l2.far_cycles", {"0", "3", "200"});
+    pick("dram.mapping", {"hashed", "linear"});
+    pick("dram.refresh", {"all_banks", "per_bank"});
+    pick("dram.timing.refi", {"0", "72", "900"});
+    pick("dram.timing.rfc", {"0", "20"});
+    pick("dram.timing.rcd", {"10", "200"});
+    pick("dram.timing.faw", {"0", "90"});
     return settings;
 }
 
