@@ -2,9 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
-#include "lower/control_flow.h"
 #include "lower/passes.h"
 
 namespace warpscope::ir {
@@ -81,54 +79,6 @@ void propagate(Function& function) {
     }
 }
 
-/// The constant that an operation adds to a register, if an instruction's offset could hold it.
-std::optional<std::int64_t> small_addend(const Function& function, const Operation& operation) {
-    constexpr std::int64_t kReach = 1 << 23;
-    const Instruction& form = operation.form;
-    const Value addend = operation.sources[1];
-    const bool whole = form.type == Type::U32 || form.type == Type::S32 || form.type == Type::U64 ||
-                       form.type == Type::S64;
-    if (form.opcode != Opcode::Add || !whole || form.saturate || !operation.unconditional() ||
-        !operation.sources[0].is_register() || addend.kind != Value::Kind::Constant ||
-        operation.sources[2].is_register() ||
-        function.rows(operation.sources[0]) != function.rows(operation.destinations[0])) {
-        return std::nullopt;
-    }
-    const Constant& constant = function.constants[addend.id].constant;
-    const std::int64_t value = size_of(form.type) == 8 ? static_cast<std::int64_t>(constant.value)
-                                                       : static_cast<std::int32_t>(constant.value);
-    return constant.kind == Constant::Kind::Immediate && value >= -kReach && value < kReach
-               ? std::optional(value)
-               : std::nullopt;
-}
-
-/// Within a block, an access to `base + constant` takes the constant as its offset.
-void fold_offsets(Function& function) {
-    std::vector<Pc> written_at(function.registers.size(), kNoPc);
-    for (const BasicBlock& block : find_blocks(function)) {
-        for (Pc pc = block.begin; pc < block.end; ++pc) {
-            Operation& operation = function.code[pc];
-            Value& address = operation.sources[0];
-            const Pc sum = operation.form.accesses_memory() && address.is_register()
-                               ? written_at[address.id]
-                               : kNoPc;
-            const std::optional<std::int64_t> addend =
-                sum != kNoPc && sum >= block.begin ? small_addend(function, function.code[sum])
-                                                   : std::nullopt;
-            if (addend) {
-                const Value base = function.code[sum].sources[0];
-                if (written_at[base.id] == kNoPc || written_at[base.id] < sum) {
-                    address = base;
-                    operation.form.offset = static_cast<std::int64_t>(
-                        static_cast<std::uint64_t>(operation.form.offset) +
-                        static_cast<std::uint64_t>(*addend));
-                }
-            }
-            for_each_definition(operation, [&](Value value) { written_at[value.id] = pc; });
-        }
-    }
-}
-
 bool only_computes(const Operation& operation) {
     const Opcode opcode = operation.form.opcode;
     return opcode <= Opcode::ReadSpecial && (opcode < Opcode::Shfl || opcode > Opcode::Elect);
@@ -162,7 +112,7 @@ void fold_constants(Function& function, const Kernel& kernel) {
         }
     }
     propagate(function);
-    fold_offsets(function);
+    fuse_operations(function);
     remove_unused(function);
 }
 

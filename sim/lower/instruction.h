@@ -32,7 +32,7 @@ enum class Opcode : std::uint8_t {
     Cvt,     ///< From `source_type` to `type`. A packed `type` may take two sources, high first.
     CvtPack,
     Add, Sub, Mul, Mad, Mul24, Mad24, Sad, Dp4a, Dp2a, Div, Rem, Abs, Neg, Min, Max,
-    Fma,  ///< Floating-point mad arrives as this too.
+    Fma,  ///< PTX's floating-point mad arrives as this too. A floating-point Mad rounds twice.
     Rcp, Sqrt, Rsqrt, Sin, Cos, Lg2, Ex2, Tanh, Copysign, Testp,
     And, Or, Xor, Not, Cnot, Lop3, Shl, Shr, Shf, Prmt, Popc, Clz, Bfind, Brev, Fns, Szext, Bmsk,
     Bfe, Bfi,
@@ -143,6 +143,7 @@ enum class Mode : std::uint8_t {
     Init, Invalidate, Expect, Complete, Drop, ArriveExpect, DropExpect,  // mbarrier, with Arrive
     ArriveAfterCopies, CountedAfterCopies, TestState, TestParity,
     StackOverflow, BadCall,                                   // traps that lowering adds
+    ProductLessAddend, AddendLessProduct,                     // a fused mul and sub
 };
 
 enum class Special : std::uint8_t {

@@ -5,9 +5,13 @@
 
 namespace warpscope::ir {
 
-/// Turns parameters, launch sizes and other constants into operands and offsets, and drops unused
+/// Turns parameters, launch sizes and other constants into operands, and drops unused
 /// results.
 void fold_constants(Function& function, const Kernel& kernel);
+
+/// Joins what is one instruction on a GPU: a product or a shift with the sum that uses it, and the
+/// sum of a register and a constant with the access that it addresses. Part of `fold_constants`.
+void fuse_operations(Function& function);
 
 /// Reorders each basic block so that loads start early and their latencies overlap.
 void hoist_loads(Function& function);

@@ -71,7 +71,10 @@ void set_times(const GpuConfig& config, const Instruction& instruction, IssueInf
                                   : unit.interval_cycles;
     // A result cannot be complete before the warp's last lanes have entered the unit.
     const unsigned passes = kWarpSize / config.sm.simd_width;
-    info.interval = static_cast<std::uint16_t>(std::max(interval, passes));
+    // The integer units are 32 bits wide.
+    const bool twice = info.unit == Unit::Integer && size_of(instruction.type) == 8 &&
+                       instruction.opcode >= Opcode::Add && instruction.opcode <= Opcode::Slct;
+    info.interval = static_cast<std::uint16_t>(std::max(interval, passes) * (twice ? 2 : 1));
     info.latency = static_cast<std::uint16_t>(std::max(unit.latency_cycles, passes));
 }
 

@@ -23,6 +23,12 @@ TEST(SubPartition, IntegersRunBesideFloatsOnlyWithUnitsOfTheirOwn) {
               (Cycles{0, 2, 4, 6, 7}));
 }
 
+TEST(SubPartition, SixtyFourBitIntegersTakeTwoPasses) {
+    EXPECT_EQ(
+        traced("add.u64 %rd1, 1, 2; add.u64 %rd2, 1, 2; add.u32 %r1, 1, 2;", {}).issue_cycles(),
+        (Cycles{0, 2, 4, 5}));
+}
+
 TEST(SubPartition, DualIssueNeedsIndependentInstructionsOnDifferentUnits) {
     const Outcome paired = traced(kMixed, {"sm.issue_width=2"});
     EXPECT_EQ(paired.issue_pcs(), (std::vector<Pc>{0, 2, 4}));

@@ -16,6 +16,9 @@ template <class T> T root(T a) { return std::sqrt(a); }
 template <class T> T negate(T a) { return -a; }
 template <class T> T absolute(T a) { return std::fabs(a); }
 template <class T> T host_fma(T a, T b, T c) { return std::fma(a, b, c); }
+template <class T> T product_plus(T a, T b, T c) { return a * b + c; }
+template <class T> T product_less(T a, T b, T c) { return a * b - c; }
+template <class T> T less_product(T a, T b, T c) { return c - a * b; }
 // clang-format on
 
 double portable_fma(double a, double b, double c) {
@@ -128,6 +131,12 @@ Handlers handlers_of_type(const Instruction& instruction) {
         case Opcode::Sqrt: return plain ? kVector<root<T>> : kScalar<unary<T>>;
         case Opcode::Copysign: return kScalar<copy_sign<typename fp::FormatOf<T>::Bits>>;
         case Opcode::Testp: return kScalar<classify<T>>;
+        case Opcode::Mad:
+            if (instruction.mode == Mode::None) {
+                return kVector<product_plus<T>>;
+            }
+            return instruction.mode == Mode::ProductLessAddend ? kVector<product_less<T>>
+                                                               : kVector<less_product<T>>;
         case Opcode::Fma:
             if constexpr (std::is_same_v<T, float>) {
                 return plain ? kVector<fp::fma_through_double, host_fma<T>> : kScalar<fused<T>>;

@@ -1,0 +1,161 @@
+// Pairs of PTX instructions that are one machine instruction.
+#include <algorithm>
+#include <optional>
+
+#include "lower/builder.h"
+#include "lower/control_flow.h"
+#include "lower/passes.h"
+
+namespace warpscope::ir {
+namespace {
+
+bool is_whole(Type type) {
+    return type == Type::U32 || type == Type::S32 || type == Type::U64 || type == Type::S64;
+}
+
+/// With two sources, one result and no modifier that changes the arithmetic.
+bool is_plain(const Operation& operation) {
+    const Instruction& form = operation.form;
+    return !form.saturate && !form.flush_to_zero && form.rounding == Rounding::None &&
+           form.source_type == Type::None && operation.sources[2].kind == Value::Kind::None &&
+           !operation.destinations[1].is_register();
+}
+
+class Fuser {
+public:
+    explicit Fuser(Function& function)
+        : function_(function),
+          uses_(function.registers.size()),
+          written_at_(function.registers.size(), kNoPc) {
+        for (const Operation& operation : function.code) {
+            for_each_use(operation, [this](Value value) { ++uses_[value.id]; });
+        }
+    }
+
+    /// Calls `fuse` on each operation, in order.
+    void sweep(void (Fuser::*fuse)(Operation&)) {
+        std::ranges::fill(written_at_, kNoPc);
+        for (const BasicBlock& block : find_blocks(function_)) {
+            block_begin_ = block.begin;
+            for (Pc pc = block.begin; pc < block.end; ++pc) {
+                (this->*fuse)(function_.code[pc]);
+                for_each_definition(function_.code[pc],
+                                    [&](Value value) { written_at_[value.id] = pc; });
+            }
+        }
+    }
+
+    void fuse_offset(Operation& access) {
+        constexpr std::int64_t kReach = 1 << 23;
+        const Operation* sum =
+            access.form.accesses_memory() ? producer_of(access.sources[0]) : nullptr;
+        if (sum == nullptr || sum->form.opcode != Opcode::Add || !is_whole(sum->form.type)) {
+            return;
+        }
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Value base = sum->sources[1 - side];
+            const std::optional<std::int64_t> addend = immediate(sum->sources[side]);
+            if (addend && *addend >= -kReach && *addend < kReach &&
+                function_.rows(base) == function_.rows(access.sources[0])) {
+                access.sources[0] = base;
+                access.form.offset =
+                    static_cast<std::int64_t>(static_cast<std::uint64_t>(access.form.offset) +
+                                              static_cast<std::uint64_t>(*addend));
+                return;
+            }
+        }
+    }
+
+    void fuse_product(Operation& sum) {
+        if ((sum.form.opcode != Opcode::Add && sum.form.opcode != Opcode::Sub) || !is_plain(sum)) {
+            return;
+        }
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Operation* product = producer_of(sum.sources[side]);
+            if (product != nullptr && (is_whole(sum.form.type) ? fuse_whole(sum, side, *product)
+                                                               : fuse_real(sum, side, *product))) {
+                return;
+            }
+        }
+    }
+
+private:
+    /// The plain operation that gave `value` in this block, if its sources still hold what they
+    /// did.
+    const Operation* producer_of(Value value) const {
+        const Pc pc = value.is_register() ? written_at_[value.id] : kNoPc;
+        if (pc == kNoPc || pc < block_begin_) {
+            return nullptr;
+        }
+        const Operation& producer = function_.code[pc];
+        bool intact = producer.unconditional() && is_plain(producer);
+        for_each_use(producer, [&](Value source) {
+            intact &= written_at_[source.id] == kNoPc || written_at_[source.id] < pc;
+        });
+        return intact ? &producer : nullptr;
+    }
+
+    std::optional<std::int64_t> immediate(Value value) const {
+        const Constant* constant =
+            value.kind == Value::Kind::Constant ? &function_.constants[value.id].constant : nullptr;
+        if (constant == nullptr || constant->kind != Constant::Kind::Immediate) {
+            return std::nullopt;
+        }
+        return constant->rows == 2 ? static_cast<std::int64_t>(constant->value)
+                                   : static_cast<std::int32_t>(constant->value);
+    }
+
+    bool fuse_whole(Operation& sum, std::size_t side, const Operation& product) {
+        const Instruction& form = product.form;
+        const unsigned bytes = size_of(sum.form.type);
+        const std::optional<std::int64_t> shift =
+            form.opcode == Opcode::Shl ? immediate(product.sources[1]) : std::nullopt;
+        const bool multiplies = form.opcode == Opcode::Mul && size_of(form.type) == 4 &&
+                                form.mode == (bytes == 8 ? Mode::Wide : Mode::Lo);
+        const bool shifts = shift && *shift >= 0 && *shift < 32 && size_of(form.type) == bytes;
+        if (sum.form.opcode != Opcode::Add || (!multiplies && !shifts)) {
+            return false;
+        }
+        const Value factor =
+            shifts ? Builder(function_, {}).constant(std::uint64_t{1} << *shift, bytes == 8 ? 2 : 1)
+                   : product.sources[1];
+        sum.sources = {product.sources[0], factor, sum.sources[1 - side]};
+        sum.form = {.opcode = Opcode::Mad,
+                    .type = shifts ? sum.form.type : form.type,
+                    .mode = shifts ? Mode::Lo : form.mode};
+        sum.source.text = shifts ? "mad.lo" + sum.source.text.substr(sum.source.text.rfind('.'))
+                                 : "mad" + product.source.text.substr(3);
+        return true;
+    }
+
+    /// ptxas makes these one fma. Here the product is still rounded, so that no value changes.
+    bool fuse_real(Operation& sum, std::size_t side, const Operation& product) {
+        const Type type = sum.form.type;
+        if ((type != Type::F32 && type != Type::F64) || product.form.opcode != Opcode::Mul ||
+            product.form.type != type || uses_[sum.sources[side].id] != 1) {
+            return false;
+        }
+        const Mode difference = side == 0 ? Mode::ProductLessAddend : Mode::AddendLessProduct;
+        sum.source.text = "mul." + sum.source.text;
+        sum.sources = {product.sources[0], product.sources[1], sum.sources[1 - side]};
+        sum.form = {.opcode = Opcode::Mad,
+                    .type = type,
+                    .mode = sum.form.opcode == Opcode::Add ? Mode::None : difference};
+        return true;
+    }
+
+    Function& function_;
+    std::vector<unsigned> uses_;
+    std::vector<Pc> written_at_;
+    Pc block_begin_ = 0;
+};
+
+}  // namespace
+
+void fuse_operations(Function& function) {
+    Fuser fuser(function);
+    fuser.sweep(&Fuser::fuse_offset);
+    fuser.sweep(&Fuser::fuse_product);
+}
+
+}  // namespace warpscope::ir
