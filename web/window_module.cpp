@@ -92,6 +92,7 @@ public:
         state.set("cycle", static_cast<double>(model_.view().cycle));
         state.set("error", model_.error());
         state.set("title", model_.view().whole.title);
+        state.set("printed", model_.explored().printed);
         return state;
     }
 

@@ -10,17 +10,32 @@ namespace {
 
 constexpr std::size_t kMaxTiles = 256;
 
-/// Workloads and presets are both TOML, so they are told apart by what they mention.
-bool looks_like_preset(const std::string& name, const std::string& bytes) {
+bool mentions(const std::string& bytes, std::string_view word) {
     try {
-        const std::string text = decode_text(bytes, name);
-        const auto mentions = [&text](const char* word) {
-            return text.find(word) != std::string::npos;
-        };
-        return !mentions("[[launch") && (mentions("extends") || mentions("[sm]"));
+        return decode_text(bytes, "").find(word) != std::string::npos;
     } catch (const InputError&) {
         return false;  // Loading it as a workload will say what is wrong.
     }
+}
+
+/// Workloads and presets are both TOML, so they are told apart by what they mention.
+bool looks_like_preset(const std::string& bytes) {
+    return !mentions(bytes, "[[launch") && (mentions(bytes, "extends") || mentions(bytes, "[sm]"));
+}
+
+/// Whether the GPU file `child` leads to `base`, as far as the names that they mention tell.
+bool is_extended(const std::string& base, const std::string& child,
+                 const std::map<std::string, std::string>& files) {
+    std::vector<std::string> reached = {child};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        for (const auto& [name, bytes] : files) {
+            if (has_extension(name, ".toml") && std::ranges::count(reached, name) == 0 &&
+                mentions(files.at(reached[i]), file_name(name))) {
+                reached.push_back(name);
+            }
+        }
+    }
+    return std::ranges::count(reached, base) != 0;
 }
 
 }  // namespace
@@ -47,13 +62,22 @@ void Model::reload(protocol::Load setup) {
 void Model::open(const std::map<std::string, std::string>& files, bool keep) {
     protocol::Load setup = setup_;
     bool any_toml = false;
+    if (keep) {
+        setup.files = files;
+        setup.files.insert(setup_.files.begin(), setup_.files.end());
+    }
     for (const auto& [name, bytes] : files) {
-        if (keep) {
-            setup.files[name] = bytes;
+        if (!has_extension(name, ".toml")) {
+            continue;
         }
-        if (has_extension(name, ".toml")) {
-            (looks_like_preset(name, bytes) ? setup.gpu : setup.input) = name;
-            any_toml = true;
+        any_toml = true;
+        // A GPU that is opened for the chosen one to extend does not replace it.
+        const auto& known = keep ? setup.files : files;
+        const auto chosen = known.find(setup.gpu);
+        if (!looks_like_preset(bytes)) {
+            setup.input = name;
+        } else if (chosen == known.end() || !is_extended(name, chosen->first, known)) {
+            setup.gpu = name;
         }
     }
     // Other files add to an open workload. Without one, loading them explains what is missing.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "widgets/widgets.h"
 
@@ -40,12 +42,14 @@ void draw_rows(const Summary& so_far, const Summary& whole) {
     if (!begin_figures("Figures")) {
         return;
     }
-    for (std::size_t i = 0; i < so_far.rows.size(); ++i) {
-        const SummaryRow& row = so_far.rows[i];
+    // Some rows appear only once a launch has used their part, so the two lists may differ.
+    for (const SummaryRow& row : whole.rows.empty() ? so_far.rows : whole.rows) {
+        const auto earlier = std::ranges::find(so_far.rows, row.label, &SummaryRow::label);
         ImGui::TableNextColumn();
         text(row.label);
         tooltip(row.meaning);
-        draw_figures(row.label, row.value, whole.rows.empty() ? kPending : whole.rows[i].value);
+        draw_figures(row.label, earlier == so_far.rows.end() ? "-" : earlier->value,
+                     whole.rows.empty() ? kPending : row.value);
     }
     ImGui::EndTable();
 }
@@ -66,12 +70,25 @@ void draw_stalls(const Summary& so_far, const Summary& whole) {
     ImGui::EndTable();
 }
 
+void draw_output(const std::string& printed) {
+    if (!printed.empty() &&
+        ImGui::CollapsingHeader("Printed by the run", ImGuiTreeNodeFlags_DefaultOpen)) {
+        constexpr long kMostLines = 8;
+        const long lines = std::min<long>(std::ranges::count(printed, '\n') + 1, kMostLines);
+        ImGui::BeginChild("printed", {0, static_cast<float>(lines) * ImGui::GetTextLineHeight()});
+        wrapped_text(printed);
+        ImGui::EndChild();
+        probe("printed", printed);
+    }
+}
+
 }  // namespace
 
 void draw_results_panel(const Model& model) {
     const protocol::View& view = model.view();
+    draw_output(model.explored().printed);
     if (view.so_far.rows.empty()) {
-        text("No results yet.", kMuted);
+        wrapped_text(view.so_far.title.empty() ? "No results yet." : view.so_far.title, kMuted);
         return;
     }
     wrapped_text(view.launch == 0

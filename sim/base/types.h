@@ -32,6 +32,25 @@ using Line = std::uint32_t;
 /// Bit n stands for sector n of a line.
 using SectorMask = std::uint8_t;
 inline constexpr SectorMask kAllSectors = 0xf;
+/// Bit n stands for four-byte word n of a line.
+using WordMask = std::uint32_t;
+
+/// The sectors that have all their words among `words`.
+constexpr SectorMask whole_sectors(WordMask words) {
+    unsigned whole = 0;
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        whole |= ((words >> (8 * sector)) & 0xff) == 0xff ? 1U << sector : 0;
+    }
+    return static_cast<SectorMask>(whole);
+}
+
+constexpr WordMask words_of(SectorMask sectors) {
+    WordMask words = 0;
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        words |= ((sectors >> sector) & 1) != 0 ? 0xffU << (8 * sector) : 0;
+    }
+    return words;
+}
 
 /// Device memory lies below these, so that code and local memory have lines of their own.
 inline constexpr Line kFirstCodeLine = Line{1} << 30;

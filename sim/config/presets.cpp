@@ -13,6 +13,8 @@
 namespace warpscope {
 namespace {
 
+constexpr unsigned kMaxExtendedFiles = 16;
+
 std::string as_typed(const TomlFile& file, const std::string& key, const toml::node& node) {
     if (const auto* number = node.as_integer()) {
         return std::to_string(number->get());
@@ -64,23 +66,38 @@ GpuConfig load_preset_at(std::string_view name, const SourceLocation& where) {
     return parse_preset(file->text, path);
 }
 
-}  // namespace
+GpuConfig parse_file(std::string_view bytes, const std::string& file, const FileReader& read_file,
+                     unsigned depth);
 
-std::vector<std::string> preset_names() {
-    return embedded_toml_names("gpus/");
+GpuConfig load_base(const TomlFile& toml, const toml::node& node, const FileReader& read_file,
+                    unsigned depth) {
+    const std::string name = toml.string(node, "extends");
+    if (!read_file || !names_a_file(name)) {
+        return load_preset_at(name, toml.where(node));
+    }
+    if (depth == kMaxExtendedFiles) {
+        toml.fail(node,
+                  fmt::format("these files extend each other in a circle, or more than {} deep",
+                              kMaxExtendedFiles));
+    }
+    const std::string path = path_beside(toml.file(), name);
+    std::string bytes;
+    try {
+        bytes = read_file(path);
+    } catch (const InputError& error) {
+        toml.fail(node, fmt::format("{}: {}", path, error.cause()));
+    }
+    return parse_file(bytes, path, read_file, depth + 1);
 }
 
-GpuConfig load_preset(std::string_view name) {
-    return load_preset_at(name, {});
-}
-
-GpuConfig parse_preset(std::string_view bytes, const std::string& file) {
+GpuConfig parse_file(std::string_view bytes, const std::string& file, const FileReader& read_file,
+                     unsigned depth) {
     const TomlFile toml(bytes, file);
     toml.check_format();
     GpuConfig config;
     const toml::node* base = toml.root().get("extends");
     if (base != nullptr) {
-        config = load_preset_at(toml.string(*base, "extends"), toml.where(*base));
+        config = load_base(toml, *base, read_file, depth);
     }
     const std::string_view name = file_name(file);
     config.name = name.substr(0, name.rfind('.'));
@@ -102,6 +119,21 @@ GpuConfig parse_preset(std::string_view bytes, const std::string& file) {
     }
     validate(config, assignments);
     return config;
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+    return embedded_toml_names("gpus/");
+}
+
+GpuConfig load_preset(std::string_view name) {
+    return load_preset_at(name, {});
+}
+
+GpuConfig parse_preset(std::string_view bytes, const std::string& file,
+                       const FileReader& read_file) {
+    return parse_file(bytes, file, read_file, 0);
 }
 
 }  // namespace warpscope

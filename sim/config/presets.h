@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/paths.h"
 #include "config/gpu_config.h"
 
 namespace warpscope {
@@ -14,7 +15,8 @@ std::vector<std::string> preset_names();
 /// Throws InputError for an unknown name.
 GpuConfig load_preset(std::string_view name);
 
-/// `bytes` is the file as saved. Throws InputError.
-GpuConfig parse_preset(std::string_view bytes, const std::string& file);
+/// `bytes` is the file as saved. With `read_file`, it may extend another file. Throws InputError.
+GpuConfig parse_preset(std::string_view bytes, const std::string& file,
+                       const FileReader& read_file = {});
 
 }  // namespace warpscope

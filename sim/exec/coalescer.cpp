@@ -103,12 +103,17 @@ ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes
     return bytes;
 }
 
-SectorMask whole_sectors(const ByteMask& bytes) {
-    unsigned whole = 0;
+WordMask whole_words(const ByteMask& bytes) {
+    WordMask words = 0;
     for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-        whole |= bytes[sector] == ~0U ? 1U << sector : 0;
+        // One bit in four, and then those eight side by side.
+        std::uint32_t whole = bytes[sector] & bytes[sector] >> 1;
+        whole &= whole >> 2 & 0x11111111;
+        whole = (whole | whole >> 3) & 0x03030303;
+        whole = (whole | whole >> 6) & 0x000f000f;
+        words |= ((whole | whole >> 12) & 0xff) << (8 * sector);
     }
-    return static_cast<SectorMask>(whole);
+    return words;
 }
 
 unsigned most_on_one_address(const Row& offsets, LaneMask lanes) {

@@ -13,8 +13,8 @@ struct LineAccess {
     Line line;
     LaneMask lanes;
     SectorMask sectors;
-    SectorMask whole_sectors;  ///< Those in which a store writes every byte.
-    std::uint8_t repeats;      ///< For an atomic, the most lanes on one address.
+    std::uint8_t repeats;  ///< For an atomic, the most lanes on one address.
+    WordMask words;        ///< Those that a store writes in full.
 };
 
 /// What a memory instruction gives the load/store unit to do.
@@ -55,7 +55,7 @@ void coalesce_half_warps(Line first_line, const Row& offsets, LaneMask lanes, un
 void list_addresses(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic);
 
 ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes);
-SectorMask whole_sectors(const ByteMask& bytes);
+WordMask whole_words(const ByteMask& bytes);
 
 /// The most of `lanes`, all in one line, that have the same offset.
 unsigned most_on_one_address(const Row& offsets, LaneMask lanes);

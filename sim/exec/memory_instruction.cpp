@@ -130,7 +130,7 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
             counters.atomic_conflicts += access.repeats - 1U;
         } else if (instruction_.opcode == Opcode::Store) {
             const ByteMask bytes = bytes_touched(low_, access.lanes, size);
-            access.whole_sectors = whole_sectors(bytes);
+            access.words = whole_words(bytes);
             if (!deferred) {
                 std::byte* line = log.write(context_.memory, access.line, bytes);
                 store(instruction_, {line, low_, access.lanes, kLineBytes - 1}, registers_);
@@ -199,8 +199,7 @@ void MemoryInstruction::add_local_traffic(LaneMask lanes) {
         coalesce(first_line, offsets, lanes, traffic);
         if (instruction_.opcode == Opcode::Store && bytes >= kWordBytes) {
             for (LineAccess& access : traffic.lines_from(first)) {
-                access.whole_sectors =
-                    whole_sectors(bytes_touched(offsets, access.lanes, kWordBytes));
+                access.words = whole_words(bytes_touched(offsets, access.lanes, kWordBytes));
             }
         }
     }

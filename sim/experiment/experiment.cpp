@@ -18,10 +18,6 @@ constexpr const char* kCompileFirst =
     "Warpscope does not compile CUDA C yet. Run 'nvcc -ptx -lineinfo' on it, and name the PTX as "
     "the source of a workload file";
 
-bool names_a_file(std::string_view name) {
-    return name.find_first_of("./\\") != std::string_view::npos;
-}
-
 std::string read_example_file(const std::string& path) {
     const EmbeddedFile* file = find_embedded("examples/" + path);
     if (file == nullptr) {
@@ -71,12 +67,6 @@ void locate_input(const std::string& input, const FileReader& read_file, Experim
 
 }  // namespace
 
-std::string path_beside(const std::string& base, std::string path) {
-    std::ranges::replace(path, '\\', '/');
-    const bool absolute = path.starts_with('/') || path.find(":/") == 1;
-    return absolute ? path : base.substr(0, base.size() - file_name(base).size()) + path;
-}
-
 const Allocation& Experiment::buffer(std::string_view name) const {
     std::vector<std::string> names;
     for (const Allocation& candidate : buffers) {
@@ -102,8 +92,8 @@ std::optional<std::string> Experiment::source_text(const std::string& path) cons
 
 GpuConfig prepare_gpu(const std::string& gpu, const std::vector<std::string>& set,
                       const FileReader& read_file) {
-    GpuConfig config =
-        names_a_file(gpu) ? parse_preset(or_refuse(read_file)(gpu), gpu) : load_preset(gpu);
+    GpuConfig config = names_a_file(gpu) ? parse_preset(or_refuse(read_file)(gpu), gpu, read_file)
+                                         : load_preset(gpu);
     std::vector<Assignment> assignments(set.size());
     std::ranges::transform(set, assignments.begin(), parse_assignment);
     apply_settings(config, assignments);

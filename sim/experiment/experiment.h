@@ -1,21 +1,15 @@
 // From what a user chose (an input, a GPU, settings) to something that can run.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/paths.h"
 #include "gpu/gpu.h"
 
 namespace warpscope {
-
-/// Returns a file's bytes, or throws InputError. The core itself never touches a file system.
-using FileReader = std::function<std::string(const std::string& path)>;
-
-/// `path` as the file `base` means it.
-std::string path_beside(const std::string& base, std::string path);
 
 struct ExperimentRequest {
     std::string input;                  ///< A built-in example's name, or a workload file's path.

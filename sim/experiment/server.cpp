@@ -16,6 +16,11 @@ constexpr double kReportSeconds = 0.05;
 constexpr std::size_t kMaxShownSourceBytes = std::size_t{4} << 20;
 constexpr std::size_t kMaxShownOutputBytes = 16384;
 
+std::string start_of(std::string_view printed) {
+    return std::string(printed.substr(0, kMaxShownOutputBytes)) +
+           (printed.size() > kMaxShownOutputBytes ? "\n[The rest is in the JSON result.]" : "");
+}
+
 /// A browser gives dropped files no folders, so they are matched by name alone.
 FileReader with_opened_files(std::map<std::string, std::string> files, FileReader fallback) {
     return [files = std::make_shared<decltype(files)>(std::move(files)),
@@ -188,7 +193,7 @@ void Server::explore(Run& run) {
     const Progress progress = gpu.progress();
     Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks),
                          gpu.status()};
-    explored.printed = run.end_reported ? gpu.printed().substr(0, kMaxShownOutputBytes) : "";
+    explored.printed = run.end_reported ? start_of(gpu.printed()) : "";
     if (gpu.status() == RunStatus::Faulted) {
         explored.fault = gpu.fault().text();
     } else if (gpu.status() == RunStatus::Finished) {

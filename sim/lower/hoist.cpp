@@ -11,19 +11,18 @@ namespace {
 
 /// Bounds the quadratic search for dependences.
 constexpr std::size_t kMaxRegion = 128;
-/// Rows that may be computed ahead of their turn. It bounds what hoisting adds to a thread's
-/// registers.
-constexpr unsigned kMaxRowsAhead = 16;
-
 /// Rough figures that hold for any GPU, since they only rank instructions.
+constexpr unsigned kArithmeticLatency = 4;
+constexpr unsigned kMemoryLatency = 200;
+
 unsigned latency_of(const Instruction& form) {
     if (form.opcode == Opcode::Texture) {
-        return 200;
+        return kMemoryLatency;
     }
     if (form.opcode != Opcode::Load || form.space == Space::Parameter) {
-        return 4;
+        return kArithmeticLatency;
     }
-    return form.space == Space::Shared || form.space == Space::Constant ? 24 : 200;
+    return form.space == Space::Shared || form.space == Space::Constant ? 24 : kMemoryLatency;
 }
 
 /// Nothing moves across an instruction that other lanes, other warps or a clock can observe.
@@ -77,12 +76,14 @@ struct Node {
     unsigned path = 0;  ///< The longest distance to the region's end.
     unsigned rows = 0;
     bool placed = false;
+    bool slow = false;
 };
 
 std::vector<Node> build_graph(const Function& function, std::span<const Operation> region) {
     std::vector<Node> nodes(region.size());
     for (std::size_t i = region.size(); i-- > 0;) {
         nodes[i].path = latency_of(region[i].form);
+        nodes[i].slow = nodes[i].path == kMemoryLatency;
         for_each_definition(region[i], [&](Value value) { nodes[i].rows += function.rows(value); });
         for (std::size_t j = i + 1; j < region.size(); ++j) {
             if (const unsigned gap = distance(region[i], region[j]); gap > 0) {
@@ -108,12 +109,17 @@ unsigned rows_ahead(const std::vector<Node>& nodes, std::size_t first) {
     return rows;
 }
 
-std::size_t choose(const std::vector<Node>& nodes, std::size_t first, unsigned time) {
-    if (rows_ahead(nodes, first) >= kMaxRowsAhead) {
+std::size_t choose(const std::vector<Node>& nodes, std::size_t first, unsigned time,
+                   unsigned most_ahead) {
+    if (rows_ahead(nodes, first) >= most_ahead) {
         return first;
     }
+    // A load goes as soon as its address is placed, so that addresses do not use up the rows.
     const auto cost = [&](std::size_t i) {
-        return std::tuple(std::max(time, nodes[i].earliest), ~nodes[i].path);
+        return std::tuple(nodes[i].slow && nodes[i].earliest <= time + kArithmeticLatency
+                              ? 0
+                              : std::max(time, nodes[i].earliest) + 1,
+                          ~nodes[i].path);
     };
     std::size_t best = first;
     for (std::size_t i = first + 1; i < nodes.size(); ++i) {
@@ -124,13 +130,13 @@ std::size_t choose(const std::vector<Node>& nodes, std::size_t first, unsigned t
     return best;
 }
 
-void schedule(const Function& function, std::span<Operation> region) {
+void schedule(const Function& function, std::span<Operation> region, unsigned most_ahead) {
     std::vector<Node> nodes = build_graph(function, region);
     std::vector<Operation> order;
     order.reserve(region.size());
     unsigned time = 0;
     for (std::size_t first = 0; first < nodes.size();) {
-        const std::size_t chosen = choose(nodes, first, time);
+        const std::size_t chosen = choose(nodes, first, time, most_ahead);
         time = std::max(time, nodes[chosen].earliest);
         for (const auto& [successor, gap] : nodes[chosen].successors) {
             --nodes[successor].waiting_for;
@@ -148,7 +154,7 @@ void schedule(const Function& function, std::span<Operation> region) {
 
 }  // namespace
 
-void hoist_loads(Function& function) {
+void hoist_loads(Function& function, unsigned most_ahead) {
     for (const BasicBlock& block : find_blocks(function)) {
         for (Pc begin = block.begin; begin < block.end;) {
             Pc end = begin;
@@ -156,7 +162,7 @@ void hoist_loads(Function& function) {
                    !is_pinned(function.code[end].form)) {
                 ++end;
             }
-            schedule(function, std::span(function.code).subspan(begin, end - begin));
+            schedule(function, std::span(function.code).subspan(begin, end - begin), most_ahead);
             begin = std::max(end, begin + 1);
         }
     }

@@ -31,13 +31,21 @@ std::uint32_t register_limit(const ptx::Function& entry, const LowerOptions& opt
     return limit;
 }
 
+/// ptxas hoists as far as 32 registers allow, since a full SM has that many for each thread. Where
+/// a kernel needs more anyway it adds a few, but never so many that they spill.
 void optimise(ir::Function& function, const Kernel& kernel, std::uint32_t rows) {
+    constexpr std::uint32_t kFreeRows = 32 - ir::kReservedRegisters;
     ir::fold_constants(function, kernel);
     ir::coalesce_moves(function);
-    std::vector<ir::Operation> in_order = function.code;
-    ir::hoist_loads(function);
-    if (ir::peak_rows(function) > rows) {  // Early loads are not worth a spill.
-        function.code = std::move(in_order);
+    const std::vector<ir::Operation> in_order = function.code;
+    const std::uint32_t needed = ir::peak_rows(function);
+    const std::uint32_t allowed = std::min(rows, needed + 4 <= kFreeRows ? kFreeRows : needed + 16);
+    for (const unsigned most_ahead : {24, 16, 8, 3}) {
+        ir::hoist_loads(function, most_ahead);
+        if (ir::peak_rows(function) <= allowed) {
+            return;
+        }
+        function.code = in_order;
     }
 }
 

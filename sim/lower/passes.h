@@ -13,8 +13,9 @@ void fold_constants(Function& function, const Kernel& kernel);
 /// sum of a register and a constant with the access that it addresses. Part of `fold_constants`.
 void fuse_operations(Function& function);
 
-/// Reorders each basic block so that loads start early and their latencies overlap.
-void hoist_loads(Function& function);
+/// Reorders each basic block so that loads start early and their latencies overlap. About
+/// `most_ahead` rows may be computed ahead of their turn.
+void hoist_loads(Function& function, unsigned most_ahead);
 
 /// Gives both sides of a move one register wherever their values never conflict.
 void coalesce_moves(Function& function);

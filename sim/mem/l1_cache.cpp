@@ -81,8 +81,8 @@ L1Cache::Outcome L1Cache::pass_on(const Packet& request, RequestQueue& queue,
         if (TagArray::Way* way = tags_.find(request.line)) {
             tags_.invalidate(*way);
         }
-    } else if (config_.write_allocate && request.whole_sectors != 0) {
-        allocate(request, queue, counters).valid |= request.whole_sectors;
+    } else if (config_.write_allocate && whole_sectors(request.words) != 0) {
+        allocate(request, queue, counters).valid |= whole_sectors(request.words);
     }
     queue.push(request);
     return Outcome::Sent;
@@ -96,9 +96,9 @@ TagArray::Way& L1Cache::allocate(const Packet& cause, RequestQueue& queue,
         ++counters.write_backs;
         queue.push({.time = cause.time,
                     .line = evicted.line,
+                    .words = words_of(evicted.dirty),
                     .kind = Packet::Kind::WriteBack,
                     .sectors = evicted.dirty,
-                    .whole_sectors = evicted.dirty,
                     .launch = cause.launch});
     }
     return way;

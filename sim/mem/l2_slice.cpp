@@ -155,14 +155,21 @@ bool L2Slice::read(const Packet& request, Line line, Cycle now, Counters& counte
     return true;
 }
 
-/// A store fetches nothing. A sector written in part stays invalid until a read brings the rest.
+/// A store fetches nothing. A sector written in part stays invalid until a read, or other stores,
+/// bring the rest.
 void L2Slice::write(const Packet& request, Line line, CacheCounters& counters) {
     TagArray::Way& way = allocate(line, request.launch, counters);
     const unsigned present = request.sectors & (way.valid | way.dirty);
     counters.hits += count_sectors(present);
     counters.misses += count_sectors(request.sectors & ~present);
-    way.valid |= request.whole_sectors;
+    way.valid |= whole_sectors(request.words);
     way.dirty |= request.sectors;
+    if ((request.sectors & ~way.valid) != 0) {
+        WordMask* earlier = partly_written_.find(line);
+        WordMask& words = earlier != nullptr ? *earlier : partly_written_.insert(line, 0);
+        words |= request.words;
+        way.valid |= whole_sectors(words);
+    }
     bring_near(request, line);
 }
 
@@ -185,6 +192,7 @@ TagArray::Way& L2Slice::allocate(Line line, LaunchTag launch, CacheCounters& cou
     TagArray::Way evicted;
     TagArray::Way& way = tags_.allocate(line, evicted);
     if (evicted.dirty != 0) {
+        forget_words(evicted.line);
         ++counters.write_backs;
         send_to_dram(
             {.line = evicted.line, .sectors = evicted.dirty, .write = true, .launch = launch});
@@ -195,6 +203,13 @@ TagArray::Way& L2Slice::allocate(Line line, LaunchTag launch, CacheCounters& cou
 void L2Slice::warm(Line line) {
     TagArray::Way evicted;
     tags_.allocate(map_.within_slice(line), evicted).valid = kAllSectors;
+    forget_words(evicted.line);
+}
+
+void L2Slice::forget_words(Line line) {
+    if (line != TagArray::Way{}.line && partly_written_.find(line) != nullptr) {
+        partly_written_.erase(line);
+    }
 }
 
 void L2Slice::send_to_dram(DramRequest request) {
@@ -219,7 +234,7 @@ DramRequest L2Slice::take_dram_request() {
 std::size_t L2Slice::footprint() const {
     return sizeof *this + tags_.footprint() + mshrs_.footprint() + to_dram_.footprint() +
            fills_.footprint() + replies_.footprint() + 2 * near_[0].footprint() +
-           bypassing_.footprint();
+           bypassing_.footprint() + partly_written_.footprint();
 }
 
 }  // namespace warpscope

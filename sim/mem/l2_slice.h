@@ -50,6 +50,7 @@ private:
     void write(const Packet& request, Line line, CacheCounters& counters);
     bool bring_near(const Packet& request, Line line);
     TagArray::Way& allocate(Line line, LaunchTag launch, CacheCounters& counters);
+    void forget_words(Line line);
     void send_to_dram(DramRequest request);
     void reply(Packet request, Cycle now);
 
@@ -63,6 +64,7 @@ private:
     /// In a divided L2, what each side has used lately, and so finds in its own half.
     std::array<TagArray, 2> near_;
     Pool<Packet> bypassing_;
+    LineMap<WordMask> partly_written_;
     MshrTable<Packet> mshrs_;
     Ring<DramRequest> to_dram_;
     Ring<Fill> fills_;

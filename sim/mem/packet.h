@@ -24,15 +24,15 @@ struct Packet {
     Line line = 0;
     std::uint32_t token = 0;   ///< The SM's name for the instruction that it serves.
     std::uint32_t waited = 0;  ///< Cycles at the sender's port.
+    WordMask words = 0;        ///< Those that a store writes in full.
     std::uint16_t from = 0;
     std::uint16_t to = 0;
     Kind kind = Kind::Fill;
     SectorMask sectors = 0;
-    SectorMask whole_sectors = 0;  ///< Those in which a store writes every byte.
-    std::uint8_t repeats = 0;      ///< For an atomic, the most lanes on one address.
+    bool far = false;          ///< A reply from the other half of the L2.
+    std::uint8_t repeats = 0;  ///< For an atomic, the most lanes on one address.
     std::uint8_t flits = 0;
     LaunchTag launch = 0;
-    bool far = false;  ///< A reply from the other half of the L2.
 
     bool writes() const { return kind == Kind::Store || kind == Kind::WriteBack; }
     /// No instruction need be waiting for it.

@@ -78,9 +78,9 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
         cycles += ends_cycle ? 1 : 0;
         pipe.queue.push({.packet = {.line = line.line,
                                     .token = token,
+                                    .words = line.words,
                                     .kind = kind_of(unit, instruction, traffic, line.line),
                                     .sectors = line.sectors,
-                                    .whole_sectors = line.whole_sectors,
                                     .repeats = line.repeats,
                                     .launch = access.launch},
                          .cycles = ends_cycle});

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
-import { faults, json, kernelFiles, native, root, withoutHost } from "../e2e/support.js";
+import { faults, featureFiles, featureOutput, json, kernelFiles, native, root, withoutHost } from "../e2e/support.js";
 import { screenshotPath, Widgets } from "./widgets.js";
 
 /** Serves all of build/, so that the site is not at the root. */
@@ -120,6 +120,17 @@ test("a divergent warp shows its lanes and its stack", async (t) => {
     await widgets.expect("stack", "2");
     await widgets.expect("warp_state", "dependency");
     assert.equal(await page.evaluate(() => document.querySelector("canvas").width), 2 * 1366);
+});
+
+test("what a kernel prints is shown, among copies and streams", async (t) => {
+    const { page, widgets, api } = await visit(t, "?gpu=a100");
+    await open(page, featureFiles());
+    await widgets.expect("printed", featureOutput);
+    const { launches } = await api("run");
+    assert.equal(await page.textContent("#printed"), featureOutput);
+    await api("seek", launches[4].start_cycle + launches[4].cycles - 50);
+    await widgets.expect("launch", "pipelined <<<1, 32>>> in stream 1");
+    await page.screenshot({ path: screenshotPath("page-streams.png") });
 });
 
 test("mistakes and faults are messages, and the page lives on", async (t) => {

@@ -95,6 +95,20 @@ TEST(Presets, AFileCanExtendABuiltInOne) {
     EXPECT_EQ(config.l2.size_bytes, 768U * 1024);
 }
 
+TEST(Presets, AFileExtendsAnotherBesideIt) {
+    const std::map<std::string, std::string> files = {
+        {"dir/top.toml", "extends = 'sub/base.toml'\nsm.count = 7"},
+        {"dir/sub/base.toml", "extends = 'mini'\nsm.count = 3\nl1.mshrs = 5"},
+        {"loop.toml", "\nextends = 'loop.toml'"}};
+    const FileReader reader = [&](const std::string& path) { return files.at(path); };
+    const GpuConfig config = prepare_gpu("dir/top.toml", {}, reader);
+    EXPECT_EQ(config.name, "top");
+    EXPECT_EQ(config.sm.count, 7U);
+    EXPECT_EQ(config.l1.mshrs, 5U);
+    EXPECT_TRUE(contains(error_of([&] { prepare_gpu("loop.toml", {}, reader); }),
+                         "loop.toml:2:11: error: these files extend each other in a circle"));
+}
+
 TEST(Presets, MistakesHaveTheirLine) {
     EXPECT_TRUE(contains(preset_refusal("extends = 'mini'\n[sm]\ncount = 0"),
                          "g.toml:3:9: error: sm.count must be"));

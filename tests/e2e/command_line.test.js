@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 
-import { call, faults, folderWith, json, kernelFiles, native, root, wasm } from "./support.js";
+import { call, faults, featureFiles, featureOutput, folderWith, json, kernelFiles, native, root, wasm } from "./support.js";
 
 function assertFails(build, args, files, status, message) {
     const result = call(build, args, folderWith(files));
@@ -45,6 +45,28 @@ for (const [name, build] of Object.entries({ native, wasm })) {
             assert.deepEqual(readFileSync(join(folder, "out.bin")), Buffer.from(expected.buffer));
         });
 
+        test("what a kernel prints goes to standard output, or into the JSON", () => {
+            const folder = folderWith(featureFiles());
+            const { status, stdout } = call(build, ["run", "w.toml"], folder);
+            assert.equal(status, 0);
+            assert.ok(stdout.startsWith(featureOutput), stdout);
+            const result = json(build, ["run", "w.toml"], folder);
+            assert.equal(result.stdout, featureOutput);
+            assert.deepEqual(
+                result.copies.map(({ to, bytes, stream }) => [to, bytes, stream]),
+                [["device", 16384, 1], ["host", 16384, 0]],
+            );
+        });
+
+        test("--dram-trace lists a read command for each burst that was read", () => {
+            const folder = folderWith({});
+            const args = "run reduce --gpu mini --set dram.burst_bytes=32 --dram-trace t.csv";
+            const { dram } = json(build, args.split(" "), folder).launches[0];
+            const trace = readFileSync(join(folder, "t.csv"), "utf8");
+            assert.match(trace, /^channel,clock,command,bank,row\n/);
+            assert.equal(32 * trace.match(/,RD,/g).length, dram.read_bytes);
+        });
+
         test("bad input exits with 2, and says where and why", () => {
             const good = kernelFiles("ret;");
             for (const [args, files, message] of [
@@ -79,6 +101,7 @@ for (const [name, build] of Object.entries({ native, wasm })) {
                 ],
                 ["run vecadd --gpu voodoo", {}, /unknown GPU 'voodoo'/],
                 ["run vecadd --set sm.cores=1", {}, /unknown setting 'sm.cores'/],
+                ["run vecadd --gpu v100 --set sm.max_threads=1000", {}, /sm.max_threads.*multiple of 32/],
                 ["run vecadd --threads -1", {}, /--threads takes a whole number/],
                 ["run vecadd --dump d=out.bin", {}, /unknown buffer 'd'/],
                 ["run vecadd --fast", {}, /--fast/],
@@ -172,7 +195,7 @@ test("compare has a row for each input and scheduler", () => {
 test("list names what is built in", () => {
     const names = (what) =>
         json(native, ["list", what]).map(({ name, summary }) => summary && name);
-    assert.deepEqual(names("gpus"), ["gtx480", "mini", "rtx3090"]);
+    assert.deepEqual(names("gpus"), "a100 g80 gtx480 gtx980 h100 mini rtx3070 rtx3090 v100".split(" "));
     assert.deepEqual(names("schedulers"), ["frfcfs", "gto", "random", "rr"]);
     assert.equal(names("examples").length, 8);
     assert.ok(names("settings").includes("sm.count"));

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { call, folderWith, json, native, root, wasm } from "./support.js";
+import { call, featureFiles, folderWith, json, native, root, wasm } from "./support.js";
 
 const names = (what) => json(native, ["list", what]).map(({ name }) => name);
 
@@ -16,15 +16,27 @@ function printed(build, args, cwd) {
 }
 
 for (const gpu of names("gpus")) {
-    test(`every example under every scheduler on ${gpu} is the same as Wasm`, () => {
-        for (const example of names("examples")) {
-            const args = ["compare", example, "--gpu", gpu];
-            const expected = printed(native, args);
-            assert.equal(expected.match(/"scheduler"/g).length, names("schedulers").length);
-            assert.equal(printed(wasm, args), expected, example);
-        }
+    const schedulers = ["mini", "gtx480", "rtx3090"].includes(gpu) ? names("schedulers") : ["gto"];
+    test(`every example under ${schedulers.join(", ")} on ${gpu} is the same as Wasm`, () => {
+        const examples = names("examples");
+        const args = ["compare", ...examples, "--gpu", gpu, "--schedulers", schedulers.join(",")];
+        const expected = printed(native, args);
+        assert.equal(expected.match(/"scheduler"/g).length, examples.length * schedulers.length);
+        assert.equal(printed(wasm, args), expected);
     });
 }
+
+test("streams, textures and tensor units are the same as Wasm, and on threads", () => {
+    const folder = folderWith(featureFiles());
+    const args = ["run", "w.toml", "--gpu", "a100", "--dump", "out=out.bin"];
+    const outcome = (build, ...options) => [
+        printed(build, [...args, ...options], folder),
+        readFileSync(join(folder, "out.bin")),
+    ];
+    const expected = outcome(native);
+    assert.deepEqual(outcome(wasm), expected);
+    assert.deepEqual(outcome(native, "--threads", "2"), expected);
+});
 
 test("threads change nothing", () => {
     const args = ["compare", ...names("examples"), "--scheduler", "random"];

@@ -1,6 +1,6 @@
 // What the tests of whole programs share.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -60,6 +60,40 @@ args = ["data"]
 ${launch}`,
     };
 }
+
+/** Copies, two streams, a texture, printf, recursion, halves, asynchronous copies and wmma. */
+export function featureFiles() {
+    const launch = (kernel, stream, ...args) => `[[launch]]
+kernel = "${kernel}"
+grid = [1]
+block = [32]
+stream = ${stream}
+args = ${JSON.stringify(args)}`;
+    return {
+        "ampere.ptx": readFileSync(join(root, "tests/data/ampere.ptx")),
+        "w.toml": `source = "ampere.ptx"
+[buffers]
+out = { type = "i32", count = 4096, init = "iota" }
+other = { type = "i32", count = 4096 }
+pixels = { type = "f32", count = 16, init = "iota" }
+[textures]
+image = { buffer = "pixels", width = 4, filter = "linear" }
+row = { buffer = "out" }
+[[copy]]
+buffer = "out"
+to = "device"
+stream = 1
+${launch("prints", 2, "other")}
+${launch("sampled", 1, "other", "image", "row")}
+${["recursion", "halves", "pipelined", "f16_16x16x16"].map((name) => launch(name, 1, "out")).join("\n")}
+[[copy]]
+buffer = "out"
+to = "host"`,
+    };
+}
+
+/** What the first of those launches prints. */
+export const featureOutput = "0 is even,  0.00 1099511627776\n1 is odd,  0.25 1099511627776\n";
 
 export const faults = {
     "out-of-bounds store": "st.global.u32 [a+4], t;",

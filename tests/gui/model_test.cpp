@@ -64,6 +64,18 @@ TEST_F(Window, StepsBothWaysAndStopsAtTheEnds) {
     EXPECT_EQ(model_.view().cycle, 0U);
 }
 
+TEST_F(Window, OfGpuFilesThatExtendEachOtherTheLastIsChosen) {
+    model_.open({{"a.toml", "extends = 'z.toml'\nsm.count = 5"}, {"z.toml", "extends = 'm.toml'"}},
+                true);
+    settle();
+    EXPECT_TRUE(
+        contains(model_.error(), "z.toml:1:11: error: m.toml: this file has not been opened"));
+    model_.open({{"m.toml", "extends = 'mini'\nsm.count = 3"}}, true);
+    settle();
+    EXPECT_EQ(model_.setup().gpu, "a.toml");
+    EXPECT_EQ(model_.loaded()->sms, 5U);
+}
+
 TEST_F(Window, PlaysAtItsSpeedAndPausesAtTheEnd) {
     open("ret;");
     model_.set_speed(10);

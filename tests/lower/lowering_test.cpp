@@ -31,6 +31,64 @@ TEST(Lowering, FoldsParametersMovesAndAddressConversions) {
     EXPECT_EQ(lowered(body, false).code.size(), 8U);
 }
 
+TEST(Lowering, FusesWhatIsOneMachineInstruction) {
+    EXPECT_EQ(listing(lowered("mul.wide.s32 %rd1, %r1, 4; add.s64 %rd2, %rd0, %rd1; add.s64 %rd3, "
+                              "%rd2, -8; ld.global.f32 %f1, [%rd3+4];"
+                              "mul.f32 %f2, %f1, %f1; sub.f32 %f3, %f0, %f2; shl.b32 %r2, %r1, 3; "
+                              "add.s32 %r3, %r2, %r0; st.shared.f32 [%r3], %f3; ret;")),
+              (Lines{"mad.wide.s32 %rd2, %r1, 4, %rd0", "ld.global.f32 %f1, [%rd2-4]",
+                     "mad.lo.s32 %r3, %r1, 8, %r0", "mul.sub.f32 %f3, %f1, %f1, %f0",
+                     "st.shared.f32 [%r3], %f3", "ret"}));
+}
+
+TEST(Lowering, FusingChangesNoValue) {
+    // (1 + 2^-12)^2 rounds to 1 + 2^-11, and a true fma would keep the 2^-24. The source of the
+    // second product changes before its sum.
+    const Words words =
+        KernelRun{.body = R"(ld.param.u64 %rd0, [data]; ld.global.v2.b32 {%f1, %r1}, [%rd0];
+        mul.f32 %f2, %f1, %f1; sub.f32 %f3, 0f3F801000, %f2; mul.lo.u32 %r2, %r1, 3; add.u32 %r1, %r1, 1; add.u32 %r3, %r2, %r1;
+        st.global.v2.b32 [%rd0], {%f3, %r3}; ret;)",
+                  .threads = 1,
+                  .set = {"lowering.optimise=true"},
+                  .data = {0x3f800800, 10}}
+            .run()
+            .words();
+    EXPECT_EQ(words, (Words{0, 41}));
+}
+
+TEST(Lowering, StartsAsManyLoadsAsThirtyTwoRegistersAllow) {
+    std::string body = ".reg .b64 a<21>;";
+    for (int i = 0; i < 20; ++i) {
+        body += fmt::format(
+            "mad.wide.u32 a{0}, %r0, {0}, %rd0; ld.global.u32 %r{0}, [a{0}]; st.shared.u32 [{1}], "
+            "%r{0};",
+            i + 1, 4 * i);
+    }
+    const Kernel kernel = lowered(body);
+    const auto first_store = std::ranges::find(kernel.code, Opcode::Store, &Instruction::opcode);
+    EXPECT_EQ(
+        std::ranges::count(kernel.code.begin(), first_store, Opcode::Load, &Instruction::opcode),
+        20);
+    EXPECT_LE(kernel.registers, 32U);
+}
+
+TEST(Lowering, LaunchBoundsLimitRegisters) {
+    std::string body;
+    for (int i = 0; i < 80; ++i) {
+        body += i < 40 ? fmt::format("mov.u32 r{}, %clock;", i)
+                       : fmt::format("st.shared.u32 [0], r{};", i - 40);
+    }
+    const auto registers = [&](const std::string& bounds) {
+        return lower_ptx(".version 9.0 .entry k() " + bounds + "{ .reg .b32 r<40>;" + body + "}",
+                         "k.ptx", {})
+            .kernels[0]
+            .registers;
+    };
+    EXPECT_EQ(registers(".maxntid 1024"), 43U);
+    EXPECT_EQ(registers(".maxntid 1024 .minnctapersm 2"), 65536U / 2048);
+    EXPECT_EQ(registers(".maxnreg 24"), 24U);
+}
+
 TEST(Lowering, HoistsALoadOverArithmeticButNotOverAStoreThatMayAlias) {
     const std::string first = "ld.global.u32 %r1, [%rd1]; add.u32 %r2, %r1, 1;";
     const std::string second = "ld.global.u32 %r3, [%rd2]; st.global.u32 [%rd3], %r3; ret;";

@@ -52,6 +52,20 @@ TEST(WritePolicies, OnlyWriteAllocateKeepsAStoredLine) {
     EXPECT_EQ(load_after_store("l1.write_allocate=true"), kL1Hit);
 }
 
+TEST(WritePolicies, TheL2PutsASectorTogetherFromSeveralStores) {
+    const auto load_after = [](const char* second) {
+        return KernelRun{
+            .body = fmt::format(
+                R"(.global .align 32 .b8 fresh[64]; st.global.v4.u32 [fresh], {{1, 2, 3, 4}};
+            st.global.{}; membar.gl; ld.global.u32 %r1, [fresh]; add.u32 %r1, %r1, 1; ret;)",
+                second)}
+            .trace()
+            .wait_after(3);
+    };
+    EXPECT_EQ(load_after("v4.u32 [fresh+16], {1, 2, 3, 4}"), kL2Hit);
+    EXPECT_GT(load_after("v4.u16 [fresh+16], {1, 2, 3, 4}"), kL2Hit);
+}
+
 TEST(WritePolicies, LocalStoresReachTheL2OnlyWhenEvicted) {
     const auto run = [](const char* write_back) {
         // Three lines, twice each, through a cache of two.

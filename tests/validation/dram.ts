@@ -47,7 +47,8 @@ function randomGpu(seed: number): Gpu {
 
 /** Each rule must catch a trace that was made for a looser table. */
 function blindRules(): string[] {
-    const [trace, settings] = traceOf({ preset: "v100" });
+    // With few SMs, reads are still to come when the first writes arrive.
+    const [trace, settings] = traceOf({ preset: "v100", set: { "sm.count": 4 } });
     const start = trace.slice(0, trace.indexOf("\n3,"));
     const stricter = (name: string): Settings => ({ ...settings, [`dram.timing.${name}`]: name === "refi" ? 10 : 10000 });
     return [...timings, "refi"].filter((name) => !replay(start, stricter(name)).violations.some(({ rule }) => rule === name));

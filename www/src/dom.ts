@@ -58,6 +58,7 @@ export class ResultsCopy {
     private shown = "";
     private readonly table = element("results", HTMLTableElement);
     private readonly message = element("message", HTMLPreElement);
+    private readonly output = element("printed", HTMLPreElement);
     private readonly save = element("save", HTMLButtonElement);
 
     constructor(private readonly page: Page) {
@@ -73,15 +74,16 @@ export class ResultsCopy {
     }
 
     update(): void {
-        const { error, title, ended } = this.page.state();
+        const { error, title, ended, printed } = this.page.state();
         const figures = this.page.figures();
         this.save.disabled = !ended || error !== "";
-        const contents = JSON.stringify([error, title, figures]);
+        const contents = JSON.stringify([error, title, figures, printed]);
         if (contents === this.shown) {
             return;
         }
         this.shown = contents;
         this.message.textContent = error;
+        this.output.textContent = printed;
         this.table.replaceChildren();
         this.table.createCaption().textContent = title || "No results yet.";
         for (const [label, value] of figures) {

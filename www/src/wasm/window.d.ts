@@ -13,6 +13,7 @@ export interface State {
     error: string;
     /** Of the launch under the cursor, once its figures are known. */
     title: string;
+    printed: string;
 }
 
 export interface Page {
