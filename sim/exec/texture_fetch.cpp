@@ -93,7 +93,9 @@ void write_texel(const Instruction& instruction, const Registers& registers, uns
         texel = {texel[0] | texel[1] << 16, texel[2] | texel[3] << 16};
     }
     for (unsigned i = 0; i < instruction.vector; ++i) {
-        registers.write_lane(instruction.destinations[i], lane, texel[i]);
+        if (instruction.destinations[i].present()) {
+            registers.write_lane(instruction.destinations[i], lane, texel[i]);
+        }
     }
 }
 

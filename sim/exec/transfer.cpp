@@ -75,6 +75,9 @@ void load(const Instruction& instruction, const LanePlaces<const std::byte>& fro
     const std::size_t size = size_of(instruction.type);
     for (unsigned i = 0; i < instruction.vector; ++i) {
         const Operand destination = instruction.destinations[i];
+        if (!destination.present()) {
+            continue;
+        }
         const LanePlaces<const std::byte> element = {from.base + i * size, from.offsets, from.lanes,
                                                      from.offset_mask};
         if (size == 4 && destination.rows == 1) {

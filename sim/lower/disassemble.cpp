@@ -38,6 +38,20 @@ std::string list_of(const Function& function, std::span<const Value> values, boo
     return braces && !list.empty() ? "{" + list + "}" : list;
 }
 
+std::string results_of(const Function& function, const Operation& operation) {
+    const Instruction& form = operation.form;
+    const bool vector = form.vector > 1;
+    if (!vector || (form.opcode != Opcode::Load && form.opcode != Opcode::Texture)) {
+        return list_of(function, operation.destinations, vector && form.opcode != Opcode::Pack,
+                       vector ? ", " : "|");
+    }
+    std::string list;
+    for (const Value value : std::span(operation.destinations).first(form.vector)) {
+        append(list, value.is_register() ? name_of(function, value) : "_");
+    }
+    return "{" + list + "}";
+}
+
 }  // namespace
 
 std::string disassemble(const Function& function, const Operation& operation) {
@@ -46,8 +60,7 @@ std::string disassemble(const Function& function, const Operation& operation) {
     const std::size_t space = text.find(' ');
     const bool vector = form.vector > 1;
 
-    std::string operands = list_of(function, operation.destinations,
-                                   vector && form.opcode != Opcode::Pack, vector ? ", " : "|");
+    std::string operands = results_of(function, operation);
     append(operands, list_of(function, operation.more_destinations, true));
     append(operands, list_of(function, operation.more_sources, true));
     std::span<const Value> sources = operation.sources;

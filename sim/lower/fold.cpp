@@ -84,6 +84,18 @@ bool only_computes(const Operation& operation) {
     return opcode <= Opcode::ReadSpecial && (opcode < Opcode::Shfl || opcode > Opcode::Elect);
 }
 
+/// A register that memory has yet to write would hold up the next value to be given it. As with
+/// ptxas, an unused channel or element takes none, and an unused atomic becomes a reduction.
+void drop_unused_results(Operation& operation, const std::vector<unsigned>& uses, bool any_used) {
+    const Opcode opcode = operation.form.opcode;
+    const bool in_part = (opcode == Opcode::Load || opcode == Opcode::Texture) && any_used;
+    if (in_part || (opcode == Opcode::Atomic && !any_used)) {
+        for (Value& value : operation.destinations) {
+            value = value.is_register() && uses[value.id] == 0 ? Value{} : value;
+        }
+    }
+}
+
 void remove_unused(Function& function) {
     std::vector<unsigned> uses(function.registers.size());
     for (const Operation& operation : function.code) {
@@ -92,6 +104,7 @@ void remove_unused(Function& function) {
     for (auto operation = function.code.rbegin(); operation != function.code.rend(); ++operation) {
         bool used = false;
         for_each_definition(*operation, [&](Value value) { used |= uses[value.id] > 0; });
+        drop_unused_results(*operation, uses, used);
         if (!used && only_computes(*operation)) {
             operation->removed = true;
             for_each_use(*operation, [&](Value value) { --uses[value.id]; });

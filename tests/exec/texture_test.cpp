@@ -99,6 +99,16 @@ TEST(Textures, AHitTakesTheLatencyAfterTheLastLanesHaveEntered) {
     EXPECT_GT(run.total().stalled(Stall::Texture), 0U);
 }
 
+TEST(Textures, FetchesOfOneChannelOverlap) {
+    KernelRun run = fetch(
+        "tex.1d.v4.f32.s32 {%f4,%f5,%f6,%f7}, [%rd2, {1}];"
+        "tex.1d.v4.f32.s32 {%f8,%f9,%f10,%f11}, [%rd2, {2}]; add.f32 %f0, %f4, %f8");
+    run.set = {"lowering.optimise=true"};
+    const Outcome outcome = run.run();
+    // The second fetch joins the first one's miss, so it cannot have waited for its result.
+    EXPECT_EQ(outcome.counters().texture, (CacheCounters{.misses = 2, .merges = 1}));
+}
+
 TEST(Textures, OnlyAUnifiedCacheServesAPlainLoadWithWhatAFetchBrought) {
     EXPECT_EQ(fetch_then_load("4096", "ld.global").wait_after(6), 40U);
     EXPECT_EQ(fetch_then_load("0", "ld.global").wait_after(6), 10U);

@@ -72,6 +72,17 @@ TEST(Lowering, StartsAsManyLoadsAsThirtyTwoRegistersAllow) {
     EXPECT_LE(kernel.registers, 32U);
 }
 
+TEST(Lowering, ResultsThatNothingUsesTakeNoRegister) {
+    const KernelRun run = {.body = R"(ld.param.u64 %rd0, [data];
+        ld.global.v4.u32 {%r0, %r1, %r2, %r3}, [%rd0]; atom.global.add.u32 %r4, [%rd0+4], %r2; ret;)",
+                           .threads = 1,
+                           .set = {"lowering.optimise=true"},
+                           .data = {1, 20, 300, 4000}};
+    EXPECT_EQ(listing(lowered(run.body)), (Lines{"ld.global.v4.u32 {_, _, %r2, _}, [param0]",
+                                                 "atom.global.add.u32 [param0+4], %r2", "ret"}));
+    EXPECT_EQ(run.run().words(), (Words{1, 320, 300, 4000}));
+}
+
 TEST(Lowering, LaunchBoundsLimitRegisters) {
     std::string body;
     for (int i = 0; i < 80; ++i) {
