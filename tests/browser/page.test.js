@@ -9,7 +9,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
-import { faults, featureFiles, featureOutput, json, kernelFiles, native, root, withoutHost } from "../e2e/support.js";
+import {
+    faults,
+    featureFiles,
+    featureOutput,
+    json,
+    kernelFiles,
+    native,
+    root,
+    withoutHost,
+} from "../e2e/support.js";
 import { screenshotPath, Widgets } from "./widgets.js";
 
 /** Serves all of build/, so that the site is not at the root. */

@@ -6,7 +6,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 
-import { call, faults, featureFiles, featureOutput, folderWith, json, kernelFiles, native, root, wasm } from "./support.js";
+import {
+    call,
+    faults,
+    featureFiles,
+    featureOutput,
+    folderWith,
+    json,
+    kernelFiles,
+    native,
+    root,
+    wasm,
+} from "./support.js";
 
 function assertFails(build, args, files, status, message) {
     const result = call(build, args, folderWith(files));
@@ -54,7 +65,10 @@ for (const [name, build] of Object.entries({ native, wasm })) {
             assert.equal(result.stdout, featureOutput);
             assert.deepEqual(
                 result.copies.map(({ to, bytes, stream }) => [to, bytes, stream]),
-                [["device", 16384, 1], ["host", 16384, 0]],
+                [
+                    ["device", 16384, 1],
+                    ["host", 16384, 0],
+                ],
             );
         });
 
@@ -101,7 +115,11 @@ for (const [name, build] of Object.entries({ native, wasm })) {
                 ],
                 ["run vecadd --gpu voodoo", {}, /unknown GPU 'voodoo'/],
                 ["run vecadd --set sm.cores=1", {}, /unknown setting 'sm.cores'/],
-                ["run vecadd --gpu v100 --set sm.max_threads=1000", {}, /sm.max_threads.*multiple of 32/],
+                [
+                    "run vecadd --gpu v100 --set sm.max_threads=1000",
+                    {},
+                    /sm.max_threads.*multiple of 32/,
+                ],
                 ["run vecadd --threads -1", {}, /--threads takes a whole number/],
                 ["run vecadd --dump d=out.bin", {}, /unknown buffer 'd'/],
                 ["run vecadd --fast", {}, /--fast/],
@@ -195,7 +213,10 @@ test("compare has a row for each input and scheduler", () => {
 test("list names what is built in", () => {
     const names = (what) =>
         json(native, ["list", what]).map(({ name, summary }) => summary && name);
-    assert.deepEqual(names("gpus"), "a100 g80 gtx480 gtx980 h100 mini rtx3070 rtx3090 v100".split(" "));
+    assert.deepEqual(
+        names("gpus"),
+        "a100 g80 gtx480 gtx980 h100 mini rtx3070 rtx3090 v100".split(" "),
+    );
     assert.deepEqual(names("schedulers"), ["frfcfs", "gto", "random", "rr"]);
     assert.equal(names("examples").length, 8);
     assert.ok(names("settings").includes("sm.count"));

@@ -76,8 +76,6 @@ TEST(Hierarchy, TheL1EvictsTheLeastRecentlyUsedLine) {
     EXPECT_EQ(cycles[5], kL2Hit);
 }
 
-
-
 /// Two warps load one word each, a cycle apart, `distance` bytes from each other.
 Outcome two_loads(unsigned distance, const std::string& setting) {
     return KernelRun{.body = fmt::format(R"(ld.param.u64 %rd0, [data]; mov.u32 %r0, %warpid;

@@ -23,7 +23,10 @@ function launch(kernel: string, grid: number[], block: number[], ...args: Launch
 }
 
 /** No kernel's path depends on its data, so ones stand in for what the host copies in. */
-function floats(copied: Record<string, number>, untouched: Record<string, number> = {}): Program["buffers"] {
+function floats(
+    copied: Record<string, number>,
+    untouched: Record<string, number> = {},
+): Program["buffers"] {
     const buffers: Program["buffers"] = {};
     for (const [name, count] of Object.entries({ ...copied, ...untouched })) {
         buffers[name] = name in copied ? ["f32", count, 1] : ["f32", count];
@@ -35,10 +38,33 @@ function backprop(inputs: number): Program {
     const weights = (inputs + 1) * 17;
     const grid = [1, inputs / 16];
     return {
-        buffers: floats({ delta: 17, old: weights, input: inputs + 1, weights }, { hidden: 17, sums: inputs }),
+        buffers: floats(
+            { delta: 17, old: weights, input: inputs + 1, weights },
+            { hidden: 17, sums: inputs },
+        ),
         launches: [
-            launch("bpnn_layerforward_CUDA", grid, [16, 16], "input", "hidden", "weights", "sums", inputs, 16),
-            launch("bpnn_adjust_weights_cuda", grid, [16, 16], "delta", 16, "input", inputs, "weights", "old"),
+            launch(
+                "bpnn_layerforward_CUDA",
+                grid,
+                [16, 16],
+                "input",
+                "hidden",
+                "weights",
+                "sums",
+                inputs,
+                16,
+            ),
+            launch(
+                "bpnn_adjust_weights_cuda",
+                grid,
+                [16, 16],
+                "delta",
+                16,
+                "input",
+                inputs,
+                "weights",
+                "old",
+            ),
         ],
     };
 }
@@ -57,7 +83,8 @@ function lud(n: number): Program {
 
 function needlemanWunsch(n: number, penalty: number): Program {
     const width = n / 16;
-    const diagonal = (kernel: string) => (i: number) => launch(kernel, [i], [16], "reference", "matrix", n + 1, penalty, i, width);
+    const diagonal = (kernel: string) => (i: number) =>
+        launch(kernel, [i], [16], "reference", "matrix", n + 1, penalty, i, width);
     return {
         buffers: { reference: ["i32", (n + 1) ** 2, 1], matrix: ["i32", (n + 1) ** 2, 1] },
         launches: [
@@ -78,11 +105,16 @@ const programs: Record<string, Program | undefined> = {
     },
     "polybench-3DConvolution": {
         buffers: floats({ a: 256 ** 3, b: 256 ** 3 }),
-        launches: range(1, 255).map((i) => launch("convolution3D_kernel", [8, 32], [32, 8], "a", "b", i)),
+        launches: range(1, 255).map((i) =>
+            launch("convolution3D_kernel", [8, 32], [32, 8], "a", "b", i),
+        ),
     },
     "polybench-atax": {
         buffers: floats({ a: square, x: 4096, y: 4096, tmp: 4096 }),
-        launches: [launch("atax_kernel1", [16], [256], "a", "x", "tmp"), launch("atax_kernel2", [16], [256], "a", "y", "tmp")],
+        launches: [
+            launch("atax_kernel1", [16], [256], "a", "x", "tmp"),
+            launch("atax_kernel2", [16], [256], "a", "y", "tmp"),
+        ],
     },
     "polybench-gemm": {
         buffers: floats({ a: 512 ** 2, b: 512 ** 2, c: 512 ** 2 }),
@@ -102,18 +134,30 @@ const programs: Record<string, Program | undefined> = {
 export function applications(folder: string): Section {
     const rows: string[][] = [];
     const errors: [number[], number[]] = [[], []];
-    for (const { program = "", size = "", ...cycles } of readRows("tests/data/hardware-cycles.csv")) {
+    for (const { program = "", size = "", ...cycles } of readRows(
+        "tests/data/hardware-cycles.csv",
+    )) {
         const launches = programs[program];
         if (launches === undefined) {
             continue;
         }
-        const source = program === "vectorAdd" ? "presets/examples/vecadd.ptx" : join(folder, `${program}.ptx`);
+        const source =
+            program === "vectorAdd"
+                ? "presets/examples/vecadd.ptx"
+                : join(folder, `${program}.ptx`);
         const real = Number(cycles.v100_cycles);
         const ours = run({ source, ...launches }, v100).cycles;
         const peer = error(Number(cycles.accelsim_cycles), real);
         errors[0].push(error(ours, real));
         errors[1].push(peer);
-        rows.push([program, size, figure(real), figure(ours), signed(error(ours, real)), signed(peer)]);
+        rows.push([
+            program,
+            size,
+            figure(real),
+            figure(ours),
+            signed(error(ours, real)),
+            signed(peer),
+        ]);
     }
     const means = errors.map((list) => `${(100 * meanAbsolute(list)).toFixed(1)}%`);
     rows.push(["Mean absolute error", "", "", "", ...means]);

@@ -13,9 +13,15 @@ const timings = "rcd ras rc rp rfc rtp wr rrd rrd_l ccd_s ccd_l wtr wtr_l rtw fa
 /** A small L2 makes the transpose's stores reach DRAM, among its reads. */
 function traceOf(gpu: Gpu): [string, Settings] {
     const own = settingsOf(gpu);
-    const lines = Number(own["dram.channels"]) * Number(own["l2.slices_per_channel"]) * Number(own["l2.ways"]);
+    const lines =
+        Number(own["dram.channels"]) *
+        Number(own["l2.slices_per_channel"]) *
+        Number(own["l2.ways"]);
     const path = join(scratch, "trace.csv");
-    run("transpose", { ...gpu, set: { ...gpu.set, "l2.size_bytes": 128 * lines } }, ["--dram-trace", path]);
+    run("transpose", { ...gpu, set: { ...gpu.set, "l2.size_bytes": 128 * lines } }, [
+        "--dram-trace",
+        path,
+    ]);
     return [readFileSync(path, "utf8"), own];
 }
 
@@ -50,24 +56,52 @@ function blindRules(): string[] {
     // With few SMs, reads are still to come when the first writes arrive.
     const [trace, settings] = traceOf({ preset: "v100", set: { "sm.count": 4 } });
     const start = trace.slice(0, trace.indexOf("\n3,"));
-    const stricter = (name: string): Settings => ({ ...settings, [`dram.timing.${name}`]: name === "refi" ? 10 : 10000 });
-    return [...timings, "refi"].filter((name) => !replay(start, stricter(name)).violations.some(({ rule }) => rule === name));
+    const stricter = (name: string): Settings => ({
+        ...settings,
+        [`dram.timing.${name}`]: name === "refi" ? 10 : 10000,
+    });
+    return [...timings, "refi"].filter(
+        (name) => !replay(start, stricter(name)).violations.some(({ rule }) => rule === name),
+    );
 }
 
 export function dram(): Section {
     const failures = blindRules().map((name) => `the DRAM checker misses a broken ${name}`);
     const groups: [string, Gpu[]][] = [
         ["Every preset", presets.map((preset) => ({ preset }))],
-        ["Random timing tables", Array.from({ length: randomTables }, (_, seed) => randomGpu(seed))],
+        [
+            "Random timing tables",
+            Array.from({ length: randomTables }, (_, seed) => randomGpu(seed)),
+        ],
     ];
     const rows = groups.map(([label, gpus]) => {
         const replays = gpus.map((gpu) => replay(...traceOf(gpu)));
-        const total = (name: string): number => replays.reduce((sum, { commands }) => sum + (commands.get(name) ?? 0), 0);
+        const total = (name: string): number =>
+            replays.reduce((sum, { commands }) => sum + (commands.get(name) ?? 0), 0);
         const violations = replays.flatMap((each, i) =>
-            each.violations.map(({ line, rule }) => `${JSON.stringify(gpus[i])} breaks ${rule} on line ${String(line)}`),
+            each.violations.map(
+                ({ line, rule }) =>
+                    `${JSON.stringify(gpus[i])} breaks ${rule} on line ${String(line)}`,
+            ),
         );
         failures.push(...violations.slice(0, 5));
-        return [label, ...[gpus.length, total("ACT"), total("RD"), total("WR"), total("REF"), violations.length].map(figure)];
+        return [
+            label,
+            ...[
+                gpus.length,
+                total("ACT"),
+                total("RD"),
+                total("WR"),
+                total("REF"),
+                violations.length,
+            ].map(figure),
+        ];
     });
-    return { text: table(["GPUs", "Runs", "Activates", "Reads", "Writes", "Refreshes", "Violations"], rows), failures };
+    return {
+        text: table(
+            ["GPUs", "Runs", "Activates", "Reads", "Writes", "Refreshes", "Violations"],
+            rows,
+        ),
+        failures,
+    };
 }

@@ -17,7 +17,8 @@ function rulesOf(settings: Settings): Rule[] {
     const bursts = ["RD", "WR"];
     const rowCommands = ["ACT", "PRE", "REF"];
     const writeEnd = t("cwl") + t("ccd_s");
-    const bus = settings["dram.row_command_bus"] === true ? rowCommands : [...rowCommands, ...bursts];
+    const bus =
+        settings["dram.row_command_bus"] === true ? rowCommands : [...rowCommands, ...bursts];
     return [
         ["command bus", bus, bus, "channel", 1],
         ["rcd", ["ACT"], bursts, "bank", t("rcd")],
@@ -60,7 +61,10 @@ class Channel {
         const broken = this.rules
             .filter(([, , later]) => later.includes(name))
             .filter(([, earlier, , scope, gap]) =>
-                earlier.some((other) => clock < (this.latest.get(this.key(other, scope, bank)) ?? -Infinity) + gap),
+                earlier.some(
+                    (other) =>
+                        clock < (this.latest.get(this.key(other, scope, bank)) ?? -Infinity) + gap,
+                ),
             )
             .map(([rule]) => rule);
         const require = (holds: boolean, rule: string): void => {
@@ -68,9 +72,13 @@ class Channel {
         };
         const open = this.openRows.get(bank);
         require(clock >= this.clock, "order");
-        require(name === "PRE" ? open !== undefined : open === (name === "RD" || name === "WR" ? row : undefined), "row state");
+        require(name === "PRE"
+            ? open !== undefined
+            : open === (name === "RD" || name === "WR" ? row : undefined), "row state");
         if (name === "ACT") {
-            require(clock >= (this.activates.at(-4) ?? -Infinity) + Number(this.settings["dram.timing.faw"]), "faw");
+            require(clock >=
+                (this.activates.at(-4) ?? -Infinity) +
+                    Number(this.settings["dram.timing.faw"]), "faw");
         }
         // JEDEC lets a controller postpone eight refreshes.
         const interval = Number(this.settings["dram.timing.refi"]);
@@ -109,7 +117,12 @@ export function replay(csv: string, settings: Settings): Replay {
         const [number = "", clock, name = "", bank, row = ""] = line.split(",");
         const channel = channels.get(number) ?? new Channel(settings, rules);
         channels.set(number, channel);
-        const commands = (bank === "all" ? allBanks : [Number(bank)]).map((each) => ({ clock: Number(clock), name, bank: each, row }));
+        const commands = (bank === "all" ? allBanks : [Number(bank)]).map((each) => ({
+            clock: Number(clock),
+            name,
+            bank: each,
+            row,
+        }));
         for (const rule of new Set(commands.flatMap((command) => channel.check(command)))) {
             result.violations.push({ line: index + 2, rule });
         }

@@ -27,7 +27,9 @@ for (const name of positionals.length > 0 ? positionals : sections.keys()) {
     const section = sections.get(name)?.();
     const place = new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- end -->)`);
     if (section === undefined || !place.test(text)) {
-        throw new Error(`there is no table '${name}' among ${[...sections.keys()].join(", ")} in ${page}`);
+        throw new Error(
+            `there is no table '${name}' among ${[...sections.keys()].join(", ")} in ${page}`,
+        );
     }
     console.log(`${section.text}\n`);
     failures.push(...section.failures);

@@ -12,7 +12,10 @@ const lineBytes = 128;
 
 /** GA102's figures come from an A40, which has two more SMs and slower memory. */
 const cards: Record<string, Gpu> = {
-    a40: { preset: "rtx3090", set: { "sm.count": 84, "chip.clock_mhz": 1740, "dram.clock_mhz": 1812 } },
+    a40: {
+        preset: "rtx3090",
+        set: { "sm.count": 84, "chip.clock_mhz": 1740, "dram.clock_mhz": 1812 },
+    },
 };
 
 class Bench {
@@ -29,7 +32,10 @@ class Bench {
     /** Cycles for each step of a chain that a kernel times with its own clock. */
     private latency(buffers: Workload["buffers"], launches: Launch[], rounds: number): number {
         const dump = join(scratch, "out.bin");
-        run({ source, buffers: { ...buffers, out: ["u64", 2] }, launches }, this.gpu, ["--dump", `out=${dump}`]);
+        run({ source, buffers: { ...buffers, out: ["u64", 2] }, launches }, this.gpu, [
+            "--dump",
+            `out=${dump}`,
+        ]);
         return Number(readFileSync(dump).readBigUInt64LE()) / (rounds * stepsPerRound);
     }
 
@@ -47,8 +53,18 @@ class Bench {
         return this.latency(
             { chain: ["u64", (lines * lineBytes) / 8] },
             [
-                { kernel: "link_chain", grid: [Math.ceil(links / 256)], block: [256], args: [...shape, links] },
-                { kernel: "chase", grid: [1], block: [256], args: [...shape, cold ? 0 : links, rounds, "out"] },
+                {
+                    kernel: "link_chain",
+                    grid: [Math.ceil(links / 256)],
+                    block: [256],
+                    args: [...shape, links],
+                },
+                {
+                    kernel: "chase",
+                    grid: [1],
+                    block: [256],
+                    args: [...shape, cold ? 0 : links, rounds, "out"],
+                },
             ],
             rounds,
         );
@@ -86,7 +102,12 @@ class Bench {
         const blocks = (this.setting("sm.count") * this.setting("sm.max_threads")) / 256;
         const cycles = this.steady(
             { a: ["f32", floats], out: ["f32", 1] },
-            { kernel: `reread<${String(pastL1)}>`, grid: [blocks], block: [256], args: ["a", floats - 1, rounds, "out"] },
+            {
+                kernel: `reread<${String(pastL1)}>`,
+                grid: [blocks],
+                block: [256],
+                args: ["a", floats - 1, rounds, "out"],
+            },
         );
         return this.gigabytesPerSecond(blocks * 256 * rounds * 8 * 4, cycles);
     }
@@ -96,7 +117,12 @@ class Bench {
         const [blocks, threads, rounds] = [3, 256, 64];
         const cycles = this.steady(
             { out: ["u64", 2] },
-            { kernel: `independent<${type}>`, grid: [blocks], block: [threads], args: [rounds, "out"] },
+            {
+                kernel: `independent<${type}>`,
+                grid: [blocks],
+                block: [threads],
+                args: [rounds, "out"],
+            },
             { ...this.gpu, set: { ...this.gpu.set, "sm.count": 1 } },
         );
         return (blocks * threads * rounds * stepsPerRound) / cycles;
@@ -130,14 +156,19 @@ const measures: Record<string, [label: string, measure: (bench: Bench) => number
 
 export function microbenchmarks(): Section {
     const failures: string[] = [];
-    const rows = readRows("tests/data/published.csv").map(({ gpu = "", measure = "", value, source: credit = "" }) => {
-        const [label, take] = measures[measure] ?? [measure, () => NaN];
-        const ours = take(new Bench(cards[gpu] ?? { preset: gpu }));
-        const off = error(ours, Number(value));
-        if (!(Math.abs(off) <= tolerance)) {
-            failures.push(`${gpu}, ${label}: ${signed(off)}`);
-        }
-        return [gpu, label, credit, figure(Number(value)), figure(ours), signed(off)];
-    });
-    return { text: table(["GPU", "Measure", "Source", "Published", "Warpscope", "Error"], rows, 3), failures };
+    const rows = readRows("tests/data/published.csv").map(
+        ({ gpu = "", measure = "", value, source: credit = "" }) => {
+            const [label, take] = measures[measure] ?? [measure, () => NaN];
+            const ours = take(new Bench(cards[gpu] ?? { preset: gpu }));
+            const off = error(ours, Number(value));
+            if (!(Math.abs(off) <= tolerance)) {
+                failures.push(`${gpu}, ${label}: ${signed(off)}`);
+            }
+            return [gpu, label, credit, figure(Number(value)), figure(ours), signed(off)];
+        },
+    );
+    return {
+        text: table(["GPU", "Measure", "Source", "Published", "Warpscope", "Error"], rows, 3),
+        failures,
+    };
 }

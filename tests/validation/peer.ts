@@ -13,8 +13,14 @@ interface Trace {
 
 const speedUp = "GPGPU-Sim with `internal_speedup = 8`";
 const traces: Record<string, Trace | undefined> = {
-    "vecadd gtx480": { change: "Warpscope with `dram.burst_bytes=32`", set: { "dram.burst_bytes": 32 } },
-    "matmul_tiled gtx480": { change: "Warpscope with `sm.max_blocks=4`", set: { "sm.max_blocks": 4 } },
+    "vecadd gtx480": {
+        change: "Warpscope with `dram.burst_bytes=32`",
+        set: { "dram.burst_bytes": 32 },
+    },
+    "matmul_tiled gtx480": {
+        change: "Warpscope with `sm.max_blocks=4`",
+        set: { "sm.max_blocks": 4 },
+    },
     "spmv gtx480": { change: speedUp, peerCycles: 174587 },
     "rowwalk gtx480": { change: speedUp, peerCycles: 251438 },
 };
@@ -34,7 +40,11 @@ export function peer(): Section {
     const failures: string[] = [];
     const traced: string[][] = [];
     const rows = readRows("tests/data/gpgpu-sim.csv").map(({ kernel = "", gpu = "", cycles }) => {
-        const columns = (theirs: number, ours: number) => [figure(theirs), figure(ours), signed(error(ours, theirs))];
+        const columns = (theirs: number, ours: number) => [
+            figure(theirs),
+            figure(ours),
+            signed(error(ours, theirs)),
+        ];
         const plain = cyclesOf(kernel, gpu);
         let [theirs, ours] = [Number(cycles), plain];
         const trace = traces[`${kernel} ${gpu}`];

@@ -61,7 +61,9 @@ function toml({ source, buffers, launches }: Workload): string {
     }
     for (const launch of launches) {
         lines.push("[[launch]]");
-        lines.push(...Object.entries(launch).map(([key, value]) => `${key} = ${JSON.stringify(value)}`));
+        lines.push(
+            ...Object.entries(launch).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+        );
     }
     return lines.join("\n");
 }

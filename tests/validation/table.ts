@@ -31,6 +31,9 @@ export function meanAbsolute(errors: number[]): number {
 }
 
 export function readRows(path: string): Record<string, string | undefined>[] {
-    const [headings = [], ...rows] = readFileSync(path, "utf8").trim().split("\n").map((line) => line.split(","));
+    const [headings = [], ...rows] = readFileSync(path, "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => line.split(","));
     return rows.map((cells) => Object.fromEntries(headings.map((name, i) => [name, cells[i]])));
 }
