@@ -41,20 +41,28 @@ FileReader with_opened_files(std::map<std::string, std::string> files, FileReade
 }
 
 unsigned warp_slots_used(const CommandLog& log) {
-    std::map<std::uint32_t, unsigned> most;  // By stream.
+    unsigned alone = 0;
+    std::map<std::uint32_t, unsigned> crowded;  // By stream.
     for (const Command& command : log.commands()) {
         if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-            const std::uint64_t share = divide_up<std::uint64_t>(
-                launch->image->request.grid.volume(), log.config().sm.count);
-            const auto blocks = static_cast<unsigned>(
-                std::min<std::uint64_t>(share, launch->occupancy.blocks_per_sm));
-            unsigned& stream = most[launch->image->request.stream];
-            stream = std::max(stream, blocks * launch->image->warps_per_block);
+            const std::uint64_t blocks = launch->image->request.grid.volume();
+            const auto warps_on = [&](std::uint64_t sms) {
+                const auto resident = std::min<std::uint64_t>(divide_up(blocks, sms),
+                                                              launch->occupancy.blocks_per_sm);
+                return static_cast<unsigned>(resident) * launch->image->warps_per_block;
+            };
+            alone = std::max(alone, warps_on(log.config().sm.count));
+            // A launch that shares the GPU may crowd its blocks on to one SM.
+            unsigned& stream = crowded[launch->image->request.stream];
+            stream = std::max(stream, warps_on(1));
         }
     }
-    // A launch that shares the GPU may crowd its blocks on to fewer SMs.
-    return most.size() - most.count(0) > 1 ? log.config().sm.warp_slots()
-                                           : std::max(most.begin()->second, most.rbegin()->second);
+    crowded.erase(0);
+    unsigned together = 0;
+    for (const auto& [stream, warps] : crowded) {
+        together = std::min(together + warps, log.config().sm.warp_slots());
+    }
+    return crowded.size() > 1 ? std::max(alone, together) : alone;
 }
 
 Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
