@@ -80,14 +80,8 @@ GpuConfig load_base(const TomlFile& toml, const toml::node& node, const FileRead
                   fmt::format("these files extend each other in a circle, or more than {} deep",
                               kMaxExtendedFiles));
     }
-    const std::string path = path_beside(toml.file(), name);
-    std::string bytes;
-    try {
-        bytes = read_file(path);
-    } catch (const InputError& error) {
-        toml.fail(node, fmt::format("{}: {}", path, error.cause()));
-    }
-    return parse_file(bytes, path, read_file, depth + 1);
+    const NamedFile base = toml.open(node, "extends", read_file);
+    return parse_file(base.bytes, base.path, read_file, depth + 1);
 }
 
 GpuConfig parse_file(std::string_view bytes, const std::string& file, const FileReader& read_file,

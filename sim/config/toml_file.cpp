@@ -147,6 +147,16 @@ void TomlFile::refuse_other_keys(const toml::table& table,
     }
 }
 
+NamedFile TomlFile::open(const toml::node& node, std::string_view what,
+                         const FileReader& read_file) const {
+    const std::string path = path_beside(file(), string(node, what));
+    try {
+        return {path, read_file(path)};
+    } catch (const InputError& error) {
+        fail(node, fmt::format("{}: {}", path, error.cause()));
+    }
+}
+
 void TomlFile::check_format() const {
     const toml::node* format = root_.get("format");
     if (format != nullptr && format->value_exact<std::int64_t>() != 1) {

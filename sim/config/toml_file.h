@@ -9,8 +9,14 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/paths.h"
 
 namespace warpscope {
+
+struct NamedFile {
+    std::string path;
+    std::string bytes;
+};
 
 class TomlFile {
 public:
@@ -33,6 +39,10 @@ public:
     const toml::node& required(const toml::table& table, std::string_view key,
                                std::string_view owner) const;
     void refuse_other_keys(const toml::table& table, const std::vector<std::string>& known) const;
+
+    /// The file that `node` names, relative to this one.
+    NamedFile open(const toml::node& node, std::string_view what,
+                   const FileReader& read_file) const;
 
     /// Refuses a `format` that a later release wrote.
     void check_format() const;

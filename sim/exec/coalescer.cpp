@@ -10,10 +10,6 @@ namespace {
 /// Most requests touch a line or two, and for those a pass over all lanes at once is quickest.
 constexpr unsigned kVectorPasses = 2;
 
-SectorMask sector_of(std::uint32_t offset) {
-    return static_cast<SectorMask>(1U << (offset / kSectorBytes % kSectorsPerLine));
-}
-
 /// The access to the line of the lowest of `lanes`.
 LineAccess first_access(Line first_line, const Row& offsets, LaneMask lanes) {
     const std::uint32_t line = offsets[lowest_bit(lanes)] / kLineBytes;

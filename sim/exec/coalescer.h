@@ -9,6 +9,10 @@
 namespace warpscope {
 
 /// What one warp instruction wants from one line.
+constexpr SectorMask sector_of(std::uint32_t offset) {
+    return static_cast<SectorMask>(1U << (offset / kSectorBytes % kSectorsPerLine));
+}
+
 struct LineAccess {
     Line line;
     LaneMask lanes;
@@ -19,7 +23,7 @@ struct LineAccess {
 
 /// What a memory instruction gives the load/store unit to do.
 struct Traffic {
-    enum class Path : std::uint8_t { Data, Constant, Texture };
+    enum class Path : std::uint8_t { Data, Constant };
 
     /// A lane's 16 bytes of local memory lie in four lines, and so may its four texels.
     std::array<LineAccess, std::size_t{4} * kWarpSize> lines;

@@ -54,7 +54,7 @@ Footprint footprint_of(const Instruction& instruction, const Texture& texture,
 
 void add_traffic(Address address, Traffic& traffic) {
     const std::span<LineAccess> lines = traffic.lines_from(0);
-    const auto sector = static_cast<SectorMask>(1U << (address / kSectorBytes % kSectorsPerLine));
+    const SectorMask sector = sector_of(static_cast<std::uint32_t>(address));
     if (const auto known = std::ranges::find(lines, line_of(address), &LineAccess::line);
         known != lines.end()) {
         known->sectors |= sector;
@@ -114,7 +114,6 @@ void Core::fetch_texels(const Instruction& instruction, unsigned slot, LaneMask 
                         StepContext& context) {
     const Registers registers = registers_of(slot);
     context.traffic.clear();
-    context.traffic.path = Traffic::Path::Texture;
     context.counters->texture_requests +=
         instruction.opcode == Opcode::Texture && lanes != 0 ? 1 : 0;
     for (const unsigned lane : SetBits(lanes)) {

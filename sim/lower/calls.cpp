@@ -49,11 +49,8 @@ bool fits(const Frame& caller, std::span<const ptx::Operand> actuals, const ptx:
 
 void Translator::translate_call(Frame& frame, const ptx::Statement& statement,
                                 const ir::Operation& operation) {
-    const Call call = {CallOperands(statement),
-                       frame,
-                       statement,
-                       operation.source,
-                       {context_.function, operation.source}};
+    const Call call = {
+        CallOperands(statement), frame, operation.source, {context_.function, operation.source}};
     if (call.target == nullptr) {
         throw InputError(where(statement.place), "a call needs the name of a function");
     }

@@ -97,10 +97,7 @@ void drop_unused_results(Operation& operation, const std::vector<unsigned>& uses
 }
 
 void remove_unused(Function& function) {
-    std::vector<unsigned> uses(function.registers.size());
-    for (const Operation& operation : function.code) {
-        for_each_use(operation, [&](Value value) { ++uses[value.id]; });
-    }
+    std::vector<unsigned> uses = count_uses(function);
     for (auto operation = function.code.rbegin(); operation != function.code.rend(); ++operation) {
         bool used = false;
         for_each_definition(*operation, [&](Value value) { used |= uses[value.id] > 0; });

@@ -25,12 +25,8 @@ class Fuser {
 public:
     explicit Fuser(Function& function)
         : function_(function),
-          uses_(function.registers.size()),
-          written_at_(function.registers.size(), kNoPc) {
-        for (const Operation& operation : function.code) {
-            for_each_use(operation, [this](Value value) { ++uses_[value.id]; });
-        }
-    }
+          uses_(count_uses(function)),
+          written_at_(function.registers.size(), kNoPc) {}
 
     /// Calls `fuse` on each operation, in order.
     void sweep(void (Fuser::*fuse)(Operation&)) {

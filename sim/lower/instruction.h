@@ -102,6 +102,9 @@ constexpr bool is_float_pair(Type type) {
     return type == Type::E2m1x2 || (type >= Type::E4m3x2 && type <= Type::Ue8m0x2) ||
            type == Type::F16x2 || type == Type::Bf16x2 || type == Type::F32x2;
 }
+constexpr bool holds_floats(Type type) {
+    return is_float(type) || is_float_pair(type);
+}
 /// f16 and bf16, alone or in pairs.
 constexpr bool is_half(Type type) {
     return type == Type::F16 || type == Type::Bf16 || type == Type::F16x2 || type == Type::Bf16x2;

@@ -42,4 +42,12 @@ void Function::rewrite(const std::function<void(Pc, Operation)>& replace) {
     }
 }
 
+std::vector<unsigned> count_uses(const Function& function) {
+    std::vector<unsigned> uses(function.registers.size());
+    for (const Operation& operation : function.code) {
+        for_each_use(operation, [&](Value value) { ++uses[value.id]; });
+    }
+    return uses;
+}
+
 }  // namespace warpscope::ir

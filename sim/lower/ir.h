@@ -107,4 +107,7 @@ public:
     using InputError::InputError;
 };
 
+/// By register.
+std::vector<unsigned> count_uses(const Function& function);
+
 }  // namespace warpscope::ir

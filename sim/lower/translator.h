@@ -24,7 +24,6 @@ private:
 
     struct Call : CallOperands {
         Frame& caller;
-        const ptx::Statement& statement;
         const InstructionSource& source;
         ir::Builder builder;
     };

@@ -5,10 +5,6 @@
 namespace warpscope {
 namespace {
 
-bool is_real(Type type) {
-    return is_float(type) || is_float_pair(type);
-}
-
 Unit unit_of(const GpuConfig& config, const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
     const bool double_precision =
@@ -42,8 +38,9 @@ Unit unit_of(const GpuConfig& config, const Instruction& instruction) {
             if (double_precision) {
                 return Unit::Fp64;
             }
-            return is_real(instruction.type) || is_real(instruction.source_type) ? Unit::Sfu
-                                                                                 : Unit::Integer;
+            return holds_floats(instruction.type) || holds_floats(instruction.source_type)
+                       ? Unit::Sfu
+                       : Unit::Integer;
         default: break;
     }
     if (opcode >= Opcode::Branch && opcode <= Opcode::WarpSync) {
@@ -51,7 +48,8 @@ Unit unit_of(const GpuConfig& config, const Instruction& instruction) {
     }
     const bool arithmetic = (opcode >= Opcode::Add && opcode <= Opcode::Testp) ||
                             opcode == Opcode::Setp || opcode == Opcode::Set;
-    if (arithmetic && is_real(opcode == Opcode::Set ? instruction.source_type : instruction.type)) {
+    if (arithmetic &&
+        holds_floats(opcode == Opcode::Set ? instruction.source_type : instruction.type)) {
         return double_precision ? Unit::Fp64 : Unit::Fp32;
     }
     return Unit::Integer;

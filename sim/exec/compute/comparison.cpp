@@ -103,10 +103,9 @@ std::array<LaneMask, 2> test_elements(const Instruction& instruction, Type type,
         const std::uint64_t b = registers.read_lane(instruction.sources[1], lane);
         for (unsigned i = 0; i < elements_in(type); ++i) {
             const std::partial_ordering order =
-                is_float(type) || is_float_pair(type)
-                    ? source_element(instruction, a, type, i) <=>
-                          source_element(instruction, b, type, i)
-                    : integer_value(a, type) <=> integer_value(b, type);
+                holds_floats(type) ? source_element(instruction, a, type, i) <=>
+                                         source_element(instruction, b, type, i)
+                                   : integer_value(a, type) <=> integer_value(b, type);
             results[i] |= holds(instruction.compare, order) ? kLaneBits[lane] : 0;
         }
     }
@@ -127,9 +126,8 @@ void set_value(const Instruction& instruction, const Registers& registers, LaneM
     const Type type = instruction.type;
     const unsigned elements = elements_in(instruction.source_type);
     const unsigned bits = bits_in(type) / elements;
-    const std::uint64_t truth = is_float(type) || is_float_pair(type)
-                                    ? encode_float(1, type, fp::Round::Nearest)
-                                    : bit(bits) - 1;
+    const std::uint64_t truth =
+        holds_floats(type) ? encode_float(1, type, fp::Round::Nearest) : bit(bits) - 1;
     const std::array<LaneMask, 2> results =
         test_elements(instruction, instruction.source_type, registers, lanes);
     const LaneMask other = registers.predicate(instruction.sources[2]);

@@ -53,7 +53,7 @@ std::uint64_t from_float(const Instruction& instruction, double value) {
         value = fp::round_to_integral(value, round_of(instruction));
     }
     const Type type = instruction.type;
-    if (!is_float(type) && !is_float_pair(type)) {
+    if (!holds_floats(type)) {
         return to_integer(instruction, value);
     }
     value = instruction.saturate ? fp::saturate(value) : value;

@@ -15,9 +15,6 @@ namespace {
 
 using Data = std::vector<std::byte>;
 
-/// The host holds initial data twice: in the command log, and in device memory.
-constexpr Bytes kMaxInitialBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
-
 /// Depends on the name alone, so that adding a buffer changes no other.
 std::uint64_t seed_of(std::string_view name) {
     std::uint64_t seed = 0;

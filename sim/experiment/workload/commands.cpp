@@ -9,8 +9,6 @@
 namespace warpscope {
 namespace {
 
-constexpr Bytes kMaxCopiedBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
-
 std::vector<const toml::table*> tables_of(const WorkloadFile& file, const std::string& key) {
     std::vector<const toml::table*> tables;
     if (const toml::node* node = file.root().get(key)) {
@@ -48,9 +46,9 @@ TransferCommand read_copy(const WorkloadFile& file, const toml::table& table,
                                 file.stream(table)};
     if (transfer.to_device) {
         held += transfer.bytes;
-        if (held > kMaxCopiedBytes) {
+        if (held > kMaxInitialBytes) {
             file.fail(table, fmt::format("the copies to the device come to more than {} MiB",
-                                         kMaxCopiedBytes >> 20));
+                                         kMaxInitialBytes >> 20));
         }
         const auto part = std::span(buffer.on_host)
                               .subspan(static_cast<std::size_t>(transfer.offset),

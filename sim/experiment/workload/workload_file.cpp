@@ -10,12 +10,7 @@
 namespace warpscope {
 
 NamedFile WorkloadFile::open(const toml::node& node, std::string_view what) const {
-    const std::string path = path_beside(file(), string(node, what));
-    try {
-        return {path, read_file_(path)};
-    } catch (const InputError& error) {
-        fail(node, fmt::format("{}: {}", path, error.cause()));
-    }
+    return TomlFile::open(node, what, read_file_);
 }
 
 std::size_t WorkloadFile::choice(const toml::node& node, std::string_view what,

@@ -10,11 +10,6 @@
 
 namespace warpscope {
 
-struct NamedFile {
-    std::string path;
-    std::string bytes;
-};
-
 class WorkloadFile : public TomlFile {
 public:
     WorkloadFile(const std::string& path, const FileReader& read_file)
@@ -33,6 +28,10 @@ public:
 private:
     const FileReader& read_file_;
 };
+
+/// For initial data, and again for copies. The host holds each twice: in the command log, and in
+/// device memory.
+inline constexpr Bytes kMaxInitialBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
 
 struct WorkloadBuffer {
     Allocation allocation;
