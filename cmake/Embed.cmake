@@ -17,12 +17,12 @@ function(warpscope_embed_file target file function)
     target_sources(${target} PRIVATE "${output}")
 endfunction()
 
-# Defines embedded_files() of base/embedded.h in <target>, from the GPUs and examples in presets/.
+# Defines embedded_files() of base/embedded.h in <target>, from the files in presets/.
 function(warpscope_embed_presets target)
     set(root "${PROJECT_SOURCE_DIR}/presets")
     set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
     file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE "${root}"
-        "${root}/gpus/*.toml" "${root}/examples/*")
+        "${root}/gpus/*.toml" "${root}/examples/*" "${root}/include/*")
     list(FILTER paths EXCLUDE REGEX "(^|/)[.#]|~$")  # Editors' and file managers' droppings.
     list(SORT paths)
     list(TRANSFORM paths PREPEND "${root}/" OUTPUT_VARIABLE files)

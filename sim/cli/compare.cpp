@@ -52,9 +52,7 @@ int compare(const Arguments& arguments) {
     // Every input is read before any runs, so that a mistake in the last shows at once.
     std::vector<Experiment> experiments;
     for (const std::string& input : arguments.inputs) {
-        ExperimentRequest request = arguments.request;
-        request.input = input;
-        experiments.push_back(prepare_experiment(request, read_host_file));
+        experiments.push_back(prepare_experiment(request_for(arguments, input), read_host_file));
     }
 
     int status = 0;
@@ -67,11 +65,12 @@ int compare(const Arguments& arguments) {
         for (const std::string& scheduler : schedulers) {
             const Stopwatch stopwatch;
             experiments[i].options.scheduler = scheduler;
-            Gpu gpu = experiments[i].start();
-            run_with_progress(gpu, fmt::format("{} under {}", input, scheduler));
-            if (gpu.status() == RunStatus::Faulted) {
-                fmt::print(stderr, "{}\n  in {} under {}\n", gpu.fault().text(), printable(input),
-                           scheduler);
+            Run run(experiments[i]);
+            const Gpu& gpu = run.gpu;
+            run_with_progress(run, fmt::format("{} under {}", input, scheduler), false);
+            if (status_of(gpu, run.host.get()) == RunStatus::Faulted) {
+                fmt::print(stderr, "{}\n  in {} under {}\n", fault_of(gpu, run.host.get()).text(),
+                           printable(input), scheduler);
                 table.push_back({printable(input), scheduler, "fault"});
                 status = kExitFault;
                 continue;
@@ -79,7 +78,8 @@ int compare(const Arguments& arguments) {
             baseline = baseline.value_or(gpu.now());
             table.push_back(table_row(input, gpu, *baseline));
             results.emplace_back()["input"] = input;
-            results.back().update(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}));
+            results.back().update(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()},
+                                              experiments[i], run.host.get()));
         }
     }
     if (arguments.json) {

@@ -27,15 +27,27 @@ CLI::Option* add_number(CLI::App& command, const std::string& flag, T& target, s
     return command.add_option_function<std::string>(flag, convert, help)->type_name("N");
 }
 
+void add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
+              const std::string& type, const std::string& help) {
+    command.add_option(flag, target, help + "; may be repeated")
+        ->type_name(type)
+        ->take_all()
+        ->allow_extra_args(false);
+}
+
 void add_gpu_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--gpu", arguments.request.gpu, "A preset (default rtx3090), or a TOML file")
         ->type_name("NAME|FILE");
-    command.add_option("--set", arguments.request.set, "Override one setting; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->take_all()
-        ->allow_extra_args(false);
+    add_list(command, "--set", arguments.request.set, "KEY=VALUE", "Override one setting");
     command.add_flag("--json", arguments.json, "Print one JSON document and nothing else");
+}
+
+void add_compile_options(CLI::App& command, cuda::CompileOptions& options) {
+    add_list(command, "-I", options.include_folders, "DIR", "Look for headers in this folder");
+    add_list(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
+    command.add_flag("--keep-branches", options.keep_branches,
+                     "Keep branches and loops as written, for teaching");
 }
 
 CLI::Option* add_run_options(CLI::App& command, Arguments& arguments) {
@@ -49,6 +61,15 @@ CLI::Option* add_run_options(CLI::App& command, Arguments& arguments) {
                "Stop with a diagnosis after this many cycles");
     command.add_flag("--functional", options.functional,
                      "Values and instruction counts, no timing");
+    command.add_flag("--check", options.check,
+                     "Also find races, uninitialised reads and divergent barriers");
+    add_compile_options(command, arguments.request.compile);
+    add_list(command, "--file", arguments.files, "PATH",
+             "Let the program read this file or folder");
+    command.add_option("--stdin", arguments.standard_input, "The program's standard input")
+        ->type_name("FILE");
+    add_number(command, "--max-host-steps", arguments.request.host.max_steps, 1, kNever - 1,
+               "Stop the program's host code after this many steps");
     return command.add_option("--scheduler", options.scheduler, "The warp scheduler (default gto)")
         ->type_name("NAME");
 }
@@ -59,22 +80,27 @@ void declare(CLI::App& app, Arguments& arguments) {
     app.option_defaults()->take_last();
 
     CLI::App& run =
-        *app.add_subcommand("run", "Run an example or a workload file, and report on it");
-    run.add_option("input", arguments.request.input, "An example's name, or a workload .toml")
+        *app.add_subcommand("run", "Run CUDA C, an example or a workload file, and report on it");
+    run.add_option(
+           "input", arguments.request.input,
+           "A .cu file, an example's name or a workload .toml; a program's arguments follow --")
         ->required();
     add_run_options(run, arguments);
-    run.add_option("--dump", arguments.dumps, "Write a buffer's final bytes; may be repeated")
-        ->type_name("BUFFER=FILE")
-        ->allow_extra_args(false)
-        ->take_all();
-
+    add_list(run, "--dump", arguments.dumps, "BUFFER=FILE", "Write a buffer's final bytes");
+    run.add_option("--output-dir", arguments.output_folder,
+                   "Save the files that the program writes here")
+        ->type_name("DIR");
+    run.add_option("--ptx", arguments.request.ptx, "Launch the kernels of this PTX, such as nvcc's")
+        ->type_name("FILE");
+    run.add_flag("--quiet", arguments.quiet, "Print what the program prints, and no report");
     run.add_option("--dram-trace", arguments.dram_trace, "Write every DRAM command, as CSV")
         ->type_name("FILE")
         ->each([&arguments](const std::string&) { arguments.request.options.trace_dram = true; });
 
     CLI::App& compare =
         *app.add_subcommand("compare", "One table, with a row for each input and scheduler");
-    compare.add_option("inputs", arguments.inputs, "Examples' names, or workload files")
+    compare
+        .add_option("inputs", arguments.inputs, "CUDA C files, examples' names or workload files")
         ->required()
         ->take_all();
     CLI::Option* one_scheduler = add_run_options(compare, arguments);
@@ -90,6 +116,14 @@ void declare(CLI::App& app, Arguments& arguments) {
             arguments.schedulers = {arguments.request.options.scheduler};
         }
     });
+
+    CLI::App& compile = *app.add_subcommand("compile", "Compile CUDA C to PTX");
+    compile.add_option("input", arguments.request.input, "A .cu file")->required();
+    compile.add_option("-o", arguments.output, "Write here, and not to standard output")
+        ->type_name("FILE");
+    compile.add_option("--gpu", arguments.request.gpu, "The preset that sets __CUDA_ARCH__")
+        ->type_name("NAME|FILE");
+    add_compile_options(compile, arguments.request.compile);
 
     CLI::App& list = *app.add_subcommand("list", "List what is built in");
     list.add_option("what", arguments.listed, "gpus, schedulers, examples or settings")->required();
@@ -118,8 +152,16 @@ int dispatch(int argc, char** argv) {
     if (argc > 1 && argv[1][0] != '-' && std::ranges::count(commands, argv[1]) == 0) {
         throw InputError({}, unknown_name("command", argv[1], commands));
     }
+    // What follows "--" is the program's, unless the input itself comes there.
+    char** const end = argv + argc;
+    char** const divider = std::find(argv, end, std::string_view("--"));
+    const bool has_program =
+        std::any_of(argv, divider, [](const char* word) { return is_cuda_source(word); });
+    if (has_program && divider != end) {
+        arguments.request.host.arguments.assign(divider + 1, end);
+    }
     try {
-        app.parse(argc, argv);
+        app.parse(has_program ? static_cast<int>(divider - argv) : argc, argv);
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -129,8 +171,11 @@ int dispatch(int argc, char** argv) {
         std::fputs(app.help().c_str(), stderr);
         throw InputError({}, "no command was given; try 'warpscope run vecadd'");
     }
-    const std::map<std::string, int (*)(const Arguments&)> handlers = {
-        {"run", run}, {"compare", compare}, {"list", list}, {"occupancy", occupancy}};
+    const std::map<std::string, int (*)(const Arguments&)> handlers = {{"run", run},
+                                                                       {"compare", compare},
+                                                                       {"compile", compile},
+                                                                       {"list", list},
+                                                                       {"occupancy", occupancy}};
     const int status = handlers.at(app.get_subcommands()[0]->get_name())(arguments);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         throw InputError({}, "cannot write to standard output");

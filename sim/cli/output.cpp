@@ -47,16 +47,51 @@ void print_table(const Table& rows, std::string_view alignment, std::string_view
     }
 }
 
-void run_with_progress(Gpu& gpu, const std::string& label) {
-    if (isatty(STDERR_FILENO) == 0) {
-        gpu.run();
-        return;
+void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics) {
+    std::fflush(stdout);
+    for (const cuda::Diagnostic& diagnostic : diagnostics) {
+        fmt::print(stderr, "{}\n", diagnostic.text());
     }
+}
+
+void run_with_progress(Run& run, const std::string& label, bool echo) {
+    const Gpu& gpu = run.gpu;
+    const bool on_terminal = isatty(STDERR_FILENO) != 0;
+    bool is_showing = false;
+    const auto erase = [&] {
+        if (std::exchange(is_showing, false)) {
+            std::fputs(kEraseLine, stderr);
+        }
+        std::fflush(stderr);
+    };
+    std::array<std::size_t, 3> shown = {};
+    bool at_line_start = true;
+    const auto pass_on = [&](std::string_view text, std::size_t& done, std::FILE* stream) {
+        if (!echo || done == text.size()) {
+            return;
+        }
+        erase();
+        std::fwrite(&text[done], 1, text.size() - done, stream);
+        std::fflush(stream);
+        done = text.size();
+        at_line_start = text.ends_with('\n');
+    };
     const Stopwatch stopwatch;
     double next_report = kFirstProgressSeconds;
-    while (gpu.status() == RunStatus::Running) {
-        gpu.run_slice();
-        if (stopwatch.seconds() >= next_report) {
+    while (status_of(gpu, run.host.get()) == RunStatus::Running) {
+        run.run_slice();
+        pass_on(output_of(gpu, run.host.get()), shown[0], stdout);
+        if (run.host && echo) {
+            const HostResult& result = run.host->result();
+            pass_on(result.errors, shown[1], stderr);
+            if (shown[2] != result.warnings.size()) {
+                erase();
+            }
+            print_diagnostics(std::span(result.warnings)
+                                  .subspan(std::exchange(shown[2], result.warnings.size())));
+        }
+        if (on_terminal && at_line_start && stopwatch.seconds() >= next_report) {
+            is_showing = true;
             next_report = stopwatch.seconds() + kProgressSeconds;
             const Progress progress = gpu.progress();
             const std::string cycle =
@@ -68,10 +103,7 @@ void run_with_progress(Gpu& gpu, const std::string& label) {
             std::fflush(stderr);
         }
     }
-    if (next_report != kFirstProgressSeconds) {
-        std::fputs(kEraseLine, stderr);
-        std::fflush(stderr);
-    }
+    erase();
 }
 
 }  // namespace warpscope::cli

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/gpu.h"
+#include "experiment/run.h"
 
 namespace warpscope::cli {
 
@@ -16,7 +16,10 @@ void print_line(std::string_view line);
 /// `alignment` has an 'l' or an 'r' for each column.
 void print_table(const Table& rows, std::string_view alignment, std::string_view indent = "");
 
-/// Runs to the end. If that takes long and standard error is a terminal, shows progress there.
-void run_with_progress(Gpu& gpu, const std::string& label);
+void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics);
+
+/// A long run shows its progress on a terminal. With `echo`, what it prints is passed on as it
+/// comes.
+void run_with_progress(Run& run, const std::string& label, bool echo);
 
 }  // namespace warpscope::cli

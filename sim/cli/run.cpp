@@ -122,10 +122,18 @@ void print_transfers(const Gpu& gpu) {
     }
 }
 
-/// What the kernels printed, as they printed it.
-void print_output(std::string_view text) {
-    if (!text.empty()) {
-        print_line(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)));
+using Save = std::function<void(const std::string&, std::span<const std::byte>)>;
+
+/// Each goes by its name alone, so that the program cannot choose the folder.
+void save_files(const HostResult& result, const std::string& folder, const Save& save) {
+    for (const auto& [path, bytes] : result.files) {
+        if (folder.empty()) {
+            fmt::print(stderr,
+                       "warpscope: note: the program wrote {}, which --output-dir would save\n",
+                       printable(quote(path)));
+        } else {
+            save(folder + "/" + std::string(file_name(path)), std::as_bytes(std::span(bytes)));
+        }
     }
 }
 
@@ -169,20 +177,30 @@ void print_report(const Gpu& gpu, const Experiment& experiment, const std::strin
 
 int run(const Arguments& arguments) {
     const Stopwatch stopwatch;
-    const Experiment experiment = prepare_experiment(arguments.request, read_host_file);
+    const Experiment experiment =
+        prepare_experiment(request_for(arguments, arguments.request.input), read_host_file);
     const std::vector<Dump> dumps = parse_dumps(arguments.dumps, experiment);
-    Gpu gpu = experiment.start();
-    run_with_progress(gpu, arguments.request.input);
-    if (!arguments.json) {
-        print_output(gpu.printed());
+    if (experiment.compilation && !arguments.json && !arguments.quiet &&
+        names_a_file(arguments.request.input)) {
+        print_diagnostics(experiment.compilation->remarks);
     }
-    if (gpu.status() == RunStatus::Faulted) {
+    Run run(experiment);
+    const Gpu& gpu = run.gpu;
+    const HostProgram* host = run.host.get();
+    run_with_progress(run, arguments.request.input, !arguments.json);
+    const bool has_faulted = status_of(gpu, host) == RunStatus::Faulted;
+    const std::string_view output = output_of(gpu, host);
+    if (!arguments.json && (has_faulted || !arguments.quiet) && !output.empty() &&
+        !output.ends_with('\n')) {
+        print_line("");
+    }
+    if (has_faulted) {
         std::fflush(stdout);
-        fmt::print(stderr, "{}\n", gpu.fault().text());
+        fmt::print(stderr, "{}\n", fault_of(gpu, host).text());
         return kExitFault;
     }
     // Neither a closed pipe nor a dump that cannot be written loses the rest of a long run.
-    int status = 0;
+    int status = host != nullptr ? host->result().exit_status.value_or(0) : 0;
     const auto save = [&status](const std::string& path, std::span<const std::byte> bytes) {
         try {
             write_host_file(path, bytes);
@@ -194,13 +212,17 @@ int run(const Arguments& arguments) {
     for (const Dump& dump : dumps) {
         save(dump.path, gpu.read(dump.buffer));
     }
+    if (host != nullptr) {
+        save_files(host->result(), arguments.output_folder, save);
+    }
     if (experiment.options.trace_dram) {
         const std::string trace = dram_trace_csv(gpu);
         save(arguments.dram_trace, std::as_bytes(std::span(trace)));
     }
     if (arguments.json) {
-        print_line(to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()})));
-    } else {
+        print_line(
+            to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host)));
+    } else if (!arguments.quiet) {
         print_report(gpu, experiment, arguments.request.input, stopwatch.seconds());
     }
     return status;

@@ -16,6 +16,7 @@ struct ChipConfig {
     std::uint32_t memory_mib = 0;             ///< Device memory.
     std::uint32_t gpcs = 1;
     std::uint32_t concurrent_kernels = 16;
+    std::uint32_t compute_capability = 86;  ///< Ten times its value. Only programs see it.
 };
 
 enum class Reconvergence : std::uint8_t { Stack, Independent };

@@ -43,6 +43,9 @@ void MemoryInstruction::copy_async(LaneMask lanes, InstructionCounters& counters
     }
     low_ = places;
     check({0, lanes}, 0, core_.image_->shared_bytes, "shared");
+    if (core_.place_.check) {
+        core_.checker_.on_shared(checked(lanes));
+    }
     count_shared(lanes, true, counters.shared);
     low_ = sources;
 

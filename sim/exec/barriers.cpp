@@ -35,6 +35,9 @@ void Core::arrive(const Instruction& instruction, unsigned slot, LaneMask lanes,
         barrier.voters += count_bits(lanes);
         barrier.ayes += count_bits(lanes & registers.predicate(instruction.sources[2]));
     }
+    if (place_.check && !instruction.sources[1].present()) {
+        Checker::on_arrival(*this, slot, lanes, barrier.waiting);
+    }
     ++barrier.arrived;
     if (instruction.mode == Mode::Arrive) {
         warps_[slot].stack.leave_barrier();
@@ -58,6 +61,9 @@ void Core::settle_barriers(Block& block, StepContext& context) {
 }
 
 void Core::release(Barrier& barrier, StepContext& context) {
+    if (place_.check) {
+        checker_.on_release(*this, barrier.waiting, barrier.expected == 0);
+    }
     for (const unsigned slot : SetBits(barrier.waiting)) {
         ReconvergenceStack& stack = warps_[slot].stack;
         const Instruction& instruction = image_->kernel.code[stack.pc()];

@@ -69,6 +69,9 @@ WarpMask Core::start_block(std::uint64_t index, Counters& counters, WarpMask tak
     for (const unsigned slot : SetBits(slots)) {
         start_warp(slot, number, warps++);
     }
+    if (place_.check) {
+        checker_.start_block(*this, lowest_bit(slots), !place_.independent_threads);
+    }
     resident_ |= slots;
     held_ |= slots;
     ++resident_blocks_;
@@ -127,6 +130,9 @@ void Core::step(unsigned slot, StepContext& context) {
             return;
         }
         lanes = stack.active() & registers.predicate(instruction.guard);
+        if (place_.check) {
+            checker_.on_meeting(*this, slot, lanes);
+        }
     }
     if (const ComputeHandler handler = image_->handlers[pc]) {
         if (lanes != 0) {
@@ -250,6 +256,7 @@ void Core::jump(const Instruction& instruction, unsigned slot, StepContext& cont
 void Core::commit(DeviceMemory& memory) {
     if (!log_.empty()) {
         log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
+        checker_.commit(memory);
     }
     if (!printed_.empty()) {
         memory.print(printed_by(kNever));
@@ -277,7 +284,7 @@ Core::WarpSnapshot Core::snapshot(unsigned slot) const {
 Bytes Core::footprint() const {
     return warps_.size() * sizeof(Warp) + blocks_.size() * sizeof(Block) +
            rows_.size() * sizeof(Row) + predicates_.size() * sizeof(LaneMask) + shared_.size() +
-           local_.size() + log_.footprint();
+           local_.size() + log_.footprint() + checker_.footprint();
 }
 
 }  // namespace warpscope

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "exec/barriers.h"
+#include "exec/checker.h"
 #include "exec/fault.h"
 #include "exec/launch_image.h"
 #include "exec/reconvergence_stack.h"
@@ -25,6 +26,7 @@ struct CorePlace {
     unsigned clock_mhz = 1000;
     bool half_warps = false;
     bool independent_threads = false;
+    bool check = false;
 };
 
 struct StepContext {
@@ -150,6 +152,7 @@ private:
     std::vector<std::byte> shared_;
     std::vector<std::byte> local_;
     StoreLog log_;
+    Checker checker_;  ///< Used only if the place asks for checks.
     std::vector<std::pair<Cycle, std::string>> printed_;
 };
 

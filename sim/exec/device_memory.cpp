@@ -22,7 +22,27 @@ void for_each_line(Address address, std::size_t bytes, Visit visit) {
 void DeviceMemory::add(const Allocation& allocation) {
     allocations_.push_back(allocation);
     const Bytes end = physical_of(allocation.address) + allocation.bytes;
-    pages_.resize(static_cast<std::size_t>(divide_up<Bytes>(end, kPageBytes)));
+    pages_.resize(
+        std::max(pages_.size(), static_cast<std::size_t>(divide_up<Bytes>(end, kPageBytes))));
+}
+
+void DeviceMemory::free(Address address) {
+    Allocation& buffer = allocations_[static_cast<std::size_t>(buffer_index(address))];
+    const Line end = line_of(address + round_up<Bytes>(buffer.bytes, kLineBytes));
+    for (Line line = line_of(address); line < end; ++line) {
+        std::shared_ptr<Page>& page = pages_[line / kLinesPerPage];
+        if (line % kLinesPerPage == 0 && end - line >= kLinesPerPage) {
+            page.reset();
+        }
+        if (page) {
+            std::memset(writable_line(line), 0, kLineBytes);
+        }
+        if (tracks_writes_) {
+            marks_of(line) = {};
+        }
+    }
+    buffer.bytes = 0;
+    buffer.is_freed = true;
 }
 
 std::byte* DeviceMemory::writable_line(Line line) {
@@ -36,7 +56,29 @@ std::byte* DeviceMemory::writable_line(Line line) {
 void DeviceMemory::write(Address address, std::span<const std::byte> data) {
     for_each_line(address, data.size(), [&](Line line, auto offset, auto done, auto count) {
         std::memcpy(writable_line(line) + offset, &data[done], count);
+        for (std::size_t byte = offset; tracks_writes_ && byte < offset + count; ++byte) {
+            marks_of(line)[byte / kSectorBytes] |= 1U << (byte % kSectorBytes);
+        }
     });
+}
+
+ByteMask& DeviceMemory::marks_of(Line line) {
+    marks_.resize(pages_.size());
+    std::shared_ptr<Marks>& page = marks_[line / kLinesPerPage];
+    if (page.use_count() != 1) {
+        page = page ? std::make_shared<Marks>(*page) : std::make_shared<Marks>();
+    }
+    return (*page)[line % kLinesPerPage];
+}
+
+ByteMask DeviceMemory::written(Line line) const {
+    const std::size_t page = line / kLinesPerPage;
+    return page < marks_.size() && marks_[page] ? (*marks_[page])[line % kLinesPerPage]
+                                                : ByteMask();
+}
+
+void DeviceMemory::mark_written(Line line, const ByteMask& bytes) {
+    std::ranges::transform(marks_of(line), bytes, marks_of(line).begin(), std::bit_or());
 }
 
 std::vector<std::byte> DeviceMemory::read(Address address, Bytes bytes) const {

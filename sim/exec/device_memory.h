@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/types.h"
+#include "exec/coalescer.h"
 #include "exec/texture.h"
 
 namespace warpscope {
@@ -27,10 +28,20 @@ constexpr Line line_of(Address address) {
     return static_cast<Line>(physical_of(address) / kLineBytes);
 }
 
+/// A buffer's number less one. Rounding keeps a negative index with its own buffer.
+constexpr Address buffer_index(Address address) {
+    return ((address + (Address{1} << (kBufferNumberShift - 1))) >> kBufferNumberShift) - 1;
+}
+
+/// Where the objects of interpreted host code start.
+inline constexpr Address kFirstHostAddress = Address{0x5} << 60;
+
 struct Allocation {
     std::string name;
     Address address = 0;
     Bytes bytes = 0;
+    bool is_initialised = true;  ///< Its zeros are meant to be read.
+    bool is_freed = false;       ///< It then has no bytes.
 };
 
 class DeviceMemory {
@@ -38,11 +49,11 @@ public:
     /// Buffers are numbered from 1 and come in order. A new one reads as zeros.
     void add(const Allocation& allocation);
 
+    void free(Address address);
+
     /// The buffer whose number `address` carries, or null. The address may lie outside it.
     const Allocation* owner_of(Address address) const {
-        // Rounding keeps a negative index with its own buffer.
-        const Address index =
-            ((address + (Address{1} << (kBufferNumberShift - 1))) >> kBufferNumberShift) - 1;
+        const Address index = buffer_index(address);
         return index < allocations_.size() ? &allocations_[static_cast<std::size_t>(index)]
                                            : nullptr;
     }
@@ -57,6 +68,12 @@ public:
     /// The range must lie within one buffer.
     void write(Address address, std::span<const std::byte> data);
     std::vector<std::byte> read(Address address, Bytes bytes) const;
+
+    /// From now on, remembers which bytes have been written. Kernels' stores are marked by the
+    /// checker.
+    void track_writes() { tracks_writes_ = true; }
+    ByteMask written(Line line) const;
+    void mark_written(Line line, const ByteMask& bytes);
 
     /// Textures are numbered from 1, and a texture object is that number.
     void add(const Texture& texture) { textures_.push_back(texture); }
@@ -77,11 +94,15 @@ private:
     static constexpr std::size_t kLinesPerPage = kPageBytes / kLineBytes;
     static constexpr std::array<std::byte, kLineBytes> kZeros = {};
     using Page = std::array<std::byte, kPageBytes>;
+    using Marks = std::array<ByteMask, kLinesPerPage>;
 
+    ByteMask& marks_of(Line line);
     static std::size_t offset_in_page(Line line) { return line % kLinesPerPage * kLineBytes; }
 
     std::vector<Allocation> allocations_;
     std::vector<std::shared_ptr<Page>> pages_;  ///< Null until written.
+    std::vector<std::shared_ptr<Marks>> marks_;
+    bool tracks_writes_ = false;
     std::vector<Texture> textures_;
     std::shared_ptr<std::string> printed_;
 };

@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::size_t kMostWarpsListed = 8;
 
-std::string coordinates(Dim3 id) {
-    return fmt::format("({},{},{})", id.x, id.y, id.z);
-}
-
-std::string place_of(const LaunchImage& image, Pc pc) {
-    const InstructionSource& source = image.kernel.sources[pc];
-    return fmt::format("{}:{}", file_name(image.program->files[source.file]), source.line);
-}
-
 std::string describe_barrier(const Core& core, unsigned slot) {
     const Core::Block& block = core.block_of(slot);
     unsigned id = 0;
@@ -80,6 +71,15 @@ void add_warp_notes(Fault& fault, const std::vector<WarpPlace>& warps) {
 }
 
 }  // namespace
+
+std::string coordinates(Dim3 id) {
+    return fmt::format("({},{},{})", id.x, id.y, id.z);
+}
+
+std::string place_of(const LaunchImage& image, Pc pc) {
+    const InstructionSource& source = image.kernel.sources[pc];
+    return fmt::format("{}:{}", file_name(image.program->files[source.file]), source.line);
+}
 
 Fault fault_in_lane(const Core& core, unsigned slot, unsigned lane, const std::string& cause) {
     const LaunchImage& image = core.image();

@@ -8,6 +8,11 @@
 
 namespace warpscope {
 
+/// "(x,y,z)".
+std::string coordinates(Dim3 id);
+/// "file:line".
+std::string place_of(const LaunchImage& image, Pc pc);
+
 /// A fault of one thread at the warp's next instruction.
 Fault fault_in_lane(const Core& core, unsigned slot, unsigned lane, const std::string& cause);
 

@@ -82,6 +82,21 @@ inline void MemoryInstruction::check_buffer(Group group) const {
         fail_outside_buffers(group);
     }
     check(group, buffer->address, buffer->bytes, "global", &buffer->name);
+    if (core_.place_.check) {
+        core_.checker_.on_global(checked(group.lanes), *buffer, group.high, context_.memory);
+    }
+}
+
+inline void MemoryInstruction::check_array(Group group, const std::vector<Array>& arrays,
+                                           Address window, Bytes bytes, const char* space) const {
+    const std::optional<std::uint32_t> index =
+        core_.image_->kernel.sources[core_.warps_[slot_].stack.pc()].array;
+    if (!index) {
+        return check(group, instruction_.space == Space::Generic ? window : 0, bytes, space);
+    }
+    const Array& array = arrays[*index];
+    check(group, array.offset, array.bytes != 0 ? array.bytes : bytes - array.offset, space,
+          &array.name);
 }
 
 void MemoryInstruction::access_constant(Group group) {
@@ -143,8 +158,11 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
 }
 
 void MemoryInstruction::access_shared(Group group, SharedCounters& counters) {
-    const std::uint32_t bytes = core_.image_->shared_bytes;
-    check(group, instruction_.space == Space::Generic ? kSharedWindow : 0, bytes, "shared");
+    check_array(group, core_.image_->kernel.shared_arrays, kSharedWindow,
+                core_.image_->shared_bytes, "shared");
+    if (core_.place_.check) {
+        core_.checker_.on_shared(checked(group.lanes));
+    }
     const Opcode opcode = instruction_.opcode;
     if (opcode == Opcode::Mbarrier) {
         use_mbarriers(group.lanes);
@@ -167,7 +185,10 @@ void MemoryInstruction::count_shared(LaneMask lanes, bool broadcast, SharedCount
 
 void MemoryInstruction::access_local(Group group, AccessCounters& counters) {
     const std::uint32_t bytes = core_.image_->kernel.local_bytes;
-    check(group, instruction_.space == Space::Generic ? kLocalWindow : 0, bytes, "local");
+    check_array(group, core_.image_->kernel.local_arrays, kLocalWindow, bytes, "local");
+    if (core_.place_.check) {
+        core_.checker_.on_local(checked(group.lanes));
+    }
     if (instruction_.opcode == Opcode::Atomic) {
         refuse(lowest_bit(group.lanes), "an atomic cannot work on local memory");
     }
@@ -283,8 +304,15 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
     const std::int64_t shown = instruction_.sources[0].rows == 2
                                    ? static_cast<std::int64_t>(offset)
                                    : static_cast<std::int32_t>(offset);
-    const std::string place =
-        buffer != nullptr ? "buffer " + quote(*buffer) : fmt::format("{} memory", space);
+    const bool is_global = std::string_view(space) == "global";
+    std::string place = fmt::format("{} memory", space);
+    if (buffer != nullptr) {
+        place = is_global ? "buffer " + quote(*buffer) : quote(*buffer) + " in " + place;
+    }
+    if (is_global && context_.memory.owner_of(start)->is_freed) {
+        refuse(lane, fmt::format("use after free: {} at offset {} of {}, which has been freed",
+                                 describe(), shown, place));
+    }
     refuse(lane, inside
                      ? fmt::format(
                            "misaligned {} at offset {} of {}: the address must be a multiple of {}",
@@ -296,8 +324,13 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
 void MemoryInstruction::fail_outside_buffers(Group group) const {
     const unsigned lane = lowest_bit(group.lanes);
     const Address address = address_of(group, lane);
-    refuse(lane, fmt::format("out-of-bounds {} at address {:#x}, which is in no buffer", describe(),
-                             address));
+    refuse(
+        lane,
+        fmt::format(
+            "out-of-bounds {} at address {:#x}, which is in no buffer{}", describe(), address,
+            (address >> 60) == (kFirstHostAddress >> 60)
+                ? "; it is a pointer to the host's memory, and a kernel needs one from cudaMalloc"
+                : ""));
 }
 
 }  // namespace warpscope

@@ -30,6 +30,12 @@ private:
     void access_local(Group group, AccessCounters& counters);
     void access_parameters(Group group);
     void check_buffer(Group group) const;
+    /// Against the array that the instruction names, or else the whole space.
+    void check_array(Group group, const std::vector<Array>& arrays, Address window, Bytes bytes,
+                     const char* space) const;
+    Checker::Access checked(LaneMask lanes) const {
+        return {core_, slot_, instruction_, registers_, low_, lanes};
+    }
     void add_local_traffic(LaneMask lanes);
     /// Counts the traffic's lines from `first` on.
     void count(unsigned first, LaneMask lanes, AccessCounters& counters);

@@ -98,7 +98,8 @@ std::string real_text(const Conversion& conversion, double value) {
 
 class Formatter {
 public:
-    Formatter(const ByteReader& read, Address arguments) : read_(read), next_(arguments) {}
+    Formatter(const ByteReader& read, Address arguments, unsigned slot_bytes)
+        : read_(read), next_(arguments), slot_bytes_(slot_bytes) {}
 
     Printed format(std::string_view pattern) && {
         for (rest_ = pattern; !rest_.empty();) {
@@ -126,7 +127,7 @@ private:
     bool accept(std::string_view choices) { return take(choices) != 0; }
 
     std::uint64_t argument(unsigned bytes) {
-        next_ = round_up<Address>(next_, bytes);
+        next_ = round_up<Address>(next_, std::max(bytes, slot_bytes_));
         std::uint64_t value = 0;
         for (unsigned byte = 0; byte < bytes; ++byte) {
             value |= std::to_integer<std::uint64_t>(read_(next_++)) << (8 * byte);
@@ -155,7 +156,7 @@ private:
         conversion.flags += width < 0 ? "-" : "";
         conversion.width = std::abs(width);
         conversion.precision = accept(".") ? field() : -1;
-        while (const char size = take("hlzjt")) {
+        while (const char size = take("hlLzjt")) {
             conversion.bytes = size == 'h' ? std::max(conversion.bytes / 2, 1U) : 8;
         }
         conversion.kind = take("%cspdiouxXeEfFgGaA");
@@ -198,6 +199,7 @@ private:
 
     const ByteReader& read_;
     Address next_;
+    unsigned slot_bytes_;
     std::string_view rest_;
     Printed printed_;
 };
@@ -212,8 +214,9 @@ std::string read_string(const ByteReader& read, Address address, std::size_t mos
     return text;
 }
 
-Printed format_print(const ByteReader& read, Address format, Address arguments) {
-    return Formatter(read, arguments).format(read_string(read, format));
+Printed format_print(const ByteReader& read, Address format, Address arguments,
+                     unsigned slot_bytes) {
+    return Formatter(read, arguments, slot_bytes).format(read_string(read, format));
 }
 
 }  // namespace warpscope

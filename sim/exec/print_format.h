@@ -19,7 +19,9 @@ struct Printed {
     unsigned arguments = 0;
 };
 
-/// Each argument lies at the next multiple of its size from `arguments`, as vprintf has them.
-Printed format_print(const ByteReader& read, Address format, Address arguments);
+/// Each argument lies at the next multiple of its size from `arguments`, as vprintf has them,
+/// or of `slot_bytes` if that is more.
+Printed format_print(const ByteReader& read, Address format, Address arguments,
+                     unsigned slot_bytes = 4);
 
 }  // namespace warpscope

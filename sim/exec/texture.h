@@ -1,6 +1,7 @@
 // A texture object, and how coordinates become texels and weights.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "lower/instruction.h"
@@ -22,7 +23,9 @@ struct Texture {
     std::array<Edge, 2> edges = {};
     bool normalised_coordinates = false;
     bool normalised_values = false;  ///< 8- and 16-bit integers read as floats of at most 1.
+    std::uint32_t pitch = 0;  ///< Texels from one row to the next, if that is more than the width.
 
+    Bytes row_texels() const { return std::max(pitch, width); }
     unsigned texel_bytes() const { return size_of(element) * channels; }
     bool reads_floats() const { return is_float(element) || normalised_values; }
 };

@@ -136,7 +136,8 @@ void Core::fetch_texels(const Instruction& instruction, unsigned slot, LaneMask 
             if (x != AxisSample::kBorder && y != AxisSample::kBorder) {
                 const Address address =
                     texture->address +
-                    static_cast<Address>(y * texture->width + x) * texture->texel_bytes();
+                    (static_cast<Address>(y) * texture->row_texels() + static_cast<Address>(x)) *
+                        texture->texel_bytes();
                 texels[corner] = decode_texel(
                     *texture, log_.read(context.memory, line_of(address)) + address % kLineBytes);
                 add_traffic(address, context.traffic);

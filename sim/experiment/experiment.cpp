@@ -7,16 +7,13 @@
 #include "base/text.h"
 #include "config/presets.h"
 #include "config/settings.h"
+#include "experiment/cuda_source.h"
 #include "experiment/workload/workload_file.h"
 #include "lower/lower.h"
 #include "sm/scheduler.h"
 
 namespace warpscope {
 namespace {
-
-constexpr const char* kCompileFirst =
-    "Warpscope does not compile CUDA C yet. Run 'nvcc -ptx -lineinfo' on it, and name the PTX as "
-    "the source of a workload file";
 
 std::string read_example_file(const std::string& path) {
     const EmbeddedFile* file = find_embedded("examples/" + path);
@@ -32,22 +29,50 @@ FileReader or_refuse(const FileReader& read_file) {
     };
 }
 
-Module load_source(const WorkloadFile& file, CommandLog& log) {
+std::shared_ptr<const Program> compile_source(const NamedFile& source,
+                                              const cuda::CompileOptions& options,
+                                              Experiment& experiment) {
+    CompiledSource compiled = compile_for(experiment.log->config(), source.bytes, source.path,
+                                          options, experiment.read_file);
+    experiment.compilation = std::move(compiled.compilation);
+    return compiled.program;
+}
+
+Module load_source(const WorkloadFile& file, cuda::CompileOptions options, Experiment& experiment,
+                   CommandLog& log) {
     const toml::node& node = file.required(file.root(), "source", "a workload");
-    if (has_extension(file.string(node, "source"), ".cu")) {
-        file.fail(node, kCompileFirst);
-    }
     const NamedFile source = file.open(node, "source");
-    const LowerOptions options = lower_options(log.config());
-    return log.load(std::make_shared<Program>(
-                        lower_ptx(decode_text(source.bytes, source.path), source.path, options)),
+    options.host_code = false;
+    return log.load(is_cuda_source(source.path) ? compile_source(source, options, experiment)
+                                                : std::make_shared<Program>(lower_ptx(
+                                                      decode_text(source.bytes, source.path),
+                                                      source.path, lower_options(log.config()))),
                     file.where(node));
 }
 
-void locate_input(const std::string& input, const FileReader& read_file, Experiment& experiment) {
-    if (has_extension(input, ".cu")) {
-        throw InputError({input}, kCompileFirst);
+void load_program(const ExperimentRequest& request, Experiment& experiment, CommandLog& log) {
+    const std::string& path = request.input;
+    cuda::CompileOptions options = request.compile;
+    options.device_code = request.ptx.empty();
+    std::shared_ptr<const Program> program =
+        compile_source({path, experiment.read_file(path)}, options, experiment);
+    if (!options.device_code) {
+        LowerOptions lowering = lower_options(log.config());
+        lowering.unused_variables = true;
+        program = std::make_shared<Program>(lower_ptx(
+            decode_text(experiment.read_file(request.ptx), request.ptx), request.ptx, lowering));
     }
+    experiment.module = log.load(program, {path});
+    if (!experiment.has_main()) {
+        throw NeedsLaunch(path, experiment.compilation->kernels);
+    }
+    experiment.host = request.host;
+    const std::string_view name = file_name(path);
+    experiment.host.arguments.emplace(experiment.host.arguments.begin(),
+                                      name.substr(0, name.rfind('.')));
+}
+
+void locate_input(const std::string& input, const FileReader& read_file, Experiment& experiment) {
     if (has_extension(input, ".ptx")) {
         throw InputError({input},
                          "PTX does not say how to launch its kernels. Give a workload file "
@@ -67,6 +92,18 @@ void locate_input(const std::string& input, const FileReader& read_file, Experim
 
 }  // namespace
 
+NeedsLaunch::NeedsLaunch(const std::string& path, std::vector<cuda::KernelSignature> signatures)
+    : InputError({path}, signatures.empty() ? "this file has no main and no kernel"
+                                            : "this file has no main to launch its kernels. Give a "
+                                              "workload file (.toml) that names it as its source"),
+      kernels(std::move(signatures)) {}
+
+bool is_cuda_source(std::string_view path) {
+    return std::ranges::any_of(
+        std::array{".cu", ".cuh", ".cpp", ".cc", ".c"},
+        [&](const char* extension) { return has_extension(path, extension); });
+}
+
 const Allocation& Experiment::buffer(std::string_view name) const {
     std::vector<std::string> names;
     for (const Allocation& candidate : buffers) {
@@ -79,6 +116,11 @@ const Allocation& Experiment::buffer(std::string_view name) const {
 }
 
 std::optional<std::string> Experiment::source_text(const std::string& path) const {
+    for (std::size_t i = 0; compilation && i < compilation->sources->files().size(); ++i) {
+        if (const cuda::SourceFile& file = compilation->sources->files()[i]; file.path == path) {
+            return file.text;
+        }
+    }
     for (const std::string& place :
          {path_beside(workload_path, std::string(file_name(path))), path}) {
         try {
@@ -108,15 +150,19 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
     const auto log = std::make_shared<CommandLog>(prepare_gpu(request.gpu, request.set, read_file));
     experiment.log = log;
     locate_input(request.input, read_file, experiment);
+    if (is_cuda_source(request.input)) {
+        load_program(request, experiment, *log);
+        return experiment;
+    }
 
     const WorkloadFile file(experiment.workload_path, experiment.read_file);
     file.check_format();
     file.refuse_other_keys(
         file.root(), {"source", "buffers", "textures", "launch", "copy", "summary", "format"});
-    const Module module = load_source(file, *log);
+    experiment.module = load_source(file, request.compile, experiment, *log);
     Resources resources = add_buffers(file, *log);
     add_textures(file, resources, *log);
-    add_commands(file, module, resources, *log);
+    add_commands(file, experiment.module, resources, *log);
     for (const WorkloadBuffer& buffer : resources.buffers) {
         experiment.buffers.push_back(buffer.allocation);
     }

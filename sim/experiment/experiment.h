@@ -8,14 +8,18 @@
 
 #include "base/paths.h"
 #include "gpu/gpu.h"
+#include "runtime/host_program.h"
 
 namespace warpscope {
 
 struct ExperimentRequest {
-    std::string input;                  ///< A built-in example's name, or a workload file's path.
+    std::string input;  ///< A built-in example's name, or the path of a workload or of CUDA C.
     std::string gpu = "rtx3090";        ///< A preset's name, or a file's path.
     std::vector<std::string> set = {};  ///< KEY=VALUE.
     RunOptions options = {};
+    cuda::CompileOptions compile = {};
+    std::string ptx = {};   ///< A file whose kernels a program launches in place of its own.
+    HostOptions host = {};  ///< Its arguments are those after the program's name.
 };
 
 struct Experiment {
@@ -25,6 +29,12 @@ struct Experiment {
     std::string workload_path;
     FileReader read_file;
 
+    std::shared_ptr<const cuda::Compilation> compilation = {};  ///< Null if the source is PTX.
+    Module module = {};
+    HostOptions host = {};
+
+    bool has_main() const { return compilation != nullptr && compilation->host != nullptr; }
+    /// For a workload file. `Run` starts either kind.
     Gpu start() const { return {log, options}; }
 
     /// Throws InputError for an unknown name.
@@ -33,6 +43,16 @@ struct Experiment {
     /// The text of a file that the program names, if it is there or beside the workload file.
     std::optional<std::string> source_text(const std::string& path) const;
 };
+
+/// CUDA C that has kernels and no main, so that something else must say how to launch them.
+class NeedsLaunch : public InputError {
+public:
+    NeedsLaunch(const std::string& path, std::vector<cuda::KernelSignature> signatures);
+
+    std::vector<cuda::KernelSignature> kernels;
+};
+
+bool is_cuda_source(std::string_view path);
 
 /// These throw InputError. Without a reader, only built-in examples and presets can be named.
 GpuConfig prepare_gpu(const std::string& gpu, const std::vector<std::string>& set,

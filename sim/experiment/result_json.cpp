@@ -243,6 +243,31 @@ Json result_json(const Gpu& gpu, const HostUsage& host) {
     return json;
 }
 
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
+                 const HostProgram* program) {
+    Json json = result_json(gpu, host);
+    Json& remarks = json["diagnostics"] = Json::array();
+    const auto add = [&](const std::vector<cuda::Diagnostic>& list) {
+        for (const cuda::Diagnostic& remark : list) {
+            remarks.push_back(
+                {{"level", remark.level == cuda::Diagnostic::Level::Note ? "note" : "warning"},
+                 {"file", remark.where.file},
+                 {"line", remark.where.line},
+                 {"message", remark.message}});
+        }
+    };
+    if (experiment.compilation) {
+        add(experiment.compilation->remarks);
+    }
+    if (program != nullptr) {
+        add(program->result().warnings);
+        json["stdout"] = program->result().output;
+        json["stderr"] = program->result().errors;
+        json["exit_status"] = program->result().exit_status.value_or(0);
+    }
+    return json;
+}
+
 std::string to_text(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "gpu/gpu.h"
+#include "experiment/experiment.h"
 
 namespace warpscope {
 
@@ -17,6 +17,9 @@ struct HostUsage {
 
 /// For a run that is under way, the result so far.
 Json result_json(const Gpu& gpu, const HostUsage& host);
+/// The same, with what the compiler said and what `program`, if there is one, did.
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
+                 const HostProgram* program);
 
 Json occupancy_json(const Occupancy& occupancy);
 

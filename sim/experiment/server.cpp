@@ -155,13 +155,13 @@ void Server::load(Load request) {
         wanted.set.push_back(std::string(key).append("=").append(value));
     }
     const Experiment experiment = prepare_experiment(wanted, reader);
-    run_.emplace(Run{experiment, Playback(experiment.start())});
+    run_.emplace(Open{experiment, Playback(experiment.start())});
     const GpuConfig& config = experiment.log->config();
     reply(Loaded{config.sm.count, warp_slots_used(*experiment.log),
                  config.chip.launch_latency_cycles});
 }
 
-void Server::look(Run& run, const Look& request) {
+void Server::look(Open& run, const Look& request) {
     run.playback.seek(request.cycle);
     const Gpu& cursor = run.playback.cursor();
     const Gpu& frontier = run.playback.frontier();
@@ -189,7 +189,7 @@ void Server::look(Run& run, const Look& request) {
     reply(std::move(view));
 }
 
-void Server::explore(Run& run) {
+void Server::explore(Open& run) {
     run.playback.explore();
     const Gpu& gpu = run.playback.frontier();
     const double seconds = run.stopwatch.seconds();

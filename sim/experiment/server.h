@@ -21,7 +21,7 @@ public:
     std::vector<protocol::Message> work();
 
 private:
-    struct Run {
+    struct Open {
         Experiment experiment;
         Playback playback;
         Stopwatch stopwatch = {};
@@ -31,8 +31,8 @@ private:
     };
 
     void load(protocol::Load request);
-    void look(Run& run, const protocol::Look& request);
-    void explore(Run& run);
+    void look(Open& run, const protocol::Look& request);
+    void explore(Open& run);
     void reply(protocol::Reply body);
     void take_next_step();
 
@@ -41,7 +41,7 @@ private:
     std::optional<protocol::Load> load_;
     std::optional<protocol::Look> look_;
     std::deque<TimelineRange> ranges_;
-    std::optional<Run> run_;
+    std::optional<Open> run_;
     std::vector<protocol::Message> replies_;
 };
 

@@ -117,8 +117,12 @@ LowerOptions lower_options(const GpuConfig& config) {
             .stack_bytes = config.lowering.stack_bytes};
 }
 
-Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where) {
-    const Bytes free = (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_;
+Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where,
+                                bool initialised) {
+    const auto gap =
+        std::ranges::find_if(gaps_, [&](const auto& entry) { return entry.second >= bytes; });
+    const Bytes free =
+        gap != gaps_.end() ? gap->second : (Bytes{config_.chip.memory_mib} << 20) - top_;
     if (bytes > free) {
         throw InputError(
             where, fmt::format("{} needs {}, and {} has {} free (chip.memory_mib)", quote(name),
@@ -127,11 +131,37 @@ Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocat
     if (allocations_ == kMaxBuffers) {
         throw InputError(where, "a run has at most " + counted(kMaxBuffers, "buffer"));
     }
-    Allocation buffer = {std::move(name),
-                         Address{++allocations_} << kBufferNumberShift | allocated_bytes_, bytes};
-    allocated_bytes_ += round_up(bytes, kAllocationAlignment);
+    const Bytes start = gap != gaps_.end() ? gap->first : top_;
+    const Bytes taken = round_up(bytes, kAllocationAlignment);
+    if (gap == gaps_.end()) {
+        top_ += taken;
+    } else if (gaps_.erase(gap), free > taken) {
+        gaps_[start + taken] = free - taken;
+    }
+    allocated_bytes_ += taken;
+    Allocation buffer = {std::move(name), Address{++allocations_} << kBufferNumberShift | start,
+                         bytes, initialised};
     commands_.emplace_back(buffer);
     return buffer;
+}
+
+void CommandLog::free(const Allocation& buffer) {
+    Bytes start = physical_of(buffer.address);
+    Bytes end = start + round_up(buffer.bytes, kAllocationAlignment);
+    allocated_bytes_ -= end - start;
+    if (const auto after = gaps_.extract(end)) {
+        end += after.mapped();
+    }
+    if (auto before = gaps_.lower_bound(start);
+        before != gaps_.begin() && (--before, before->first + before->second == start)) {
+        start = gaps_.extract(before).key();
+    }
+    if (end == top_) {
+        top_ = start;
+    } else {
+        gaps_[start] = end - start;
+    }
+    commands_.emplace_back(FreeCommand{buffer.address});
 }
 
 void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte> data) {
@@ -165,7 +195,7 @@ std::uint64_t CommandLog::create_texture(const Allocation& buffer, Texture textu
     require(size_of(texture.element) - 1 < 4, "its elements must have from 8 to 32 bits");
     require(std::has_single_bit(texture.channels) && texture.channels <= 4,
             "a texel has 1, 2 or 4 channels");
-    const Bytes texels = Bytes{texture.width} * texture.height;
+    const Bytes texels = texture.width == 0 ? 0 : texture.row_texels() * texture.height;
     require(texels != 0 && texels <= buffer.bytes / texture.texel_bytes(),
             fmt::format("it is {} x {}, and the buffer holds {}", texture.width, texture.height,
                         counted(buffer.bytes / texture.texel_bytes(), "texel")));

@@ -44,9 +44,35 @@ struct TransferCommand {
     Bytes bytes = 0;
     std::uint32_t stream = 0;
     std::vector<std::byte> data = {};  ///< All `bytes`, if it goes to the device.
+    bool delivers = false;             ///< The host is handed what comes from the device.
 };
 
-using Command = std::variant<Allocation, CopyCommand, LaunchCommand, TransferCommand, Texture>;
+/// Sets or copies bytes within the device, in a stream. It takes no time.
+struct FillCommand {
+    Address destination = 0;
+    Bytes bytes = 0;
+    Address source = 0;  ///< 0 to fill with `value`.
+    std::byte value = {};
+    std::uint32_t stream = 0;
+};
+
+struct FreeCommand {
+    Address address = 0;
+};
+
+/// A point in a stream. The host is told the cycle in which the stream passes it.
+struct MarkCommand {
+    std::uint32_t stream = 0;
+    std::optional<std::size_t> after = {};  ///< An earlier command that it also waits for.
+};
+
+/// The host waits for one earlier command, or for all of them. No later one starts until then.
+struct WaitCommand {
+    std::optional<std::size_t> command = {};
+};
+
+using Command = std::variant<Allocation, CopyCommand, LaunchCommand, TransferCommand, Texture,
+                             FillCommand, FreeCommand, MarkCommand, WaitCommand>;
 
 /// How PTX is to be lowered for this GPU.
 LowerOptions lower_options(const GpuConfig& config);
@@ -56,8 +82,12 @@ class CommandLog {
 public:
     explicit CommandLog(GpuConfig config) : config_(std::move(config)) {}
 
-    /// Zero-filled, and aligned to 256 bytes. Faults call the buffer by its name.
-    Allocation allocate(std::string name, Bytes bytes, const SourceLocation& where = {});
+    /// Zero-filled, and aligned to 256 bytes. Faults call the buffer by its name. Unless it is
+    /// `initialised`, checking reports a read of what nothing has written.
+    Allocation allocate(std::string name, Bytes bytes, const SourceLocation& where = {},
+                        bool initialised = true);
+    void free(const Allocation& buffer);
+    Bytes free_bytes() const { return (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_; }
     /// The data must fit in the buffer.
     void copy_to_device(const Allocation& buffer, std::vector<std::byte> data);
     void transfer(TransferCommand transfer, const SourceLocation& where = {});
@@ -69,6 +99,17 @@ public:
     void launch(const Module& module, const LaunchRequest& request,
                 const SourceLocation& where = {});
 
+    /// Its addresses are not checked.
+    void add(Command command) {
+        waits_ += std::holds_alternative<WaitCommand>(command) ? 1 : 0;
+        commands_.push_back(std::move(command));
+    }
+    /// Whether the commands after this many waits have been ended by another.
+    bool has_batch_after(std::size_t waits) const { return waits_ > waits; }
+    /// While a log is open, a GPU that reaches its last WaitCommand waits for the host to add more.
+    void set_open(bool open) { open_ = open; }
+    bool is_open() const { return open_; }
+
     const GpuConfig& config() const { return config_; }
     const std::deque<Command>& commands() const { return commands_; }
 
@@ -79,6 +120,10 @@ private:
     std::uint32_t launches_ = 0;
     std::uint64_t textures_ = 0;
     Bytes allocated_bytes_ = 0;
+    std::map<Bytes, Bytes> gaps_;  ///< From start to size: what is free below `top_`.
+    Bytes top_ = 0;
+    std::size_t waits_ = 0;
+    bool open_ = false;
     Line next_code_line_ = kFirstCodeLine;
     std::map<const Kernel*, std::shared_ptr<const DecodedKernel>> decoded_;
 };

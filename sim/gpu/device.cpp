@@ -26,6 +26,9 @@ Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run
       machine(make_machine(log->config(), options)),
       streams(*log, options.functional),
       link_(log->config()) {
+    if (options.check) {
+        memory.track_writes();
+    }
     turn_over();
 }
 
@@ -36,14 +39,22 @@ void Device::advance(Cycle cycle, Count work) {
 template <class Machine>
 void Device::advance(Machine& active, Cycle cycle, Count work) {
     const Cycle most = options.max_cycles.value_or(kNever);
-    for (Count done = 0; !streams.all_done() && !fault && now() < cycle && done < work;) {
+    for (Count done = 0;
+         !is_finished() && !waits_for_host() && !fault && now() < cycle && done < work;) {
+        if (std::exchange(at_wait_, false)) {
+            deliveries.clear();
+            streams.take_more();
+            start_commands();
+            ++done;
+            continue;
+        }
         done += active.advance(std::min(options.functional ? kNever : cycle, most), memory);
         if (!active.fault() && active.between_epochs()) {
             turn_over();
         }
         if (const std::optional<Fault>& met = active.fault()) {
             stop(*met);
-        } else if (!streams.all_done() && active.now() >= most) {
+        } else if (!at_wait_ && !streams.all_done() && active.now() >= most) {
             stop(limit_reached(active.cores()));
         }
     }
@@ -55,13 +66,21 @@ void Device::turn_over() {
     while (const std::optional<std::size_t> ended = link_.take_ended(now())) {
         finish_transfer(*ended);
     }
+    start_commands();
+}
+
+/// Stops at each of the host's waits, whether or not the log goes on, so that a replay takes the
+/// same steps as the run in which the host wrote it.
+void Device::start_commands() {
     for (bool started = true; started;) {
         started = false;
         for (const std::size_t index : streams.ready()) {
             started = try_start(index) || started;
         }
     }
-    if (auto* active = std::get_if<TimedMachine>(&machine)) {
+    at_wait_ = streams.pass_wait();
+    passed_ += at_wait_ ? 1 : 0;
+    if (auto* active = std::get_if<TimedMachine>(&machine); active != nullptr && !at_wait_) {
         active->open_epoch(link_.next_end(), memory);
     }
 }
@@ -91,6 +110,15 @@ bool Device::try_start(std::size_t index) {
         memory.add(*allocation);
     } else if (const auto* copy = std::get_if<CopyCommand>(&command)) {
         write(copy->destination, copy->data);
+    } else if (const auto* mark = std::get_if<MarkCommand>(&command)) {
+        if (mark->after && !streams.is_done(*mark->after)) {
+            return false;
+        }
+        deliveries.push_back({index, now()});
+    } else if (const auto* bytes = std::get_if<FillCommand>(&command)) {
+        fill(*bytes);
+    } else if (const auto* freed = std::get_if<FreeCommand>(&command)) {
+        memory.free(freed->address);
     } else {
         memory.add(std::get<Texture>(command));
     }
@@ -138,7 +166,18 @@ bool Device::try_transfer(const TransferCommand& transfer, std::size_t index) {
 void Device::finish_transfer(std::size_t index) {
     const auto& transfer = std::get<TransferCommand>(log->commands()[index]);
     write(transfer.buffer.address + transfer.offset, transfer.data);
+    if (transfer.delivers) {
+        deliveries.push_back({index, now(),
+                              std::make_shared<std::vector<std::byte>>(memory.read(
+                                  transfer.buffer.address + transfer.offset, transfer.bytes))});
+    }
     streams.finish(index);
+}
+
+void Device::fill(const FillCommand& fill) {
+    write(fill.destination, fill.source != 0
+                                ? memory.read(fill.source, fill.bytes)
+                                : std::vector(static_cast<std::size_t>(fill.bytes), fill.value));
 }
 
 void Device::write(Address address, std::span<const std::byte> data) {

@@ -20,6 +20,11 @@ struct Device {
 
     const TimedMachine* timed() const { return std::get_if<TimedMachine>(&machine); }
     Cycle now() const { return timed() == nullptr ? 0 : timed()->now(); }
+    /// The host has yet to say what follows its last wait.
+    bool waits_for_host() const {
+        return at_wait_ && log->is_open() && !log->has_batch_after(passed_);
+    }
+    bool is_finished() const { return !at_wait_ && streams.all_done(); }
     LaunchResult launch(std::size_t index) const;
 
     std::shared_ptr<const CommandLog> log;
@@ -29,13 +34,16 @@ struct Device {
     Streams streams;
     std::vector<std::shared_ptr<const LaunchResult>> launches;  ///< Counted only once finished.
     std::vector<TransferResult> transfers;
+    std::vector<Delivery> deliveries;  ///< Since the wait before the last.
     std::optional<Fault> fault;
 
 private:
     template <class Machine>
     void advance(Machine& active, Cycle cycle, Count work);
     void turn_over();
+    void start_commands();
     void finish_launches();
+    void fill(const FillCommand& fill);
     bool try_start(std::size_t index);
     bool try_launch(const LaunchCommand& launch, std::size_t index);
     bool try_transfer(const TransferCommand& transfer, std::size_t index);
@@ -45,6 +53,8 @@ private:
     Fault limit_reached(const std::vector<const Core*>& cores) const;
 
     HostLink link_;
+    bool at_wait_ = false;
+    std::size_t passed_ = 0;                        ///< Waits.
     std::map<std::uint32_t, std::size_t> running_;  ///< From a launch's index to its command's.
 };
 

@@ -15,7 +15,10 @@ constexpr Count kCoreTurn = 65536;
 }  // namespace
 
 FunctionalMachine::FunctionalMachine(const GpuConfig& config, const RunOptions& options)
-    : config_(config), default_limits_(!options.max_cycles), watchdog_(default_limits_) {}
+    : config_(config),
+      check_(options.check),
+      default_limits_(!options.max_cycles),
+      watchdog_(default_limits_) {}
 
 std::vector<FinishedLaunch> FunctionalMachine::take_finished() {
     if (launch_ == nullptr || !launch_finished()) {
@@ -42,7 +45,7 @@ bool FunctionalMachine::admit_block() {
         return false;
     }
     if (core == cores_.end()) {
-        const CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()));
+        const CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()), check_);
         cores_.emplace_back().begin_launch(launch_->image, place, launch_->occupancy.blocks_per_sm);
         core = cores_.end() - 1;
     }

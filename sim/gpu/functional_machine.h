@@ -43,6 +43,7 @@ private:
                   StepContext& context);
 
     const GpuConfig& config_;
+    bool check_;
     bool default_limits_;
     const LaunchCommand* launch_ = nullptr;
     std::uint32_t index_ = 0;

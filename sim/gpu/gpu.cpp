@@ -43,7 +43,15 @@ RunStatus Gpu::status() const {
     if (device_->fault) {
         return RunStatus::Faulted;
     }
-    return device_->streams.all_done() ? RunStatus::Finished : RunStatus::Running;
+    return device_->is_finished() ? RunStatus::Finished : RunStatus::Running;
+}
+
+bool Gpu::waits_for_host() const {
+    return !device_->fault && device_->waits_for_host();
+}
+
+const std::vector<Delivery>& Gpu::deliveries() const {
+    return device_->deliveries;
 }
 
 Cycle Gpu::now() const {

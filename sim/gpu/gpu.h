@@ -33,6 +33,10 @@ public:
     void run_until(Cycle cycle);
 
     RunStatus status() const;
+    /// Still running, but it can do nothing until the host adds to the log or closes it.
+    bool waits_for_host() const;
+    /// While it waits: what it has for the host since the wait before.
+    const std::vector<Delivery>& deliveries() const;
     /// The number of cycles simulated; 0 in a functional run.
     Cycle now() const;
     /// Only when the status is Faulted.

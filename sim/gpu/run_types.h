@@ -24,6 +24,8 @@ struct RunOptions {
     bool tick_everything = false;
     /// Keeps every DRAM command, for `Gpu::dram_trace`.
     bool trace_dram = false;
+    /// Also faults on races in shared memory, uninitialised reads and barriers in divergent code.
+    bool check = false;
 };
 
 enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
@@ -53,6 +55,13 @@ struct TransferResult {
     std::uint32_t stream = 0;
     Cycle start_cycle = 0;
     Cycle cycles = 0;
+};
+
+/// What a mark or a copy from the device hands to the host.
+struct Delivery {
+    std::size_t command = 0;
+    Cycle cycle = 0;
+    std::shared_ptr<const std::vector<std::byte>> data = {};
 };
 
 /// How a machine reports the end of a launch.

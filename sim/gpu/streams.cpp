@@ -11,16 +11,37 @@ std::uint32_t Streams::stream_of(std::size_t command) const {
     if (const auto* launch = std::get_if<LaunchCommand>(&(*commands_)[command])) {
         return launch->image->request.stream;
     }
-    const auto* transfer = std::get_if<TransferCommand>(&(*commands_)[command]);
-    return transfer == nullptr ? 0 : transfer->stream;
+    const auto own_stream = [](const auto& other) -> std::uint32_t {
+        if constexpr (requires { other.stream; }) {
+            return other.stream;
+        }
+        return 0;
+    };
+    return std::visit(own_stream, (*commands_)[command]);
 }
 
 void Streams::take_more() {
-    while (next_ < commands_->size() && !streams_.contains(0) &&
-           (stream_of(next_) != 0 || streams_.empty())) {
+    while (next_ < commands_->size() && !std::holds_alternative<WaitCommand>((*commands_)[next_]) &&
+           !streams_.contains(0) && (stream_of(next_) != 0 || streams_.empty())) {
         streams_[stream_of(next_)].commands.push(next_);
         ++next_;
     }
+}
+
+bool Streams::is_done(std::size_t command) const {
+    const auto stream = streams_.find(stream_of(command));
+    return command < next_ &&
+           (stream == streams_.end() || stream->second.commands.front() > command);
+}
+
+bool Streams::pass_wait() {
+    const auto* wait =
+        next_ == commands_->size() ? nullptr : std::get_if<WaitCommand>(&(*commands_)[next_]);
+    const bool is_over =
+        wait != nullptr &&
+        (wait->command ? is_done(*wait->command) && !streams_.contains(0) : streams_.empty());
+    next_ += is_over ? 1 : 0;
+    return is_over;
 }
 
 std::vector<std::size_t> Streams::ready() const {

@@ -18,7 +18,12 @@ public:
         take_more();
     }
 
-    bool all_done() const { return streams_.empty(); }
+    bool all_done() const { return streams_.empty() && next_ == commands_->size(); }
+    bool is_done(std::size_t command) const;
+    /// Passes the host's wait, if that is what comes next and it is over.
+    bool pass_wait();
+    /// Takes as many of the log's commands as may be queued.
+    void take_more();
 
     /// The commands that wait for nothing earlier, as indices into the log, in order.
     std::vector<std::size_t> ready() const;
@@ -32,7 +37,6 @@ private:
     };
 
     std::uint32_t stream_of(std::size_t command) const;
-    void take_more();
 
     const std::deque<Command>* commands_;
     bool serial_;

@@ -80,7 +80,7 @@ bool TimedMachine::dispatch_blocks(Running& running) {
         const unsigned index =
             std::exchange(next_sm_, next_sm_ + 1 == config_.sm.count ? 0 : next_sm_ + 1);
         if (index == sms_.size()) {
-            sms_.emplace_back(config_, index, *scheduler_, options_.seed);
+            sms_.emplace_back(config_, index, *scheduler_, options_.seed, options_.check);
         }
         if (!sms_[index].has_room(running.launch)) {
             ++full;

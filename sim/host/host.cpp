@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 
 #include "base/error.h"
@@ -67,6 +68,20 @@ void write_host_file(const std::string& path, std::span<const std::byte> data) {
         std::fflush(file.get()) != 0) {
         throw InputError({path}, "cannot write it: " + reason(errno));
     }
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+    return is_within(a, b) && is_within(b, a);
+}
+
+bool is_within(const std::string& path, const std::string& place) {
+    const auto resolved = [](const std::string& name) {
+        const std::unique_ptr<char, decltype(&std::free)> real(realpath(name.c_str(), nullptr),
+                                                               &std::free);
+        return real ? std::string(real.get()) + "/" : "";
+    };
+    const std::string outer = resolved(place);
+    return !outer.empty() && resolved(path).starts_with(outer);
 }
 
 Bytes peak_host_bytes() {

@@ -14,6 +14,11 @@ namespace warpscope {
 std::string read_host_file(const std::string& path);
 void write_host_file(const std::string& path, std::span<const std::byte> data);
 
+/// These follow links, and are false for a path that leads nowhere.
+bool is_same_file(const std::string& a, const std::string& b);
+/// Whether `path` is `place`, or lies somewhere under it.
+bool is_within(const std::string& path, const std::string& place);
+
 /// The most memory that this process has held.
 Bytes peak_host_bytes();
 

@@ -77,6 +77,37 @@ Kernel lower_kernel(ModuleContext& module, const ptx::Function& entry,
     return kernel;
 }
 
+/// Warpscope's compiler ends an access's line with "// in NAME" where it knows the array.
+void link_arrays(Kernel& kernel, const std::vector<std::string_view>& lines) {
+    constexpr std::string_view kMark = "; // in ";
+    for (std::size_t pc = 0; pc < kernel.code.size(); ++pc) {
+        const Instruction& instruction = kernel.code[pc];
+        InstructionSource& source = kernel.sources[pc];
+        const bool is_private =
+            instruction.accesses_memory() &&
+            (instruction.space == Space::Shared || instruction.space == Space::Local);
+        const std::string_view line =
+            is_private && source.ptx_line - 1 < lines.size() ? lines[source.ptx_line - 1] : "";
+        if (line.find(kMark) == line.npos ||
+            (instruction.space == Space::Local && kernel.spill_bytes != 0)) {
+            continue;
+        }
+        const std::vector<Array>& arrays =
+            instruction.space == Space::Shared ? kernel.shared_arrays : kernel.local_arrays;
+        const auto array =
+            std::ranges::find(arrays, line.substr(line.find(kMark) + kMark.size()), &Array::name);
+        if (array != arrays.end()) {
+            source.array = static_cast<std::uint32_t>(array - arrays.begin());
+        }
+    }
+    // What follows a '$' only keeps the names apart.
+    for (std::vector<Array>* arrays : {&kernel.shared_arrays, &kernel.local_arrays}) {
+        for (Array& array : *arrays) {
+            array.name.resize(std::min(array.name.find('$', 1), array.name.size()));
+        }
+    }
+}
+
 }  // namespace
 
 Program lower_ptx(std::string_view text, const std::string& file, const LowerOptions& options) {
@@ -86,11 +117,19 @@ Program lower_ptx(std::string_view text, const std::string& file, const LowerOpt
     CallGraph calls(module);
     ModuleStorage globals(module, calls, program);
     ModuleContext context = {module, calls, globals};
+    for (const auto& [name, variable] : module.variables) {
+        if (options.unused_variables && (variable.space == ptx::StateSpace::Global ||
+                                         variable.space == ptx::StateSpace::Constant)) {
+            globals.variable_index(variable, variable.place);
+        }
+    }
+    const std::vector<std::string_view> lines = split(text, '\n');
     for (const ptx::Function& function : module.functions) {
         if (!function.is_kernel || !function.has_body) {
             continue;
         }
         program.kernels.push_back(lower_kernel(context, function, options));
+        link_arrays(program.kernels.back(), lines);
         if (context.instructions > kMaxInlinedInstructions) {
             throw InputError(module.where(function.place),
                              "with their calls inlined, the kernels have more than " +

@@ -16,6 +16,7 @@ struct LowerOptions {
     std::uint32_t register_banks = 1;
     std::uint32_t reads_per_bank = 8;
     std::uint32_t stack_bytes = 2048;
+    bool unused_variables = false;  ///< Gives room to those that only the host names too.
 };
 
 /// `text` is UTF-8. Throws InputError for broken or unsupported PTX.

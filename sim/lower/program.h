@@ -38,6 +38,13 @@ struct Parameter {
     std::uint32_t bytes = 0;
 };
 
+/// A variable in shared or local memory.
+struct Array {
+    std::string name;
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;  ///< 0 if the launch gives its size.
+};
+
 /// Where a machine instruction came from.
 struct InstructionSource {
     std::uint32_t file = 0;  ///< An index into `Program::files`.
@@ -45,6 +52,8 @@ struct InstructionSource {
     std::uint32_t column = 0;
     std::uint32_t ptx_line = 0;
     std::string text;  ///< The instruction as it runs, in PTX's syntax.
+    /// The array of its space that an access must stay within, if the PTX says.
+    std::optional<std::uint32_t> array = {};
 };
 
 /// The operands of an instruction that has more than its record holds.
@@ -64,6 +73,8 @@ struct Kernel {
     std::vector<Constant> constants;         ///< Their rows lie one after another.
     std::vector<std::vector<Pc>> jump_tables;
     std::vector<OperandList> operand_lists;
+    std::vector<Array> shared_arrays;
+    std::vector<Array> local_arrays;
     /// Set if the kernel is valid PTX that Warpscope cannot run. It then has no code.
     std::optional<InputError> unsupported;
 

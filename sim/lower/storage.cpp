@@ -169,6 +169,9 @@ std::uint32_t KernelStorage::place(const ptx::Declaration& variable, std::uint32
 }
 
 std::uint32_t KernelStorage::local_offset(const ptx::Declaration& variable, bool in_frame) {
+    if (in_frame) {
+        in_frames_.insert(&variable);
+    }
     // A parameter is copied there in words.
     return place(variable, in_frame ? frame_bytes_ : kernel_.local_bytes, kMaxLocalBytes,
                  variable.space == StateSpace::Parameter ? 4 : 1);
@@ -179,6 +182,7 @@ Constant KernelStorage::address_of(const ptx::Declaration& variable, ptx::Place 
         case StateSpace::Shared:
             if (variable.elements == 0) {
                 dynamic_alignment_ = std::max(dynamic_alignment_, variable.alignment);
+                dynamic_names_.insert(variable.name);
                 return {.kind = Constant::Kind::DynamicShared};
             }
             return {.value = place(variable, kernel_.shared_bytes, kMaxSharedBytes)};
@@ -198,6 +202,22 @@ Constant KernelStorage::address_of(const ptx::Declaration& variable, ptx::Place 
 
 void KernelStorage::finish() {
     kernel_.shared_bytes = round_up(kernel_.shared_bytes, dynamic_alignment_);
+    for (const auto& [variable, offset] : offsets_) {
+        const Array array = {variable->name, offset,
+                             static_cast<std::uint32_t>(bytes_of(*variable))};
+        if (variable->space == StateSpace::Shared) {
+            kernel_.shared_arrays.push_back(array);
+        } else if (variable->space == StateSpace::Local && !in_frames_.contains(variable)) {
+            kernel_.local_arrays.push_back(array);
+        }
+    }
+    for (const std::string& name : dynamic_names_) {
+        kernel_.shared_arrays.push_back({name, kernel_.shared_bytes});
+    }
+    for (std::vector<Array>* arrays : {&kernel_.shared_arrays, &kernel_.local_arrays}) {
+        std::ranges::sort(*arrays, {},
+                          [](const Array& array) { return std::tie(array.offset, array.name); });
+    }
 }
 
 }  // namespace warpscope

@@ -54,7 +54,7 @@ public:
     std::uint32_t local_offset(const ptx::Declaration& variable, bool in_frame);
     std::uint32_t frame_bytes() const { return frame_bytes_; }
 
-    /// Pads static shared memory to the start of the dynamic part.
+    /// Pads static shared memory to the start of the dynamic part, and lists the arrays.
     void finish();
 
 private:
@@ -66,6 +66,8 @@ private:
     Kernel& kernel_;
     std::map<const ptx::Declaration*, std::uint32_t> offsets_;
     std::set<const ptx::Declaration*> kernel_parameters_;
+    std::set<const ptx::Declaration*> in_frames_;
+    std::set<std::string> dynamic_names_;
     std::uint32_t dynamic_alignment_ = 1;
     std::uint32_t frame_bytes_ = 0;
 };

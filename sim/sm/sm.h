@@ -33,12 +33,13 @@ struct SmContext : StepContext {
         : StepContext(device, by_tag[0]), launches(by_tag) {}
 };
 
-CorePlace core_place(const GpuConfig& config, unsigned sm);
+CorePlace core_place(const GpuConfig& config, unsigned sm, bool check = false);
 
 class alignas(64) Sm {
 public:
     /// `config` must outlive the SM and its copies.
-    Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed);
+    Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed,
+       bool check = false);
 
     /// Whether a block fits beside those of every launch that is here already.
     bool has_room(const SmLaunch& launch) const;
@@ -123,6 +124,7 @@ private:
     WarpMask& ready_for(Unit unit) { return ready_by_unit_[static_cast<unsigned>(unit)]; }
 
     const GpuConfig* config_;
+    bool check_;
     const SchedulerInfo* policy_;
     std::uint64_t seed_;
     unsigned index_;

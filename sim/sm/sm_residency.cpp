@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-CorePlace core_place(const GpuConfig& config, unsigned sm) {
+CorePlace core_place(const GpuConfig& config, unsigned sm, bool check) {
     return {.sm = sm,
             .sm_count = config.sm.count,
             .warp_slots = config.sm.warp_slots(),
@@ -14,11 +14,14 @@ CorePlace core_place(const GpuConfig& config, unsigned sm) {
             .l1_banks = config.l1.banks,
             .clock_mhz = config.chip.clock_mhz,
             .half_warps = config.load_store.coalescing == Coalescing::HalfWarp,
-            .independent_threads = config.sm.reconvergence == Reconvergence::Independent};
+            .independent_threads = config.sm.reconvergence == Reconvergence::Independent,
+            .check = check};
 }
 
-Sm::Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed)
+Sm::Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed,
+       bool check)
     : config_(&config),
+      check_(check),
       policy_(&scheduler),
       seed_(Random(seed).next() + index),
       index_(index),
@@ -69,7 +72,7 @@ std::size_t Sm::admit(const SmLaunch& launch) {
         tenants_.begin());
     tenants_.resize(std::max(tenants_.size(), index + 1));
     tenants_[index].launch = launch;
-    tenants_[index].core.begin_launch(launch.image, core_place(*config_, index_),
+    tenants_[index].core.begin_launch(launch.image, core_place(*config_, index_, check_),
                                       launch.blocks_per_sm);
     load_store_.begin_launch(
         std::min<Bytes>(shared_bytes_held_ + launch.blocks_per_sm * launch.shared_bytes_per_block,

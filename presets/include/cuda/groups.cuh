@@ -1,0 +1,215 @@
+// cooperative_groups.h, for blocks and for groups within a warp.
+#include "cuda/pipeline.cuh"
+
+namespace cooperative_groups {
+
+__device__ unsigned __rank_in_block() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+// Some lanes of a warp or, with no lanes, the whole block.
+class thread_group {
+public:
+    __device__ explicit thread_group(unsigned lanes, unsigned size, unsigned rank)
+        : __lanes(lanes), __size(size), __rank(rank) {}
+    __device__ void sync() const { __lanes ? __syncwarp(__lanes) : __syncthreads(); }
+    __device__ unsigned size() const { return __size; }
+    __device__ unsigned num_threads() const { return __size; }
+    __device__ unsigned thread_rank() const { return __rank; }
+
+    unsigned __lanes, __size, __rank;
+};
+
+struct thread_block : thread_group {
+    __device__ thread_block()
+        : thread_group(0, blockDim.x * blockDim.y * blockDim.z, __rank_in_block()) {}
+    __device__ static void sync() { __syncthreads(); }
+    __device__ static dim3 group_index() { return blockIdx; }
+    __device__ static dim3 thread_index() { return threadIdx; }
+    __device__ static dim3 group_dim() { return blockDim; }
+    __device__ static dim3 dim_threads() { return blockDim; }
+};
+__device__ thread_block this_thread_block() {
+    return {};
+}
+
+// Its threads can be counted but not synchronised, which needs a cooperative launch.
+struct grid_group {
+    __device__ static size_t block_rank() {
+        return ((size_t)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
+    __device__ static size_t num_blocks() { return (size_t)gridDim.x * gridDim.y * gridDim.z; }
+    __device__ static size_t size() { return num_blocks() * thread_block().size(); }
+    __device__ static size_t num_threads() { return size(); }
+    __device__ static size_t thread_rank() {
+        return block_rank() * thread_block().size() + __rank_in_block();
+    }
+    void sync() const {
+        static_assert(
+            false,
+            "synchronising a grid is not supported; end the kernel there, and launch another");
+    }
+};
+__device__ grid_group this_grid() {
+    return {};
+}
+
+struct coalesced_group : thread_group {
+    __device__ explicit coalesced_group(unsigned lanes)
+        : thread_group(lanes, __popc(lanes), __popc(lanes & ((1U << __lane_id()) - 1))) {}
+    __device__ void sync() const { __syncwarp(__lanes); }
+    template <class T>
+    __device__ T shfl(T value, unsigned rank) const {
+        return __shfl_sync(__lanes, value, __fns(__lanes, 0, rank % __size + 1));
+    }
+    template <class T>
+    __device__ T shfl_down(T value, unsigned step) const {
+        return shfl(value, __rank + step < __size ? __rank + step : __rank);
+    }
+    template <class T>
+    __device__ T shfl_up(T value, unsigned step) const {
+        return shfl(value, step <= __rank ? __rank - step : __rank);
+    }
+    __device__ int any(int vote) const { return __any_sync(__lanes, vote); }
+    __device__ int all(int vote) const { return __all_sync(__lanes, vote); }
+    __device__ unsigned ballot(int vote) const {
+        return __reduce_or_sync(__lanes, vote ? 1U << __rank : 0);
+    }
+};
+__device__ coalesced_group coalesced_threads() {
+    return coalesced_group(__activemask());
+}
+__device__ thread_group this_thread() {
+    return thread_group(1U << __lane_id(), 1, 0);
+}
+__device__ coalesced_group binary_partition(const thread_group& parent, bool side) {
+    return coalesced_group(__match_any_sync(parent.__lanes, (int)side));
+}
+__device__ coalesced_group labeled_partition(const thread_group& parent, int label) {
+    return coalesced_group(__match_any_sync(parent.__lanes, label));
+}
+
+__device__ unsigned __tile_lanes(unsigned size) {
+    return size == 32 ? ~0U : ((1U << size) - 1) << (__lane_id() & -size);
+}
+__device__ thread_group tiled_partition(const thread_group& parent, unsigned size) {
+    return thread_group(__tile_lanes(size), size, parent.__rank & (size - 1));
+}
+
+template <unsigned Size, class Parent = void>
+struct thread_block_tile : thread_group {
+    static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
+                  "a tile that is wider than a warp, or not a power of two, is not supported");
+
+    __device__ thread_block_tile(const thread_group& parent)
+        : thread_group(tiled_partition(parent, Size)),
+          __index(parent.__rank / Size),
+          __count((parent.__size + Size - 1) / Size) {}
+    template <class Other>
+    __device__ thread_block_tile(const thread_block_tile<Size, Other>& same)
+        : thread_group(same), __index(same.__index), __count(same.__count) {}
+
+    __device__ static constexpr unsigned size() { return Size; }
+    __device__ static constexpr unsigned num_threads() { return Size; }
+    __device__ void sync() const { __syncwarp(__lanes); }
+    __device__ unsigned meta_group_rank() const { return __index; }
+    __device__ unsigned meta_group_size() const { return __count; }
+    template <class T>
+    __device__ T shfl(T value, int rank) const {
+        return __shfl_sync(__lanes, value, rank, Size);
+    }
+    template <class T>
+    __device__ T shfl_down(T value, int step) const {
+        return __shfl_down_sync(__lanes, value, step, Size);
+    }
+    template <class T>
+    __device__ T shfl_up(T value, int step) const {
+        return __shfl_up_sync(__lanes, value, step, Size);
+    }
+    template <class T>
+    __device__ T shfl_xor(T value, int flips) const {
+        return __shfl_xor_sync(__lanes, value, flips, Size);
+    }
+    template <class T>
+    __device__ unsigned match_any(T value) const {
+        return __match_any_sync(__lanes, value) >> (__lane_id() & -Size);
+    }
+    __device__ int any(int vote) const { return __any_sync(__lanes, vote); }
+    __device__ int all(int vote) const { return __all_sync(__lanes, vote); }
+    __device__ unsigned ballot(int vote) const {
+        return (__ballot_sync(__lanes, vote) & __lanes) >> (__lane_id() & -Size);
+    }
+
+    unsigned __index, __count;
+};
+template <unsigned Size>
+__device__ thread_block_tile<Size> tiled_partition(const thread_group& parent) {
+    return thread_block_tile<Size>(parent);
+}
+
+template <class Group>
+__device__ void sync(const Group& group) {
+    group.sync();
+}
+template <class Group>
+__device__ void synchronize(const Group& group) {
+    group.sync();
+}
+
+#define __GROUP_OPERATION(name, result)                 \
+    template <class T>                                  \
+    struct name {                                       \
+        T operator()(T a, T b) const { return result; } \
+    };
+__GROUP_OPERATION(plus, a + b)
+__GROUP_OPERATION(less, b < a ? b : a)
+__GROUP_OPERATION(greater, a < b ? b : a)
+__GROUP_OPERATION(bit_and, a& b)
+__GROUP_OPERATION(bit_or, a | b)
+__GROUP_OPERATION(bit_xor, a ^ b)
+
+template <class Group, class T, class Operation = plus<T>>
+__device__ T inclusive_scan(const Group& group, T value, Operation operation = Operation()) {
+    for (unsigned step = 1; step < group.size(); step *= 2) {
+        const T earlier = group.shfl_up(value, step);
+        if (group.thread_rank() >= step) value = operation(value, earlier);
+    }
+    return value;
+}
+template <class Group, class T, class Operation = plus<T>>
+__device__ T exclusive_scan(const Group& group, T value, Operation operation = Operation()) {
+    value = group.shfl_up(inclusive_scan(group, value, operation), 1);
+    return group.thread_rank() == 0 ? T() : value;
+}
+template <unsigned Size, class Parent, class T, class Operation>
+__device__ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Operation operation) {
+    for (unsigned flips = Size / 2; flips > 0; flips /= 2)
+        value = operation(value, tile.shfl_xor(value, flips));
+    return value;
+}
+template <class T, class Operation>
+__device__ T reduce(const coalesced_group& group, T value, Operation operation) {
+    return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
+}
+
+template <class T>
+__device__ void memcpy_async(const thread_group& group, T* to, const T* from, size_t bytes) {
+    const size_t unit = alignof(T) >= 4 ? (alignof(T) > 16 ? 16 : alignof(T)) : 1;
+    for (size_t at = group.thread_rank() * unit; at < bytes; at += group.size() * unit) {
+        if (unit == 1)
+            ((char*)to)[at] = ((const char*)from)[at];
+        else
+            __pipeline_memcpy_async((char*)to + at, (const char*)from + at, unit);
+    }
+    __pipeline_commit();
+}
+template <unsigned pending, class Group>
+__device__ void wait_prior(const Group& group) {
+    __pipeline_wait_prior(pending), group.sync();
+}
+template <class Group>
+__device__ void wait(const Group& group) {
+    wait_prior<0>(group);
+}
+
+}  // namespace cooperative_groups

@@ -1,0 +1,31 @@
+// cuda_pipeline.h: asynchronous copies from global to shared memory.
+__device__ void __pipeline_memcpy_async(void* to, const void* from, size_t bytes,
+                                        size_t zeros = 0) {
+    const unsigned place = __cvta_generic_to_shared(to), read = bytes - zeros;
+#define __COPY_ASYNC(cache, size)                                                            \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #size ", %2;" ::"r"(place), \
+                 "l"(from), "r"(read)                                                        \
+                 : "memory")
+    if (bytes == 16)
+        __COPY_ASYNC("cg", 16);
+    else if (bytes == 8)
+        __COPY_ASYNC("ca", 8);
+    else if (bytes == 4)
+        __COPY_ASYNC("ca", 4);
+    else
+        __assert_fail("an asynchronous copy has 4, 8 or 16 bytes", "cuda_pipeline.h", 0, "");
+}
+__device__ void __pipeline_commit() {
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+template <int most>
+__device__ void __wait_for_groups(size_t pending) {
+    if (pending >= most)
+        asm volatile("cp.async.wait_group %0;" ::"n"(most) : "memory");
+    else if constexpr (most > 0)
+        __wait_for_groups<most - 1>(pending);
+}
+__device__ void __pipeline_wait_prior(size_t pending) {
+    __wait_for_groups<8>(pending);
+}

@@ -1,0 +1,169 @@
+// Transcendental functions of floats. The host rounds the double's result. The device keeps to
+// single precision for the common ones, so that their cost is about that of CUDA's own.
+#define __APPROXIMATE(name, instruction)                           \
+    __device__ float name(float x) {                               \
+        asm(instruction ".approx.f32 %0, %1;" : "=f"(x) : "f"(x)); \
+        return x;                                                  \
+    }
+__APPROXIMATE(__exp2f, "ex2")
+__APPROXIMATE(__log2f, "lg2")
+__APPROXIMATE(__sinf, "sin")
+__APPROXIMATE(__cosf, "cos")
+__APPROXIMATE(__frsqrt_rn, "rsqrt")
+__device__ float __fdividef(float x, float y) {
+    asm("div.approx.f32 %0, %1, %2;" : "=f"(x) : "f"(x), "f"(y));
+    return x;
+}
+__device__ float __expf(float x) {
+    return __exp2f(x * (float)M_LOG2E);
+}
+__device__ float __exp10f(float x) {
+    return __exp2f(x * (float)(M_LN10 * M_LOG2E));
+}
+__device__ float __logf(float x) {
+    return __log2f(x) * (float)M_LN2;
+}
+__device__ float __log10f(float x) {
+    return __log2f(x) * (float)(M_LN2 * M_LOG10E);
+}
+__device__ float __powf(float x, float y) {
+    return __exp2f(y * __log2f(x));
+}
+__device__ float __tanf(float x) {
+    return __fdividef(__sinf(x), __cosf(x));
+}
+__device__ void __sincosf(float x, float* sine, float* cosine) {
+    *sine = __sinf(x), *cosine = __cosf(x);
+}
+
+// e to the power of high + low. The whole part of its logarithm to base 2 is split off exactly.
+__device__ float __exp_float(float high, float low) {
+    const float whole = fminf(fmaxf(truncf(high * (float)M_LOG2E), -149), 127);
+    const float rest = fmaf(high, (float)(M_LOG2E - (float)M_LOG2E), fmaf(high, M_LOG2E, -whole));
+    return __exp2f(fmaf(low, M_LOG2E, rest)) * __exp2f(whole);
+}
+
+// Likewise as a sum, for an x that is positive and finite.
+__device__ float2 __log_float(float x) {
+    const bool tiny = x < FLT_MIN;
+    const int bits = __float_as_int(tiny ? x * 0x1p23f : x),
+              shift = (bits - 0x3f3504f3) & 0xff800000;
+    const float k = (shift >> 23) - (tiny ? 23 : 0), f = __int_as_float(bits - shift) - 1;
+    const float inverse = __fdividef(1, 2 + f), s = f * inverse, z = s * s;
+    const float s_low = fmaf(-s, f, fmaf(-2, s, f)) * inverse;
+    const float tail = fmaf(s * z, 2.f / 3 + z * (2.f / 5 + z * (2.f / 7 + z * (2.f / 9))),
+                            fmaf(k, M_LN2 - 0x1.62ep-1, 2 * s_low));
+    const float start = fmaf(k, 0x1.62ep-1f, 2 * s),
+                low = fmaf(k, 0x1.62ep-1f, -start) + 2 * s + tail, high = start + low;
+    return {high, start - high + low};
+}
+
+__device__ float __sine_float(float x, int turns) {
+    const float whole = rintf(x * (float)M_2_PI);
+    float r =
+        fmaf(whole, 0x1.ee59dap-50f, fmaf(whole, 0x1.777a5cp-25f, fmaf(whole, -0x1.921fb6p0f, x)));
+    int quarter = whole;
+    if (fabsf(x) > 1e5f) r = __reduce_far(x, quarter);
+    quarter += turns;
+    const float z = r * r;
+    const float cosine =
+        1 + z * (-1.f / 2 +
+                 z * (1.f / 24 + z * (-1.f / 720 + z * (1.f / 40320 - z * (1.f / 3628800)))));
+    const float sine =
+        r + r * z * (-1.f / 6 + z * (1.f / 120 + z * (-1.f / 5040 + z * (1.f / 362880))));
+    const float value = quarter & 1 ? cosine : sine;
+    return quarter & 2 ? -value : value;
+}
+
+__device__ float __atan_float(float x) {
+    const bool steep = fabsf(x) > 1;
+    const float slope = steep ? 1 / fabsf(x) : fabsf(x);
+    const bool far = slope > 0.4142f;
+    const float t = far ? __fdividef(slope - 1, slope + 1) : slope, z = t * t;
+    const float angle =
+        (far ? (float)M_PI_4 : 0) +
+        (t -
+         t * z *
+             (1.f / 3 -
+              z * (1.f / 5 -
+                   z * (1.f / 7 -
+                        z * (1.f / 9 -
+                             z * (1.f / 11 - z * (1.f / 13 - z * (1.f / 15 - z * (1.f / 17)))))))));
+    return copysignf(steep ? (float)M_PI_2 - angle : angle, x);
+}
+
+__device__ float __tanh_float(float x) {
+    const float z = x * x;
+    const float near = x - x * z * __fdividef(315 + z * 14, 945 + z * (420 + z * 15));
+    return fabsf(x) < 0.6f
+               ? near
+               : copysignf(1 - __fdividef(2, __exp2f(fabsf(x) * (float)(2 * M_LOG2E)) + 1), x);
+}
+
+__device__ float __pow_float(float x, float y) {
+    if (y == 2) return x * x;
+    const float2 l = __log_float(fabsf(x));
+    const float high = l.x * y, low = fabsf(high) < 200 ? fmaf(l.y, y, fmaf(l.x, y, -high)) : 0;
+    const bool whole = truncf(y) == y;
+    return __signed_power(x, y, __exp_float(high, low), whole, whole && truncf(y / 2) != y / 2);
+}
+
+#define __SINGLE(name, on_device)                                       \
+    float name##f(float x) {                                            \
+        return __op_on_device() ? (on_device) : (float)name((double)x); \
+    }
+#define __THROUGH_DOUBLE(name)  \
+    float name##f(float x) {    \
+        return name((double)x); \
+    }
+__SINGLE(exp, __exp_float(x, 0))
+__SINGLE(exp2, __exp2f(x))
+__SINGLE(log, x > 0 && x < INFINITY ? __log_float(x).x : __log2f(x))
+__SINGLE(log2, __log2f(x))
+__SINGLE(log10, logf(x) * (float)M_LOG10E)
+__SINGLE(rsqrt, __frsqrt_rn(x))
+__SINGLE(sin, __sine_float(x, 0))
+__SINGLE(cos, __sine_float(x, 1))
+__SINGLE(tan, sinf(x) / cosf(x))
+__SINGLE(atan, __atan_float(x))
+__SINGLE(asin, atanf(x / sqrtf((1 - x) * (1 + x))))
+__SINGLE(acos, 2 * atanf(sqrtf((1 - x) / (1 + x))))
+__SINGLE(tanh, __tanh_float(x))
+__THROUGH_DOUBLE(exp10)
+__THROUGH_DOUBLE(expm1)
+__THROUGH_DOUBLE(log1p)
+__THROUGH_DOUBLE(cbrt)
+__THROUGH_DOUBLE(sinpi)
+__THROUGH_DOUBLE(cospi)
+__THROUGH_DOUBLE(sinh)
+__THROUGH_DOUBLE(cosh)
+__THROUGH_DOUBLE(asinh)
+__THROUGH_DOUBLE(acosh)
+__THROUGH_DOUBLE(atanh)
+__THROUGH_DOUBLE(erf)
+__THROUGH_DOUBLE(erfc)
+__THROUGH_DOUBLE(normcdf)
+__THROUGH_DOUBLE(tgamma)
+__THROUGH_DOUBLE(lgamma)
+float powf(float x, float y) {
+    return __op_on_device() ? __pow_float(x, y) : (float)pow((double)x, (double)y);
+}
+float atan2f(float y, float x) {
+    return __op_on_device() ? __bearing(y, x, atanf(fabsf(y / x)))
+                            : (float)atan2((double)y, (double)x);
+}
+float hypotf(float x, float y) {
+    return hypot((double)x, (double)y);
+}
+float fdividef(float x, float y) {
+    return x / y;
+}
+void sincosf(float x, float* sine, float* cosine) {
+    *sine = sinf(x), *cosine = cosf(x);
+}
+void sincospif(float x, float* sine, float* cosine) {
+    *sine = sinpif(x), *cosine = cospif(x);
+}
+void sincos(double x, double* sine, double* cosine) {
+    *sine = sin(x), *cosine = cos(x);
+}

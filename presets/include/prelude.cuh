@@ -1,0 +1,146 @@
+// What every program sees, as nvcc's programs see cuda_runtime.h. A function here runs on both
+// sides unless it is marked. One with no body is a service of sim/runtime/.
+#define __cplusplus 201703L
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __WARPSCOPE__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __STDC__ 1
+#define __GNUC__ 12
+#define __linux__ 1
+#define __unix__ 1
+#define __x86_64__ 1
+#define __LP64__ 1
+#define __DATE__ "Jan  1 1970"
+#define __TIME__ "00:00:00"
+#define __builtin_expect(value, likely) (value)
+#define __builtin_assume(condition) ((void)0)
+#define __builtin_unreachable() ((void)0)
+
+// clang-format off
+#include "c/types.cuh"
+#include "cuda/vectors.cuh"
+#include "c/stdlib.cuh"
+#include "c/string.cuh"
+#include "c/stdio.cuh"
+#include "c/time.cuh"
+#include "math/basic.cuh"
+#include "math/double.cuh"
+#include "math/float.cuh"
+#include "math/overloads.cuh"
+#include "cuda/threads.cuh"
+#include "cuda/intrinsics.cuh"
+#include "cuda/atomics.cuh"
+#include "cuda/errors.cuh"
+#include "cuda/runtime.cuh"
+#include "cuda/memory.cuh"
+#include "cuda/devices.cuh"
+#include "cuda/textures.cuh"
+// clang-format on
+
+// Naming one of these gives "not supported", and not "unknown".
+namespace __unsupported {
+enum {
+    texture,
+    surface,
+    cudaBindTexture,
+    cudaBindTexture2D,
+    cudaBindTextureToArray,
+    cudaUnbindTexture,
+    tex3D,
+    tex2DLayered,
+    texCubemap,
+    surf2Dread,
+    surf2Dwrite,
+    cudaSurfaceObject_t,
+    cudaMalloc3D,
+    cudaMalloc3DArray,
+    cudaExtent,
+    cudaPitchedPtr,
+    cudaMemcpy3DParms,
+    cudaGraph_t,
+    cudaGraphExec_t,
+    cudaStreamBeginCapture,
+    cudaLaunchKernel,
+    cudaLaunchCooperativeKernel,
+    cudaHostRegister,
+    cudaMemPool_t,
+    cudaIpcMemHandle_t,
+    cudaMemcpyPeer,
+    CUresult,
+    CUdevice,
+    CUcontext,
+    CUmodule,
+    cuInit,
+    __nv_bfloat16,
+    __cluster_dims__,
+    __int128,
+    wchar_t,
+    __vsadu4,
+    __vadd4,
+    __vsub4,
+    alloca,
+    system,
+    fork,
+    popen,
+    stat,
+    open,
+    signal,
+    setjmp,
+    j0,
+    j1,
+    y0,
+    y1,
+    erfinv,
+    erfinvf,
+    normcdfinv,
+    normcdfinvf
+};
+}
+
+namespace std {
+template <class T>
+class initializer_list {
+public:
+    constexpr initializer_list() : first_(0), count_(0) {}
+    constexpr initializer_list(const T* first, size_t count) : first_(first), count_(count) {}
+    const T* begin() const { return first_; }
+    const T* end() const { return first_ + count_; }
+    size_t size() const { return count_; }
+
+private:
+    const T* first_;
+    size_t count_;
+};
+
+template <class T>
+T min(const T& a, const T& b) {
+    return b < a ? b : a;
+}
+template <class T>
+T max(const T& a, const T& b) {
+    return a < b ? b : a;
+}
+template <class T>
+void swap(T& a, T& b) {
+    T first = static_cast<T&&>(a);
+    a = static_cast<T&&>(b);
+    b = static_cast<T&&>(first);
+}
+
+struct nothrow_t {};
+constexpr nothrow_t nothrow = {};
+}  // namespace std
+
+#define __THROWN "an exception is thrown, and catching one is not supported"
+inline void __throw() {
+    __stop(__THROWN, "");
+}
+template <class T>
+void __throw(const T&) {
+    __stop(__THROWN, "");
+}
+inline void __throw(const char* text) {
+    __stop(__THROWN ": ", text);
+}

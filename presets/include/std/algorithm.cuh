@@ -1,0 +1,307 @@
+// algorithm, numeric, functional and iterator. The containers' iterators are pointers.
+#include "std/utility.cuh"
+
+namespace std {
+
+#define __FUNCTOR(name, op)                                              \
+    template <class T = void>                                            \
+    struct name {                                                        \
+        auto operator()(const T& a, const T& b) const { return a op b; } \
+    };                                                                   \
+    template <>                                                          \
+    struct name<void> {                                                  \
+        template <class A, class B>                                      \
+        auto operator()(const A& a, const B& b) const {                  \
+            return a op b;                                               \
+        }                                                                \
+    };
+__FUNCTOR(plus, +)
+__FUNCTOR(minus, -)
+__FUNCTOR(multiplies, *)
+__FUNCTOR(less, <)
+__FUNCTOR(greater, >)
+__FUNCTOR(equal_to, ==)
+
+template <class C>
+auto begin(C& items) {
+    return items.begin();
+}
+template <class C>
+auto end(C& items) {
+    return items.end();
+}
+template <class C>
+size_t size(const C& items) {
+    return items.size();
+}
+template <class T, size_t n>
+T* begin(T (&items)[n]) {
+    return items;
+}
+template <class T, size_t n>
+T* end(T (&items)[n]) {
+    return items + n;
+}
+template <class T, size_t n>
+constexpr size_t size(const T (&)[n]) {
+    return n;
+}
+template <class I>
+ptrdiff_t distance(I first, I last) {
+    return last - first;
+}
+template <class I>
+I next(I at, ptrdiff_t steps = 1) {
+    return at + steps;
+}
+template <class I>
+I prev(I at, ptrdiff_t steps = 1) {
+    return at - steps;
+}
+
+template <class C>
+struct back_insert_iterator {
+    C* items;
+    back_insert_iterator& operator*() { return *this; }
+    back_insert_iterator& operator++() { return *this; }
+    void operator=(const typename C::value_type& value) { items->push_back(value); }
+};
+template <class C>
+back_insert_iterator<C> back_inserter(C& items) {
+    return {&items};
+}
+
+template <class I, class F>
+F for_each(I first, I last, F action) {
+    for (; first != last; ++first) action(*first);
+    return action;
+}
+template <class I, class T>
+void fill(I first, I last, const T& value) {
+    for (; first != last; ++first) *first = value;
+}
+template <class I, class T>
+I fill_n(I first, ptrdiff_t count, const T& value) {
+    return fill(first, first + count, value), first + count;
+}
+template <class I, class F>
+void generate(I first, I last, F make) {
+    for (; first != last; ++first) *first = make();
+}
+template <class I, class F>
+I generate_n(I first, ptrdiff_t count, F make) {
+    for (; count > 0; --count, ++first) *first = make();
+    return first;
+}
+template <class I, class T>
+void iota(I first, I last, T value) {
+    for (; first != last; ++first, ++value) *first = value;
+}
+template <class I, class O>
+O copy(I first, I last, O out) {
+    for (; first != last; ++first, ++out) *out = *first;
+    return out;
+}
+template <class I, class O>
+O copy_n(I first, ptrdiff_t count, O out) {
+    return std::copy(first, first + count, out);
+}
+template <class I, class O, class F>
+O copy_if(I first, I last, O out, F keep) {
+    for (; first != last; ++first)
+        if (keep(*first)) *out = *first, ++out;
+    return out;
+}
+template <class I, class O, class F>
+O transform(I first, I last, O out, F change) {
+    for (; first != last; ++first, ++out) *out = change(*first);
+    return out;
+}
+template <class I, class J, class O, class F>
+O transform(I first, I last, J second, O out, F join) {
+    for (; first != last; ++first, ++second, ++out) *out = join(*first, *second);
+    return out;
+}
+template <class I>
+void reverse(I first, I last) {
+    for (; first != last && first != --last; ++first) std::swap(*first, *last);
+}
+
+template <class I, class F>
+I find_if(I first, I last, F test) {
+    while (first != last && !test(*first)) ++first;
+    return first;
+}
+template <class I, class T>
+I find(I first, I last, const T& value) {
+    while (first != last && !(*first == value)) ++first;
+    return first;
+}
+template <class I, class F>
+ptrdiff_t count_if(I first, I last, F test) {
+    ptrdiff_t count = 0;
+    for (; first != last; ++first) count += test(*first) ? 1 : 0;
+    return count;
+}
+template <class I, class T>
+ptrdiff_t count(I first, I last, const T& value) {
+    ptrdiff_t found = 0;
+    for (; first != last; ++first) found += *first == value;
+    return found;
+}
+template <class I, class F>
+bool any_of(I first, I last, F test) {
+    return std::find_if(first, last, test) != last;
+}
+template <class I, class F>
+bool none_of(I first, I last, F test) {
+    return !std::any_of(first, last, test);
+}
+template <class I, class F>
+bool all_of(I first, I last, F test) {
+    while (first != last && test(*first)) ++first;
+    return first == last;
+}
+template <class I, class J, class F = equal_to<>>
+bool equal(I first, I last, J second, F same = F()) {
+    while (first != last && same(*first, *second)) ++first, ++second;
+    return first == last;
+}
+template <class I>
+I unique(I first, I last) {
+    if (first == last) return last;
+    I kept = first;
+    while (++first != last)
+        if (!(*kept == *first)) *++kept = *first;
+    return ++kept;
+}
+
+template <class I, class F = less<>>
+I min_element(I first, I last, F before = F()) {
+    I best = first;
+    for (; first != last; ++first)
+        if (before(*first, *best)) best = first;
+    return best;
+}
+template <class I, class F = less<>>
+I max_element(I first, I last, F before = F()) {
+    I best = first;
+    for (; first != last; ++first)
+        if (before(*best, *first)) best = first;
+    return best;
+}
+template <class T>
+T min(initializer_list<T> values) {
+    return *std::min_element(values.begin(), values.end());
+}
+template <class T>
+T max(initializer_list<T> values) {
+    return *std::max_element(values.begin(), values.end());
+}
+template <class T>
+T clamp(const T& value, const T& low, const T& high) {
+    return value < low ? low : high < value ? high : value;
+}
+
+template <class I, class T, class F = less<>>
+I lower_bound(I first, I last, const T& value, F before = F()) {
+    while (first != last) {
+        const I middle = first + (last - first) / 2;
+        before(*middle, value) ? first = middle + 1 : last = middle;
+    }
+    return first;
+}
+template <class I, class T, class F = less<>>
+I upper_bound(I first, I last, const T& value, F before = F()) {
+    while (first != last) {
+        const I middle = first + (last - first) / 2;
+        before(value, *middle) ? last = middle : first = middle + 1;
+    }
+    return first;
+}
+template <class I, class T>
+bool binary_search(I first, I last, const T& value) {
+    return (first = std::lower_bound(first, last, value)) != last && !(value < *first);
+}
+template <class I, class F = less<>>
+bool is_sorted(I first, I last, F before = F()) {
+    for (; last - first > 1; ++first)
+        if (before(first[1], first[0])) return false;
+    return true;
+}
+template <class I, class J, class O, class F = less<>>
+O merge(I a, I a_end, J b, J b_end, O out, F before = F()) {
+    for (; a != a_end && b != b_end; ++out) {
+        if (before(*b, *a))
+            *out = *b, ++b;
+        else
+            *out = *a, ++a;
+    }
+    return std::copy(b, b_end, std::copy(a, a_end, out));
+}
+template <class T, class F>
+void __sort_with(T* first, T* last, T* spare, F& before) {
+    if (last - first < 2) return;
+    T* const middle = first + (last - first) / 2;
+    __sort_with(first, middle, spare, before);
+    __sort_with(middle, last, spare, before);
+    std::merge(spare, std::copy(first, middle, spare), middle, last, first, before);
+}
+template <class T, class F = less<>>
+__host__ void stable_sort(T* first, T* last, F before = F()) {
+    const ptrdiff_t half = (last - first) / 2;
+    T* const spare = (T*)__new(half, sizeof(T));
+    for (ptrdiff_t i = 0; i < half; i++) new (spare + i) T(first[i]);
+    __sort_with(first, last, spare, before);
+    for (ptrdiff_t i = 0; i < half; i++) spare[i].~T();
+    free(spare);
+}
+template <class T, class F = less<>>
+__host__ void sort(T* first, T* last, F before = F()) {
+    std::stable_sort(first, last, before);
+}
+template <class T, class F = less<>>
+__host__ void nth_element(T* first, T*, T* last, F before = F()) {
+    std::stable_sort(first, last, before);
+}
+template <class I>
+__host__ void random_shuffle(I first, I last) {
+    for (ptrdiff_t i = 1; i < last - first; i++) std::swap(first[i], first[rand() % (i + 1)]);
+}
+
+template <class I, class T, class F = plus<>>
+T accumulate(I first, I last, T sum, F add = F()) {
+    for (; first != last; ++first) sum = add(sum, *first);
+    return sum;
+}
+template <class I, class T>
+T reduce(I first, I last, T sum) {
+    return std::accumulate(first, last, sum);
+}
+template <class I, class J, class T>
+T inner_product(I first, I last, J second, T sum) {
+    for (; first != last; ++first, ++second) sum = sum + *first * *second;
+    return sum;
+}
+template <class I, class O, class T>
+O exclusive_scan(I first, I last, O out, T sum) {
+    for (; first != last; ++first, ++out) {
+        const T next = sum + *first;
+        *out = sum;
+        sum = next;
+    }
+    return out;
+}
+template <class I, class O>
+O partial_sum(I first, I last, O out) {
+    if (first == last) return out;
+    auto sum = *first;
+    for (*out = sum; ++first != last; *++out = sum) sum = sum + *first;
+    return ++out;
+}
+template <class I, class O>
+O inclusive_scan(I first, I last, O out) {
+    return std::partial_sum(first, last, out);
+}
+
+}  // namespace std

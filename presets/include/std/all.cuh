@@ -1,0 +1,4 @@
+// Everything of std that is built in.
+#include "std/chrono.cuh"
+#include "std/random.cuh"
+#include "std/streams.cuh"

@@ -1,0 +1,40 @@
+#include "cli/commands.h"
+
+#include <algorithm>
+
+#include "host/host.h"
+
+namespace warpscope::cli {
+
+ExperimentRequest request_for(const Arguments& arguments, const std::string& input) {
+    ExperimentRequest request = arguments.request;
+    request.input = input;
+    if (!arguments.standard_input.empty()) {
+        request.host.input = read_host_file(arguments.standard_input);
+    }
+    // An argument supplies the file that it names, also as in "--input=FILE". Only --file gives a
+    // folder.
+    std::vector<std::string> named;
+    for (const std::string& word : request.host.arguments) {
+        named.insert(named.end(), {word, word.substr(word.find('=') + 1)});
+    }
+    request.host.open =
+        [named, files = arguments.files](const std::string& path) -> std::optional<std::string> {
+        const bool is_supplied =
+            std::ranges::any_of(
+                named, [&](const std::string& other) { return is_same_file(path, other); }) ||
+            std::ranges::any_of(files,
+                                [&](const std::string& other) { return is_within(path, other); });
+        const auto namesake = std::ranges::find(files, file_name(path), file_name);
+        try {
+            return is_supplied || namesake != files.end()
+                       ? std::optional(read_host_file(is_supplied ? path : *namesake))
+                       : std::nullopt;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    };
+    return request;
+}
+
+}  // namespace warpscope::cli

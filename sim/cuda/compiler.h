@@ -1,0 +1,31 @@
+// CUDA C to PTX, and to code for the host's interpreter.
+#pragma once
+
+#include <memory>
+
+#include "base/paths.h"
+#include "cuda/host/executable.h"
+#include "cuda/options.h"
+
+namespace warpscope::cuda {
+
+struct KernelSignature {
+    std::string symbol;
+    std::string name;
+    std::vector<ir::Parameter> parameters;
+};
+
+struct Compilation {
+    std::string ptx;
+    std::vector<KernelSignature> kernels;
+    std::shared_ptr<const Executable> host;  ///< Null if there is no main, or it was not asked for.
+    std::vector<Diagnostic> remarks;         ///< Warnings and notes, in the order of their lines.
+    std::shared_ptr<const Sources> sources;
+};
+
+/// `bytes` are the file as it was saved. Headers come from `read_file`. Throws InputError, which
+/// for errors in the program is a CompileError.
+Compilation compile(std::string_view bytes, const std::string& path, const CompileOptions& options,
+                    const FileReader& read_file);
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,124 @@
+#include "cuda/device/ptx_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/types.h"
+#include "cuda/device/function_writer.h"
+#include "cuda/optimise/pipeline.h"
+#include "cuda/preprocess/literals.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using namespace ir;
+
+class GlobalWriter {
+public:
+    GlobalWriter(const Module& module, std::string& text)
+        : module_(module), text_(text), written_(module.globals.size()) {}
+
+    /// PTX wants what an initial value points to declared before it.
+    void write(std::uint32_t index, unsigned depth = 0) {
+        if (written_[index]) {
+            return;
+        }
+        written_[index] = true;
+        const Global& global = module_.globals[index];
+        for (const auto& entry : global.relocations) {
+            if (!entry.second.to_function && depth < 64) {
+                write(entry.second.index, depth + 1);
+            }
+        }
+        const std::string space = space_suffix(std::max(global.space, Space::Global));
+        if (!global.is_defined) {
+            text_ += fmt::format(".extern {} .align {} .b8 {}[];\n", space,
+                                 std::max(global.align, 16U), global.name);
+            return;
+        }
+        const unsigned width = global.relocations.empty() ? 1 : 8;
+        text_ += fmt::format(
+            "{} {}.align {} .{} {}[{}]", space, global.is_managed ? ".attribute(.managed) " : "",
+            global.align, width == 1 ? "b8" : "u64", global.name,
+            divide_up<std::uint64_t>(std::max<std::uint64_t>(global.bytes, 1), width));
+        const std::uint64_t used = std::max<std::uint64_t>(
+            global.initial.size(), width == 1 ? 0 : global.relocations.rbegin()->first + 8);
+        for (std::size_t at = 0; at < used; at += width) {
+            text_ += (at == 0 ? " = {" : ", ") + element(global, at, width);
+        }
+        text_ += used == 0 ? ";\n" : "};\n";
+    }
+
+private:
+    std::string element(const Global& global, std::size_t at, unsigned width) const {
+        if (const auto found = global.relocations.find(at); found != global.relocations.end()) {
+            const Relocation& target = found->second;
+            if (!target.to_function) {
+                return fmt::format("generic({})+{}", module_.globals[target.index].name,
+                                   target.addend);
+            }
+            return has_device_code(module_.functions[target.index])
+                       ? module_.functions[target.index].name
+                       : "0";
+        }
+        std::uint64_t bits = 0;
+        if (at < global.initial.size()) {
+            std::memcpy(&bits, &global.initial[at],
+                        std::min<std::size_t>(width, global.initial.size() - at));
+        }
+        return std::to_string(bits);
+    }
+
+    const Module& module_;
+    std::string& text_;
+    std::vector<bool> written_;
+};
+
+}  // namespace
+
+std::string write_ptx(Module& module, Sources& sources, const CompileOptions& options) {
+    Reached roots;
+    for (std::uint32_t i = 0; i < module.functions.size(); ++i) {
+        if (module.functions[i].is_kernel && module.functions[i].is_defined()) {
+            roots.functions.push_back(i);
+        }
+    }
+    for (std::uint32_t i = 0; i < module.globals.size(); ++i) {
+        if (const Global& global = module.globals[i];
+            global.is_defined &&
+            (global.space == Space::Global || global.space == Space::Constant)) {
+            roots.globals.push_back(i);
+        }
+    }
+    const Reached reached = optimise({module, sources, true, options.keep_branches}, roots);
+
+    std::string text =
+        "// Compiled by Warpscope\n.version 8.0\n.target sm_80\n.address_size 64\n\n";
+    for (const std::uint32_t index : reached.functions) {
+        if (const Function& function = module.functions[index];
+            !function.is_kernel && has_device_code(function)) {
+            text += function_head(function) + ";\n";
+        }
+    }
+    GlobalWriter globals(module, text);
+    for (const std::uint32_t index : reached.globals) {
+        globals.write(index);
+    }
+    for (const std::uint32_t index : reached.functions) {
+        if (Function& function = module.functions[index];
+            function.is_defined() && has_device_code(function)) {
+            text += "\n" + write_function(module, function);
+        }
+    }
+    text += "\n";
+    for (std::size_t i = 0; i < sources.files().size(); ++i) {
+        if (text.find(fmt::format("\t.loc {} ", i + 1)) != std::string::npos) {
+            text += fmt::format(".file {} {}\n", i + 1, string_literal(sources.files()[i].path));
+        }
+    }
+    return text;
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,38 @@
+// The function whose statements are being compiled.
+#pragma once
+
+#include "cuda/front/emitter.h"
+
+namespace warpscope::cuda {
+
+struct Body {
+    /// Somewhere to jump to, and how many cleanups are pending there.
+    struct Target {
+        ir::BlockId block = ir::kNone;
+        std::size_t cleanups = 0;
+    };
+    struct Label {
+        Target target;
+        Position first_use;
+        bool is_defined = false;
+    };
+    struct Switch {
+        TypeRef type = nullptr;
+        std::vector<std::pair<std::uint64_t, ir::BlockId>> cases = {};
+        ir::BlockId otherwise = ir::kNone;
+    };
+
+    Body(Unit& unit, Function& compiled, ir::Function& code)
+        : function(compiled), emitter(unit, code) {}
+
+    Function& function;
+    Emitter emitter;
+    Variable* self = nullptr;     ///< The pointer `this`.
+    Variable* varargs = nullptr;  ///< The address of the arguments that "..." took.
+    Target break_to;
+    Target continue_to;
+    Switch* open_switch = nullptr;
+    std::map<std::string_view, Label> labels;
+};
+
+}  // namespace warpscope::cuda

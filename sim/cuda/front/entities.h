@@ -1,0 +1,210 @@
+// What declarations declare. Templates and function bodies are kept as tokens, and parsed on use.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "cuda/front/types.h"
+
+namespace warpscope::cuda {
+
+struct Expr;
+struct Scope;
+
+/// An index into the unit's tokens. 0 means that there is nothing there to parse.
+using TokenIndex = std::uint32_t;
+using TemplateArguments = std::vector<TypeRef>;
+
+inline constexpr std::string_view kConstructor = "(constructor)";
+inline constexpr std::string_view kDestructor = "(destructor)";
+inline constexpr std::string_view kConversion = "(conversion)";
+/// The field in which a lambda keeps `this`.
+inline constexpr std::string_view kCapturedThis = "(this)";
+
+/// The words of a declaration that are not part of its type.
+struct Specifiers {
+    TypeRef type = nullptr;  ///< Null for a constructor and the like.
+    bool is_typedef = false;
+    bool is_static = false;
+    bool is_extern = false;
+    bool c_linkage = false;
+    bool is_constexpr = false;
+    bool is_friend = false;
+    bool is_virtual = false;
+    bool is_explicit = false;
+    bool is_mutable = false;
+    bool host = false;
+    bool device = false;
+    bool kernel = false;
+    bool shared = false;
+    bool constant = false;
+    bool managed = false;
+    bool never_inline = false;
+    bool packed = false;
+    bool property = false;  ///< A library function that its name alone calls, as threadIdx.
+    std::uint32_t align = 0;
+    std::uint32_t max_threads = 0;
+    std::uint32_t min_blocks = 0;
+};
+
+struct Variable {
+    std::string_view name;
+    TypeRef type = nullptr;
+    std::uint32_t global = ir::kNone;
+    const ir::Function* owner = nullptr;  ///< For a local: in whose frame `address` is.
+    ir::Value address = ir::kNone;
+    std::optional<std::uint64_t> value = {};  ///< If it is a constant.
+    bool is_initialised = false;
+};
+
+struct Field {
+    std::string_view name;
+    TypeRef type = nullptr;
+    Record* owner = nullptr;
+    std::uint64_t offset = 0;
+    std::uint8_t first_bit = 0;
+    std::uint8_t bits = 0;  ///< 0 unless it is a bit-field.
+    bool is_mutable = false;
+    bool is_base = false;
+    TokenIndex initialiser = 0;
+};
+
+struct Record {
+    std::string_view name;
+    Scope* scope = nullptr;
+    TypeRef type = nullptr;
+    std::vector<Field> fields;  ///< Bases come first.
+    std::uint64_t bytes = 0;
+    std::uint32_t align = 1;
+    std::uint32_t pack = 0;  ///< The most alignment that a field gets; 0 for no limit.
+    std::uint64_t used_bits = 0;
+    unsigned depth = 0;  ///< Of records within records.
+
+    bool is_union = false;
+    bool is_scoped = false;  ///< An enum class.
+    bool is_closure = false;
+    bool is_started = false;
+    bool is_complete = false;
+    bool is_aggregate = true;
+    bool in_template = false;  ///< Its functions are compiled only if they are used.
+    bool trivial_default = true;
+    bool trivial_copy = true;
+    bool trivial_assign = true;
+    Function* destructor = nullptr;
+
+    std::vector<Function*> virtuals;
+    std::uint64_t table_offset = 0;  ///< Of the pointer to the table of `virtuals`.
+    std::uint32_t table = ir::kNone;
+
+    Template* origin = nullptr;
+    TemplateArguments arguments;
+    std::size_t members_attached = 0;  ///< Of `origin->members`.
+};
+
+struct Parameter {
+    std::string_view name;
+    Position where;
+    TypeRef type = nullptr;  ///< With its qualifiers.
+    TokenIndex default_argument = 0;
+    bool is_restrict = false;
+};
+
+struct Function {
+    /// What the compiler writes for a function that has no body of its own.
+    enum class Implicit : std::uint8_t { No, Default, Copy, Move };
+
+    std::string_view name;
+    Position where;
+    TypeRef type = nullptr;  ///< Without `this`.
+    Specifiers specifiers;
+    std::vector<Parameter> parameters;
+    Scope* home = nullptr;   ///< The class or namespace that it belongs to.
+    Scope* scope = nullptr;  ///< Where the names in its body are looked up.
+    TokenIndex declared_at = 0;
+    TokenIndex body = 0;
+    Implicit implicit = Implicit::No;
+    bool is_const = false;
+    bool is_deleted = false;
+    bool is_pure = false;
+    bool has_c_linkage = false;
+    std::uint32_t virtual_index = ir::kNone;
+
+    Template* generic = nullptr;  ///< Set if this is a template, and `type` its pattern.
+    Function* origin = nullptr;   ///< The template that this is an instance of.
+    TemplateArguments arguments;
+
+    std::uint32_t index = ir::kNone;  ///< In the module, once it is needed.
+    bool is_started = false;
+    unsigned depth = 0;  ///< Of the instantiations that led to it.
+    Position needed_at;  ///< The user's code that did.
+
+    Record* owner() const;
+    bool has_this() const {
+        return owner() != nullptr && !specifiers.is_static && name != kConstructor;
+    }
+};
+
+struct TemplateParameter {
+    std::string_view name;
+    TokenIndex value_type = 0;  ///< 0 for a type parameter.
+    TokenIndex default_argument = 0;
+};
+
+struct Template {
+    enum class Kind : std::uint8_t { Class, Alias, Function, Variable };
+
+    Kind kind = Kind::Class;
+    std::string_view name;
+    std::vector<TemplateParameter> parameters;
+    Scope* scope = nullptr;
+    TokenIndex declaration = 0;
+    TokenIndex body = 0;             ///< A class's bases and members.
+    TemplateArguments pattern = {};  ///< What a specialisation is for.
+    std::vector<Template*> specialisations = {};
+    std::vector<Template*> members = {};  ///< Those defined outside the class.
+    std::map<TemplateArguments, TypeRef> types = {};
+    std::map<TemplateArguments, cuda::Function*> functions = {};
+    std::map<TemplateArguments, cuda::Variable*> variables = {};
+};
+
+/// All that one name means in one scope.
+struct Symbol {
+    TypeRef type = nullptr;
+    Template* generic = nullptr;
+    Scope* space = nullptr;
+    Variable* variable = nullptr;
+    const Field* field = nullptr;
+    Expr* constant = nullptr;  ///< An enumerator, or a template's argument.
+    std::vector<Function*> functions = {};
+
+    bool is_value() const {
+        return variable != nullptr || field != nullptr || constant != nullptr || !functions.empty();
+    }
+    bool is_scope() const { return type != nullptr || generic != nullptr || space != nullptr; }
+    bool exists() const { return is_value() || is_scope(); }
+};
+
+struct Scope {
+    enum class Kind : std::uint8_t { Namespace, Record, Template, Block };
+
+    Kind kind = Kind::Block;
+    Scope* parent = nullptr;
+    std::string_view name = {};
+    cuda::Record* record = nullptr;
+    std::unordered_map<std::string_view, Symbol> symbols = {};
+    std::vector<Scope*> used = {};  ///< By "using namespace", or as an inline namespace.
+
+    Scope* enclosing_namespace() {
+        return kind == Kind::Namespace ? this : parent->enclosing_namespace();
+    }
+    Scope* outside_templates() {
+        return kind == Kind::Template ? parent->outside_templates() : this;
+    }
+};
+
+inline Record* Function::owner() const {
+    return home->record;
+}
+
+}  // namespace warpscope::cuda

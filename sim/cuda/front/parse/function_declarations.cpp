@@ -1,0 +1,233 @@
+// Declaring a function, and finding its body.
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "cuda/front/parser.h"
+#include "cuda/front/semantics.h"
+
+namespace warpscope::cuda {
+namespace {
+
+Scope* home_of(Unit& unit, const Specifiers& specifiers, const Declarator& declarator) {
+    if (declarator.name.qualifier != nullptr) {
+        return declarator.name.qualifier;
+    }
+    Scope* scope = unit.scope->outside_templates();
+    return specifiers.is_friend || scope->kind == Scope::Kind::Block ? scope->enclosing_namespace()
+                                                                     : scope;
+}
+
+Function* find_earlier(const Symbol& symbol, const Scope* home, const Declarator& declarator,
+                       const Template* generic, bool has_body) {
+    for (Function* earlier : symbol.functions) {
+        const TypeRef type = earlier->type;
+        if (earlier->home != home || type->parameters != declarator.type->parameters ||
+            earlier->is_const != declarator.is_const ||
+            (earlier->generic == nullptr) != (generic == nullptr)) {
+            continue;
+        }
+        if (generic == nullptr && earlier->name != kConversion) {
+            return earlier;
+        }
+        // Templates that differ only in what is opaque here are different templates.
+        const bool same_template = generic == nullptr || (earlier->generic->parameters.size() ==
+                                                              generic->parameters.size() &&
+                                                          !(has_body && earlier->body != 0));
+        if (type == declarator.type && same_template) {
+            return earlier;
+        }
+    }
+    return nullptr;
+}
+
+Function* find_instance(Unit& unit, const Declarator& declarator, Scope* home) {
+    for (Function* candidate : lookup_in(unit, home, declarator.name.text).functions) {
+        Function* instance =
+            candidate->generic == nullptr
+                ? nullptr
+                : deduce_from_type(unit, *candidate,
+                                   declarator.name.arguments.value_or(TemplateArguments()),
+                                   declarator.type);
+        if (instance != nullptr && instance->type->parameters == declarator.type->parameters) {
+            return instance;
+        }
+    }
+    return nullptr;
+}
+
+Function* add_function(Unit& unit, Scope* home, const Specifiers& specifiers,
+                       const Declarator& declarator, Template* generic) {
+    if (declarator.name.qualifier != nullptr) {
+        fail(declarator.name.where, "this matches no declaration in " + quote(home->name));
+    }
+    if (home->record == nullptr && specifiers.type == nullptr) {
+        fail(declarator.name.where, "this function needs a return type");
+    }
+    Function& function = unit.functions.emplace_back();
+    function.name = declarator.name.text;
+    function.where = declarator.name.where;
+    function.type = declarator.type;
+    function.specifiers = specifiers;
+    function.parameters = declarator.parameters;
+    function.home = home;
+    function.scope = declarator.scope;
+    function.declared_at = unit.cursor.at;
+    function.is_const = declarator.is_const;
+    function.has_c_linkage = specifiers.c_linkage || unit.c_linkage;
+    function.generic = generic;
+    // A function that was declared through a typedef has no parameters of its own.
+    for (std::size_t i = function.parameters.size(); i < function.type->parameters.size(); ++i) {
+        function.parameters.push_back({"", function.where, function.type->parameters[i]});
+    }
+    function.parameters.resize(function.type->parameters.size());
+    return home->symbols[function.name].functions.emplace_back(&function);
+}
+
+void skip_body(Cursor& cursor) {
+    for (bool more = cursor.accept(":"); more; more = cursor.accept(",")) {
+        while (!cursor.is("(") && !cursor.is("{")) {
+            cursor.skip();
+        }
+        cursor.skip();
+    }
+    if (!cursor.is("{")) {
+        cursor.fail_expecting("the function's body");
+    }
+    cursor.skip();
+}
+
+/// "= default", "= delete" or "= 0".
+void parse_special_definition(Unit& unit, Function& function) {
+    Cursor& cursor = unit.cursor;
+    function.is_deleted = cursor.accept("delete");
+    function.is_pure = cursor.accept("0");
+    if (function.is_deleted || function.is_pure) {
+        return;
+    }
+    if (function.owner() == nullptr ||
+        (!function.name.starts_with('(') && function.name != "operator=")) {
+        cursor.fail_expecting("'delete'");
+    }
+    cursor.expect("default");
+    const bool is_needed = function.name == kConstructor
+                               ? function.parameters.empty()
+                               : function.name == kDestructor && function.specifiers.is_virtual;
+    function.implicit =
+        function.parameters.empty() ? Function::Implicit::Default : Function::Implicit::Copy;
+    function.specifiers.host = function.specifiers.device = function.specifiers.is_constexpr = true;
+    if (!is_needed && !function.owner()->is_complete) {
+        std::erase(function.home->symbols[function.name].functions, &function);
+    }
+}
+
+/// What the main file defines is checked even if unused. Its headers' functions wait for a caller.
+void compile_if_due(Unit& unit, Function& function) {
+    bool in_template = false;
+    for (const Scope* scope = function.scope; scope != nullptr; scope = scope->parent) {
+        in_template = in_template || scope->kind == Scope::Kind::Template;
+    }
+    const bool is_main = function.name == "main" && function.home == unit.global;
+    if (in_template || (function.where.file != 0 && !function.specifiers.kernel && !is_main)) {
+        return;
+    }
+    require(unit, function, function.where);
+    if (is_main) {
+        unit.module.main = function.index;
+    }
+    if (unit.scope->kind == Scope::Kind::Namespace) {
+        define(unit, function);
+    }
+}
+
+}  // namespace
+
+void redeclare(Function& function, const Specifiers& specifiers, const Declarator& declarator,
+               bool is_definition) {
+    Specifiers& own = function.specifiers;
+    for (bool Specifiers::*flag : {&Specifiers::host, &Specifiers::device, &Specifiers::kernel,
+                                   &Specifiers::never_inline, &Specifiers::is_constexpr}) {
+        own.*flag = own.*flag || specifiers.*flag;
+    }
+    own.max_threads = std::max(own.max_threads, specifiers.max_threads);
+    own.min_blocks = std::max(own.min_blocks, specifiers.min_blocks);
+    for (std::size_t i = 0; i < std::min(function.parameters.size(), declarator.parameters.size());
+         ++i) {
+        const TokenIndex default_argument = std::max(function.parameters[i].default_argument,
+                                                     declarator.parameters[i].default_argument);
+        if (is_definition) {
+            function.parameters[i] = declarator.parameters[i];
+        }
+        function.parameters[i].default_argument = default_argument;
+    }
+    if (is_definition) {
+        function.scope = declarator.scope;
+        function.where = declarator.name.where;
+    }
+}
+
+bool declare_function(Unit& unit, const Specifiers& specifiers, const Declarator& declarator,
+                      FunctionForm form, Template* generic) {
+    Cursor& cursor = unit.cursor;
+    const Name& name = declarator.name;
+    const bool has_body = cursor.is("{") || cursor.is(":");
+    if (has_body && unit.scope->kind == Scope::Kind::Block) {
+        fail(name.where, "a function cannot be defined inside another; is a '}' missing above?");
+    }
+    if (specifiers.kernel && !declarator.type->base->is_void() &&
+        !declarator.type->base->is_dependent()) {
+        fail(name.where, "a kernel must return void");
+    }
+    if (specifiers.is_friend && !has_body && (name.arguments || name.qualifier != nullptr)) {
+        return false;
+    }
+    Scope* home = home_of(unit, specifiers, declarator);
+    Function* function =
+        form != FunctionForm::Plain ? find_instance(unit, declarator, home) : nullptr;
+    if (function == nullptr) {
+        function = find_earlier(home->symbols[name.text], home, declarator, generic, has_body);
+    }
+    if (function == nullptr && form != FunctionForm::Plain) {
+        fail(name.where, "this matches no template called " + quote(name.text));
+    }
+    if (function == nullptr) {
+        function = add_function(unit, home, specifiers, declarator, generic);
+    }
+    if (form == FunctionForm::Instantiation && function->specifiers.kernel) {
+        require(unit, *function, name.where);
+    }
+
+    const bool is_specialised =
+        unit.scope->kind == Scope::Kind::Template && generic == nullptr && function->body != 0;
+    if (has_body && function->body != 0 && !is_specialised && form == FunctionForm::Plain) {
+        fail(name.where, quote(name.text) + " is defined twice");
+    }
+    if (function->type->base != declarator.type->base && !function->is_started &&
+        function->origin == nullptr) {
+        fail(name.where, quote(name.text) + " was declared earlier with another return type");
+    }
+    if (!is_specialised) {
+        redeclare(*function, specifiers, declarator, has_body);
+    }
+    if (cursor.accept("=")) {
+        parse_special_definition(unit, *function);
+    }
+    if (!has_body) {
+        return false;
+    }
+    if (!is_specialised) {
+        function->body = cursor.at;
+    }
+    skip_body(cursor);
+    if (generic == nullptr) {
+        compile_if_due(unit, *function);
+    } else if (Template* first = function->generic; first != generic) {
+        for (std::size_t i = 0; i < first->parameters.size(); ++i) {
+            first->parameters[i].name = generic->parameters[i].name;
+        }
+        first->declaration = generic->declaration;
+        first->scope = generic->scope;
+    }
+    return true;
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,237 @@
+// Literals, names, casts and the compiler's built-in functions.
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "cuda/front/body.h"
+#include "cuda/front/parser.h"
+#include "cuda/front/semantics.h"
+#include "cuda/preprocess/literals.h"
+#include "fp/format.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using enum Type::Kind;
+
+Expr* number_literal(Unit& unit, const Token& token) {
+    const Number number = read_number(token);
+    if (number.is_float) {
+        return constant(unit, unit.type(Float), fp::bits_of(static_cast<float>(number.real)),
+                        token.where);
+    }
+    if (number.is_real) {
+        return constant(unit, unit.type(Double), fp::bits_of(number.real), token.where);
+    }
+    const bool may_be_unsigned = number.is_unsigned || !number.is_decimal;
+    const bool wide = number.longs != 0 || number.integer >> (may_be_unsigned ? 32 : 31) != 0;
+    const Type::Kind sized = wide ? (number.longs == 2 ? LongLong : Long) : Int;
+    const bool is_unsigned = number.is_unsigned || number.integer >> (wide ? 63 : 31) != 0;
+    return constant(
+        unit, unit.type(static_cast<Type::Kind>(static_cast<int>(sized) + (is_unsigned ? 1 : 0))),
+        number.integer, token.where);
+}
+
+/// The object that a member's bare name belongs to.
+Expr* implied_object(Unit& unit, const cuda::Record& owner, Position where) {
+    if (owner.is_closure && unit.body != nullptr && unit.body->function.owner() == &owner) {
+        return dereference(unit, value_of(unit, variable_expr(unit, unit.body->self, where)),
+                           where);
+    }
+    Expr* self = this_pointer(unit, where);
+    return self == nullptr ? nullptr : dereference(unit, self, where);
+}
+
+Expr* parse_named_cast(Unit& unit) {
+    Cursor& cursor = unit.cursor;
+    const Token& word = cursor.take();
+    const TemplateArguments types = parse_template_arguments(unit);
+    const Exprs values = parse_arguments(unit);
+    if (types.size() != 1 || values.size() != 1 || types[0]->is(Value) ||
+        types[0]->is_dependent()) {
+        fail(word.where, quote(word.text) + " takes one type and one value");
+    }
+    return cast(unit, values[0], types[0], word.where, word.is("reinterpret_cast"));
+}
+
+Expr* parse_made_value(Unit& unit, TypeRef type, Position where) {
+    if (type->is_dependent()) {
+        fail(where, quoted(type) + " cannot be used here");
+    }
+    if (unit.cursor.is("{")) {
+        return cast(unit, parse_initialiser_clause(unit), type, where);
+    }
+    if (!unit.cursor.is("(")) {
+        fail(where, quoted(type) + " is a type, and a value is needed here");
+    }
+    const Exprs arguments = parse_arguments(unit);
+    return arguments.size() == 1 ? cast(unit, arguments[0], type, where)
+                                 : construct(unit, type, arguments, where);
+}
+
+/// What the library's headers are written with. They pass operands of the right types.
+Expr* parse_built_in(Unit& unit) {
+    static const std::map<std::string_view, ir::Op> kOperations = {{"__op_min", ir::Op::Min},
+                                                                   {"__op_max", ir::Op::Max},
+                                                                   {"__op_abs", ir::Op::Abs},
+                                                                   {"__op_sqrt", ir::Op::Sqrt},
+                                                                   {"__op_fma", ir::Op::Fma}};
+    const Token& word = unit.cursor.take();
+    const TypeRef wanted = word.is("__op_bits") ? parse_template_arguments(unit).at(0) : nullptr;
+    Exprs operands = parse_arguments(unit);
+    for (Expr*& operand : operands) {
+        operand = value_of(unit, operand);
+    }
+    if (word.is("__op_on_device")) {
+        return operation(unit, ir::Op::OnDevice, unit.type(Bool), {}, word.where);
+    }
+    if (word.is("__op_bits")) {
+        return operation(unit, ir::Op::Bits, wanted, operands, word.where);
+    }
+    if (word.is("__op_varargs")) {
+        if (unit.body == nullptr || unit.body->varargs == nullptr) {
+            fail(word.where, "this function does not take '...'");
+        }
+        return variable_expr(unit, unit.body->varargs, word.where);
+    }
+    if (!word.is("__op_read_only")) {
+        return operation(unit, kOperations.at(word.text), operands.at(0)->type, operands,
+                         word.where);
+    }
+    Expr* object = dereference(unit, operands.at(0), word.where);
+    object->number = 1;
+    return object;
+}
+
+Expr* parse_name_expression(Unit& unit) {
+    const Name name = parse_name(unit);
+    if (name.type != nullptr) {
+        return parse_made_value(unit, name.type, name.where);
+    }
+    if (name.symbol.generic != nullptr && !name.symbol.is_value()) {
+        fail(name.where, quote(name.text) + " needs its template arguments, in angle brackets");
+    }
+    // A function that is not visible may still be found through its arguments.
+    if (!name.symbol.is_value() && (name.qualifier != nullptr || !unit.cursor.is("("))) {
+        fail_unknown(unit, "name", name);
+    }
+    return name_expr(unit, name, nullptr);
+}
+
+}  // namespace
+
+Expr* name_expr(Unit& unit, const Name& name, Expr* object) {
+    const Symbol& symbol = name.symbol;
+    if (symbol.constant != nullptr) {
+        Expr* value = make(unit, *symbol.constant);
+        value->where = name.where;
+        return value;
+    }
+    if (Variable* variable = symbol.variable) {
+        const bool is_foreign =
+            variable->owner != nullptr &&
+            (unit.body == nullptr || variable->owner != &unit.body->emitter.code());
+        Expr* place = variable_expr(unit, variable, name.where);
+        return is_foreign && variable->value ? value_of(unit, place) : place;
+    }
+    if (symbol.field != nullptr) {
+        object =
+            object != nullptr ? object : implied_object(unit, *symbol.field->owner, name.where);
+        if (object == nullptr) {
+            fail(name.where, "the field " + quote(name.text) + " needs an object");
+        }
+        Expr* member = field_of(unit, object, *symbol.field);
+        member->where = name.where;
+        return member;
+    }
+    cuda::Function* first = symbol.functions.empty() ? nullptr : symbol.functions[0];
+    if (first != nullptr && first->specifiers.property) {
+        return call_function(unit, first, nullptr, {}, name.where);
+    }
+    if (object == nullptr && first != nullptr && first->owner() != nullptr) {
+        object = implied_object(unit, *first->owner(), name.where);
+    }
+    OverloadSet& set = unit.overload_sets.emplace_back(OverloadSet{
+        name.text, symbol.functions, name.arguments, object, name.qualifier != nullptr});
+    if (name.conversion != nullptr) {
+        std::erase_if(set.functions, [&](const cuda::Function* function) {
+            return function->type->base != name.conversion;
+        });
+    }
+    return make(unit, {.kind = Expr::Kind::Overloads,
+                       .type = unit.type(Void),
+                       .where = name.where,
+                       .overloads = &set});
+}
+
+std::string parse_strings(Unit& unit) {
+    Cursor& cursor = unit.cursor;
+    if (cursor.peek().kind != Token::Kind::String) {
+        cursor.fail_expecting("text in double quotes");
+    }
+    std::string text;
+    while (cursor.peek().kind == Token::Kind::String) {
+        text += read_quoted(cursor.take());
+    }
+    return text;
+}
+
+Expr* parse_primary(Unit& unit) {
+    Cursor& cursor = unit.cursor;
+    const Token& token = cursor.peek();
+    const Position where = token.where;
+    if (token.kind == Token::Kind::Number) {
+        return number_literal(unit, cursor.take());
+    }
+    if (token.kind == Token::Kind::String) {
+        return string_expr(unit, parse_strings(unit), where);
+    }
+    if (token.kind == Token::Kind::Character) {
+        return constant(unit, unit.type(Char),
+                        static_cast<std::uint64_t>(read_character(cursor.take())), where);
+    }
+    if (cursor.accept("true") || cursor.accept("false")) {
+        return constant(unit, unit.type(Bool), token.is("true") ? 1 : 0, where);
+    }
+    if (cursor.accept("nullptr")) {
+        return constant(unit, unit.type(NullPointer), 0, where);
+    }
+    if (cursor.accept("(")) {
+        if (cursor.is("{")) {
+            fail_unsupported(where, "a block used as a value");
+        }
+        const Restore inside(cursor.in_template_arguments, false);
+        Expr* inner = parse_expression(unit);
+        cursor.expect(")");
+        return inner;
+    }
+    if (cursor.accept("this")) {
+        Expr* self = this_pointer(unit, where);
+        return self != nullptr ? self : (fail(where, "there is no 'this' here"), nullptr);
+    }
+    if (cursor.accept("__func__") || cursor.accept("__FUNCTION__") ||
+        cursor.accept("__PRETTY_FUNCTION__")) {
+        return string_expr(unit, std::string(unit.body == nullptr ? "" : unit.body->function.name),
+                           where);
+    }
+    if (token.is("[")) {
+        return parse_lambda(unit);
+    }
+    if (token.is("dynamic_cast") || token.is("typeid")) {
+        fail_unsupported(where, quote(token.text));
+    }
+    if (token.is("static_cast") || token.is("reinterpret_cast") || token.is("const_cast")) {
+        return parse_named_cast(unit);
+    }
+    if (token.from_library && token.text.starts_with("__op_")) {
+        return parse_built_in(unit);
+    }
+    if (is_basic_type(token.text) || token.is("typename") || token.is("decltype")) {
+        return parse_made_value(unit, parse_specifiers(unit).type, where);
+    }
+    if (!cursor.is_identifier() && !token.is("::") && !token.is("operator")) {
+        cursor.fail_expecting("a value");
+    }
+    return parse_name_expression(unit);
+}
+
+}  // namespace warpscope::cuda

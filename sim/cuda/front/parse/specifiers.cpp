@@ -1,0 +1,290 @@
+// The words that start a declaration: its base type, qualifiers and attributes.
+#include <bit>
+#include <unordered_map>
+
+#include "base/suggest.h"
+#include "cuda/front/parser.h"
+#include "cuda/front/semantics.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using enum Type::Kind;
+
+/// Null for a word that changes nothing here.
+const std::unordered_map<std::string_view, bool Specifiers::*>& flag_words() {
+    static const std::unordered_map<std::string_view, bool Specifiers::*> kWords = {
+        {"typedef", &Specifiers::is_typedef},
+        {"static", &Specifiers::is_static},
+        {"thread_local", &Specifiers::is_static},
+        {"extern", &Specifiers::is_extern},
+        {"constexpr", &Specifiers::is_constexpr},
+        {"consteval", &Specifiers::is_constexpr},
+        {"friend", &Specifiers::is_friend},
+        {"virtual", &Specifiers::is_virtual},
+        {"explicit", &Specifiers::is_explicit},
+        {"mutable", &Specifiers::is_mutable},
+        {"__host__", &Specifiers::host},
+        {"__device__", &Specifiers::device},
+        {"__global__", &Specifiers::kernel},
+        {"__shared__", &Specifiers::shared},
+        {"__constant__", &Specifiers::constant},
+        {"__managed__", &Specifiers::managed},
+        {"__noinline__", &Specifiers::never_inline},
+        {"__property__", &Specifiers::property},
+        {"inline", nullptr},
+        {"__inline", nullptr},
+        {"__inline__", nullptr},
+        {"__forceinline", nullptr},
+        {"__forceinline__", nullptr},
+        {"register", nullptr},
+        {"__grid_constant__", nullptr},
+        {"__extension__", nullptr},
+        {"__restrict__", nullptr}};
+    return kWords;
+}
+
+std::uint32_t parse_size(Unit& unit, std::string_view what) {
+    const std::int64_t value = starts_type(unit)
+                                   ? align_of(parse_type(unit))
+                                   : require_integer(unit, parse_conditional(unit), what);
+    if (value < 0 || value > 65536) {
+        fail(unit.cursor.where(), std::string(what) + " must be from 0 to 65,536");
+    }
+    return static_cast<std::uint32_t>(value);
+}
+
+void parse_alignment(Unit& unit, Specifiers& specifiers) {
+    if (unit.in_pattern) {
+        return unit.cursor.skip();
+    }
+    unit.cursor.expect("(");
+    specifiers.align = std::max(specifiers.align, parse_size(unit, "an alignment"));
+    if (std::popcount(specifiers.align) > 1) {
+        fail(unit.cursor.where(), "an alignment must be a power of two");
+    }
+    unit.cursor.expect(")");
+}
+
+void parse_launch_bounds(Unit& unit, Specifiers& specifiers) {
+    if (unit.in_pattern) {
+        return unit.cursor.skip();
+    }
+    unit.cursor.expect("(");
+    specifiers.max_threads = parse_size(unit, "a launch bound");
+    if (unit.cursor.accept(",")) {
+        specifiers.min_blocks = parse_size(unit, "a launch bound");
+    }
+    unit.cursor.expect(")");
+}
+
+void parse_gnu_attributes(Unit& unit, Specifiers& specifiers) {
+    Cursor& cursor = unit.cursor;
+    cursor.expect("(");
+    cursor.expect("(");
+    while (!cursor.accept(")")) {
+        const auto is = [&](const std::string& word) {
+            return cursor.accept(word) || cursor.accept("__" + word + "__");
+        };
+        if (is("vector_size") || is("constructor") || is("destructor") || is("cleanup") ||
+            is("mode")) {
+            fail_unsupported(cursor.previous().where,
+                             "the attribute " + quote(cursor.previous().text));
+        }
+        if (is("aligned")) {
+            parse_alignment(unit, specifiers);
+        } else if (is("packed")) {
+            specifiers.packed = true;
+        } else if (is("noinline")) {
+            specifiers.never_inline = true;
+        } else {
+            cursor.skip();
+        }
+    }
+    cursor.expect(")");
+}
+
+TypeRef parse_decltype(Unit& unit) {
+    Cursor& cursor = unit.cursor;
+    if (unit.in_pattern) {
+        cursor.skip();
+        return unit.type(Opaque);
+    }
+    const Restore inside(cursor.in_template_arguments, false);
+    const bool is_gnu = !cursor.previous().is("decltype");
+    cursor.expect("(");
+    if (cursor.is("auto")) {
+        fail_unsupported(cursor.where(), "decltype(auto)");
+    }
+    const bool bracketed = cursor.is("(");
+    const bool is_name = cursor.is(")", 1);
+    Expr* expr = parse_expression(unit);
+    const bool is_member =
+        unit.tokens[cursor.at - 2].is(".") || unit.tokens[cursor.at - 2].is("->");
+    const Variable* variable = is_name ? lookup(unit, cursor.previous().text).variable : nullptr;
+    cursor.expect(")");
+    if (expr->is(Expr::Kind::Overloads)) {
+        return value_of(unit, expr)->type->base;
+    }
+    if (variable != nullptr && !is_gnu) {
+        return variable->type;
+    }
+    return !expr->has_address() || is_gnu || (!bracketed && (is_name || is_member))
+               ? expr->type
+               : unit.types.reference_to(expr->type, !expr->is_lvalue());
+}
+
+/// The words of a built-in type, which may come in any order.
+struct BasicWords {
+    std::string_view base;
+    bool any = false;
+    bool is_signed = false;
+    bool is_unsigned = false;
+    bool is_short = false;
+    unsigned longs = 0;
+
+    void add(const Token& word) {
+        any = true;
+        if (word.is("signed")) {
+            is_signed = true;
+        } else if (word.is("unsigned")) {
+            is_unsigned = true;
+        } else if (word.is("short")) {
+            is_short = true;
+        } else if (word.is("long")) {
+            ++longs;
+        } else if (!std::exchange(base, word.text).empty()) {
+            fail(word.where, "this names two types; is a ';' or ',' missing before it?");
+        }
+    }
+
+    Type::Kind kind() const {
+        static const std::unordered_map<std::string_view, Type::Kind> kKinds = {
+            {"void", Void},     {"bool", Bool}, {"float", Float},
+            {"double", Double}, {"auto", Auto}, {"__half_bits", HalfBits}};
+        if (const auto found = kKinds.find(base); found != kKinds.end()) {
+            return found->second;
+        }
+        if (base == "char") {
+            return is_unsigned ? UnsignedChar : (is_signed ? SignedChar : Char);
+        }
+        const Type::Kind sized =
+            longs == 0 ? (is_short ? Short : Int) : (longs == 1 ? Long : LongLong);
+        return static_cast<Type::Kind>(static_cast<int>(sized) + (is_unsigned ? 1 : 0));
+    }
+};
+
+/// Null, with nothing consumed, if the name starts the declarator of a constructor or the like.
+TypeRef parse_named_type(Unit& unit) {
+    Cursor& cursor = unit.cursor;
+    const bool said_typename = cursor.accept("typename");
+    const TokenIndex start = cursor.at;
+    const Name name = parse_name(unit);
+    const cuda::Record* record = unit.scope->outside_templates()->record;
+    const bool is_own_constructor = record != nullptr && name.type == record->type &&
+                                    cursor.is("(") && !cursor.is("*", 1) &&
+                                    !cursor.in_template_arguments;
+    if (said_typename && name.dependent_qualifier != nullptr) {
+        return unit.type(Opaque);
+    }
+    if (name.type != nullptr && !is_own_constructor) {
+        return name.type;
+    }
+    if (name.symbol.generic != nullptr && name.type == nullptr) {
+        fail(name.where, quote(name.text) + " needs its template arguments, in angle brackets");
+    }
+    if (!is_own_constructor && !name.text.starts_with('(') && name.dependent_qualifier == nullptr) {
+        if (name.symbol.exists()) {
+            fail(name.where, quote(name.text) + " is not a type");
+        }
+        fail_unknown(unit, "type", name);
+    }
+    cursor.at = start;
+    return nullptr;
+}
+
+}  // namespace
+
+bool is_basic_type(std::string_view word) {
+    static const std::set<std::string_view> kWords = {"void",  "bool",   "char",   "short",
+                                                      "int",   "long",   "signed", "unsigned",
+                                                      "float", "double", "auto",   "__half_bits"};
+    return kWords.contains(word);
+}
+
+bool is_specifier(std::string_view word) {
+    static const std::set<std::string_view> kWords = {
+        "const",   "volatile",  "struct",        "class",      "union",
+        "enum",    "typename",  "decltype",      "__typeof__", "typeof",
+        "alignas", "__align__", "__attribute__", "__declspec", "__launch_bounds__"};
+    return is_basic_type(word) || kWords.contains(word) || flag_words().contains(word);
+}
+
+bool parse_attribute(Unit& unit, Specifiers& specifiers) {
+    Cursor& cursor = unit.cursor;
+    if (cursor.accept("alignas") || cursor.accept("__align__")) {
+        parse_alignment(unit, specifiers);
+    } else if (cursor.accept("__attribute__")) {
+        parse_gnu_attributes(unit, specifiers);
+    } else if (cursor.accept("__launch_bounds__")) {
+        parse_launch_bounds(unit, specifiers);
+    } else if (cursor.accept("__declspec") || (cursor.is("[") && cursor.is("[", 1))) {
+        cursor.skip();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+Specifiers parse_specifiers(Unit& unit) {
+    const Nested nested(unit);
+    Cursor& cursor = unit.cursor;
+    Specifiers specifiers;
+    BasicWords words;
+    bool is_const = false;
+    bool is_volatile = false;
+    for (;;) {
+        const bool has_type = words.any || specifiers.type != nullptr;
+        const bool is_tag =
+            cursor.is("struct") || cursor.is("class") || cursor.is("union") || cursor.is("enum");
+        if ((is_tag && has_type) ||
+            (specifiers.type != nullptr && is_basic_type(cursor.peek().text))) {
+            cursor.expect(";");
+        }
+        if (const auto flag = flag_words().find(cursor.peek().text); flag != flag_words().end()) {
+            if (flag->second != nullptr) {
+                specifiers.*flag->second = true;
+            }
+            if (cursor.take().is("extern") && cursor.peek().kind == Token::Kind::String) {
+                specifiers.c_linkage = cursor.take().is("\"C\"");
+            }
+        } else if (cursor.is("const") || cursor.is("volatile")) {
+            (cursor.take().is("const") ? is_const : is_volatile) = true;
+        } else if (is_basic_type(cursor.peek().text)) {
+            words.add(cursor.take());
+        } else if (is_tag) {
+            specifiers.type =
+                cursor.is("enum") ? parse_enum(unit) : parse_record(unit, specifiers.is_friend);
+        } else if (!has_type && (cursor.accept("decltype") || cursor.accept("__typeof__") ||
+                                 cursor.accept("typeof"))) {
+            specifiers.type = parse_decltype(unit);
+        } else if (!parse_attribute(unit, specifiers)) {
+            if (has_type || !(cursor.is_identifier() || cursor.is("::") || cursor.is("typename"))) {
+                break;
+            }
+            specifiers.type = parse_named_type(unit);
+            if (specifiers.type == nullptr) {
+                break;
+            }
+        }
+    }
+    if (words.any) {
+        specifiers.type = unit.type(words.kind());
+    }
+    if (specifiers.type != nullptr) {
+        specifiers.type = unit.types.qualified(specifiers.type, is_const, is_volatile);
+    }
+    return specifiers;
+}
+
+}  // namespace warpscope::cuda

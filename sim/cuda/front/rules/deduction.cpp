@@ -1,0 +1,202 @@
+// Template arguments from the types of a call's arguments.
+#include <algorithm>
+
+#include "cuda/front/semantics.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using enum Type::Kind;
+
+class Deducer {
+public:
+    /// The first `given` arguments are fixed. With `exact`, no conversion can make up a difference.
+    Deducer(Unit& unit, TemplateArguments& bound, std::size_t given, bool exact)
+        : unit_(unit), bound_(bound), given_(given), exact_(exact) {}
+
+    bool deduce(TypeRef pattern, TypeRef type) {
+        if (!pattern->is_dependent()) {
+            return !exact_ || pattern == type;
+        }
+        if (pattern->is(Opaque)) {
+            return true;
+        }
+        if (pattern->is(Type::Kind::Parameter) || pattern->is(Auto)) {
+            return bind(pattern, type);
+        }
+        if (exact_ &&
+            (pattern->is_const != type->is_const || pattern->is_volatile != type->is_volatile)) {
+            return false;
+        }
+        if (pattern->is(Instance)) {
+            return deduce_instance(pattern, type);
+        }
+        if (pattern->kind != type->kind || !deduce(pattern->base, type->base)) {
+            return false;
+        }
+        if (!pattern->is_array()) {
+            return deduce_all(pattern->parameters, type->parameters);
+        }
+        return pattern->parameters.empty()
+                   ? pattern->count == type->count
+                   : deduce(pattern->parameters[0], unit_.types.get({Value, nullptr, type->count}));
+    }
+
+    bool deduce_all(const std::vector<TypeRef>& patterns, const std::vector<TypeRef>& types) {
+        return std::ranges::equal(patterns, types, [this](TypeRef pattern, TypeRef type) {
+            return deduce(pattern, type);
+        });
+    }
+
+    bool deduce_argument(TypeRef pattern, Expr* argument) {
+        if (!pattern->is_dependent()) {
+            return true;
+        }
+        if (argument->is(Expr::Kind::List)) {
+            const TypeRef element = list_element(pattern->referent());
+            return element == nullptr || std::ranges::all_of(argument->operands, [&](Expr* item) {
+                       return deduce_argument(element, item);
+                   });
+        }
+        if (argument->is(Expr::Kind::Overloads)) {
+            cuda::Function* function = single_function(unit_, *argument->overloads, nullptr);
+            if (function == nullptr) {
+                return true;
+            }
+            argument = function_expr(unit_, function, argument->where);
+        }
+        if (!pattern->is_reference()) {
+            return deduce(unit_.types.plain(pattern), unit_.types.decayed(argument->type));
+        }
+        const TypeRef referent = pattern->base;
+        const bool forwards = pattern->is(RvalueReference) &&
+                              (referent->is(Type::Kind::Parameter) || referent->is(Auto)) &&
+                              !referent->is_const;
+        return deduce(referent, forwards && argument->is_lvalue()
+                                    ? unit_.types.reference_to(argument->type)
+                                    : argument->type);
+    }
+
+private:
+    bool bind(TypeRef pattern, TypeRef type) {
+        const auto index = static_cast<std::size_t>(pattern->count);
+        const TypeRef inner = type->innermost();
+        if (exact_ && ((pattern->is_const && !inner->is_const) ||
+                       (pattern->is_volatile && !inner->is_volatile))) {
+            return false;
+        }
+        type = unit_.types.qualified(unit_.types.plain(type), inner->is_const && !pattern->is_const,
+                                     inner->is_volatile && !pattern->is_volatile);
+        bound_.resize(std::max(bound_.size(), index + 1));
+        if (bound_[index] == nullptr) {
+            bound_[index] = type;
+        }
+        return index < given_ || bound_[index] == type;
+    }
+
+    bool deduce_instance(TypeRef pattern, TypeRef type) {
+        if (type->is(Instance)) {
+            return type->origin == pattern->origin &&
+                   deduce_all(pattern->parameters, type->parameters);
+        }
+        if (!type->is_record()) {
+            return false;
+        }
+        if (type->record->origin == pattern->origin) {
+            return deduce_all(pattern->parameters, type->record->arguments);
+        }
+        return !exact_ && complete(unit_, type) &&
+               std::ranges::any_of(type->record->fields, [&](const Field& field) {
+                   return field.is_base && deduce_instance(pattern, field.type);
+               });
+    }
+
+    Unit& unit_;
+    TemplateArguments& bound_;
+    std::size_t given_;
+    bool exact_;
+};
+
+bool mentions_only_given(TypeRef pattern, std::size_t given) {
+    const auto holds = [given](TypeRef part) { return mentions_only_given(part, given); };
+    if (pattern->is(Type::Kind::Parameter)) {
+        return pattern->count < given;
+    }
+    return (pattern->base == nullptr || holds(pattern->base)) &&
+           std::ranges::all_of(pattern->parameters, holds);
+}
+
+bool covers(Unit& unit, const TemplateArguments& general, const TemplateArguments& special) {
+    TemplateArguments bound;
+    for (std::size_t i = 0; i < std::min(general.size(), special.size()); ++i) {
+        const auto bare = [&](TypeRef type) {
+            return type->is_reference() ? unit.types.plain(type->base) : type;
+        };
+        if (!deduce_exactly(unit, bare(general[i]), bare(special[i]), bound)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TypeRef replace_auto(Unit& unit, TypeRef pattern, TypeRef type) {
+    if (pattern->is(Auto)) {
+        return unit.types.qualified(type, pattern->is_const, pattern->is_volatile);
+    }
+    if (pattern->is_reference()) {
+        return unit.types.reference_to(replace_auto(unit, pattern->base, type),
+                                       pattern->is(RvalueReference));
+    }
+    Type copy = *pattern;
+    copy.base = pattern->base == nullptr ? nullptr : replace_auto(unit, pattern->base, type);
+    return unit.types.get(std::move(copy));
+}
+
+}  // namespace
+
+bool deduce_exactly(Unit& unit, TypeRef pattern, TypeRef type, TemplateArguments& bound) {
+    return Deducer(unit, bound, 0, true).deduce(pattern, type);
+}
+
+cuda::Function* deduce_call(Unit& unit, cuda::Function& generic, const TemplateArguments& given,
+                            const Exprs& arguments) {
+    TemplateArguments bound = given;
+    Deducer deducer(unit, bound, given.size(), false);
+    const std::vector<TypeRef>& patterns = generic.type->parameters;
+    for (std::size_t i = 0; i < std::min(arguments.size(), patterns.size()); ++i) {
+        if (!mentions_only_given(patterns[i], given.size()) &&
+            !deducer.deduce_argument(patterns[i], arguments[i])) {
+            return nullptr;
+        }
+    }
+    return instantiate_function(unit, generic, std::move(bound));
+}
+
+cuda::Function* deduce_from_type(Unit& unit, cuda::Function& generic,
+                                 const TemplateArguments& given, TypeRef type) {
+    TemplateArguments bound = given;
+    Deducer deducer(unit, bound, given.size(), false);
+    if (type != nullptr && (!deducer.deduce_all(generic.type->parameters, type->parameters) ||
+                            (!generic.type->base->referent()->is(Auto) &&
+                             !deducer.deduce(generic.type->base, type->base)))) {
+        return nullptr;
+    }
+    return instantiate_function(unit, generic, std::move(bound));
+}
+
+bool is_more_specialised(Unit& unit, const TemplateArguments& a, const TemplateArguments& b) {
+    return covers(unit, b, a) && !covers(unit, a, b);
+}
+
+TypeRef deduce_auto(Unit& unit, TypeRef pattern, Expr* value) {
+    TemplateArguments bound;
+    if (value->is(Expr::Kind::Overloads)) {
+        value = value_of(unit, value);
+    }
+    if (!Deducer(unit, bound, 0, false).deduce_argument(pattern, value) || bound.empty()) {
+        fail(value->where, "the type " + quoted(pattern) + " cannot be worked out from this");
+    }
+    return replace_auto(unit, pattern, bound[0]);
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,245 @@
+// An instance of a template is made by parsing its tokens again, with its parameters bound.
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "cuda/front/parser.h"
+#include "cuda/front/semantics.h"
+#include "cuda/limits.h"
+
+namespace warpscope::cuda {
+namespace {
+
+class Instantiating {
+public:
+    explicit Instantiating(Unit& unit) : depth_(unit.template_depth, unit.template_depth + 1) {
+        if (unit.template_depth > kMaxTemplateDepth) {
+            unit.sources.stop(unit.cursor.where(),
+                              "templates instantiate one another more than 64 deep, the limit");
+        }
+        if (++unit.instantiations > kMaxInstantiations) {
+            unit.sources.stop(unit.cursor.where(),
+                              "a program has at most 10,000 instances of templates");
+        }
+    }
+
+private:
+    Restore<unsigned> depth_;
+};
+
+void bind_value(Unit& unit, Symbol& symbol, const TemplateParameter& parameter, TypeRef& argument,
+                Scope* scope, Position where) {
+    const Replay replay(unit, parameter.value_type, scope);
+    Specifiers specifiers = parse_specifiers(unit);
+    TypeRef type = unit.types.decayed(parse_declarator(unit, specifiers).type);
+    type = type->is(Type::Kind::Auto) ? unit.type(Type::Kind::Int) : type;
+    if (argument->function != nullptr) {
+        symbol.constant = convert(unit, function_expr(unit, argument->function, where), type);
+    } else if (type->is_integer() || argument->count == 0) {
+        if (type->is(Type::Kind::Bool)) {
+            argument = unit.types.get({Type::Kind::Value, nullptr, argument->count != 0 ? 1U : 0U});
+        }
+        symbol.constant = constant(unit, type, argument->count, where);
+    } else {
+        fail(where, "a number cannot be the argument for " + quote(parameter.name));
+    }
+}
+
+/// Fills in default arguments, and gives the scope in which the parameters name the arguments.
+Scope* bind_arguments(Unit& unit, const Template& generic, TemplateArguments& arguments,
+                      Position where) {
+    const std::size_t wanted = generic.parameters.size();
+    const auto fail_count = [&] {
+        fail(where, quote(generic.name) + " takes " + counted(wanted, "template argument"));
+    };
+    if (arguments.size() > wanted) {
+        fail_count();
+    }
+    arguments.resize(wanted);
+    Scope* scope = unit.new_scope(Scope::Kind::Template, generic.scope);
+    for (std::size_t i = 0; i < wanted; ++i) {
+        const TemplateParameter& parameter = generic.parameters[i];
+        const bool in_pattern =
+            std::ranges::any_of(std::span(arguments).first(i), &Type::is_dependent);
+        if (arguments[i] == nullptr) {
+            if (parameter.default_argument == 0) {
+                fail_count();
+            }
+            const Replay replay(unit, parameter.default_argument, scope);
+            unit.in_pattern = in_pattern;
+            arguments[i] = parse_template_argument(unit);
+        }
+        Symbol& symbol = scope->symbols[parameter.name];
+        const bool is_value = arguments[i]->is(Type::Kind::Value);
+        if (!arguments[i]->is_dependent() && is_value != (parameter.value_type != 0)) {
+            fail(where, "the argument for " + quote(parameter.name) + " must be a " +
+                            (is_value ? "type" : "constant"));
+        }
+        if (is_value && !in_pattern) {
+            bind_value(unit, symbol, parameter, arguments[i], scope, where);
+        } else {
+            symbol.type = arguments[i];
+        }
+    }
+    return scope;
+}
+
+/// Null unless the specialisation is for these arguments.
+Scope* bind_specialisation(Unit& unit, const Template& special,
+                           const TemplateArguments& arguments) {
+    TemplateArguments bound;
+    if (!std::ranges::equal(special.pattern, arguments, [&](TypeRef pattern, TypeRef type) {
+            return deduce_exactly(unit, pattern, type, bound);
+        })) {
+        return nullptr;
+    }
+    try {
+        Scope* scope = bind_arguments(unit, special, bound, unit.cursor.where());
+        if (special.declaration == 0) {
+            return scope;
+        }
+        const Replay replay(unit, special.declaration, scope);
+        const TemplateArguments actual = parse_template_arguments(unit);
+        return actual.size() <= arguments.size() &&
+                       std::equal(actual.begin(), actual.end(), arguments.begin())
+                   ? scope
+                   : nullptr;
+    } catch (const Failure&) {
+        return nullptr;
+    }
+}
+
+Declarator read_instance(Unit& unit, const Template& generic, Scope* scope, Specifiers& specifiers,
+                         TokenIndex& body) {
+    const Replay replay(unit, generic.declaration, scope);
+    specifiers = parse_specifiers(unit);
+    Declarator declarator = parse_declarator(unit, specifiers);
+    body = unit.cursor.is("{") || unit.cursor.is(":") ? unit.cursor.at : 0;
+    return declarator;
+}
+
+}  // namespace
+
+TypeRef instantiate_type(Unit& unit, Template& generic, TemplateArguments arguments,
+                         Position where) {
+    if (const auto known = generic.types.find(arguments); known != generic.types.end()) {
+        return known->second;
+    }
+    const Instantiating instantiating(unit);
+    const TemplateArguments written = arguments;
+    Scope* scope = bind_arguments(unit, generic, arguments, where);
+    const bool dependent = std::ranges::any_of(arguments, &Type::is_dependent);
+    TypeRef type = nullptr;
+    if (generic.kind == Template::Kind::Alias) {
+        const Replay replay(unit, generic.declaration, scope);
+        unit.in_pattern = dependent;
+        type = parse_type(unit);
+    } else if (dependent) {
+        type = unit.types.get(
+            {.kind = Type::Kind::Instance, .parameters = arguments, .origin = &generic});
+    } else if (const auto known = generic.types.find(arguments); known != generic.types.end()) {
+        type = known->second;
+    } else {
+        Record* record = new_record(unit, generic.name, scope);
+        record->origin = record->scope->symbols[generic.name].generic = &generic;
+        record->arguments = arguments;
+        type = record->type;
+    }
+    return generic.types[written] = generic.types[arguments] = type;
+}
+
+void instantiate_class(Unit& unit, Record& record) {
+    const Template* chosen = record.origin;
+    Scope* scope = bind_arguments(unit, *chosen, record.arguments, unit.cursor.where());
+    for (const Template* special : record.origin->specialisations) {
+        if (chosen == record.origin ||
+            is_more_specialised(unit, special->pattern, chosen->pattern)) {
+            if (Scope* bound = bind_specialisation(unit, *special, record.arguments)) {
+                chosen = special;
+                scope = bound;
+            }
+        }
+    }
+    if (chosen->body == 0) {
+        return;
+    }
+    const Instantiating instantiating(unit);
+    record.scope->parent = scope;
+    const Replay replay(unit, chosen->body, scope);
+    const Specifiers head = parse_record_head(unit, record);
+    unit.cursor.identifier();
+    if (unit.cursor.is("<")) {
+        parse_template_arguments(unit);
+    }
+    parse_record_body(unit, record, head);
+}
+
+Variable* instantiate_variable(Unit& unit, Template& generic, TemplateArguments arguments,
+                               Position where) {
+    Scope* scope = bind_arguments(unit, generic, arguments, where);
+    if (const auto known = generic.variables.find(arguments); known != generic.variables.end()) {
+        return known->second;
+    }
+    const Instantiating instantiating(unit);
+    Scope* own = unit.new_scope(Scope::Kind::Namespace, scope);
+    const Replay replay(unit, generic.declaration, own);
+    Specifiers specifiers = parse_specifiers(unit);
+    Declarator declarator = parse_declarator(unit, specifiers);
+    // The name must go on meaning the template within its own initialiser.
+    declarator.name.text =
+        unit.sources.keep(std::string(generic.name) + "<" + spelling(arguments) + ">");
+    return generic.variables[arguments] = declare_variable(unit, specifiers, declarator);
+}
+
+Function* instantiate_function(Unit& unit, Function& generic, TemplateArguments arguments) {
+    Template& pattern = *generic.generic;
+    try {
+        Scope* scope = bind_arguments(unit, pattern, arguments, generic.where);
+        if (const auto known = pattern.functions.find(arguments);
+            known != pattern.functions.end()) {
+            return known->second;
+        }
+        const Instantiating instantiating(unit);
+        Function instance = generic;
+        Specifiers specifiers;
+        TokenIndex body = 0;
+        const Declarator declarator = read_instance(unit, pattern, scope, specifiers, body);
+        instance.type = declarator.type;
+        instance.scope = declarator.scope;
+        instance.generic = nullptr;
+        instance.body = 0;
+        instance.origin = &generic;
+        instance.arguments = arguments;
+        return pattern.functions[arguments] = &unit.functions.emplace_back(std::move(instance));
+    } catch (const Failure&) {
+        return nullptr;
+    }
+}
+
+void attach_members(Unit& unit, Record& record) {
+    while (record.origin != nullptr && record.is_complete &&
+           record.members_attached < record.origin->members.size()) {
+        const Template& member = *record.origin->members[record.members_attached++];
+        if (Scope* scope = bind_specialisation(unit, member, record.arguments)) {
+            const Replay replay(unit, member.body, scope);
+            unit.recovering([&] { parse_declaration(unit); });
+        }
+    }
+}
+
+void attach_body(Unit& unit, Function& function) {
+    if (function.body == 0 && function.owner() != nullptr) {
+        attach_members(unit, *function.owner());
+    }
+    if (function.body != 0 || function.origin == nullptr) {
+        return;
+    }
+    const Template& pattern = *function.origin->generic;
+    Specifiers specifiers;
+    const Declarator declarator = read_instance(
+        unit, pattern, bind_arguments(unit, pattern, function.arguments, function.where),
+        specifiers, function.body);
+    redeclare(function, specifiers, declarator, true);
+}
+
+}  // namespace warpscope::cuda

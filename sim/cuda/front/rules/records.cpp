@@ -1,0 +1,230 @@
+// The layout of structs, classes and unions, and the way to their parts.
+#include <algorithm>
+
+#include "base/suggest.h"
+#include "base/types.h"
+#include "cuda/front/body.h"
+#include "cuda/front/semantics.h"
+#include "cuda/limits.h"
+
+namespace warpscope::cuda {
+namespace {
+
+/// An anonymous struct or union lends its fields' names to the record round it.
+void publish(Unit& unit, Record& record, Field field, Position where) {
+    field.owner = &record;
+    if (!field.name.empty()) {
+        Symbol& symbol = record.scope->symbols[field.name];
+        if (symbol.is_value()) {
+            fail(where, quote(field.name) + " is declared twice");
+        }
+        symbol.field = &unit.fields.emplace_back(field);
+    } else if (!field.is_base && field.type->is_record()) {
+        for (Field inner : field.type->record->fields) {
+            inner.offset += field.offset;
+            publish(unit, record, inner, where);
+        }
+    }
+}
+
+void place(Record& record, Field& field, std::uint32_t align) {
+    const std::uint64_t start = record.is_union ? 0 : record.used_bits;
+    const bool is_empty_base = field.is_base && field.type->record->used_bits == 0;
+    const std::uint64_t unit_bits = 8 * size_of(field.type);
+    std::uint64_t end = 0;
+    if (field.bits != 0) {
+        const std::uint64_t first =
+            start % unit_bits + field.bits > unit_bits ? round_up(start, unit_bits) : start;
+        field.offset = first / unit_bits * size_of(field.type);
+        field.first_bit = static_cast<std::uint8_t>(first % unit_bits);
+        end = first + field.bits;
+    } else if (!is_empty_base) {
+        field.offset = round_up<std::uint64_t>(divide_up<std::uint64_t>(start, 8), align);
+        end = 8 * field.offset + unit_bits;
+    }
+    record.used_bits = std::max(record.used_bits, end);
+    record.align = std::max(record.align, align);
+}
+
+bool overrides(const Function& derived, const Function& base) {
+    return derived.name == base.name && derived.type->parameters == base.type->parameters &&
+           derived.is_const == base.is_const;
+}
+
+void assign_virtuals(Record& record) {
+    std::vector<Function*> own;
+    for (const auto& entry : record.scope->symbols) {
+        for (Function* function : entry.second.functions) {
+            if (function->owner() == &record && function->has_this() &&
+                function->generic == nullptr) {
+                own.push_back(function);
+            }
+        }
+    }
+    std::ranges::sort(own, {}, [](const Function* function) {
+        return std::pair(function->declared_at, function->name);
+    });
+    for (Function* function : own) {
+        auto entry = std::ranges::find_if(
+            record.virtuals, [&](const Function* base) { return overrides(*function, *base); });
+        if (entry == record.virtuals.end() && function->specifiers.is_virtual) {
+            entry = record.virtuals.insert(entry, function);
+        }
+        if (entry == record.virtuals.end()) {
+            continue;
+        }
+        *entry = function;
+        function->virtual_index = static_cast<std::uint32_t>(entry - record.virtuals.begin());
+    }
+}
+
+}  // namespace
+
+Record* new_record(Unit& unit, std::string_view name, Scope* parent) {
+    Record& record = unit.records.emplace_back();
+    record.name = name;
+    record.scope = unit.new_scope(Scope::Kind::Record, parent);
+    record.scope->record = &record;
+    record.scope->name = name;
+    record.type = unit.types.get({.kind = Type::Kind::Record, .record = &record});
+    record.pack = unit.pack.back();
+    for (const Scope* scope = parent; scope != nullptr; scope = scope->parent) {
+        record.in_template = record.in_template || scope->kind == Scope::Kind::Template;
+    }
+    if (!name.empty()) {
+        record.scope->symbols[name].type = record.type;
+    }
+    return &record;
+}
+
+bool complete(Unit& unit, TypeRef type) {
+    if (type->is_array()) {
+        return (type->count != 0 || type->length != nullptr) && complete(unit, type->base);
+    }
+    if (!type->is_record()) {
+        return !type->is_void() && !type->is_dependent() && !type->is(Type::Kind::Value);
+    }
+    if (!type->record->is_started && type->record->origin != nullptr) {
+        instantiate_class(unit, *type->record);
+    }
+    return type->record->is_complete;
+}
+
+void require_complete(Unit& unit, TypeRef type, Position where) {
+    if (!complete(unit, type)) {
+        fail(where, "the size of " + quoted(type) + " is not known here");
+    }
+}
+
+void add_field(Unit& unit, Record& record, Field field, Position where, std::uint32_t align) {
+    require_complete(unit, field.type->is_array() ? field.type->base : field.type, where);
+    if (field.type->is_function() || field.type->has_variable_size()) {
+        fail(where, "a field cannot have the type " + quoted(field.type));
+    }
+    if (field.bits != 0 && record.pack != 0) {
+        fail_unsupported(where, "a bit-field in a packed struct");
+    }
+    field.owner = &record;
+    place(record, field,
+          std::max(align, record.pack != 0 ? std::min(record.pack, align_of(field.type))
+                                           : align_of(field.type)));
+    if (record.used_bits / 8 > kMaxObjectBytes) {
+        fail(where, "an object must be smaller than 2 GiB");
+    }
+    if (const Record* inner =
+            field.type->innermost()->is_record() ? field.type->innermost()->record : nullptr) {
+        record.depth = std::max(record.depth, inner->depth + 1);
+        if (record.depth > kMaxTemplateDepth) {
+            unit.sources.stop(where, "structs nest more than 64 deep, the limit");
+        }
+        if (field.is_base && !inner->virtuals.empty()) {
+            if (field.offset != 0) {
+                fail_unsupported(where, "a base with virtual functions that is not the first base");
+            }
+            record.virtuals = inner->virtuals;
+            record.table_offset = inner->table_offset;
+        }
+    }
+    if (field.bits != 0 && field.name.empty()) {
+        return;
+    }
+    record.fields.push_back(field);
+    publish(unit, record, field, where);
+}
+
+void finish_record(Unit& unit, Record& record, Position where) {
+    const bool inherits_table = !record.virtuals.empty();
+    assign_virtuals(record);
+    if (!record.virtuals.empty() && !inherits_table) {
+        Field pointer = {"", unit.size_type()};
+        place(record, pointer, 8);
+        record.table_offset = pointer.offset;
+    }
+    record.bytes = round_up<std::uint64_t>(
+        std::max<std::uint64_t>(divide_up<std::uint64_t>(record.used_bits, 8), 1), record.align);
+    record.is_complete = true;
+    declare_implicit_members(unit, record, where);
+    assign_virtuals(record);
+}
+
+std::optional<std::uint64_t> base_offset(Unit& unit, TypeRef derived, TypeRef base) {
+    if (!derived->is_record() || !base->is_record()) {
+        return std::nullopt;
+    }
+    if (derived->record == base->record) {
+        return 0;
+    }
+    complete(unit, derived);
+    for (const Field& field : derived->record->fields) {
+        if (const std::optional<std::uint64_t> inner =
+                field.is_base ? base_offset(unit, field.type, base) : std::nullopt) {
+            return field.offset + *inner;
+        }
+    }
+    return std::nullopt;
+}
+
+Expr* field_of(Unit& unit, Expr* object, const Field& field, bool follow_reference) {
+    const std::optional<std::uint64_t> offset = base_offset(unit, object->type, field.owner->type);
+    if (!offset) {
+        fail(object->where,
+             quote(field.name) + " needs an object of type " + quoted(field.owner->type));
+    }
+    const TypeRef type =
+        field.type->is_reference()
+            ? unit.types.pointer_to(field.type->base)
+            : unit.types.qualified(field.type, object->type->is_const && !field.is_mutable,
+                                   object->type->is_volatile);
+    Expr* member = part_of(unit, object, type, *offset + field.offset);
+    member->field = field.bits != 0 ? &field : nullptr;
+    return field.type->is_reference() && follow_reference
+               ? dereference(unit, value_of(unit, member), object->where)
+               : member;
+}
+
+Expr* this_pointer(Unit& unit, Position where) {
+    const Symbol found = lookup(unit, "this");
+    if (found.constant != nullptr) {
+        return found.constant;
+    }
+    if (found.variable == nullptr) {
+        return nullptr;
+    }
+    Expr* self = value_of(unit, variable_expr(unit, found.variable, where));
+    const Record& record = *self->type->base->record;
+    if (!record.is_closure) {
+        return self;
+    }
+    const Field* captured = lookup_in(unit, record.scope, kCapturedThis).field;
+    return captured == nullptr
+               ? nullptr
+               : value_of(unit, field_of(unit, dereference(unit, self, where), *captured));
+}
+
+Expr* table_pointer(Unit& unit, Expr* object) {
+    return part_of(unit, object,
+                   unit.types.pointer_to(unit.types.pointer_to(unit.type(Type::Kind::Void))),
+                   object->type->record->table_offset);
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,212 @@
+#include "cuda/front/types.h"
+
+#include <algorithm>
+
+#include "cuda/front/entities.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using enum Type::Kind;
+
+struct Basic {
+    const char* name;
+    std::uint8_t bytes;
+    bool is_signed = false;
+};
+
+constexpr std::array<Basic, static_cast<std::size_t>(Enum)> kBasics = {{{"void", 1},
+                                                                        {"bool", 1},
+                                                                        {"char", 1, true},
+                                                                        {"signed char", 1, true},
+                                                                        {"unsigned char", 1},
+                                                                        {"short", 2, true},
+                                                                        {"unsigned short", 2},
+                                                                        {"int", 4, true},
+                                                                        {"unsigned int", 4},
+                                                                        {"long", 8, true},
+                                                                        {"unsigned long", 8},
+                                                                        {"long long", 8, true},
+                                                                        {"unsigned long long", 8},
+                                                                        {"float", 4, true},
+                                                                        {"double", 8, true},
+                                                                        {"__half_bits", 2},
+                                                                        {"nullptr_t", 8},
+                                                                        {"auto", 1},
+                                                                        {"?", 1}}};
+
+const Basic& basic(TypeRef type) {
+    return kBasics[static_cast<std::size_t>(type->kind)];
+}
+
+constexpr std::size_t kLongestSpelling = 400;
+
+void spell(std::string& text, TypeRef type);
+
+void spell_list(std::string& text, const std::vector<TypeRef>& types) {
+    for (const TypeRef& type : types) {
+        text += &type == types.data() ? "" : ", ";
+        spell(text, type);
+    }
+}
+
+void spell_derived(std::string& text, TypeRef type) {
+    spell(text, type->is_array() ? type->innermost() : type->base);
+    for (TypeRef array = type; array->is_array(); array = array->base) {
+        text += "[" + (array->count == 0 ? "" : std::to_string(array->count)) + "]";
+    }
+    if (type->is_function()) {
+        spell_list(text += "(", type->parameters);
+        text += type->variadic ? ", ...)" : ")";
+    }
+    text += type->is_pointer() ? "*" : "";
+    text += type->is_reference() ? (type->is(Reference) ? "&" : "&&") : "";
+    text += type->is_const ? " const" : "";
+}
+
+/// Cut short, since templates can double a name's length at each level.
+void spell(std::string& text, TypeRef type) {
+    if (text.size() > kLongestSpelling) {
+        return;
+    }
+    if (type->base != nullptr && !type->is(Enum)) {
+        return spell_derived(text, type);
+    }
+    text += type->is_const ? "const " : "";
+    text += type->is_volatile ? "volatile " : "";
+    if (type->kind < Enum) {
+        text += basic(type).name;
+    } else if (type->is(Value)) {
+        text += type->function != nullptr ? std::string(type->function->name)
+                                          : std::to_string(static_cast<std::int64_t>(type->count));
+    } else if (type->is(Type::Kind::Parameter)) {
+        text += "T" + (type->count == 0 ? "" : std::to_string(type->count + 1));
+    } else if (type->is(Instance)) {
+        text += type->origin->name;
+    } else {
+        text += type->record->name.empty() ? "(unnamed)" : type->record->name;
+    }
+    if (type->is(Instance) || (type->is_record() && type->record->origin != nullptr)) {
+        spell_list(text += "<", type->is(Instance) ? type->parameters : type->record->arguments);
+        text += ">";
+    }
+}
+
+}  // namespace
+
+bool Type::operator<(const Type& other) const {
+    const auto key = [](const Type& t) {
+        return std::tie(t.kind, t.base, t.record, t.is_const, t.is_volatile, t.count, t.parameters,
+                        t.origin, t.function, t.length, t.variadic);
+    };
+    return key(*this) < key(other);
+}
+
+bool Type::is_signed() const {
+    return is(Enum) ? base->is_signed() : kind < Enum && basic(this).is_signed;
+}
+
+bool Type::is_dependent() const {
+    return is(Auto) || is(Opaque) || is(Kind::Parameter) || is(Instance) ||
+           (base != nullptr && base->is_dependent()) ||
+           std::ranges::any_of(parameters, &Type::is_dependent);
+}
+
+Types::Types() {
+    for (std::size_t kind = 0; kind < basic_.size(); ++kind) {
+        basic_[kind] = get({static_cast<Type::Kind>(kind)});
+    }
+}
+
+TypeRef Types::plain(TypeRef type) {
+    if (!type->innermost()->is_const && !type->innermost()->is_volatile) {
+        return type;
+    }
+    Type copy = *type;
+    copy.is_const = copy.is_volatile = false;
+    copy.base = type->is_array() ? plain(type->base) : type->base;
+    return get(std::move(copy));
+}
+
+TypeRef Types::qualified(TypeRef type, bool is_const, bool is_volatile) {
+    if ((!is_const && !is_volatile) || type->is_reference() || type->is_function()) {
+        return type;
+    }
+    Type copy = *type;
+    if (type->is_array()) {
+        copy.base = qualified(type->base, is_const, is_volatile);
+    } else {
+        copy.is_const = copy.is_const || is_const;
+        copy.is_volatile = copy.is_volatile || is_volatile;
+    }
+    return get(std::move(copy));
+}
+
+TypeRef Types::reference_to(TypeRef type, bool rvalue) {
+    return get({rvalue && !type->is(Reference) ? RvalueReference : Reference, type->referent()});
+}
+
+TypeRef Types::decayed(TypeRef type) {
+    type = type->referent();
+    return type->is_array() || type->is_function()
+               ? pointer_to(type->is_array() ? type->base : type)
+               : plain(type);
+}
+
+TypeRef Types::promoted(TypeRef type) {
+    type = type->is(Enum) ? type->base : type;
+    return type->is_integer() && type->kind < Int ? (*this)[Int] : plain(type);
+}
+
+TypeRef Types::common(TypeRef a, TypeRef b) {
+    const Type::Kind left = promoted(a)->kind;
+    const Type::Kind right = promoted(b)->kind;
+    const bool same_width =
+        std::min(left, right) == UnsignedLong && std::max(left, right) == LongLong;
+    return (*this)[same_width ? UnsignedLongLong : std::max(left, right)];
+}
+
+std::uint64_t size_of(TypeRef type) {
+    switch (type->kind) {
+        case Enum: return size_of(type->base);
+        case Array: return type->has_variable_size() ? 0 : type->count * size_of(type->base);
+        case Type::Kind::Record: return type->record->bytes;
+        default: return type->kind < Enum ? basic(type).bytes : 8;
+    }
+}
+
+std::uint32_t align_of(TypeRef type) {
+    type = type->innermost();
+    return type->is_record() ? type->record->align : static_cast<std::uint32_t>(size_of(type));
+}
+
+ir::Kind ir_kind(TypeRef type) {
+    switch (type->kind) {
+        case Void: return ir::Kind::Void;
+        case Bool: return ir::Kind::Bool;
+        case Float: return ir::Kind::F32;
+        case Double: return ir::Kind::F64;
+        case HalfBits: return ir::Kind::B16;
+        default: break;
+    }
+    if (!type->is_integer()) {
+        return ir::Kind::Ptr;
+    }
+    return size_of(type) == 8 ? ir::Kind::I64 : ir::Kind::I32;
+}
+
+std::string spelling(TypeRef type) {
+    return spelling(std::vector{type});
+}
+
+std::string spelling(const std::vector<TypeRef>& types) {
+    std::string text;
+    spell_list(text, types);
+    return text;
+}
+
+std::string quoted(TypeRef type) {
+    return "'" + spelling(type) + "'";
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,228 @@
+// A phi shares a register with each argument whose life does not overlap its own. The rest are
+// copied.
+#include <algorithm>
+#include <numeric>
+#include <unordered_set>
+
+#include "cuda/optimise/passes.h"
+
+namespace warpscope::cuda::ir {
+namespace {
+
+constexpr std::size_t kMostPairsCompared = 4096;
+
+class Coalescer {
+public:
+    explicit Coalescer(Function& function)
+        : function_(function),
+          graph_(function),
+          names_(function.values.size()),
+          positions_(function.values.size()) {
+        std::iota(names_.begin(), names_.end(), 0);
+    }
+
+    std::vector<Value> run() && {
+        find_lives();
+        // Back edges first, since a copy there would run in every turn.
+        for (const bool back : {true, false}) {
+            for (const BlockId block : graph_.order()) {
+                for (const Value phi : function_.phis(block)) {
+                    for (std::size_t i = 0; i < function_[phi].blocks.size(); ++i) {
+                        if (graph_.dominates(block, function_[phi].blocks[i]) == back) {
+                            try_join(phi, function_[phi].arguments[i]);
+                        }
+                    }
+                }
+            }
+        }
+        for (const BlockId block : graph_.order()) {
+            const std::vector<BlockId> ways = function_.terminator(block).blocks;
+            std::vector<std::pair<Moves, bool>> edges;
+            for (std::size_t i = 0; i < ways.size(); ++i) {
+                Moves moves = moves_on(block, ways[i]);
+                const bool in_place =
+                    ways.size() == 1 || spares_other_way(moves, block, ways[1 - i]);
+                edges.emplace_back(std::move(moves), in_place);
+            }
+            for (std::size_t i = 0; i < ways.size(); ++i) {
+                if (!edges[i].first.empty()) {
+                    insert_copies(edges[i].second ? block : split_edge(function_, block, ways[i]),
+                                  std::move(edges[i].first));
+                }
+            }
+        }
+        return std::move(names_);
+    }
+
+private:
+    struct Life {
+        std::unordered_set<BlockId> in;
+        std::unordered_set<BlockId> out;
+        std::unordered_map<BlockId, std::uint32_t> last_use;
+    };
+    /// Each is a phi and its argument.
+    using Moves = std::vector<std::pair<Value, Value>>;
+
+    /// An asm or a vector load may write its outputs before it has read its inputs.
+    bool may_share(Value value) const {
+        const Instruction& made = function_[value];
+        return !made.is_leaf() && made.op != Op::Asm && made.op != Op::Result;
+    }
+
+    void extend(Life& life, BlockId defined_in, BlockId used_in) {
+        for (std::vector<BlockId> pending = {used_in}; !pending.empty();) {
+            const BlockId block = pending.back();
+            pending.pop_back();
+            if (block == defined_in || !life.in.insert(block).second) {
+                continue;
+            }
+            for (const BlockId way : graph_.predecessors(block)) {
+                life.out.insert(way);
+                pending.push_back(way);
+            }
+        }
+    }
+
+    void find_lives() {
+        const std::vector<Value> code = function_.code();
+        for (std::uint32_t i = 0; i < code.size(); ++i) {
+            positions_[code[i]] = i;
+            if (function_[code[i]].op != Op::Phi) {
+                continue;
+            }
+            groups_[code[i]] = {code[i]};
+            for (const Value argument : function_[code[i]].arguments) {
+                if (may_share(argument)) {
+                    groups_[argument] = {argument};
+                }
+            }
+        }
+        for (const Value value : code) {
+            const Instruction& user = function_[value];
+            for (std::size_t i = 0; i < user.arguments.size(); ++i) {
+                if (!groups_.contains(user.arguments[i])) {
+                    continue;
+                }
+                Life& life = lives_[user.arguments[i]];
+                const BlockId block = user.op == Op::Phi ? user.blocks[i] : user.block;
+                if (user.op == Op::Phi) {
+                    life.out.insert(block);
+                } else {
+                    life.last_use[block] = positions_[value];
+                }
+                extend(life, function_[user.arguments[i]].block, block);
+            }
+        }
+    }
+
+    bool outlives_start_of(Value a, Value b) {
+        const BlockId block = function_[b].block;
+        const Life& life = lives_[a];
+        if (function_[a].block == block && function_[a].op == Op::Phi &&
+            function_[b].op == Op::Phi) {
+            return true;
+        }
+        if (function_[a].block == block ? positions_[a] > positions_[b]
+                                        : !life.in.contains(block)) {
+            return false;
+        }
+        const auto last = life.last_use.find(block);
+        return life.out.contains(block) ||
+               (last != life.last_use.end() && last->second > positions_[b]);
+    }
+
+    void try_join(Value phi, Value argument) {
+        if (!may_share(argument) || names_[phi] == names_[argument]) {
+            return;
+        }
+        std::vector<Value>& kept = groups_[names_[phi]];
+        std::vector<Value>& joined = groups_[names_[argument]];
+        if (kept.size() * joined.size() > kMostPairsCompared) {
+            return;
+        }
+        for (const Value a : kept) {
+            for (const Value b : joined) {
+                if (outlives_start_of(a, b) || outlives_start_of(b, a)) {
+                    return;
+                }
+            }
+        }
+        for (const Value value : std::exchange(joined, {})) {
+            names_[kept.emplace_back(value)] = names_[phi];
+        }
+    }
+
+    Moves moves_on(BlockId from, BlockId to) const {
+        Moves moves;
+        for (const Value phi : function_.phis(to)) {
+            if (const Value source = function_.incoming(phi, from); names_[source] != names_[phi]) {
+                moves.emplace_back(phi, source);
+            }
+        }
+        return moves;
+    }
+
+    /// Whether the copies can come before the branch, and so need no block of their own.
+    bool spares_other_way(const Moves& moves, BlockId block, BlockId other) {
+        const std::vector<Value> other_phis = function_.phis(other);
+        return std::ranges::none_of(moves, [&](const std::pair<Value, Value>& move) {
+            const Value name = names_[move.first];
+            const auto is_named = [&](Value value) { return names_[value] == name; };
+            const auto conflicts = [&](Value phi) {
+                return is_named(function_.incoming(phi, block)) ||
+                       (is_named(phi) && function_.incoming(phi, block) != move.second);
+            };
+            return std::ranges::any_of(function_.terminator(block).arguments, is_named) ||
+                   std::ranges::any_of(other_phis, conflicts) ||
+                   std::ranges::any_of(groups_[name], [&](Value member) {
+                       return lives_[member].in.contains(other);
+                   });
+        });
+    }
+
+    Value copy(BlockId block, Value source, Value into) {
+        const Value made = function_.insert(block, {.op = Op::Copy,
+                                                    .kind = function_[source].kind,
+                                                    .arguments = {source},
+                                                    .where = function_.terminator(block).where});
+        names_.resize(function_.values.size());
+        names_[made] = into == kNone ? made : names_[into];
+        return made;
+    }
+
+    /// The moves are simultaneous, so a register is written only when no other move reads it.
+    void insert_copies(BlockId block, Moves moves) {
+        while (!moves.empty()) {
+            const auto is_free = [&](const auto& move) {
+                return std::ranges::none_of(moves, [&](const auto& other) {
+                    return names_[other.second] == names_[move.first];
+                });
+            };
+            if (const auto next = std::ranges::find_if(moves, is_free); next != moves.end()) {
+                copy(block, next->second, next->first);
+                moves.erase(next);
+            } else {
+                const Value name = names_[moves[0].second];
+                const Value saved = copy(block, moves[0].second, kNone);
+                for (auto& move : moves) {
+                    move.second = names_[move.second] == name ? saved : move.second;
+                }
+            }
+        }
+    }
+
+    Function& function_;
+    Graph graph_;
+    std::vector<Value> names_;
+    std::vector<std::uint32_t> positions_;
+    std::unordered_map<Value, std::vector<Value>> groups_;
+    std::unordered_map<Value, Life> lives_;
+};
+
+}  // namespace
+
+std::vector<Value> leave_ssa(Function& function) {
+    return Coalescer(function).run();
+}
+
+}  // namespace warpscope::cuda::ir

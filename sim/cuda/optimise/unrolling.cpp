@@ -1,0 +1,270 @@
+// Loop unrolling: whole where the count is small and known, and otherwise by a factor.
+#include <algorithm>
+
+#include "cuda/ir/compute.h"
+#include "cuda/optimise/passes.h"
+
+namespace warpscope::cuda::ir {
+namespace {
+
+// Sizes in operations. nvcc unrolls small loops by four.
+constexpr std::size_t kLargestUnasked = 1024;
+constexpr std::size_t kLargestAsked = 40'000;
+constexpr std::size_t kLargestFunction = 150'000;
+constexpr std::size_t kLargestPartBody = 48;
+constexpr std::uint32_t kFactor = 4;
+
+/// Runs a loop's counters, for as long as they alone decide whether it goes on.
+class TurnCounter {
+public:
+    TurnCounter(Function& function, const Loop& loop) : function_(function), loop_(loop) {}
+
+    /// 0 if unknown or above `most`.
+    std::uint32_t count(std::size_t most) {
+        const Instruction& branch = function_.terminator(loop_.latch);
+        if (branch.op != Op::Branch ||
+            (loop_.contains(branch.blocks[0]) && loop_.contains(branch.blocks[1]))) {
+            return 0;
+        }
+        for (std::uint32_t turns = 1; turns <= most; ++turns) {
+            std::map<Value, std::optional<std::uint64_t>> next;
+            for (const Value phi : function_.phis(loop_.header)) {
+                next[phi] = value_of(
+                    function_.incoming(phi, turns == 1 ? loop_.preheader : loop_.latch), 0);
+            }
+            known_ = std::move(next);
+            const std::optional<std::uint64_t> holds = value_of(branch.arguments[0], 0);
+            if (!holds) {
+                return 0;
+            }
+            if (branch.blocks[*holds != 0 ? 0 : 1] != loop_.header) {
+                return turns;
+            }
+        }
+        return 0;
+    }
+
+private:
+    std::optional<std::uint64_t> value_of(Value value, unsigned depth) {
+        const Instruction& instruction = function_[value];
+        if (instruction.op == Op::Constant) {
+            return instruction.number;
+        }
+        if (const auto found = known_.find(value); found != known_.end()) {
+            return found->second;
+        }
+        if (!loop_.defines(function_, value) || !instruction.is_arithmetic() ||
+            instruction.arguments.empty() || depth > 16) {
+            return std::nullopt;
+        }
+        std::vector<std::uint64_t> operands;
+        for (const Value argument : instruction.arguments) {
+            const std::optional<std::uint64_t> operand = value_of(argument, depth + 1);
+            if (!operand) {
+                return known_[value] = std::nullopt;
+            }
+            operands.push_back(*operand);
+        }
+        return known_[value] =
+                   compute(instruction, function_[instruction.arguments[0]].kind, operands);
+    }
+
+    Function& function_;
+    const Loop& loop_;
+    std::map<Value, std::optional<std::uint64_t>> known_;
+};
+
+void set_jump(Function& function, BlockId block, BlockId target) {
+    function.terminator(block) = {.op = Op::Jump,
+                                  .blocks = {target},
+                                  .where = function.terminator(block).where,
+                                  .block = block};
+}
+
+struct Chain {
+    BlockId header = kNone;
+    Clones last;
+};
+
+/// Copies of the loop, each of which runs into the next. The last one's latch is left to the
+/// caller.
+Chain chain_copies(Function& function, const Loop& loop, std::uint32_t copies) {
+    demote_loop(function, loop);
+    Chain chain;
+    for (std::uint32_t i = 0; i < copies; ++i) {
+        Clones clones;
+        clone_blocks(function, function, loop.blocks, clones);
+        function.blocks[clones.blocks[loop.header]].unroll = 1;
+        if (i == 0) {
+            chain.header = clones.blocks[loop.header];
+        } else {
+            set_jump(function, chain.last.blocks[loop.latch], clones.blocks[loop.header]);
+        }
+        chain.last = std::move(clones);
+    }
+    return chain;
+}
+
+/// A loop that goes on while `next` has not reached `bound`.
+struct Counted {
+    Value start = kNone;
+    Value next = kNone;
+    Value bound = kNone;
+    std::int64_t step = 0;
+    Instruction test;
+};
+
+std::optional<Counted> as_counted(Function& function, const Loop& loop) {
+    const Instruction& branch = function.terminator(loop.latch);
+    if (branch.op != Op::Branch || branch.blocks[0] != loop.header ||
+        loop.contains(branch.blocks[1])) {
+        return std::nullopt;
+    }
+    const Instruction& test = function[branch.arguments[0]];
+    if (!test.is_comparison() || test.op == Op::Equal) {
+        return std::nullopt;
+    }
+    for (const Value phi : function.phis(loop.header)) {
+        const Value next = function.incoming(phi, loop.latch);
+        const Instruction& sum = function[next];
+        if (sum.op != Op::Add || !is_integer(sum.kind) || sum.arguments[0] != phi ||
+            function[sum.arguments[1]].op != Op::Constant) {
+            continue;
+        }
+        const std::int64_t step = sign_extend(function[sum.arguments[1]].number, bits_in(sum.kind));
+        const bool is_left = test.arguments[0] == next;
+        const Value bound = test.arguments[is_left ? 1 : 0];
+        const bool approaches =
+            test.op == Op::NotEqual ? step == 1 || step == -1 : is_left == (step > 0);
+        if ((is_left || test.arguments[1] == next) && approaches && step > -65536 && step < 65536 &&
+            !loop.defines(function, bound)) {
+            return Counted{function.incoming(phi, loop.preheader), next, bound, step, test};
+        }
+    }
+    return std::nullopt;
+}
+
+struct PartPlan {
+    const Loop* loop = nullptr;
+    std::uint32_t factor = 0;
+    Value has_group = kNone;    ///< On entry: whether a whole group of turns lies ahead.
+    Value more_groups = kNone;  ///< In the latch.
+};
+
+PartPlan plan_groups(Function& function, const Loop& loop, const Counted& counted,
+                     std::uint32_t factor) {
+    const Kind kind = function[counted.next].kind;
+    const Position where = counted.test.where;
+    const auto before = [&](Op op, Value a, Value b) {
+        return function.insert(loop.preheader,
+                               {.op = op,
+                                .kind = op >= Op::Equal ? Kind::Bool : function[a].kind,
+                                .arguments = {a, b},
+                                .where = where});
+    };
+    const auto number = [&](std::int64_t value) {
+        return function.constant(kind, static_cast<std::uint64_t>(value));
+    };
+    Instruction first_test = counted.test;
+    std::ranges::replace(first_test.arguments, counted.next, counted.start);
+    const Value distance = counted.step > 0 ? before(Op::Sub, counted.bound, counted.start)
+                                            : before(Op::Sub, counted.start, counted.bound);
+    const Value span = before(Op::Sub, distance, number(counted.test.op == Op::LessEqual ? 0 : 1));
+    const Value turns =
+        before(Op::Add, before(Op::Div, span, number(std::abs(counted.step))), number(1));
+    const Value grouped = std::has_single_bit(factor)
+                              ? before(Op::And, turns, number(-std::int64_t{factor}))
+                              : before(Op::Sub, turns, before(Op::Rem, turns, number(factor)));
+    const Value end =
+        before(Op::Add, counted.start, before(Op::Mul, grouped, number(counted.step)));
+    const Value starts = function.insert(loop.preheader, std::move(first_test));
+    return {&loop, factor, before(Op::And, starts, before(Op::NotEqual, grouped, number(0))),
+            function.insert(loop.latch, {.op = Op::NotEqual,
+                                         .kind = Kind::Bool,
+                                         .arguments = {counted.next, end},
+                                         .where = where})};
+}
+
+/// Groups of turns run first, with one test each. The loop as it was then does what is left.
+void unroll_groups(Function& function, const PartPlan& plan) {
+    const Loop& loop = *plan.loop;
+    Chain chain = chain_copies(function, loop, plan.factor);
+    Instruction& last = function.terminator(chain.last.blocks[loop.latch]);
+    const BlockId leftover = function.add_block();
+    function.append(leftover, {.op = Op::Branch,
+                               .arguments = last.arguments,
+                               .blocks = {loop.header, last.blocks[1]},
+                               .where = last.where});
+    last.arguments = {chain.last.of(plan.more_groups)};
+    last.blocks = {chain.header, leftover};
+    function.terminator(loop.preheader) = {.op = Op::Branch,
+                                           .arguments = {plan.has_group},
+                                           .blocks = {chain.header, loop.header},
+                                           .where = last.where,
+                                           .block = loop.preheader};
+    function.blocks[loop.header].unroll = 1;
+}
+
+}  // namespace
+
+bool unroll_fully(Function& function, const Context& context) {
+    const std::vector<Loop> loops = find_loops(function);
+    std::vector<std::pair<const Loop*, std::uint32_t>> chosen;
+    std::size_t total = function.values.size();
+    for (const Loop& loop : loops) {
+        const std::uint32_t asked = function.blocks[loop.header].unroll;
+        const auto is_inner = [&](const auto& other) { return loop.contains(other.first->header); };
+        if (asked == 1 || (asked == 0 && context.keep_branches) ||
+            std::ranges::any_of(chosen, is_inner)) {
+            continue;
+        }
+        const std::size_t size = loop.code(function).size();
+        const std::size_t most = asked == 0 ? kLargestUnasked / (loop.is_innermost ? 1 : 4) / size
+                                            : std::min<std::size_t>(asked, kLargestAsked / size);
+        const std::uint32_t turns = TurnCounter(function, loop).count(most);
+        if (turns == 0 || total + turns * size > kLargestFunction) {
+            continue;
+        }
+        total += turns * size;
+        chosen.emplace_back(&loop, turns);
+    }
+    for (const auto& [loop, turns] : chosen) {
+        const std::span<const BlockId> ways = function.successors(loop->latch);
+        const BlockId exit = ways[ways[0] == loop->header ? 1 : 0];
+        Chain chain = chain_copies(function, *loop, turns);
+        set_jump(function, chain.last.blocks[loop->latch], exit);
+        set_jump(function, loop->preheader, chain.header);
+    }
+    return !chosen.empty();
+}
+
+void unroll_partly(Function& function, const Context& context) {
+    const std::vector<Loop> loops = find_loops(function);
+    std::vector<PartPlan> plans;
+    std::size_t total = function.values.size();
+    for (const Loop& loop : loops) {
+        const std::uint32_t asked = function.blocks[loop.header].unroll;
+        const std::vector<Value> code = loop.code(function);
+        const bool is_plain =
+            code.size() <= kLargestPartBody && !loop.leaves_early && !context.keep_branches &&
+            std::ranges::none_of(code, [&](Value value) {
+                return function[value].op == Op::Call ||
+                       (function[value].op == Op::Asm && function[value].has_effect());
+            });
+        const std::uint32_t factor =
+            asked != 0 && asked != kUnrollFully ? asked : (is_plain ? kFactor : 1);
+        if (factor == 1 || !loop.is_innermost || factor > kLargestAsked / code.size() ||
+            total + factor * code.size() > kLargestFunction) {
+            continue;
+        }
+        if (const std::optional<Counted> counted = as_counted(function, loop)) {
+            plans.push_back(plan_groups(function, loop, *counted, factor));
+            total += factor * code.size();
+        }
+    }
+    for (const PartPlan& plan : plans) {
+        unroll_groups(function, plan);
+    }
+}
+
+}  // namespace warpscope::cuda::ir

@@ -1,0 +1,19 @@
+// What a user can ask of the compiler.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpscope::cuda {
+
+struct CompileOptions {
+    std::vector<std::string> include_folders = {};
+    std::vector<std::string> defines = {};  ///< NAME or NAME=VALUE.
+    /// No branch becomes a select, and no loop is unrolled unless a pragma asks.
+    bool keep_branches = false;
+    bool host_code = true;        ///< Off, main is checked but not made ready to run.
+    bool device_code = true;      ///< Off, kernels' bodies are skipped, for another compiler's PTX.
+    unsigned architecture = 860;  ///< The value of __CUDA_ARCH__.
+};
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,23 @@
+// Finds the file that an #include names: the user's own, or one that is built in.
+#pragma once
+
+#include <optional>
+
+#include "base/paths.h"
+#include "cuda/options.h"
+#include "cuda/source.h"
+
+namespace warpscope::cuda {
+
+/// Read before every program, as nvcc reads cuda_runtime.h.
+inline constexpr std::string_view kPrelude = "prelude.cuh";
+
+struct HeaderName {
+    std::string name;
+    bool quoted = false;
+};
+
+std::optional<SourceFile> find_header(const HeaderName& header, const SourceFile& includer,
+                                      const CompileOptions& options, const FileReader& read_file);
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,346 @@
+#include "cuda/preprocess/preprocessor.h"
+
+#include <map>
+#include <set>
+
+#include "base/suggest.h"
+#include "cuda/limits.h"
+#include "cuda/preprocess/condition.h"
+#include "cuda/preprocess/headers.h"
+#include "cuda/preprocess/literals.h"
+#include "cuda/preprocess/macros.h"
+
+namespace warpscope::cuda {
+namespace {
+
+using Line = std::span<const Token>;
+
+std::string spelled(Line tokens) {
+    std::string text;
+    for (const Token& token : tokens) {
+        text += (token.after_space && !text.empty() ? " " : "") + std::string(token.text);
+    }
+    return text;
+}
+
+/// Alternative spellings, so that the parser knows one of each.
+void normalise(Token& token) {
+    static const std::map<std::string_view, std::string_view> kSymbols = {
+        {"and", "&&"},   {"or", "||"},   {"not", "!"},   {"xor", "^"},
+        {"bitand", "&"}, {"bitor", "|"}, {"compl", "~"}, {"not_eq", "!="}};
+    if (const auto found = token.is_name() ? kSymbols.find(token.text) : kSymbols.end();
+        found != kSymbols.end()) {
+        token.text = found->second;
+        token.kind = Token::Kind::Symbol;
+    }
+}
+
+class Preprocessor {
+public:
+    Preprocessor(Sources& sources, const CompileOptions& options, const FileReader& read_file)
+        : sources_(sources), options_(options), read_file_(read_file), macros_(sources) {}
+
+    Preprocessed run(bool for_device) {
+        open(0, {});
+        open(file_number({"<command line>", command_line(for_device)}), {});
+        open(file_number(
+                 find_header({std::string(kPrelude)}, {.is_library = true}, options_, read_file_)
+                     .value()),
+             {});
+        Macros::Input input = {{}, [this] { return next_in_files(); }};
+        do {
+            Token token = macros_.next(input);
+            if (token.is("_Pragma")) {
+                pragma_operator(input, token);
+            } else {
+                put(token);
+            }
+        } while (result_.tokens.empty() || result_.tokens.back().kind != Token::Kind::End);
+        sources_.throw_if_failed();
+        return std::move(result_);
+    }
+
+private:
+    struct OpenFile {
+        std::vector<Token> tokens;
+        std::size_t next = 0;
+        std::size_t outer_groups = 0;
+    };
+    struct Group {
+        Position where;
+        bool active = false;
+        bool done = false;  ///< No later branch may be taken.
+        bool in_else = false;
+    };
+
+    std::string command_line(bool for_device) const {
+        std::string text =
+            for_device ? "#define __CUDA_ARCH__ " + std::to_string(options_.architecture) + "\n"
+                       : "";
+        for (std::string define : options_.defines) {
+            std::ranges::replace(define, '\n', ' ');
+            const std::size_t equals = define.find('=');
+            text += "#define " +
+                    (equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " ")) +
+                    "\n";
+        }
+        return text;
+    }
+
+    std::uint16_t file_number(SourceFile file) {
+        for (std::size_t i = 0; i < sources_.files().size(); ++i) {
+            if (sources_.files()[i].path == file.path && sources_.files()[i].text == file.text) {
+                return static_cast<std::uint16_t>(i);
+            }
+        }
+        return sources_.add(std::move(file));
+    }
+
+    void open(std::uint16_t number, Position at) {
+        const SourceFile& file = sources_.files()[number];
+        if (read_once_.contains(number)) {
+            return;
+        }
+        if (file.is_library) {
+            read_once_.insert(number);
+        }
+        bytes_ += file.text.size();
+        if (files_.size() > kMaxIncludeDepth) {
+            sources_.stop(
+                at, "includes nest more than 64 deep, the limit; does a header include itself?");
+        }
+        if (++includes_ > kMaxIncludes || bytes_ > kMaxSourceBytes) {
+            sources_.stop(at, "a program has at most 16 MiB of source in 4,096 includes");
+        }
+        files_.push_back({lex(sources_, file.text, number), 0, groups_.size()});
+        if (!file.is_library && !file.path.starts_with('<') &&
+            file.text.find("__CUDA_ARCH__") != std::string::npos) {
+            result_.mentions_architecture = true;
+        }
+    }
+
+    void put(Token token) {
+        normalise(token);
+        if (token.kind == Token::Kind::Invalid) {
+            sources_.report({token.where, invalid_token_cause(token)});
+        }
+        if (token.is(">>")) {
+            token.text = ">";
+            result_.tokens.push_back(token);
+            token.after_space = false;
+        }
+        result_.tokens.push_back(token);
+        if (result_.tokens.size() > kMaxTokens) {
+            sources_.stop(token.where, "a program has at most 4,000,000 tokens");
+        }
+    }
+
+    bool active() const { return groups_.empty() || groups_.back().active; }
+
+    Token next_in_files() {
+        for (;;) {
+            if (!pragma_tokens_.empty()) {
+                const Token token = pragma_tokens_.front();
+                pragma_tokens_.pop_front();
+                return token;
+            }
+            OpenFile& file = files_.back();
+            const Token& token = file.tokens[file.next];
+            if (token.kind == Token::Kind::End) {
+                if (groups_.size() > file.outer_groups) {
+                    sources_.stop(groups_.back().where, "this #if has no #endif");
+                }
+                if (files_.size() == 1) {
+                    return token;
+                }
+                files_.pop_back();
+                continue;
+            }
+            const std::size_t first = ++file.next;
+            if (token.starts_line && token.is("#")) {
+                while (!file.tokens[file.next].starts_line) {
+                    ++file.next;
+                }
+                try_directive(Line(file.tokens).subspan(first, file.next - first));
+            } else if (active()) {
+                return token;
+            }
+        }
+    }
+
+    void try_directive(Line line) {
+        try {
+            if (!line.empty() && !conditional(line[0], line.subspan(1)) && active()) {
+                directive(line[0], line.subspan(1));
+            }
+        } catch (const Failure& failure) {
+            sources_.report(failure);
+        }
+    }
+
+    bool conditional(const Token& name, Line rest) {
+        if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
+            groups_.push_back({name.where, false, !active()});
+        } else if (!name.is("elif") && !name.is("else") && !name.is("endif")) {
+            return false;
+        } else if (groups_.size() == files_.back().outer_groups) {
+            fail(name.where, "this #" + std::string(name.text) + " has no #if");
+        } else if (name.is("endif")) {
+            groups_.pop_back();
+            return true;
+        }
+        Group& group = groups_.back();
+        if (std::exchange(group.in_else, name.is("else"))) {
+            fail(name.where, "only #endif can follow #else");
+        }
+        group.active = !group.done && (name.is("else") || holds(name, rest));
+        group.done = group.done || group.active;
+        return true;
+    }
+
+    bool holds(const Token& name, Line rest) {
+        if (rest.empty()) {
+            fail(name.where, "#" + std::string(name.text) + " needs a condition");
+        }
+        if (name.text.ends_with("def")) {
+            return macros_.is_defined(rest[0].text) == name.is("ifdef");
+        }
+        std::vector<Token> tokens = macros_.expand(answer_queries(rest));
+        std::ranges::for_each(tokens, normalise);
+        return evaluate_condition(answer_queries(tokens), name.where);
+    }
+
+    /// Replaces `defined` and the `__has_...` operators by 0 or 1.
+    std::vector<Token> answer_queries(Line line) const {
+        std::vector<Token> tokens;
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            const Token& query = line[i];
+            tokens.push_back(query);
+            if ((!query.is("defined") && !query.text.starts_with("__has_")) ||
+                i + 1 == line.size()) {
+                continue;
+            }
+            Line operand = line.subspan(++i, 1);
+            if (line[i].is("(")) {
+                const std::size_t first = i + 1;
+                while (i < line.size() && !line[i].is(")")) {
+                    ++i;
+                }
+                if (i == line.size() || i == first) {
+                    fail(query.where, quote(query.text) + " needs a name in brackets");
+                }
+                operand = line.subspan(first, i - first);
+            }
+            const bool yes = query.is("defined") ? macros_.is_defined(operand[0].text)
+                                                 : query.is("__has_include") && find(operand);
+            tokens.back() = {yes ? "1" : "0", query.where, Token::Kind::Number};
+        }
+        return tokens;
+    }
+
+    std::optional<SourceFile> find(Line operand) const {
+        const std::string text = spelled(operand);
+        const std::size_t end = text.find(text[0] == '<' ? '>' : '"', 1);
+        if ((text[0] != '<' && text[0] != '"') || end == std::string::npos) {
+            fail(operand[0].where, operand[0].kind == Token::Kind::Invalid
+                                       ? invalid_token_cause(operand[0])
+                                       : "#include needs \"file\" or <file>");
+        }
+        return find_header({std::string(trim(text.substr(1, end - 1))), text[0] == '"'},
+                           sources_.files()[operand[0].where.file], options_, read_file_);
+    }
+
+    void include(Line written) {
+        const std::vector<Token> operand = written[0].is_name()
+                                               ? macros_.expand(written)
+                                               : std::vector(written.begin(), written.end());
+        if (operand.empty()) {
+            fail(written[0].where, "#include needs \"file\" or <file>");
+        }
+        std::optional<SourceFile> file = find(operand);
+        if (!file) {
+            sources_.stop(written[0].where,
+                          "the header " + spelled(operand) +
+                              " is not built in, and not beside this file or in a folder given "
+                              "with -I. Outside libraries are not supported. " +
+                              kWayRound);
+        }
+        open(file_number(std::move(*file)), written[0].where);
+    }
+
+    void directive(const Token& name, Line rest) {
+        if (name.is("error")) {
+            sources_.stop(name.where, "#error " + spelled(rest));
+        }
+        if (name.is("warning")) {
+            sources_.remark(Diagnostic::Level::Warning, name.where, spelled(rest));
+        } else if (name.is("pragma")) {
+            pragma(rest, name.where);
+        } else if (name.is("line") || name.kind == Token::Kind::Number) {
+            return;  // Messages keep to the lines that the user sees.
+        } else if (!name.is("define") && !name.is("undef") && !name.is("include")) {
+            fail(name.where, unknown_name("directive", name.text,
+                                          {"define", "undef", "include", "if", "ifdef", "ifndef",
+                                           "elif", "else", "endif", "pragma", "error"}));
+        } else if (rest.empty()) {
+            fail(name.where, "#" + std::string(name.text) + " needs a name");
+        } else if (name.is("define")) {
+            macros_.define(rest);
+        } else if (name.is("undef")) {
+            macros_.undefine(rest[0].text);
+        } else {
+            include(rest);
+        }
+    }
+
+    void pragma(Line line, Position at) {
+        if (!line.empty() && line[0].is("once")) {
+            read_once_.insert(at.file);
+        }
+        if (line.empty() || (!line[0].is("unroll") && !line[0].is("pack"))) {
+            return;
+        }
+        std::vector<Token> tokens = {
+            {line[0].is("pack") ? "__pragma_pack" : "__pragma_unroll", at, Token::Kind::Name},
+            {"(", at, Token::Kind::Symbol}};
+        tokens.insert(tokens.end(), line.begin() + 1, line.end());
+        tokens.push_back({")", at, Token::Kind::Symbol});
+        for (Token& token : tokens) {
+            token.where = at;
+        }
+        pragma_tokens_.assign(tokens.begin(), tokens.end());
+    }
+
+    void pragma_operator(Macros::Input& input, const Token& name) {
+        const Token open = macros_.next(input);
+        const Token text = macros_.next(input);
+        if (!open.is("(") || text.kind != Token::Kind::String || !macros_.next(input).is(")")) {
+            sources_.stop(name.where, "_Pragma needs a string in brackets");
+        }
+        const std::vector<Token> line = lex(sources_, read_quoted(text), name.where.file);
+        pragma(Line(line).first(line.size() - 1), name.where);
+        input.pending.insert(input.pending.end(), pragma_tokens_.rbegin(), pragma_tokens_.rend());
+        pragma_tokens_.clear();
+    }
+
+    Sources& sources_;
+    const CompileOptions& options_;
+    const FileReader& read_file_;
+    Macros macros_;
+    std::deque<OpenFile> files_;
+    std::vector<Group> groups_;
+    std::set<std::uint16_t> read_once_;
+    std::deque<Token> pragma_tokens_;
+    std::size_t bytes_ = 0;
+    std::size_t includes_ = 0;
+    Preprocessed result_;
+};
+
+}  // namespace
+
+Preprocessed preprocess(Sources& sources, const CompileOptions& options, bool for_device,
+                        const FileReader& read_file) {
+    return Preprocessor(sources, options, read_file).run(for_device);
+}
+
+}  // namespace warpscope::cuda

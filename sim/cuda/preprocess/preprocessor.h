@@ -1,0 +1,21 @@
+// A file and its headers to the tokens that the parser reads.
+#pragma once
+
+#include "base/paths.h"
+#include "cuda/options.h"
+#include "cuda/preprocess/lexer.h"
+
+namespace warpscope::cuda {
+
+struct Preprocessed {
+    /// ">>" comes as two tokens, with no space between. A pragma that matters comes as a call of
+    /// `__pragma_unroll` or `__pragma_pack`.
+    std::vector<Token> tokens;
+    bool mentions_architecture = false;  ///< If so, host and device code differ.
+};
+
+/// The program is file 0 of `sources`. Throws CompileError.
+Preprocessed preprocess(Sources& sources, const CompileOptions& options, bool for_device,
+                        const FileReader& read_file);
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,53 @@
+#include "experiment/cuda_source.h"
+
+#include "base/text.h"
+
+namespace warpscope {
+namespace {
+
+/// Moves an error in the generated PTX to the source line that the last .loc before it names.
+InputError at_source(const InputError& error, const cuda::Compilation& compilation) {
+    const std::vector<std::string_view> lines = split(compilation.ptx, '\n');
+    cuda::Position place;
+    for (const std::string_view line :
+         std::span(lines).first(std::min<std::size_t>(error.where().line, lines.size()))) {
+        const std::vector<std::string_view> words = split(line, ' ');
+        const auto number = [&](std::size_t i) {
+            return parse_integer<std::uint32_t>(words[i]).value_or(0);
+        };
+        if (words.size() == 4 && words[0] == "\t.loc" &&
+            number(1) - 1 < compilation.sources->files().size()) {
+            place = {number(2), static_cast<std::uint16_t>(number(3)),
+                     static_cast<std::uint16_t>(number(1) - 1)};
+        }
+    }
+    return {compilation.sources->locate(place), error.cause()};
+}
+
+}  // namespace
+
+CompiledSource compile_for(const GpuConfig& config, std::string_view bytes, const std::string& path,
+                           cuda::CompileOptions options, const FileReader& read_file) {
+    options.architecture = 10 * config.chip.compute_capability;
+    const auto compilation =
+        std::make_shared<cuda::Compilation>(cuda::compile(bytes, path, options, read_file));
+    if (!options.device_code) {
+        return {compilation, nullptr};
+    }
+    LowerOptions lowering = lower_options(config);
+    lowering.unused_variables = compilation->host != nullptr;
+    try {
+        const auto program =
+            std::make_shared<Program>(lower_ptx(compilation->ptx, path + ".ptx", lowering));
+        for (Kernel& kernel : program->kernels) {
+            if (kernel.unsupported) {
+                kernel.unsupported = at_source(*kernel.unsupported, *compilation);
+            }
+        }
+        return {compilation, program};
+    } catch (const InputError& error) {
+        throw at_source(error, *compilation);
+    }
+}
+
+}  // namespace warpscope

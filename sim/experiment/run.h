@@ -1,0 +1,29 @@
+// One run of an experiment: the GPU, and the host program if there is one.
+#pragma once
+
+#include "experiment/experiment.h"
+
+namespace warpscope {
+
+struct Run {
+    explicit Run(const Experiment& experiment);
+
+    /// A few milliseconds' work. Both throw InputError if the program launches what cannot run.
+    void run_slice();
+    void run();
+
+    std::shared_ptr<HostProgram> host;  ///< Null for a workload file.
+    Gpu gpu;
+};
+
+// These take the GPU apart from the host, since the window keeps it among its snapshots.
+
+RunStatus status_of(const Gpu& gpu, const HostProgram* host);
+/// Only when the status is Faulted.
+const Fault& fault_of(const Gpu& gpu, const HostProgram* host);
+/// What the program and its kernels have printed.
+std::string_view output_of(const Gpu& gpu, const HostProgram* host);
+/// Lets the host run if the GPU waits for it, and collects the kernels' last words.
+void serve_host(const Gpu& gpu, HostProgram* host);
+
+}  // namespace warpscope

@@ -1,0 +1,132 @@
+// The part of the C library that is not written in C. presets/include/c/ has the rest.
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "exec/print_format.h"
+#include "runtime/process.h"
+#include "runtime/scanning.h"
+
+namespace warpscope {
+namespace {
+
+using cuda::HostMemory;
+using cuda::Words;
+
+/// glibc's additive generator, so that a program draws the numbers that it does on Linux.
+class Random {
+public:
+    Random() { seed(1); }
+
+    void seed(std::uint32_t value) {
+        state_[0] = value == 0 ? 1 : value;
+        for (std::size_t i = 1; i < state_.size(); ++i) {
+            const std::int64_t next =
+                std::int64_t{16807} * static_cast<std::int32_t>(state_[i - 1]) % 2147483647;
+            state_[i] = static_cast<std::uint32_t>(next < 0 ? next + 2147483647 : next);
+        }
+        rear_ = 0;
+        for (int i = 0; i < 310; ++i) {
+            next();
+        }
+    }
+
+    std::uint32_t next() {
+        const std::uint32_t sum = state_[(rear_ + 3) % state_.size()] += state_[rear_];
+        rear_ = (rear_ + 1) % state_.size();
+        return sum >> 1;
+    }
+
+private:
+    std::array<std::uint32_t, 31> state_ = {};
+    std::size_t rear_ = 0;
+};
+
+void provide_memory(Process& process) {
+    cuda::Machine& machine = process.machine;
+    const auto names = std::make_shared<std::set<std::string>>();
+    process.provide("__allocate", [&machine, names](Words a) {
+        const std::string_view name =
+            a[1] == 0 ? std::string_view() : *names->insert(machine.text(a[1])).first;
+        return machine.memory().allocate(HostMemory::Kind::Heap, a[0], name, machine.where());
+    });
+    process.provide("__release", [&machine](Words a) {
+        if (!machine.memory().is_heap_block(a[0])) {
+            machine.fail(
+                machine.memory().owns(a[0])
+                    ? "this frees memory that is already free, or did not come from malloc or new"
+                    : "this frees a pointer that is not the host's; device and pinned memory need "
+                      "cudaFree and cudaFreeHost");
+        }
+        machine.memory().release(a[0], machine.where());
+        return 0U;
+    });
+    process.provide("__allocated_bytes",
+                    [&machine](Words a) { return machine.memory().bytes_left(a[0]); });
+    process.provide("__move_bytes", [&machine](Words a) {
+        const std::span<std::byte> from = machine.bytes(a[1], a[2], false);
+        if (!from.empty()) {
+            std::memmove(machine.bytes(a[0], a[2], true).data(), from.data(), from.size());
+        }
+        machine.charge(a[2] / 4);
+        return 0U;
+    });
+    process.provide("__fill_bytes", [&machine](Words a) {
+        std::ranges::fill(machine.bytes(a[0], a[2], true), static_cast<std::byte>(a[1]));
+        machine.charge(a[2] / 8);
+        return 0U;
+    });
+}
+
+void provide_numbers(Process& process) {
+    const auto random = std::make_shared<Random>();
+    process.provide("rand", [random](Words) { return random->next(); });
+    process.provide(
+        "srand", [random](Words a) { return random->seed(static_cast<std::uint32_t>(a[0])), 0U; });
+    // The text may be one field of a huge buffer, so only its start is read.
+    const auto parse = [&process](Words a, char kind, unsigned bytes, int base) {
+        Scanner scanner(process, a[0]);
+        scanner.skip_space();
+        const std::optional<std::uint64_t> value =
+            kind == 'f' ? scanner.real(bytes) : scanner.integer(base, kind == 'd');
+        if (a[1] != 0) {
+            process.write<std::uint64_t>(a[1], a[0] + (value ? scanner.consumed() : 0));
+        }
+        return value.value_or(0);
+    };
+    process.provide("strtod", [parse](Words a) { return parse(a, 'f', 8, 0); });
+    process.provide("strtof", [parse](Words a) { return parse(a, 'f', 4, 0); });
+    process.provide("strtol",
+                    [parse](Words a) { return parse(a, 'd', 8, static_cast<int>(a[2])); });
+    process.provide("strtoul",
+                    [parse](Words a) { return parse(a, 'u', 8, static_cast<int>(a[2])); });
+}
+
+}  // namespace
+
+void provide_c_library(Process& process) {
+    cuda::Machine& machine = process.machine;
+    provide_memory(process);
+    provide_numbers(process);
+    process.provide(
+        "_Exit", [&machine](Words a) { return machine.finish(static_cast<int>(a[0] & 255)), 0U; });
+    process.provide("__stop", [&machine](Words a) -> std::uint64_t {
+        machine.fail(machine.text(a[0]) + machine.text(a[1]));
+    });
+    process.provide("__sleep", [&process](Words a) { return process.slept_nanoseconds += a[0]; });
+    process.provide("vsscanf", [&process](Words a) {
+        return int_result(Scanner(process, a[0]).scan(a[1], a[2]));
+    });
+    process.provide("vsnprintf", [&process](Words a) {
+        const std::string text = format_text(process, a[2], a[3]);
+        const std::span<std::byte> room =
+            process.machine.bytes(a[0], std::min<std::uint64_t>(a[1], text.size() + 1), true);
+        if (!room.empty()) {
+            *std::ranges::copy(std::as_bytes(std::span(text)).first(room.size() - 1), room.begin())
+                 .out = {};
+        }
+        return text.size();
+    });
+}
+
+}  // namespace warpscope

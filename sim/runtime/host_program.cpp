@@ -1,0 +1,92 @@
+#include "runtime/host_program.h"
+
+#include <algorithm>
+
+#include "runtime/driver.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::int64_t kSliceSteps = 4'000'000;
+constexpr std::size_t kMostWarnings = 20;
+
+Fault describe(const cuda::HostFault& fault, const cuda::Sources& sources) {
+    Fault described = {sources.locate(fault.calls.empty() ? cuda::Position() : fault.calls[0]),
+                       "host code: " + fault.cause,
+                       {}};
+    for (std::size_t i = 1; i < fault.calls.size(); ++i) {
+        described.notes.push_back("called from " +
+                                  std::string(file_name(sources.locate(fault.calls[i]).file)) +
+                                  ":" + std::to_string(fault.calls[i].line));
+    }
+    return described;
+}
+
+}  // namespace
+
+void Process::warn(const std::string& message) {
+    const SourceLocation place = where();
+    const auto is_here = [&](const cuda::Diagnostic& earlier) {
+        return earlier.where.line == place.line && earlier.where.file == place.file;
+    };
+    if (result.warnings.size() < kMostWarnings && std::ranges::none_of(result.warnings, is_here)) {
+        result.warnings.push_back({cuda::Diagnostic::Level::Warning, place, message});
+    }
+}
+
+struct HostProgram::State {
+    State(const cuda::Compilation& compilation, std::shared_ptr<CommandLog> commands, Module module,
+          HostOptions options)
+        : process(compilation, std::move(options)),
+          log(std::move(commands)),
+          driver(process, *log, std::move(module)) {}
+
+    Process process;
+    std::shared_ptr<CommandLog> log;
+    Driver driver;
+    bool started = false;
+};
+
+HostProgram::HostProgram(const cuda::Compilation& compilation, std::shared_ptr<CommandLog> log,
+                         Module module, HostOptions options)
+    : state_(std::make_unique<State>(compilation, std::move(log), std::move(module),
+                                     std::move(options))) {
+    provide_c_library(state_->process);
+    provide_files(state_->process);
+    state_->log->set_open(true);
+    state_->log->add(WaitCommand());
+}
+
+HostProgram::~HostProgram() = default;
+
+void HostProgram::run_slice(const Gpu& gpu) {
+    Process& process = state_->process;
+    try {
+        state_->driver.resume(gpu);
+        if (!std::exchange(state_->started, true)) {
+            process.machine.start(process.options.arguments);
+        }
+        process.machine.run(kSliceSteps);
+        if (process.machine.steps_run() > process.options.max_steps) {
+            process.machine.fail("still running after " +
+                                 counted(process.options.max_steps, "step") +
+                                 ", the limit of --max-host-steps");
+        }
+        process.result.exit_status = process.machine.status();
+    } catch (const cuda::HostFault& fault) {
+        process.result.fault = describe(fault, *process.sources);
+    }
+    if (process.result.exit_status || process.result.fault) {
+        state_->log->set_open(false);
+    }
+}
+
+void HostProgram::collect(const Gpu& gpu) {
+    state_->driver.take_printed(gpu);
+}
+
+const HostResult& HostProgram::result() const {
+    return state_->process.result;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,58 @@
+// What the parts of the runtime share.
+#pragma once
+
+#include <cstring>
+
+#include "cuda/host/machine.h"
+#include "runtime/host_program.h"
+
+namespace warpscope {
+
+struct Process {
+    Process(const cuda::Compilation& compilation, HostOptions host_options)
+        : executable(compilation.host),
+          sources(compilation.sources),
+          options(std::move(host_options)),
+          machine(*executable, *sources, environment) {}
+
+    std::shared_ptr<const cuda::Executable> executable;
+    std::shared_ptr<const cuda::Sources> sources;
+    HostOptions options;
+    cuda::Environment environment;
+    cuda::Machine machine;
+    HostResult result;
+    std::uint64_t slept_nanoseconds = 0;
+
+    /// The host's own part of the simulated clock: three steps to a nanosecond.
+    std::uint64_t nanoseconds() const { return machine.steps_run() / 3 + slept_nanoseconds; }
+    SourceLocation where() const { return sources->locate(machine.where()); }
+    /// At the line that is running, and once for each line.
+    void warn(const std::string& message);
+
+    void provide(const char* name, cuda::Service service) {
+        environment.services[name] = std::move(service);
+    }
+
+    template <class T>
+    T read(std::uint64_t address) {
+        T value;
+        std::memcpy(&value, machine.bytes(address, sizeof value, false).data(), sizeof value);
+        return value;
+    }
+    template <class T>
+    void write(std::uint64_t address, const T& value) {
+        std::memcpy(machine.bytes(address, sizeof value, true).data(), &value, sizeof value);
+    }
+};
+
+/// An int, as a register holds it.
+inline std::uint64_t int_result(std::int64_t value) {
+    return static_cast<std::uint32_t>(value);
+}
+
+/// Memory, numbers and the end of the program.
+void provide_c_library(Process& process);
+/// Streams, which reach only what the user supplied.
+void provide_files(Process& process);
+
+}  // namespace warpscope
