@@ -1,8 +1,8 @@
-# The build types: Release (the default), Dev and Sanitize. Include this before project(), which
-# would otherwise leave the flags of the last two empty.
+# The build types: Release (the default), Dev, Sanitize and Fuzz. Include this before project(),
+# which would otherwise leave the flags of the last three empty.
 
 if(NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Dev, Sanitize or Debug" FORCE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Dev, Sanitize, Fuzz or Debug" FORCE)
 endif()
 
 set(CMAKE_CXX_FLAGS_DEV "-O1 -D_GLIBCXX_ASSERTIONS"
@@ -14,3 +14,6 @@ string(JOIN " " sanitize_flags
     -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 set(CMAKE_CXX_FLAGS_SANITIZE "${sanitize_flags}"
     CACHE STRING "Flags of the Sanitize build: the first finding ends the program")
+
+set(CMAKE_CXX_FLAGS_FUZZ "${sanitize_flags} -fsanitize=fuzzer-no-link"
+    CACHE STRING "Flags of the Fuzz build, which needs Clang")

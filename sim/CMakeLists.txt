@@ -25,6 +25,13 @@ target_link_libraries(warpscope_config PUBLIC toml)
 target_link_libraries(warpscope_cli PUBLIC CLI11::CLI11)
 target_compile_definitions(warpscope_experiment PUBLIC "WARPSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
+# The compiler runs for milliseconds, so only its interpreter repays -O3's build time and Wasm size.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    file(GLOB_RECURSE cold_sources cuda/*.cpp runtime/*.cpp)
+    list(FILTER cold_sources EXCLUDE REGEX "/cuda/host/(handlers|machine|memory)\\.cpp$")
+    set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 add_executable(warpscope cli/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
 warpscope_run_under_node(warpscope)

@@ -2,3 +2,12 @@
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 warpscope_add_test(warpscope_tests SOURCES ${sources} LIBRARIES warpscope_gui_model)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
+    foreach(language cuda ptx workload)
+        add_executable(fuzz_${language} fuzz/${language}.cpp)
+        target_include_directories(fuzz_${language} PRIVATE .)
+        target_link_libraries(fuzz_${language} PRIVATE warpscope_experiment)
+        target_link_options(fuzz_${language} PRIVATE -fsanitize=fuzzer)
+    endforeach()
+endif()

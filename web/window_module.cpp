@@ -62,6 +62,8 @@ public:
     void receive(const std::string& reply) { changed().receive(reply); }
     void fail(const std::string& message) { changed().fail(message); }
     void open(const val& files) { changed().open(to_map(files), true); }
+    void edit(const std::string& text) { changed().edit(text); }
+    void run_source() { changed().run_source(); }
     void step(double cycles) { changed().step(static_cast<std::int64_t>(cycles)); }
 
     void seek(double cycle) {
@@ -93,7 +95,16 @@ public:
         state.set("error", model_.error());
         state.set("title", model_.view().whole.title);
         state.set("printed", model_.explored().printed);
+        state.set("remarks", model_.explored().remarks);
+        state.set("sourceVersion", model_.source_version());
         return state;
+    }
+
+    val source() const {
+        val source = val::object();
+        source.set("name", model_.source().name);
+        source.set("text", model_.source().text);
+        return source;
     }
 
     val figures() const { return to_rows(model_.view().whole); }
@@ -121,6 +132,9 @@ EMSCRIPTEN_BINDINGS(window) {
         .function("receive", &Page::receive)
         .function("fail", &Page::fail)
         .function("open", &Page::open)
+        .function("edit", &Page::edit)
+        .function("runSource", &Page::run_source)
+        .function("source", &Page::source)
         .function("step", &Page::step)
         .function("seek", &Page::seek)
         .function("load", &Page::load)

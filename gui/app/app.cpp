@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "panels/launch_panel.h"
 #include "panels/results_panel.h"
 #include "panels/warp_panel.h"
 #include "widgets/widgets.h"
@@ -28,10 +29,12 @@ void build_layout(ImGuiID root, ImVec2 size) {
     const ImGuiID code = wide ? split(warp, ImGuiDir_Right, 0.5F) : warp;
     results = wide ? results : warp;
     ImGui::DockBuilderDockWindow("Timeline", timeline);
+    ImGui::DockBuilderDockWindow("Source", timeline);
     ImGui::DockBuilderDockWindow("Warp", warp);
     ImGui::DockBuilderDockWindow("Code", code);
     ImGui::DockBuilderDockWindow("Results", results);
     ImGui::DockBuilderDockWindow("Settings", results);
+    ImGui::DockBuilderDockWindow("Launch", results);
     ImGui::DockBuilderFinish(root);
 }
 
@@ -78,6 +81,15 @@ void App::draw() {
     panel("Code", ImGuiWindowFlags_HorizontalScrollbar, [this] { code_.draw(model_); });
     panel("Results", 0, [this] { draw_results_panel(model_); });
     panel("Settings", 0, [this] { settings_.draw(model_); });
+    panel("Launch", 0, [this] { draw_launch_panel(model_); });
+    if (has_editor_) {
+        panel("Source", 0, [this] { source_.draw(model_); });
+    }
+    // The form is brought forward when a file first needs it.
+    if (const bool has_form = !model_.setup().program.form.kernels.empty();
+        std::exchange(had_form_, has_form) != has_form && has_form) {
+        ImGui::SetWindowFocus("Launch");
+    }
 }
 
 std::string widget_report() {

@@ -48,6 +48,7 @@ void Model::load(protocol::Load setup) {
 
 void Model::reload(protocol::Load setup) {
     setup_ = std::move(setup);
+    edited_ = source_is_input_ = false;
     loaded_.reset();
     explored_ = {};
     view_ = {};
@@ -81,10 +82,51 @@ void Model::open(const std::map<std::string, std::string>& files, bool keep) {
         }
     }
     // Other files add to an open workload. Without one, loading them explains what is missing.
-    if (!any_toml && !files.empty() && !has_extension(setup.input, ".toml")) {
-        setup.input = files.begin()->first;
+    const auto is_new_program = [this](const auto& file) {
+        return has_extension(file.first, ".cu") &&
+               file_name(file.first) != file_name(source_.name) && failure_.empty();
+    };
+    if (!any_toml && !files.empty() &&
+        (!has_extension(setup.input, ".toml") || std::ranges::any_of(files, is_new_program))) {
+        const auto is_program = [](const auto& file) { return has_extension(file.first, ".cu"); };
+        const auto with_main = std::ranges::find_if(files, [&](const auto& file) {
+            return is_program(file) && mentions(file.second, "main");
+        });
+        const auto program =
+            with_main != files.end() ? with_main : std::ranges::find_if(files, is_program);
+        if (program != files.end() || !is_cuda_source(setup.input)) {
+            setup.input = (program != files.end() ? program : files.begin())->first;
+        }
     }
     load(std::move(setup));
+}
+
+void Model::edit(std::string text) {
+    if (!source_is_input_ && (source_.name.empty() || !names_a_file(setup_.input))) {
+        const std::string stem = source_.name.empty()
+                                     ? "pasted"
+                                     : source_.name.substr(0, source_.name.rfind('.')) + "-edited";
+        source_.name = stem + ".cu";
+        for (unsigned number = 2; setup_.files.contains(source_.name); ++number) {
+            source_.name = stem + std::to_string(number) + ".cu";
+        }
+        source_is_input_ = true;
+    }
+    edited_ = true;
+    source_.text = setup_.files[source_.name] = std::move(text);
+}
+
+void Model::run_source() {
+    protocol::Load setup = setup_;
+    setup.input = source_is_input_ ? source_.name : setup.input;
+    load(std::move(setup));
+}
+
+void Model::take(protocol::SourceFile reply) {
+    if (!edited_ && (reply.name != source_.name || reply.text != source_.text)) {
+        source_ = std::move(reply);
+        ++source_version_;
+    }
 }
 
 void Model::fail(std::string message) {

@@ -36,6 +36,16 @@ public:
     void open(const std::map<std::string, std::string>& files, bool keep);
     void fail(std::string message);
 
+    // The CUDA C, which has no name if there is none.
+    const protocol::SourceFile& source() const { return source_; }
+    /// Changes when the source is replaced by anything but `edit`.
+    unsigned source_version() const { return source_version_; }
+    /// Keeps the text among the opened files. An example's goes under a new name.
+    void edit(std::string text);
+    void run_source();
+    /// The file on disk now holds the text.
+    void note_saved() { setup_.files.erase(source_.name); }
+
     // The cursor.
     Cycle cursor() const { return look_.cycle; }
     void seek(Cycle cycle);
@@ -84,10 +94,17 @@ private:
     void take(protocol::Listing reply);
     void take(protocol::View reply);
     void take(Timeline reply);
+    void take(protocol::SourceFile reply);
+    void take(LaunchForm reply) { setup_.program.form = std::move(reply); }
 
     Send send_;
     protocol::Load setup_ = default_setup();
     std::uint32_t generation_ = 0;
+
+    protocol::SourceFile source_;
+    unsigned source_version_ = 0;
+    bool edited_ = false;           ///< Since the run began.
+    bool source_is_input_ = false;  ///< It is no longer the example or workload that is running.
 
     protocol::Look look_;
     bool playing_ = false;

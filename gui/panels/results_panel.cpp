@@ -87,6 +87,9 @@ void draw_output(const std::string& printed) {
 void draw_results_panel(const Model& model) {
     const protocol::View& view = model.view();
     draw_output(model.explored().printed);
+    if (model.explored().remarks.find(": warning: ") != std::string::npos) {
+        wrapped_text("The Launch tab has warnings about this program.", kWarning);
+    }
     if (view.so_far.rows.empty()) {
         wrapped_text(view.so_far.title.empty() ? "No results yet." : view.so_far.title, kMuted);
         return;

@@ -14,8 +14,19 @@ constexpr std::int64_t kLongStep = 10;
 
 /// The built-in choices, and any opened files that are in use.
 std::vector<Choice> with_current(std::vector<Choice> choices, const std::string& current) {
-    if (has_extension(current, ".toml")) {
+    if (names_a_file(current)) {
         choices.push_back({current, "Your file"});
+    }
+    return choices;
+}
+
+/// Edited programs stay in the list, so that choosing something else loses none.
+std::vector<Choice> inputs_of(const Model& model) {
+    std::vector<Choice> choices = with_current(model.catalogue().examples, model.setup().input);
+    for (const auto& file : model.setup().files) {
+        if (has_extension(file.first, ".cu") && file.first != model.setup().input) {
+            choices.push_back({file.first, "Your file"});
+        }
     }
     return choices;
 }
@@ -28,8 +39,7 @@ void draw_choices(Model& model) {
         next.*member = value;
         return next;
     };
-    if (const auto input = choose("Kernel", "input", setup.input,
-                                  with_current(catalogue.examples, setup.input), ems(9.5F))) {
+    if (const auto input = choose("Kernel", "input", setup.input, inputs_of(model), ems(9.5F))) {
         model.load(changed(&protocol::Load::input, *input));
     }
     same_line_if_room(ems(9));
@@ -147,7 +157,8 @@ void draw_message(Model& model) {
 
 void Toolbar::draw_file_buttons(Model& model) {
     same_line_if_room(ems(10));
-    if (button("Open...", "open", "A workload or GPU file. You can also drop one on the window.")) {
+    if (button("Open...", "open",
+               "CUDA C, a workload or a GPU. You can also drop one on the window.")) {
         ImGui::OpenPopup("open");
     }
     ImGui::SameLine();
@@ -159,7 +170,7 @@ void Toolbar::draw_file_buttons(Model& model) {
             ImGui::SetKeyboardFocusHere();
         }
         ImGui::SetNextItemWidth(ems(30));
-        if (live_text("path", "The path of a .toml file, then Enter", path_) &&
+        if (live_text("path", "The path of a .cu or .toml file, then Enter", path_) &&
             !trim(path_).empty()) {
             open_path_(std::string(trim(path_)));
             ImGui::CloseCurrentPopup();

@@ -66,7 +66,7 @@ int run(int argc, char** argv) {
     std::vector<std::string> assignments;
     std::string report_path;
     CLI::App app("Warpscope's window", "warpscope-gui");
-    app.add_option("input", setup.input, "An example's name, or a workload .toml");
+    app.add_option("input", setup.input, "A .cu file, an example's name or a workload .toml");
     app.add_option("--gpu", setup.gpu, "A preset, or a TOML file");
     app.add_option("--scheduler", setup.scheduler, "The warp scheduler");
     app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")

@@ -80,6 +80,7 @@ enum {
     __vsadu4,
     __vadd4,
     __vsub4,
+    omp_set_num_threads,
     alloca,
     system,
     fork,

@@ -46,6 +46,7 @@ void add_gpu_options(CLI::App& command, Arguments& arguments) {
 void add_compile_options(CLI::App& command, cuda::CompileOptions& options) {
     add_list(command, "-I", options.include_folders, "DIR", "Look for headers in this folder");
     add_list(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
+    add_list(command, "--with", options.more_sources, "FILE", "Compile this source file too");
     command.add_flag("--keep-branches", options.keep_branches,
                      "Keep branches and loops as written, for teaching");
 }

@@ -9,6 +9,7 @@
 #include "config/settings.h"
 #include "experiment/cuda_source.h"
 #include "experiment/workload/workload_file.h"
+#include "host/host.h"
 #include "lower/lower.h"
 #include "sm/scheduler.h"
 
@@ -32,9 +33,11 @@ FileReader or_refuse(const FileReader& read_file) {
 std::shared_ptr<const Program> compile_source(const NamedFile& source,
                                               const cuda::CompileOptions& options,
                                               Experiment& experiment) {
+    const Stopwatch stopwatch;
     CompiledSource compiled = compile_for(experiment.log->config(), source.bytes, source.path,
                                           options, experiment.read_file);
     experiment.compilation = std::move(compiled.compilation);
+    experiment.compile_seconds = stopwatch.seconds();
     return compiled.program;
 }
 
@@ -97,12 +100,6 @@ NeedsLaunch::NeedsLaunch(const std::string& path, std::vector<cuda::KernelSignat
                                             : "this file has no main to launch its kernels. Give a "
                                               "workload file (.toml) that names it as its source"),
       kernels(std::move(signatures)) {}
-
-bool is_cuda_source(std::string_view path) {
-    return std::ranges::any_of(
-        std::array{".cu", ".cuh", ".cpp", ".cc", ".c"},
-        [&](const char* extension) { return has_extension(path, extension); });
-}
 
 const Allocation& Experiment::buffer(std::string_view name) const {
     std::vector<std::string> names;
@@ -167,6 +164,25 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
         experiment.buffers.push_back(buffer.allocation);
     }
     return experiment;
+}
+
+cuda::SourceFile find_cuda_source(const std::string& input, const FileReader& read_file) {
+    try {
+        Experiment located;
+        locate_input(input, read_file, located);
+        std::string path = input;
+        if (!is_cuda_source(input)) {
+            const WorkloadFile file(located.workload_path, located.read_file);
+            path = path_beside(
+                located.workload_path,
+                file.string(file.required(file.root(), "source", "a workload"), "source"));
+        }
+        return is_cuda_source(path)
+                   ? cuda::SourceFile{path, decode_text(located.read_file(path), path)}
+                   : cuda::SourceFile();
+    } catch (const InputError&) {
+        return {};  // Preparing the experiment says what is wrong.
+    }
 }
 
 std::vector<Choice> example_choices() {

@@ -23,7 +23,8 @@ void Playback::explore() {
 }
 
 Cycle Playback::reach(Cycle cycle) {
-    while (frontier_.status() == RunStatus::Running && frontier_.now() < cycle) {
+    while (frontier_.status() == RunStatus::Running && !frontier_.waits_for_host() &&
+           frontier_.now() < cycle) {
         explore();
     }
     return std::min(cycle, frontier_.now());

@@ -11,7 +11,10 @@ using Json = nlohmann::json;
 
 // Each message's members, in one list that serves both directions.
 // clang-format off
-auto fields(Load& v) { return std::tie(v.input, v.gpu, v.scheduler, v.settings, v.files); }
+auto fields(LaunchForm::Argument& v) { return std::tie(v.name, v.type, v.value, v.contents); }
+auto fields(LaunchForm& v) { return std::tie(v.kernels, v.kernel, v.grid, v.block, v.shared_bytes, v.arguments); }
+auto fields(ProgramOptions& v) { return std::tie(v.keep_branches, v.check, v.arguments, v.form); }
+auto fields(Load& v) { return std::tie(v.input, v.gpu, v.scheduler, v.settings, v.files, v.program); }
 auto fields(Look& v) { return std::tie(v.cycle, v.sm, v.slot); }
 auto fields(TimelineRange& v) { return std::tie(v.sm, v.first_cycle, v.cycles_per_column, v.columns); }
 auto fields(Choice& v) { return std::tie(v.name, v.summary); }
@@ -20,7 +23,7 @@ auto fields(SettingInfo& v) { return std::tie(v.key, v.kind, v.unit, v.min, v.ma
 auto fields(Preset& v) { return std::tie(v.settings); }
 auto fields(Loaded& v) { return std::tie(v.sms, v.warp_slots, v.launch_latency); }
 auto fields(Failed& v) { return std::tie(v.message); }
-auto fields(Explored& v) { return std::tie(v.cycles, v.fraction, v.status, v.fault, v.result, v.printed); }
+auto fields(Explored& v) { return std::tie(v.cycles, v.fraction, v.status, v.fault, v.result, v.printed, v.remarks); }
 auto fields(InstructionSource& v) { return std::tie(v.file, v.line, v.column, v.ptx_line, v.text); }
 auto fields(SourceFile& v) { return std::tie(v.name, v.text); }
 auto fields(Listing& v) { return std::tie(v.instructions, v.files); }

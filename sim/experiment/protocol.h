@@ -10,6 +10,7 @@
 
 #include "config/settings.h"
 #include "experiment/experiment.h"
+#include "experiment/launch_form.h"
 #include "experiment/playback.h"
 #include "experiment/summary.h"
 
@@ -18,13 +19,22 @@ namespace warpscope::protocol {
 /// Bytes, not text.
 using Message = std::string;
 
-/// Starts a new run. Answered by Preset, if the GPU could be read, and then Loaded or Failed.
+struct ProgramOptions {
+    bool keep_branches = false;
+    bool check = false;
+    std::string arguments = {};  ///< Of main, with spaces between.
+    LaunchForm form = {};
+};
+
+/// Starts a new run. Answered by SourceFile; by Preset, if the GPU could be read; by LaunchForm, if
+/// the source could be compiled; and then by Loaded or Failed.
 struct Load {
     std::string input;
     std::string gpu;
     std::string scheduler;
     std::map<std::string, std::string> settings = {};
     std::map<std::string, std::string> files = {};  ///< The bytes of opened files, by name.
+    ProgramOptions program = {};
 };
 
 /// Moves the cursor. Answered by View, once the run has got that far or has ended.
@@ -49,6 +59,7 @@ struct Preset {
     std::vector<SettingInfo> settings;
 };
 
+/// Sent again whenever a program launches something that fills more slots.
 struct Loaded {
     unsigned sms = 0;
     unsigned warp_slots = 0;  ///< The most that any launch fills on one SM.
@@ -66,7 +77,8 @@ struct Explored {
     RunStatus status = RunStatus::Running;
     std::string fault = {};
     std::string result = {};   ///< As `warpscope run --json` prints it.
-    std::string printed = {};  ///< The start of it, once the run has ended.
+    std::string printed = {};  ///< The start of it.
+    std::string remarks = {};  ///< Warnings and notes.
 };
 
 struct SourceFile {
@@ -92,7 +104,8 @@ struct View {
     unsigned slot = 0;
 };
 
-using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline>;
+using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline,
+                           SourceFile, LaunchForm>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

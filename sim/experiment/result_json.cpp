@@ -258,6 +258,7 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experi
     };
     if (experiment.compilation) {
         add(experiment.compilation->remarks);
+        json["host"]["compile_seconds"] = experiment.compile_seconds;
     }
     if (program != nullptr) {
         add(program->result().warnings);

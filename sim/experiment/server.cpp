@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "experiment/result_json.h"
+#include "experiment/run.h"
 
 namespace warpscope {
 namespace {
@@ -63,6 +64,21 @@ unsigned warp_slots_used(const CommandLog& log) {
         together = std::min(together + warps, log.config().sm.warp_slots());
     }
     return crowded.size() > 1 ? std::max(alone, together) : alone;
+}
+
+std::string remarks_of(const Experiment& experiment, const HostProgram* host) {
+    std::vector<cuda::Diagnostic> all =
+        host != nullptr ? host->result().warnings : std::vector<cuda::Diagnostic>();
+    if (experiment.compilation) {
+        all.insert(all.end(), experiment.compilation->remarks.begin(),
+                   experiment.compilation->remarks.end());
+    }
+    std::string text;
+    for (cuda::Diagnostic& remark : all) {
+        remark.source_line.clear();
+        text += remark.text() + "\n\n";
+    }
+    return text;
 }
 
 Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
@@ -125,9 +141,9 @@ std::vector<Message> Server::work() {
 
 void Server::take_next_step() {
     if (load_) {
-        Load request = std::move(*load_);
+        const Load request = std::move(*load_);
         load_.reset();
-        load(std::move(request));
+        load(request);
         return;
     }
     if (!run_) {
@@ -146,19 +162,70 @@ void Server::take_next_step() {
     }
 }
 
-void Server::load(Load request) {
-    run_.reset();
-    const FileReader reader = with_opened_files(std::move(request.files), read_file_);
-    reply(Preset{list_settings(prepare_gpu(request.gpu, {}, reader))});
-    ExperimentRequest wanted = {request.input, request.gpu, {}, {.scheduler = request.scheduler}};
+Experiment Server::prepare(const Load& request, const FileReader& reader) {
+    const ProgramOptions& program = request.program;
+    ExperimentRequest wanted = {request.input,
+                                request.gpu,
+                                {},
+                                {.scheduler = request.scheduler, .check = program.check},
+                                {.keep_branches = program.keep_branches}};
     for (const auto& [key, value] : request.settings) {
         wanted.set.push_back(std::string(key).append("=").append(value));
     }
-    const Experiment experiment = prepare_experiment(wanted, reader);
-    run_.emplace(Open{experiment, Playback(experiment.start())});
-    const GpuConfig& config = experiment.log->config();
-    reply(Loaded{config.sm.count, warp_slots_used(*experiment.log),
-                 config.chip.launch_latency_cycles});
+    for (const std::string_view word : split(program.arguments, ' ')) {
+        if (!word.empty()) {
+            wanted.host.arguments.emplace_back(word);
+        }
+    }
+    // The program gets the files that were opened or that it is told of, and not the whole disk.
+    wanted.host.open = [reader, files = request.files, words = wanted.host.arguments](
+                           const std::string& path) -> std::optional<std::string> {
+        const auto opened = std::ranges::find(
+            files, file_name(path), [](const auto& file) { return file_name(file.first); });
+        try {
+            if (opened == files.end() && std::ranges::count(words, path) != 0) {
+                return reader(path);
+            }
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+        return opened == files.end() ? std::nullopt : std::optional(opened->second);
+    };
+    try {
+        Experiment experiment = prepare_experiment(wanted, reader);
+        reply(LaunchForm());
+        return experiment;
+    } catch (const NeedsLaunch& needs) {
+        if (needs.kernels.empty()) {
+            throw;
+        }
+        const LaunchForm form = fill_in(program.form, needs.kernels);
+        reply(form);
+        const std::string workload = workload_for(form, needs.kernels, request.input);
+        wanted.input = "launch.form";
+        return prepare_experiment(wanted, with_opened_files({{wanted.input, workload}}, reader));
+    }
+}
+
+void Server::load(const Load& request) {
+    run_.reset();
+    const FileReader reader = with_opened_files(request.files, read_file_);
+    cuda::SourceFile source = find_cuda_source(request.input, reader);
+    reply(source.text.size() <= kMaxShownSourceBytes
+              ? SourceFile{source.path, std::move(source.text)}
+              : SourceFile());
+    reply(Preset{list_settings(prepare_gpu(request.gpu, {}, reader))});
+    const Experiment experiment = prepare(request, reader);
+    const Run start(experiment);
+    report_size(run_.emplace(Open{experiment, start.host, Playback(start.gpu)}));
+}
+
+void Server::report_size(Open& run) {
+    const CommandLog& log = run.playback.frontier().log();
+    const unsigned slots = std::max(warp_slots_used(log), 1U);
+    if (std::exchange(run.warp_slots, slots) != slots) {
+        reply(Loaded{log.config().sm.count, slots, log.config().chip.launch_latency_cycles});
+    }
 }
 
 void Server::look(Open& run, const Look& request) {
@@ -170,7 +237,7 @@ void Server::look(Open& run, const Look& request) {
                  .warps = cursor.warps(request.sm),
                  .slot = request.slot};
     if (cursor.launch_count() == 0) {
-        view.so_far.title = "Copying; no launch has begun";
+        view.so_far.title = "No launch has begun";
         return reply(std::move(view));
     }
     const auto selected = std::ranges::find(view.warps, request.slot, &WarpReport::slot);
@@ -192,20 +259,28 @@ void Server::look(Open& run, const Look& request) {
 void Server::explore(Open& run) {
     run.playback.explore();
     const Gpu& gpu = run.playback.frontier();
+    const HostProgram* host = run.host.get();
+    serve_host(gpu, run.host.get());
+    const RunStatus status = status_of(gpu, host);
     const double seconds = run.stopwatch.seconds();
-    if (gpu.status() == RunStatus::Running && seconds < run.next_report_seconds) {
+    if (status == RunStatus::Running && seconds < run.next_report_seconds) {
         return;
     }
     run.next_report_seconds = seconds + kReportSeconds;
-    run.end_reported = gpu.status() != RunStatus::Running;
+    run.end_reported = status != RunStatus::Running;
+    if (host != nullptr) {
+        report_size(run);
+    }
     const Progress progress = gpu.progress();
-    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks),
-                         gpu.status()};
-    explored.printed = run.end_reported ? start_of(gpu.printed()) : "";
-    if (gpu.status() == RunStatus::Faulted) {
-        explored.fault = gpu.fault().text();
-    } else if (gpu.status() == RunStatus::Finished) {
-        explored.result = to_text(result_json(gpu, {seconds, peak_host_bytes()}));
+    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), status};
+    explored.printed =
+        start_of(output_of(gpu, host)) + (host != nullptr ? start_of(host->result().errors) : "");
+    explored.remarks = remarks_of(run.experiment, host);
+    if (status == RunStatus::Faulted) {
+        explored.fault = fault_of(gpu, host).text();
+    } else if (status == RunStatus::Finished) {
+        explored.result =
+            to_text(result_json(gpu, {seconds, peak_host_bytes()}, run.experiment, host));
     }
     reply(std::move(explored));
 }

@@ -23,14 +23,18 @@ public:
 private:
     struct Open {
         Experiment experiment;
+        std::shared_ptr<HostProgram> host;
         Playback playback;
+        unsigned warp_slots = 0;
         Stopwatch stopwatch = {};
         double next_report_seconds = 0;
         bool end_reported = false;
         const Kernel* listed = nullptr;
     };
 
-    void load(protocol::Load request);
+    void load(const protocol::Load& request);
+    Experiment prepare(const protocol::Load& request, const FileReader& reader);
+    void report_size(Open& run);
     void look(Open& run, const protocol::Look& request);
     void explore(Open& run);
     void reply(protocol::Reply body);

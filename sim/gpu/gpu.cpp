@@ -60,6 +60,9 @@ Cycle Gpu::now() const {
 const Fault& Gpu::fault() const {
     return device_->fault.value();
 }
+const CommandLog& Gpu::log() const {
+    return *device_->log;
+}
 const GpuConfig& Gpu::config() const {
     return device_->log->config();
 }

@@ -60,6 +60,7 @@ public:
     /// A buffer's bytes, without the stores of the epoch under way.
     std::vector<std::byte> read(const Allocation& buffer) const;
 
+    const CommandLog& log() const;
     const GpuConfig& config() const;
     const RunOptions& options() const;
     /// About how much host memory this GPU holds that `other`, if given, does not share.

@@ -26,9 +26,12 @@ function run([program = "", ...args]: string[]): { seconds: number; output: stri
     return { seconds: (performance.now() - start) / 1000, output: stdout };
 }
 
-function medianSeconds(command: string[]): number {
-    const times = Array.from({ length: Number(options.repeats) }, () => run(command).seconds);
+function median(times: number[]): number {
     return times.sort((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN;
+}
+
+function medianSeconds(command: string[]): number {
+    return median(Array.from({ length: Number(options.repeats) }, () => run(command).seconds));
 }
 
 function geometricMean(values: number[]): number {
@@ -37,6 +40,16 @@ function geometricMean(values: number[]): number {
 
 function printRow(cells: string[]): void {
     console.log(`| ${cells.join(" | ")} |`);
+}
+
+/** Timed inside a fresh process, so the Wasm is cold. It covers the host's code and lowering too. */
+function compileMilliseconds(build: string[], name: string): string {
+    const args = ["run", `presets/examples/${name}.cu`, "--json"];
+    const times = Array.from({ length: Number(options.repeats) }, () => {
+        const { output } = run([...build, ...args, "--functional"]);
+        return (JSON.parse(output) as { host: { compile_seconds: number } }).host.compile_seconds;
+    });
+    return (1000 * median(times)).toFixed(0);
 }
 
 const examples = JSON.parse(run([...native, "list", "examples", "--json"]).output) as {
@@ -50,7 +63,8 @@ printRow(headings);
 printRow(headings.map((_, column) => (column === 0 ? "---" : "---:")));
 
 const ratios: number[][] = [];
-for (const name of positionals.length > 0 ? positionals : examples.map(({ name }) => name)) {
+const names = positionals.length > 0 ? positionals : examples.map(({ name }) => name);
+for (const name of names) {
     const args = ["run", name, "--gpu", options.gpu, "--threads", "1", "--json"];
     const result = JSON.parse(run([...native, ...args]).output) as { warp_instructions: number };
     const seconds = medianSeconds([...native, ...args]);
@@ -75,3 +89,10 @@ for (const name of positionals.length > 0 ? positionals : examples.map(({ name }
 const mean = (column: number): number => geometricMean(ratios.map((row) => row[column] ?? NaN));
 const peerMeans = options.peer === undefined ? [] : ["", mean(1).toFixed(0), mean(2).toFixed(0)];
 printRow(["Geometric mean", "", "", mean(0).toFixed(1), ...peerMeans]);
+
+console.log();
+printRow(["Example", "Compile natively, ms", "Compile as Wasm, ms"]);
+printRow(["---", "---:", "---:"]);
+for (const name of names) {
+    printRow([name, compileMilliseconds(native, name), compileMilliseconds(wasm, name)]);
+}

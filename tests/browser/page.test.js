@@ -205,3 +205,32 @@ test("without WebGL the page says so, and still gives results", async (t) => {
     assert.match(await page.innerText("#notice"), /needs WebGL 2/);
     assert.equal((await api("run")).launches[0].kernel, "reduce");
 });
+
+test("pasted CUDA C compiles and runs, with a form if it has no main", async (t) => {
+    const { page, widgets, api } = await visit(t);
+    const run = async (source) => {
+        await page.fill("#source", source);
+        await page.click("#run");
+    };
+    await page.click("#edit");
+    assert.match(await page.inputValue("#source"), /__global__ void reduce/);
+    await page.screenshot({ path: screenshotPath("editor") });
+
+    await run("int main() {\n    printf(“<b>hi</b>”);\n}");
+    await assert.rejects(api("result"), /reduce-edited.cu:2:12: error: “ is a typographic quote/);
+    await run(`__global__ void scale(float* data, int n) { // 한글
+    float x = data[threadIdx.x];
+    if (threadIdx.x < n) x *= 2;
+    data[threadIdx.x] = x;
+}`);
+    assert.equal((await api("result")).launches[0].divergence.branches, 0);
+    await widgets.click("keep_branches");
+    await sleep(500);
+    assert.equal((await api("result")).launches[0].divergence.branches, 2);
+    await page.screenshot({ path: screenshotPath("launch-form") });
+
+    const source = 'int main() { std::printf("%d", 6 * 7); }';
+    await api("load", { source });
+    assert.equal((await api("run")).stdout, "42");
+    assert.equal(await page.inputValue("#source"), source);
+});

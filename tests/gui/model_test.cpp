@@ -48,6 +48,51 @@ TEST_F(Window, ShowsTheCatalogueAndTheResultOfTheCommandLine) {
     EXPECT_TRUE(contains(model_.listing().files[1].text, "atomicAdd"));
 }
 
+TEST_F(Window, AnEditedExampleRunsAsAProgramAndIsNotLost) {
+    model_.load({"vecadd", "mini", "gto"});
+    settle();
+    EXPECT_TRUE(contains(model_.source().text, "__global__ void vecadd"));
+    model_.edit(
+        "__global__ void k() { printf(\"%d\", threadIdx.x); }\nint main() { k<<<1, 3>>>(); "
+        "cudaDeviceSynchronize(); puts(\"!\"); k<<<1, 96>>>(); }");
+    model_.run_source();
+    settle();
+    EXPECT_TRUE(model_.explored().printed.starts_with("012!\n")) << model_.error();
+    EXPECT_EQ(model_.loaded().value().warp_slots, 3U);
+    model_.seek(model_.explored().cycles);
+    settle();
+    EXPECT_EQ(model_.view().launch, 1U);
+
+    protocol::Load setup = model_.setup();
+    setup.input = "vecadd";
+    model_.load(setup);
+    settle();
+    model_.edit("another");
+    EXPECT_EQ(model_.source().name, "vecadd-edited2.cu");
+    EXPECT_TRUE(contains(model_.setup().files.at("vecadd-edited.cu"), "puts"));
+}
+
+TEST_F(Window, KernelsWithNoMainAreLaunchedFromAFormOfTheirSignature) {
+    model_.open({{"k.cu",
+                  "__global__ void k(const float* in, int n) { if (!threadIdx.x) printf(\"%g %d\", "
+                  "in[n], blockDim.y); }"}},
+                true);
+    settle();
+    EXPECT_EQ(model_.explored().printed, "64 1") << model_.error();
+    protocol::Load setup = model_.setup();
+    LaunchForm& form = setup.program.form;
+    EXPECT_EQ(form.arguments.at(0).type + " " + form.arguments.at(0).name, "const float* in");
+    form.arguments[0].contents = "2.5";
+    form.block = "4, 1";
+    model_.load(setup);
+    settle();
+    EXPECT_EQ(model_.explored().printed, "2.5 1");
+    form.grid = "two";
+    model_.load(setup);
+    settle();
+    EXPECT_TRUE(contains(model_.error(), "the launch's grid needs a number, not 'two'"));
+}
+
 TEST_F(Window, StepsBothWaysAndStopsAtTheEnds) {
     open("ret;");  // The two warps issue in cycles 73 and 74.
     model_.step(74);

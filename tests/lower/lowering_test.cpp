@@ -1,6 +1,6 @@
 // Folding, hoisting, register counts and line information.
-#include "base/embedded.h"
 #include "lower/lower.h"
+#include "support/files.h"
 #include "support/kernel_run.h"
 #include "support/testing.h"
 
@@ -129,7 +129,7 @@ TEST(Lowering, CountsRegistersByLivenessAndNotByName) {
 }
 
 TEST(Lowering, AnInlinedHeaderIsChargedToTheLineThatCalledIt) {
-    const Program program = lower_ptx(find_embedded("examples/reduce.ptx")->text, "reduce.ptx", {});
+    const Program program = lower_ptx(nvcc_ptx_of("reduce"), "reduce.ptx", {});
     const Kernel& kernel = program.kernels[0];
     const auto atomic =
         std::ranges::find(kernel.code, Opcode::Atomic, &Instruction::opcode) - kernel.code.begin();

@@ -5,16 +5,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CHECK(call)                                                                        \
-    do {                                                                                   \
-        cudaError_t status_ = (call);                                                      \
-        if (status_ != cudaSuccess) {                                                      \
+#define CHECK(call)                                                                            \
+    do {                                                                                       \
+        cudaError_t status_ = (call);                                                          \
+        if (status_ != cudaSuccess) {                                                          \
             printf("%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status_)); \
-            exit(EXIT_FAILURE);                                                            \
-        }                                                                                  \
+            exit(EXIT_FAILURE);                                                                \
+        }                                                                                      \
     } while (0)
 
-#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 
 // A device array of small whole numbers from 0 to limit - 1, which floats add exactly.
 template <typename T>

@@ -1,5 +1,4 @@
 // Broken PTX is refused with its place and cause.
-#include "base/embedded.h"
 #include "base/random.h"
 #include "lower/lower.h"
 #include "support/files.h"
@@ -89,7 +88,7 @@ std::string damaged(std::string text, Random& random) {
 
 TEST(PtxErrors, DamagedFilesAreRefusedOrRunButNeverCrash) {
     Random random(6);
-    const Files whole = {{"reduce.ptx", std::string(find_embedded("examples/reduce.ptx")->text)},
+    const Files whole = {{"reduce.ptx", nvcc_ptx_of("reduce")},
                          {"w.toml",
                           "source = 'reduce.ptx'\n[buffers]\nin = { type = 'i32', count = 64, "
                           "init.formula = 'i ? lcg(i) % 9 : 1' }\n"

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "experiment/experiment.h"
+#include "host/host.h"
 
 namespace warpscope::test {
 
@@ -17,6 +18,11 @@ inline FileReader reader_of(const Files& files) {
         }
         return files.at(path);
     };
+}
+
+/// What nvcc makes of a built-in example.
+inline std::string nvcc_ptx_of(const std::string& example) {
+    return read_host_file(WARPSCOPE_SOURCE_DIR "/tests/data/examples/" + example + ".ptx");
 }
 
 inline Gpu finished(const Experiment& experiment) {

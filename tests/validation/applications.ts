@@ -143,7 +143,7 @@ export function applications(folder: string): Section {
         }
         const source =
             program === "vectorAdd"
-                ? "presets/examples/vecadd.ptx"
+                ? "tests/data/examples/vecadd.ptx"
                 : join(folder, `${program}.ptx`);
         const real = Number(cycles.v100_cycles);
         const ours = run({ source, ...launches }, v100).cycles;

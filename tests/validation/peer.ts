@@ -1,5 +1,5 @@
 // The eight examples beside GPGPU-Sim's recorded cycle counts.
-import { run, type Settings } from "./simulator";
+import { run, type Settings, withNvccPtx } from "./simulator";
 import { error, figure, readRows, type Section, signed, table } from "./table";
 
 const tolerance = 0.25;
@@ -33,7 +33,7 @@ function cyclesOf(kernel: string, preset: string, more: Settings = {}): number {
         ...(preset === "gtx480" ? {} : { "chip.launch_latency_cycles": 5000 }),
         ...more,
     };
-    return run(kernel, { preset, set }).cycles;
+    return run(withNvccPtx(kernel), { preset, set }).cycles;
 }
 
 export function peer(): Section {

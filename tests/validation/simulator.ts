@@ -1,6 +1,6 @@
 // Runs workloads on the native command line.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -68,7 +68,16 @@ function toml({ source, buffers, launches }: Workload): string {
     return lines.join("\n");
 }
 
-/** `input` is a workload, or the name of an example. */
+/** A workload file that runs an example from the PTX that nvcc makes of it. */
+export function withNvccPtx(example: string): string {
+    const path = join(scratch, `${example}.toml`);
+    const source = JSON.stringify(resolve(`tests/data/examples/${example}.ptx`));
+    const text = readFileSync(`presets/examples/${example}.toml`, "utf8");
+    writeFileSync(path, text.replace(`"${example}.cu"`, source));
+    return path;
+}
+
+/** `input` is a workload, its file's path, or the name of an example. */
 export function run(input: Workload | string, gpu: Gpu, options: string[] = []): Result {
     const path = typeof input === "string" ? input : join(scratch, "workload.toml");
     if (typeof input !== "string") {

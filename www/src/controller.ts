@@ -6,12 +6,14 @@ export interface LoadOptions {
     /** The name of a workload file among `files`. */
     workload?: string;
     files?: Record<string, string | Uint8Array>;
+    /** CUDA C. A workload can name it as "source.cu". */
     source?: string;
     gpu?: string;
     scheduler?: string;
     set?: Record<string, string | number | boolean> | string[] | string;
 }
 
+const SOURCE_NAME = "source.cu";
 const MAX_CYCLE = Number.MAX_SAFE_INTEGER;
 
 function toSettings(set: LoadOptions["set"] = {}): Pairs {
@@ -52,17 +54,13 @@ export class Controller {
     }
 
     async load(options: LoadOptions = {}): Promise<void> {
-        if (options.source !== undefined) {
-            throw new Error(
-                "Warpscope does not compile CUDA C yet. Give `workload` and `files` with PTX.",
-            );
-        }
+        const { source, files } = options;
         this.page.load(
-            options.workload ?? options.example ?? "",
+            options.workload ?? (source === undefined ? (options.example ?? "") : SOURCE_NAME),
             options.gpu ?? "",
             options.scheduler ?? "",
             toSettings(options.set),
-            toFiles(options.files),
+            toFiles(source === undefined ? files : { ...files, [SOURCE_NAME]: source }),
         );
         await this.until((state) => state.settled);
     }

@@ -74,16 +74,17 @@ export class ResultsCopy {
     }
 
     update(): void {
-        const { error, title, ended, printed } = this.page.state();
+        const { error, title, ended, printed, remarks } = this.page.state();
         const figures = this.page.figures();
         this.save.disabled = !ended || error !== "";
-        const contents = JSON.stringify([error, title, figures, printed]);
+        const contents = JSON.stringify([error, title, figures, printed, remarks]);
         if (contents === this.shown) {
             return;
         }
         this.shown = contents;
         this.message.textContent = error;
         this.output.textContent = printed;
+        element("remarks", HTMLPreElement).textContent = remarks;
         this.table.replaceChildren();
         this.table.createCaption().textContent = title || "No results yet.";
         for (const [label, value] of figures) {

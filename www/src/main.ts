@@ -1,6 +1,7 @@
 // Starts the window and the simulator, and offers them to scripts as window.warpscope.
 import { Controller, type LoadOptions } from "./controller.js";
 import { acceptFiles, element, ResultsCopy, showNotice } from "./dom.js";
+import { Editor } from "./editor.js";
 import { Simulator } from "./simulator.js";
 import instantiate from "./wasm/window.js";
 
@@ -39,7 +40,9 @@ async function start(): Promise<{ controller: Controller; widgets: () => unknown
     });
     const controller = new Controller(page);
     const copy = new ResultsCopy(page);
+    const editor = new Editor(page);
     const update = (): void => {
+        editor.update();
         controller.update();
         copy.update();
     };

@@ -99,6 +99,12 @@ __host__ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
 __host__ cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) {
     return *can = 0, cudaSuccess;
 }
+__host__ cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
+    return __noted(cudaErrorInvalidDevice);
+}
+__host__ cudaError_t cudaDeviceDisablePeerAccess(int) {
+    return __noted(cudaErrorInvalidDevice);
+}
 __host__ cudaError_t cudaDriverGetVersion(int* version) {
     return *version = CUDA_VERSION, cudaSuccess;
 }

@@ -6,7 +6,7 @@
 namespace warpscope::cuda {
 
 struct Declarator {
-    Name name;
+    Name name = {};
     TypeRef type = nullptr;
     Scope* scope = nullptr;  ///< For the names in its body or initialiser.
     std::vector<Parameter> parameters = {};

@@ -43,6 +43,7 @@ bool unroll_fully(Function& function, const Context& context);
 void unroll_partly(Function& function, const Context& context);
 /// Gives each address that advances evenly a pointer of its own.
 void reduce_addresses(Function& function);
+void chain_addresses(Function& function);
 
 /// Gives each access the state space that its address must lie in. Shared addresses become 32-bit.
 void assign_spaces(Function& function, const Context& context);

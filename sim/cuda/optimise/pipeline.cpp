@@ -7,6 +7,9 @@
 namespace warpscope::cuda::ir {
 namespace {
 
+constexpr const char* kNeverDefined =
+    " is declared but never defined. If it is in another source file, add that with --with, or "
+    "#include it";
 constexpr unsigned kMostRounds = 12;
 constexpr std::size_t kLargestHostInline = 80;
 constexpr std::size_t kLargestCaller = 100'000;
@@ -145,9 +148,7 @@ private:
             cause = name + " is a host function, so " + quote(caller.source_name) +
                     " cannot call it on the device; mark it __host__ __device__";
         } else if (!callee.is_defined() && !callee.is_library) {
-            cause = name +
-                    " is declared but never defined. If it is in another source file, #include "
-                    "that file";
+            cause = name + kNeverDefined;
         }
         context_.sources.report({where, cause});
     }
@@ -155,8 +156,7 @@ private:
     void check_global(const Global& global, Position where) {
         const std::string name = quote(global.source_name);
         if (!global.is_defined && global.space != Space::Shared) {
-            context_.sources.report({where, name + " is declared but never defined. If it is in "
-                                                   "another source file, #include that file"});
+            context_.sources.report({where, name + kNeverDefined});
         } else if (context_.on_device && global.space == Space::Generic && !global.is_fixed) {
             context_.sources.report(
                 {where, name + " is a host variable, which device code cannot reach; pass it as an "
@@ -240,6 +240,7 @@ private:
             unroll_partly(function, context_);
             clean(function);
             expand_divisions(function);
+            chain_addresses(function);
         }
         clean(function);
         if (context_.on_device) {

@@ -104,6 +104,7 @@ private:
         if (file.is_library) {
             read_once_.insert(number);
         }
+        opened_.insert(number);
         bytes_ += file.text.size();
         if (files_.size() > kMaxIncludeDepth) {
             sources_.stop(
@@ -117,6 +118,14 @@ private:
             file.text.find("__CUDA_ARCH__") != std::string::npos) {
             result_.mentions_architecture = true;
         }
+    }
+
+    /// Each file would see a header once if it were compiled apart, so together they see it once.
+    void open_source(const std::string& path) {
+        read_once_.insert(opened_.begin(), opened_.end());
+        const std::uint16_t number = file_number({path, decode_text(read_file_(path), path)});
+        read_once_.erase(number);
+        open(number, {});
     }
 
     void put(Token token) {
@@ -150,10 +159,13 @@ private:
                 if (groups_.size() > file.outer_groups) {
                     sources_.stop(groups_.back().where, "this #if has no #endif");
                 }
-                if (files_.size() == 1) {
+                if (files_.size() == 1 && more_read_ == options_.more_sources.size()) {
                     return token;
                 }
                 files_.pop_back();
+                if (files_.empty()) {
+                    open_source(options_.more_sources[more_read_++]);
+                }
                 continue;
             }
             const std::size_t first = ++file.next;
@@ -297,6 +309,10 @@ private:
         if (!line.empty() && line[0].is("once")) {
             read_once_.insert(at.file);
         }
+        if (line.size() > 1 && line[0].is("omp") && line[1].is("parallel")) {
+            sources_.remark(Diagnostic::Level::Warning, at,
+                            "OpenMP's regions run on one thread here");
+        }
         if (line.empty() || (!line[0].is("unroll") && !line[0].is("pack"))) {
             return;
         }
@@ -330,6 +346,8 @@ private:
     std::deque<OpenFile> files_;
     std::vector<Group> groups_;
     std::set<std::uint16_t> read_once_;
+    std::set<std::uint16_t> opened_;
+    std::size_t more_read_ = 0;
     std::deque<Token> pragma_tokens_;
     std::size_t bytes_ = 0;
     std::size_t includes_ = 0;

@@ -14,6 +14,10 @@ export interface State {
     /** Of the launch under the cursor, once its figures are known. */
     title: string;
     printed: string;
+    /** The compiler's and the runtime's warnings and notes. */
+    remarks: string;
+    /** Changes when the source is replaced by anything but `edit`. */
+    sourceVersion: number;
 }
 
 export interface Page {
@@ -24,6 +28,9 @@ export interface Page {
     receive(reply: Uint8Array): void;
     fail(message: string): void;
     open(files: Pairs<Uint8Array>): void;
+    edit(text: string): void;
+    runSource(): void;
+    source(): { name: string; text: string };
     step(cycles: number): void;
     seek(cycle: number): void;
     load(input: string, gpu: string, scheduler: string, set: Pairs, files: Pairs<Uint8Array>): void;

@@ -58,9 +58,9 @@ Parameter parse_parameter(Unit& unit) {
     }
     // The outer length of an array parameter means nothing, and may name another parameter.
     const bool is_array = cursor.is_identifier() && cursor.is("[", 1);
-    Declarator declarator = {{cursor.peek().text, cursor.where()}};
+    Declarator declarator;
     if (is_array) {
-        cursor.take();
+        declarator.name.text = cursor.take().text;
         cursor.skip();
         declarator.type = unit.types.pointer_to(parse_array_suffix(unit, specifiers.type));
     } else {
@@ -277,7 +277,8 @@ TypeRef parse_function_suffix(Unit& unit, TypeRef result, Declarator& declarator
 }
 
 Declarator parse_declarator(Unit& unit, Specifiers& specifiers) {
-    Declarator declarator = {.scope = unit.scope};
+    Declarator declarator;
+    declarator.scope = unit.scope;
     parse_declarator_into(
         unit, specifiers.type != nullptr ? specifiers.type : unit.type(Type::Kind::Void),
         declarator, specifiers);

@@ -25,7 +25,8 @@ public:
             } else if (cursor.is_identifier()) {
                 parse_capture(by_reference);
             } else if (by_reference || cursor.accept("=")) {
-                default_by_reference_ = by_reference;
+                captures_all_ = true;
+                all_by_reference_ = by_reference;
             } else if (cursor.is("*")) {
                 fail_unsupported(cursor.where(), "capturing '*this'");
             } else {
@@ -39,7 +40,7 @@ public:
 
     /// Whatever the body's words name here. An inner variable of the same name hides it again.
     void capture_mentioned(TokenIndex first, TokenIndex end) {
-        for (TokenIndex at = first; at < end && default_by_reference_.has_value(); ++at) {
+        for (TokenIndex at = first; at < end && captures_all_; ++at) {
             const Token& token = unit_.tokens[at];
             if (!token.is_name() || unit_.tokens[at - 1].is(".") || unit_.tokens[at - 1].is("->") ||
                 record_.scope->symbols.contains(token.text)) {
@@ -54,7 +55,7 @@ public:
                        (symbol.variable != nullptr && symbol.variable->global == ir::kNone &&
                         !symbol.variable->value)) {
                 add(token.text, name_expr(unit_, {token.text, where_, nullptr, symbol}, nullptr),
-                    default_by_reference_.value_or(false));
+                    all_by_reference_);
             }
         }
     }
@@ -110,7 +111,8 @@ private:
     Unit& unit_;
     Position where_;
     Record& record_;
-    std::optional<bool> default_by_reference_;
+    bool captures_all_ = false;
+    bool all_by_reference_ = false;
     Exprs values_;
 };
 
@@ -123,7 +125,8 @@ Expr* parse_lambda(Unit& unit) {
     Specifiers specifiers = {.type = unit.type(Type::Kind::Auto)};
     while (cursor.accept("__device__") || cursor.accept("__host__")) {
     }
-    Declarator declarator = {.type = unit.types.get({Type::Kind::Function, specifiers.type})};
+    Declarator declarator;
+    declarator.type = unit.types.get({Type::Kind::Function, specifiers.type});
     if (cursor.is("(")) {
         declarator.type = parse_function_suffix(unit, specifiers.type, declarator, specifiers);
     }

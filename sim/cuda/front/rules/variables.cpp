@@ -97,6 +97,9 @@ void initialise_local(Unit& unit, Variable* variable, Expr* value, Position wher
         return allocate(unit, variable, where);
     }
     note_constant(unit, variable, value);
+    if (variable->value) {
+        value = value_of(unit, variable_expr(unit, variable, where));
+    }
     Expr* object = storage_of(unit, variable, where);
     if (value != nullptr) {
         emitter.statement(assignment(
