@@ -119,7 +119,7 @@ TEST(Limits, EachIsMetWithAMessage) {
     const std::vector<std::pair<std::string, std::string>> cases = {
         {"int x = " + repeated("(", 5000) + "1" + repeated(")", 5000) + ";", "256 deep"},
         {"void f() " + repeated("{", 5000) + repeated("}", 5000), "256 deep"},
-        {repeated("struct A {", 5000) + repeated("};", 5000), "256 deep"},
+        {repeated("struct A { struct B {", 2000) + repeated("};", 4000), "256 deep"},
         {"int x = " + repeated("-+", 5000) + "1;", "256 deep"},
         {"int x = 1" + repeated("+1", 5000) + ";", "1,024 operations deep"},
         {"int " + repeated("*", 5000) + "p;", "64 deep"},

@@ -1,6 +1,7 @@
 // Each built-in example against its program's own host code, restated here.
+#include "base/embedded.h"
 #include "experiment/summary.h"
-#include "support/files.h"
+#include "support/cuda_run.h"
 #include "support/kernel_run.h"
 #include "support/testing.h"
 
@@ -96,11 +97,14 @@ TEST(Examples, CountInstructionsAsGpgpuSimDoes) {
     for (const auto& [name, warps, threads] : {std::tuple{"vecadd", 180224U, 5505024U},
                                                {"reduce", 255232U, 5963008U},
                                                {"transpose", 114688U, 3670016U}}) {
-        const InstructionCounters total =
-            finished(prepare_experiment(
-                         {name, "mini", {"lowering.optimise=false"}, {.functional = true}}))
-                .launch(0)
-                .counters.total();
+        const std::string source(find_embedded("examples/" + std::string(name) + ".cu")->text);
+        const Outcome run = run_cuda(source,
+                                     {.gpu = "mini",
+                                      .set = {"lowering.optimise=false"},
+                                      .options = {.functional = true},
+                                      .ptx = "k.ptx"},
+                                     {{"k.ptx", nvcc_ptx_of(name)}});
+        const InstructionCounters total = run.launches.at(0).counters.total();
         EXPECT_EQ(total.warp_instructions, warps) << name;
         EXPECT_EQ(total.thread_instructions, threads) << name;
     }

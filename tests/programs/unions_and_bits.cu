@@ -11,7 +11,7 @@ __host__ __device__ int probe(int i) {
     Flags f = {5, -3};
     f.kind += i, f.delta -= i % 7, f.wide = w.bits * 300ull, f.on = !f.on;
     Mode m = i % 2 ? Mode::High : Mode::Off;
-    return w.low + w.high + f.kind + f.delta + (int)(f.wide >> 20) + f.on + static_cast<int>(m) + sizeof(Flags);
+    return w.low + w.high + f.kind + f.delta + (int)(f.wide >> 20) + f.on + static_cast<int>(m) + sizeof(Flags) + 1000 * (f.kind - 8 < 0);
 }
 __global__ void run(int* out) { out[threadIdx.x] = probe(threadIdx.x); }
 

@@ -12,7 +12,7 @@ function asPlainCpp(source) {
         .replace(/#include <cuda_runtime.h>/g, "")
         .replace(/extern __shared__ ([\w ]+?) (\w+)\[\];/g, "$1* $2 = ($1*)on_cpu::dynamic_shared;")
         .replace(
-            /([\w:[\]]+(?:<[^<>;]*>)?) *<< ?<(.*?)>> ?>\s*(\([^;]*\));/g,
+            /([\w#:[\]]+(?:<[^<>;]*>)?) *<< ?<(.*?)>> ?>\s*(\([^;]*\));/g,
             "on_cpu::Launch($2).of([&](auto... copies) { $1(copies...); })$3;",
         );
 }

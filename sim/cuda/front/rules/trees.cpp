@@ -131,7 +131,11 @@ Expr* value_of(Unit& unit, Expr* expr) {
     if (type->is_void()) {
         fail(expr->where, "a pointer to void cannot be read through; cast it first");
     }
-    return make(unit, {Kind::Load, type, expr->where, {expr}});
+    Expr* value = make(unit, {Kind::Load, type, expr->where, {expr}});
+    // A bit-field whose values all fit in an int computes as one.
+    const bool is_narrow = expr->field != nullptr && expr->field->bits < 32 &&
+                           type->kind > Type::Kind::Int && !type->is(Type::Kind::Enum);
+    return is_narrow ? converted(unit, value, unit.type(Type::Kind::Int)) : value;
 }
 
 Expr* materialised(Unit& unit, Expr* expr) {

@@ -129,10 +129,11 @@ void initialise_global(Unit& unit, Variable* variable, Expr* value, Position whe
         fail(where, "the initial value of " + quote(variable->name) +
                         ", which is on the device, must be a constant");
     }
-    const bool has_mutable =
-        element->is_record() && std::ranges::any_of(element->record->fields, &Field::is_mutable);
+    const bool may_change =
+        element->is_record() && (element->record->destructor != nullptr ||
+                                 std::ranges::any_of(element->record->fields, &Field::is_mutable));
     global.is_fixed = value != nullptr && is_constant && element->is_const &&
-                      !element->is_volatile && !has_mutable && global.space != ir::Space::Constant;
+                      !element->is_volatile && !may_change && global.space != ir::Space::Constant;
     if (global.is_fixed) {
         note_constant(unit, variable, value);
     }
