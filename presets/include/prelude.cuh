@@ -64,10 +64,11 @@ enum {
     cudaStreamBeginCapture,
     cudaLaunchKernel,
     cudaLaunchCooperativeKernel,
-    cudaHostRegister,
+
     cudaMemPool_t,
     cudaIpcMemHandle_t,
     cudaMemcpyPeer,
+    cudaMemcpyPeerAsync,
     CUresult,
     CUdevice,
     CUcontext,

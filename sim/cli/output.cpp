@@ -1,7 +1,6 @@
 #include "cli/output.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -56,7 +55,7 @@ void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics) {
 
 void run_with_progress(Run& run, const std::string& label, bool echo) {
     const Gpu& gpu = run.gpu;
-    const bool on_terminal = isatty(STDERR_FILENO) != 0;
+    const bool on_terminal = errors_go_to_terminal();
     bool is_showing = false;
     const auto erase = [&] {
         if (std::exchange(is_showing, false)) {

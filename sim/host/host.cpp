@@ -10,9 +10,11 @@
 #include "base/error.h"
 
 #ifdef __EMSCRIPTEN__
+#include <emscripten/emscripten.h>
 #include <emscripten/heap.h>
 #else
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 namespace warpscope {
@@ -82,6 +84,15 @@ bool is_within(const std::string& path, const std::string& place) {
     };
     const std::string outer = resolved(place);
     return !outer.empty() && resolved(path).starts_with(outer);
+}
+
+bool errors_go_to_terminal() {
+#ifdef __EMSCRIPTEN__
+    // Emscripten's isatty always says yes.
+    return emscripten_run_script_int("+!!globalThis.process?.stderr.isTTY") != 0;
+#else
+    return isatty(STDERR_FILENO) != 0;
+#endif
 }
 
 Bytes peak_host_bytes() {

@@ -19,6 +19,8 @@ bool is_same_file(const std::string& a, const std::string& b);
 /// Whether `path` is `place`, or lies somewhere under it.
 bool is_within(const std::string& path, const std::string& place);
 
+bool errors_go_to_terminal();
+
 /// The most memory that this process has held.
 Bytes peak_host_bytes();
 

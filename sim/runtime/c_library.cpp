@@ -45,10 +45,16 @@ private:
 void provide_memory(Process& process) {
     cuda::Machine& machine = process.machine;
     const auto names = std::make_shared<std::set<std::string>>();
-    process.provide("__allocate", [&machine, names](Words a) {
+    process.provide("__allocate", [&process, &machine, names](Words a) {
         const std::string_view name =
             a[1] == 0 ? std::string_view() : *names->insert(machine.text(a[1])).first;
-        return machine.memory().allocate(HostMemory::Kind::Heap, a[0], name, machine.where());
+        const std::uint64_t block =
+            machine.memory().allocate(HostMemory::Kind::Heap, a[0], name, machine.where());
+        if (block == 0) {
+            process.warn("there is no room for " + counted(a[0], "byte") +
+                         ": a block must be under 2 GiB, and all of them under 8 GiB");
+        }
+        return block;
     });
     process.provide("__release", [&machine](Words a) {
         if (!machine.memory().is_heap_block(a[0])) {

@@ -2,6 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
 
+import { withNvccPtx } from "../validation/simulator";
+
 const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -42,14 +44,18 @@ function printRow(cells: string[]): void {
     console.log(`| ${cells.join(" | ")} |`);
 }
 
-/** Timed inside a fresh process, so the Wasm is cold. It covers the host's code and lowering too. */
-function compileMilliseconds(build: string[], name: string): string {
-    const args = ["run", `presets/examples/${name}.cu`, "--json"];
-    const times = Array.from({ length: Number(options.repeats) }, () => {
-        const { output } = run([...build, ...args, "--functional"]);
-        return (JSON.parse(output) as { host: { compile_seconds: number } }).host.compile_seconds;
-    });
-    return (1000 * median(times)).toFixed(0);
+/** The first and second compilation in one process. The first includes the engine's of the Wasm. */
+function compileMilliseconds(build: string[], name: string): string[] {
+    const source = `presets/examples/${name}.cu`;
+    const args = ["compare", source, source, "--schedulers", "gto", "--functional", "--json"];
+    const runs = Array.from(
+        { length: Number(options.repeats) },
+        () =>
+            JSON.parse(run([...build, ...args]).output) as { host: { compile_seconds: number } }[],
+    );
+    return [0, 1].map((turn) =>
+        (1000 * median(runs.map((each) => each[turn]?.host.compile_seconds ?? NaN))).toFixed(0),
+    );
 }
 
 const examples = JSON.parse(run([...native, "list", "examples", "--json"]).output) as {
@@ -65,7 +71,7 @@ printRow(headings.map((_, column) => (column === 0 ? "---" : "---:")));
 const ratios: number[][] = [];
 const names = positionals.length > 0 ? positionals : examples.map(({ name }) => name);
 for (const name of names) {
-    const args = ["run", name, "--gpu", options.gpu, "--threads", "1", "--json"];
+    const args = ["run", withNvccPtx(name), "--gpu", options.gpu, "--threads", "1", "--json"];
     const result = JSON.parse(run([...native, ...args]).output) as { warp_instructions: number };
     const seconds = medianSeconds([...native, ...args]);
     const wasmRatio = medianSeconds([...wasm, ...args]) / seconds;
@@ -91,8 +97,9 @@ const peerMeans = options.peer === undefined ? [] : ["", mean(1).toFixed(0), mea
 printRow(["Geometric mean", "", "", mean(0).toFixed(1), ...peerMeans]);
 
 console.log();
-printRow(["Example", "Compile natively, ms", "Compile as Wasm, ms"]);
-printRow(["---", "---:", "---:"]);
+printRow(["Example", "Native, ms", "Wasm at first, ms", "Wasm again, ms"]);
+printRow(["---", "---:", "---:", "---:"]);
 for (const name of names) {
-    printRow([name, compileMilliseconds(native, name), compileMilliseconds(wasm, name)]);
+    const [here = ""] = compileMilliseconds(native, name);
+    printRow([name, here, ...compileMilliseconds(wasm, name)]);
 }

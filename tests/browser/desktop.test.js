@@ -66,6 +66,23 @@ test("a fault is a message, and Reload picks up the mended file", async (t) => {
     await widgets.expect("message", /gone.toml: error: cannot read it/);
 });
 
+test("CUDA C is edited, run and saved in the Source panel", async (t) => {
+    const path = join(folderWith({ "p.cu": 'int main() { puts("one"); }\n' }), "p.cu");
+    const widgets = await launch(t, [path]);
+    await widgets.expect("printed", /one/);
+    await widgets.click("tab/Source");
+    await widgets.click("source");
+    await widgets.device.type('int early = puts("two");');
+    await widgets.expect("source", /two"\);$/);
+    await widgets.click("run_source");
+    await widgets.expect("printed", /two\none/);
+    assert.doesNotMatch(readFileSync(path, "utf8"), /two/);
+    await widgets.click("save_source");
+    await widgets.click("reload");
+    await widgets.expect("printed", /two\none/);
+    assert.match(readFileSync(path, "utf8"), /two/);
+});
+
 test("with no display it says so", () => {
     const { status, stderr } = spawnSync(program, [], {
         env: { SDL_VIDEODRIVER: "x11" },

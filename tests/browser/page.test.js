@@ -214,20 +214,24 @@ test("pasted CUDA C compiles and runs, with a form if it has no main", async (t)
     };
     await page.click("#edit");
     assert.match(await page.inputValue("#source"), /__global__ void reduce/);
-    await page.screenshot({ path: screenshotPath("editor") });
+    await page.screenshot({ path: screenshotPath("editor.png") });
 
+    await page.fill("#source", "");
+    await page.keyboard.type("a b;");
+    await page.keyboard.press("Backspace");
+    assert.equal(await page.inputValue("#source"), "a b");
     await run("int main() {\n    printf(“<b>hi</b>”);\n}");
     await assert.rejects(api("result"), /reduce-edited.cu:2:12: error: “ is a typographic quote/);
     await run(`__global__ void scale(float* data, int n) { // 한글
     float x = data[threadIdx.x];
-    if (threadIdx.x < n) x *= 2;
+    if (threadIdx.x < n / 4) x *= 2;
     data[threadIdx.x] = x;
 }`);
-    assert.equal((await api("result")).launches[0].divergence.branches, 0);
+    assert.equal((await api("result")).launches[0].divergence.divergent_branches, 0);
     await widgets.click("keep_branches");
     await sleep(500);
-    assert.equal((await api("result")).launches[0].divergence.branches, 2);
-    await page.screenshot({ path: screenshotPath("launch-form") });
+    assert.equal((await api("result")).launches[0].divergence.divergent_branches, 1);
+    await page.screenshot({ path: screenshotPath("launch-form.png") });
 
     const source = 'int main() { std::printf("%d", 6 * 7); }';
     await api("load", { source });

@@ -103,10 +103,11 @@ TEST(SavedFiles, HeadersComeFromBesideTheIncluderOrFromAFolderGiven) {
         {"lib/a.h", "#pragma once\n#include \"../lib/a.h\"\n#include \"b.h\"\nstruct A {};"},
         {"lib/b.h", "#define B 2"},
         {"more/c.h", "int c();"},
-        {"c.cu", "#include <c.h>\nint c() { return C; }"}};
-    const Outcome run =
-        run_cuda("#include \"lib\\a.h\"\n#include <c.h>\nint main() { return B * c(); }",
-                 {.gpu = "mini", .compile = {{"more"}, {"C=21"}, {"c.cu"}}}, files);
+        {"c.cu", "#include <c.h>\nstatic int own() { return C; }\nint c() { return own(); }"}};
+    const Outcome run = run_cuda(
+        "#include \"lib\\a.h\"\n#include <c.h>\nstatic int own() { return B; }\nint main() { "
+        "return own() * c(); }",
+        {.gpu = "mini", .compile = {{"more"}, {"C=21"}, {"c.cu"}}}, files);
     EXPECT_EQ(run.error, "");
     EXPECT_EQ(run.status, 42);
 }

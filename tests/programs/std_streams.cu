@@ -22,6 +22,9 @@ int main() {
     double real;
     string word, line;
     in >> whole >> real >> word;
+    char start[20];
+    in.getline(start, sizeof start, 'f');
+    cout << start;
     while (getline(in, line)) cout << "[" << line << "]";
     ostringstream out;
     out << whole * real << word << to_string(stoi("17") + 1);

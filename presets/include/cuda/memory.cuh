@@ -173,6 +173,15 @@ __host__ cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t byte
     return __wait_for_device(), error;
 }
 
+// Memory that is registered stays as it was: copies work, and a kernel cannot reach it.
+enum { cudaHostRegisterDefault, cudaHostRegisterPortable, cudaHostRegisterMapped };
+__host__ cudaError_t cudaHostRegister(void*, size_t, unsigned) {
+    return cudaSuccess;
+}
+__host__ cudaError_t cudaHostUnregister(void*) {
+    return cudaSuccess;
+}
+
 // Managed memory moves at no cost, so hints change nothing.
 __host__ cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0) {
     return cudaSuccess;

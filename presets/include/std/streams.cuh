@@ -66,6 +66,13 @@ public:
         return read(&c, 1) ? (uint8_t)c : EOF;
     }
     ios& get(char& c) { return read(&c, 1); }
+    ios& getline(char* to, streamsize room, char last = '\n') {
+        int length = 0, c = EOF;
+        while (!__failed && (c = fgetc(__file)) != EOF && c != last && length + 1 < room)
+            to[length++] = c;
+        to[length] = 0;
+        return __got(c == last || (c == EOF && length != 0));
+    }
     int peek() { return __failed ? EOF : ungetc(fgetc(__file), __file); }
     ios& ignore(streamsize count = 1, int last = EOF) {
         for (int c = 0; count-- > 0 && !__failed && (c = fgetc(__file)) != EOF && c != last;) {

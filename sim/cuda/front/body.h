@@ -31,6 +31,7 @@ struct Body {
     Variable* varargs = nullptr;  ///< The address of the arguments that "..." took.
     Target break_to;
     Target continue_to;
+    bool has_errors = false;
     Switch* open_switch = nullptr;
     std::map<std::string_view, Label> labels;
 };

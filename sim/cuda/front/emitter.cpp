@@ -149,6 +149,14 @@ void Emitter::repeat(ir::Value count, const std::function<void(ir::Value)>& step
     enter(after);
 }
 
+Place Emitter::bound(const Expr* placeholder) const {
+    const auto found = bound_.find(placeholder);
+    return found != bound_.end()
+               ? found->second
+               : (fail(placeholder->where, "the object is not made yet, so it cannot be used here"),
+                  Place());
+}
+
 void Emitter::bind(const Expr* let) {
     const Expr* value = let->operands[1];
     bound_[let->operands[0]] = value->has_address() ? place(value) : Place{scalar(value)};
@@ -256,7 +264,7 @@ ir::Value Emitter::scalar(const Expr* expr) {
     const Exprs& operands = expr->operands;
     switch (expr->kind) {
         case Kind::Constant: return code_.constant(ir_kind(expr->type), expr->number);
-        case Kind::Bound: return bound_.at(expr).address;
+        case Kind::Bound: return bound(expr).address;
         case Kind::Let: bind(expr); return scalar(operands[2]);
         case Kind::Comma: discard(operands[0]); return scalar(operands[1]);
         case Kind::AddressOf: return address_of(place(operands[0]));
@@ -321,7 +329,7 @@ Place Emitter::place(const Expr* expr) {
         case Kind::Function:
             return {code_.leaf(Op::FunctionAddress, ir::Kind::Ptr,
                                require(unit_, *expr->function, expr->where))};
-        case Kind::Bound: return bound_.at(expr);
+        case Kind::Bound: return bound(expr);
         case Kind::Let: bind(expr); return place(operands[2]);
         case Kind::Comma: discard(operands[0]); return place(operands[1]);
         case Kind::Dereference:

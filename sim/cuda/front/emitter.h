@@ -71,6 +71,7 @@ private:
     ir::Value pack_varargs(const Expr* expr);
     Place variable(const Expr* expr);
     Place temporary(const Expr* expr);
+    Place bound(const Expr* placeholder) const;
     void bind(const Expr* let);
     void branch(const Expr* condition, ir::BlockId yes, ir::BlockId no);
     ir::Value choose(const Expr* condition, ir::Kind kind,

@@ -122,6 +122,7 @@ struct Function {
     Scope* home = nullptr;   ///< The class or namespace that it belongs to.
     Scope* scope = nullptr;  ///< Where the names in its body are looked up.
     TokenIndex declared_at = 0;
+    TokenIndex hidden_from = ~0U;  ///< Where a later source file's static function takes its name.
     TokenIndex body = 0;
     Implicit implicit = Implicit::No;
     bool is_const = false;

@@ -12,6 +12,9 @@ Unit::Unit(Sources& files, std::vector<Token> preprocessed)
 }
 
 void Unit::report(Failure failure, Position fallback) {
+    if (body != nullptr) {
+        body->has_errors = true;
+    }
     if (is_library(failure.where) && !failure.message.empty()) {
         const Position site =
             is_library(fallback) && body != nullptr ? body->function.needed_at : fallback;

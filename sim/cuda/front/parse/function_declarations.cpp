@@ -21,7 +21,8 @@ Function* find_earlier(const Symbol& symbol, const Scope* home, const Declarator
                        const Template* generic, bool has_body) {
     for (Function* earlier : symbol.functions) {
         const TypeRef type = earlier->type;
-        if (earlier->home != home || type->parameters != declarator.type->parameters ||
+        if (earlier->hidden_from != ~0U || earlier->home != home ||
+            type->parameters != declarator.type->parameters ||
             earlier->is_const != declarator.is_const ||
             (earlier->generic == nullptr) != (generic == nullptr)) {
             continue;
@@ -185,6 +186,10 @@ bool declare_function(Unit& unit, const Specifiers& specifiers, const Declarator
         form != FunctionForm::Plain ? find_instance(unit, declarator, home) : nullptr;
     if (function == nullptr) {
         function = find_earlier(home->symbols[name.text], home, declarator, generic, has_body);
+    }
+    if (function != nullptr && home->record == nullptr && specifiers.is_static &&
+        function->body != 0 && function->where.file != name.where.file) {
+        std::exchange(function, nullptr)->hidden_from = cursor.at;
     }
     if (function == nullptr && form != FunctionForm::Plain) {
         fail(name.where, "this matches no template called " + quote(name.text));

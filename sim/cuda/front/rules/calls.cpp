@@ -30,6 +30,9 @@ bool takes(const Function& function, std::size_t arguments) {
 /// Bodies are often compiled late, and must not see what was declared after them.
 bool is_declared_yet(const Unit& unit, const Function& function) {
     const Function* caller = unit.body == nullptr ? nullptr : &unit.body->function;
+    if (unit.cursor.at >= function.hidden_from) {
+        return false;
+    }
     return caller == nullptr || caller->origin != nullptr || caller->owner() != nullptr ||
            function.owner() != nullptr || function.declared_at <= unit.cursor.at ||
            unit.is_library(unit.cursor.where());
@@ -214,6 +217,9 @@ Function* choose(Unit& unit, const OverloadSet& set, const Arguments& arguments,
 void fail_no_match(Unit& unit, const OverloadSet& set, const Exprs& arguments, Position where) {
     const Function& first = *set.functions.at(0);
     const std::string name = quote(shown_name(first));
+    if (!is_declared_yet(unit, first)) {
+        fail(where, name + " is used before it is declared");
+    }
     if (set.functions.size() == 1 && !takes(first, arguments.size())) {
         fail(where, name + " takes " +
                         counted(std::clamp(arguments.size(), least_arguments(first),

@@ -197,6 +197,9 @@ void define(Unit& unit, Function& function) {
     } catch (const Failure& failure) {
         unit.report(failure, function.where);
     }
+    if (body.has_errors) {
+        code.blocks.clear();  // So that no constant expression runs it.
+    }
 }
 
 void emit_return(Unit& unit, Expr* value, Position where) {
