@@ -12,8 +12,10 @@ struct CompileOptions {
     std::vector<std::string> more_sources = {};  ///< Read after the first, as if it included them.
     /// No branch becomes a select, and no loop is unrolled unless a pragma asks.
     bool keep_branches = false;
-    bool host_code = true;        ///< Off, main is checked but not made ready to run.
-    bool device_code = true;      ///< Off, kernels' bodies are skipped, for another compiler's PTX.
+    bool host_code = true;    ///< Off, main is checked but not made ready to run.
+    bool device_code = true;  ///< Off, kernels' bodies are skipped, for another compiler's PTX.
+    /// Read first, as nvcc reads cuda_runtime.h. A fuzzer gets further with a smaller one.
+    std::string prelude = "prelude.cuh";
     unsigned architecture = 860;  ///< The value of __CUDA_ARCH__.
 };
 

@@ -136,5 +136,9 @@ TEST(Presets, DeepNestingIsRefusedBeforeItIsParsed) {
               "");
 }
 
+TEST(Presets, AnAccentedLetterOutsideQuotesIsASyntaxError) {
+    EXPECT_THROW(parse_preset("extends = 'mini'\n\u00e9 = 1", "gpu.toml", {}), InputError);
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -1,4 +1,7 @@
 // Where a thread is, and how it meets the others.
+#include "c/types.cuh"
+#include "cuda/vectors.cuh"
+
 #define __AXES(T, name, source)                         \
     __property__ __device__ T name() {                  \
         T v;                                            \

@@ -9,9 +9,6 @@
 
 namespace warpscope::cuda {
 
-/// Read before every program, as nvcc reads cuda_runtime.h.
-inline constexpr std::string_view kPrelude = "prelude.cuh";
-
 struct HeaderName {
     std::string name;
     bool quoted = false;

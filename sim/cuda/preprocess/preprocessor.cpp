@@ -43,9 +43,8 @@ public:
     Preprocessed run(bool for_device) {
         open(0, {});
         open(file_number({"<command line>", command_line(for_device)}), {});
-        open(file_number(
-                 find_header({std::string(kPrelude)}, {.is_library = true}, options_, read_file_)
-                     .value()),
+        open(file_number(find_header({options_.prelude}, {.is_library = true}, options_, read_file_)
+                             .value()),
              {});
         Macros::Input input = {{}, [this] { return next_in_files(); }};
         do {
