@@ -93,7 +93,7 @@ TEST(SavedFiles, EveryWayOfSavingGivesTheSameOutput) {
           "\u00a0\u3000" + clean,
           "// \xc7\xd1\xb1\xdb\n#include <StdIO.h>\nint main() { printf(\"2 \\uac12\"); }" +
               std::string()}) {
-        const Outcome run = run_cuda(saved);
+        const ProgramOutcome run = run_cuda(saved);
         EXPECT_EQ(run.error + run.output, "2 \uac12");
     }
 }
@@ -104,7 +104,7 @@ TEST(SavedFiles, HeadersComeFromBesideTheIncluderOrFromAFolderGiven) {
         {"lib/b.h", "#define B 2"},
         {"more/c.h", "int c();"},
         {"c.cu", "#include <c.h>\nstatic int own() { return C; }\nint c() { return own(); }"}};
-    const Outcome run = run_cuda(
+    const ProgramOutcome run = run_cuda(
         "#include \"lib\\a.h\"\n#include <c.h>\nstatic int own() { return B; }\nint main() { "
         "return own() * c(); }",
         {.gpu = "mini", .compile = {{"more"}, {"C=21"}, {"c.cu"}}}, files);

@@ -26,7 +26,7 @@ void expect_outputs_of_gxx(ExperimentRequest request) {
     EXPECT_GE(programs.size(), 53U);
     for (const std::string& program : programs) {
         request.input = program + ".cu";
-        const Outcome outcome = run_request(request, read_host_file);
+        const ProgramOutcome outcome = run_request(request, read_host_file);
         EXPECT_EQ(outcome.error + outcome.output, read_host_file(program + ".out")) << program;
     }
 }
@@ -45,8 +45,8 @@ TEST(Programs, PrintWhatTheyDoWithNvccsPtx) {
     const std::vector<std::string> programs = programs_in("programs/nvcc");
     EXPECT_GE(programs.size(), 8U);
     for (const std::string& program : programs) {
-        const Outcome ours = run_request({program + ".cu", "mini"}, read_host_file);
-        const Outcome theirs = run_request(
+        const ProgramOutcome ours = run_request({program + ".cu", "mini"}, read_host_file);
+        const ProgramOutcome theirs = run_request(
             {.input = program + ".cu", .gpu = "mini", .ptx = program + ".ptx"}, read_host_file);
         EXPECT_EQ(ours.error + theirs.error, "") << program;
         EXPECT_TRUE(contains(theirs.output, " ... ")) << program;
@@ -58,12 +58,13 @@ TEST(Programs, TheExamplesPassWithin15PercentOfNvccsInstructions) {
     for (const Choice& example : example_choices()) {
         const std::string source(find_embedded("examples/" + example.name + ".cu")->text);
         ExperimentRequest request = {.options = {.functional = true}};
-        const Outcome ours = run_cuda(source, request);
+        const ProgramOutcome ours = run_cuda(source, request);
         request.ptx = "k.ptx";
-        const Outcome theirs = run_cuda(source, request, {{"k.ptx", nvcc_ptx_of(example.name)}});
+        const ProgramOutcome theirs =
+            run_cuda(source, request, {{"k.ptx", nvcc_ptx_of(example.name)}});
         ASSERT_EQ(ours.error + ours.output + theirs.error + theirs.output, "PASS\nPASS\n")
             << example.name;
-        const auto count = [](const Outcome& run) {
+        const auto count = [](const ProgramOutcome& run) {
             return static_cast<double>(run.launches.at(0).counters.total().warp_instructions);
         };
         EXPECT_NEAR(count(ours) / count(theirs), 1, 0.15) << example.name;
@@ -77,10 +78,11 @@ TEST(Programs, TheExamplesPassWithin15PercentOfNvccsInstructions) {
 TEST(CodeQuality, ABranchIsPredicatedAloudOrKeptOnRequest) {
     const std::string source =
         kernel_program("int x = t;\nif (t % 2 == 0) x += 7; else x *= 3;\ndata[t] = x;");
-    const Outcome plain = run_cuda(source);
+    const ProgramOutcome plain = run_cuda(source);
     EXPECT_EQ(plain.launches.at(0).counters.divergent_warps, 0U);
     EXPECT_TRUE(contains(plain.remarks, "k.cu:3:11: note: this branch is replaced by predicated"));
-    const Outcome kept = run_cuda(source, {.gpu = "mini", .compile = {.keep_branches = true}});
+    const ProgramOutcome kept =
+        run_cuda(source, {.gpu = "mini", .compile = {.keep_branches = true}});
     EXPECT_EQ(kept.launches.at(0).counters.divergent_warps, 2U);
     EXPECT_EQ(kept.remarks, "");
 }
@@ -88,7 +90,7 @@ TEST(CodeQuality, ABranchIsPredicatedAloudOrKeptOnRequest) {
 TEST(CodeQuality, ADivergenceDemoWithDeadResultsIsExplainedOrKept) {
     const std::string source = kernel_program(
         "float a = 0;\nif (t & 1)\na = sinf(t) * 3;\nfor (int i = 0; i < t; i++) a += i;");
-    const Outcome plain = run_cuda(source);
+    const ProgramOutcome plain = run_cuda(source);
     EXPECT_TRUE(contains(plain.remarks, "k.cu:4:13: note: this is removed as dead code"));
     EXPECT_TRUE(contains(plain.remarks, "k.cu:5:19: note: this loop is removed"));
     EXPECT_EQ(run_cuda(source, {.gpu = "mini", .compile = {.keep_branches = true}})
@@ -98,7 +100,7 @@ TEST(CodeQuality, ADivergenceDemoWithDeadResultsIsExplainedOrKept) {
 }
 
 TEST(CodeQuality, AFloat4IsOneRequestAndAnUnrolledArrayNeedsNoLocalMemory) {
-    const Outcome run = run_cuda(
+    const ProgramOutcome run = run_cuda(
         kernel_program("float4 v = ((float4*)data)[t]; float a[4] = {v.x, v.y, v.z, v.w}, sum = "
                        "0;\nfor (int i = 0; i < 4; i++) sum += a[i] * i;\ndata[t] = sum + v.x;",
                        "1, 16"));

@@ -6,7 +6,7 @@ namespace warpscope::test {
 namespace {
 
 std::string error_of(const std::string& source, bool check, const char* gpu = "v100") {
-    const std::string timed = run_cuda(source, {.gpu = gpu, .options = {.check = check}}).error;
+    std::string timed = run_cuda(source, {.gpu = gpu, .options = {.check = check}}).error;
     EXPECT_EQ(timed.empty(),
               run_cuda(source, {.gpu = gpu, .options = {.functional = true, .check = check}})
                   .error.empty())

@@ -98,7 +98,7 @@ TEST(Examples, CountInstructionsAsGpgpuSimDoes) {
                                                {"reduce", 255232U, 5963008U},
                                                {"transpose", 114688U, 3670016U}}) {
         const std::string source(find_embedded("examples/" + std::string(name) + ".cu")->text);
-        const Outcome run = run_cuda(source,
+        const ProgramOutcome run = run_cuda(source,
                                      {.gpu = "mini",
                                       .set = {"lowering.optimise=false"},
                                       .options = {.functional = true},

@@ -5,7 +5,8 @@
 namespace warpscope::test {
 namespace {
 
-Outcome run_main(const std::string& body, const ExperimentRequest& request = {.gpu = "mini"}) {
+ProgramOutcome run_main(const std::string& body,
+                        const ExperimentRequest& request = {.gpu = "mini"}) {
     return run_cuda(
         "__global__ void k(int* p) { p[threadIdx.x] += 1; } __device__ int symbol; int main(int "
         "argc, char** argv) { int *d, h[64] = {}; cudaMalloc(&d, 256);\n" +
@@ -48,7 +49,7 @@ TEST(HostSandbox, OnlySuppliedFilesOpen) {
     const auto open = [](const std::string& path) {
         return path == "in.txt" ? std::optional<std::string>("40") : std::nullopt;
     };
-    const Outcome run = run_main(
+    const ProgramOutcome run = run_main(
         "int a, b; fscanf(fopen(argv[1], \"r\"), \"%d\", &a); scanf(\"%d\", &b); return a + b + "
         "(fopen(\"k.cu\", \"r\") != 0);",
         {.gpu = "mini", .host = {{"in.txt"}, open, "2"}});
@@ -68,7 +69,7 @@ TEST(Runtime, AFailedCallReturnsCudasCodeAndWarns) {
         {"return cudaMemcpyToSymbol(&symbol, h, 4);", 13, "not its address"},
     };
     for (const auto& [body, code, message] : cases) {
-        const Outcome run = run_main(body);
+        const ProgramOutcome run = run_main(body);
         EXPECT_EQ(run.status, code) << body << run.error;
         EXPECT_TRUE(contains(run.remarks, message));
     }
@@ -84,7 +85,7 @@ TEST(Runtime, FreedMemoryIsUsedAgainAndReadsAsZeros) {
 }
 
 TEST(Runtime, EventsAndPropertiesComeFromTheSimulation) {
-    const Outcome run = run_main(
+    const ProgramOutcome run = run_main(
         "cudaEvent_t a, b; cudaEventCreate(&a); cudaEventCreate(&b); cudaDeviceProp p; "
         "cudaGetDeviceProperties(&p, 0); float ms;\n"
         "cudaEventRecord(a); k<<<1, 64>>>(d); cudaEventRecord(b); cudaEventSynchronize(b); "
@@ -99,7 +100,7 @@ TEST(Runtime, EventsAndPropertiesComeFromTheSimulation) {
 }
 
 TEST(Runtime, ManagedMemoryThatIsReadTooEarlyIsOldAndWarnedOf) {
-    const Outcome run = run_main(
+    const ProgramOutcome run = run_main(
         "int* m; cudaMallocManaged(&m, 8); m[0] = 5; k<<<1, 1>>>(m); m[1] = 7; int early = m[0]; "
         "cudaDeviceSynchronize(); printf(\"%d %d %d\", early, m[0], m[1]);");
     EXPECT_EQ(run.output, "5 6 7");

@@ -2,8 +2,8 @@
 
 namespace warpscope::test {
 
-Outcome run_request(const ExperimentRequest& request, const FileReader& read_file) {
-    Outcome outcome;
+ProgramOutcome run_request(const ExperimentRequest& request, const FileReader& read_file) {
+    ProgramOutcome outcome;
     try {
         const Experiment experiment = prepare_experiment(request, read_file);
         Run run(experiment);
@@ -28,7 +28,7 @@ Outcome run_request(const ExperimentRequest& request, const FileReader& read_fil
     return outcome;
 }
 
-Outcome run_cuda(const std::string& source, ExperimentRequest request, Files files) {
+ProgramOutcome run_cuda(const std::string& source, ExperimentRequest request, Files files) {
     request.input = "k.cu";
     files[request.input] = source;
     return run_request(request, reader_of(files));

@@ -6,7 +6,7 @@
 
 namespace warpscope::test {
 
-struct Outcome {
+struct ProgramOutcome {
     std::string output;
     std::string error;    ///< From the compiler, the host or a kernel.
     std::string remarks;  ///< Warnings and notes.
@@ -15,11 +15,11 @@ struct Outcome {
     std::vector<LaunchResult> launches;
 };
 
-Outcome run_request(const ExperimentRequest& request, const FileReader& read_file);
+ProgramOutcome run_request(const ExperimentRequest& request, const FileReader& read_file);
 
 /// The source is "k.cu", and the GPU is mini unless `request` says otherwise.
-Outcome run_cuda(const std::string& source, ExperimentRequest request = {.gpu = "mini"},
-                 Files files = {});
+ProgramOutcome run_cuda(const std::string& source, ExperimentRequest request = {.gpu = "mini"},
+                        Files files = {});
 
 /// A kernel `k(int* data)` on line 1, with `body` from line 2. `data` has 64 ints, all 0.
 std::string kernel_program(const std::string& body, const std::string& launch = "1, 64");

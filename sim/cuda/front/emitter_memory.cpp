@@ -156,6 +156,7 @@ void Emitter::fill(const Place& to, const Place* from, TypeRef type) {
         return;
     }
     std::vector<ir::Value> values;
+    values.reserve(leaves.size());
     for (const Leaf& leaf : leaves) {
         values.push_back(from != nullptr
                              ? load(from->at(leaf.offset),

@@ -98,7 +98,7 @@ void parse_asm(Unit& unit);
 class BlockScope {
 public:
     explicit BlockScope(Unit& unit);
-    void close();
+    void close() const;
 
 private:
     Unit& unit_;

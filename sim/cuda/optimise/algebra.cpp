@@ -142,16 +142,15 @@ private:
     /// The constant term of an index. `extended` is whether a sign extension lies above it.
     std::int64_t constant_term(Value value, bool extended, unsigned depth) const {
         const Instruction& made = f_[value];
+        const bool extends = made.op == Op::Convert && made.is_signed && made.kind == Kind::I64 &&
+                             f_[first(value)].kind == Kind::I32;
         std::int64_t term = 0;
         if (made.op == Op::Constant) {
             term = signed_value(value);
-        } else if (depth == kDeepestSearch) {
+        } else if (depth == kDeepestSearch || (extended && !made.no_wrap && !extends)) {
             return 0;
-        } else if (made.op == Op::Convert && made.is_signed && made.kind == Kind::I64 &&
-                   f_[first(value)].kind == Kind::I32) {
+        } else if (extends) {
             term = constant_term(first(value), true, depth + 1);
-        } else if (extended && !made.no_wrap) {
-            return 0;
         } else if (made.op == Op::Add || made.op == Op::Sub) {
             term =
                 constant_term(first(value), extended, depth + 1) +

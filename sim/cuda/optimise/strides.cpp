@@ -23,7 +23,7 @@ void add_to(Polynomial& sum, const Polynomial& part, std::int64_t sign) {
 /// Only through arithmetic that cannot wrap, since the result is sign-extended.
 Polynomial expand(const Function& function, Value value, unsigned depth) {
     const Instruction& made = function[value];
-    const Polynomial whole = {{{value, kNone}, 1}};
+    Polynomial whole = {{{value, kNone}, 1}};
     if (made.op == Op::Constant) {
         return {{{kNone, kNone}, sign_extend(made.number, 32)}};
     }

@@ -253,7 +253,7 @@ BlockScope::BlockScope(Unit& unit)
       scope_(unit.scope, unit.new_scope(Scope::Kind::Block, unit.scope)),
       cleanups_(unit.body->emitter.cleanups()) {}
 
-void BlockScope::close() {
+void BlockScope::close() const {
     unit_.body->emitter.pop_cleanups(cleanups_);
 }
 
