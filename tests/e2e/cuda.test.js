@@ -22,6 +22,21 @@ test("the examples print PASS, with the same result natively and as Wasm", () =>
     }
 });
 
+test("every program compiles to the same PTX and notes natively and as Wasm", () => {
+    const folder = folderWith({ "r.cu": randomProgram(1, 20) });
+    for (const source of [
+        "r.cu",
+        ...["presets/examples", "tests/programs", "tests/programs/nvcc"].flatMap(sourcesIn),
+    ]) {
+        const [here, there] = [native, wasm].map((build) => {
+            const { status, stderr } = call(build, ["compile", source, "-o", "k.ptx"], folder);
+            assert.equal(status, 0, `${source}: ${stderr}`);
+            return [stderr, readFileSync(join(folder, "k.ptx"), "utf8")];
+        });
+        assert.deepEqual(there, here, source);
+    }
+});
+
 test("random programs print what they do under g++", () => {
     for (let seed = 1; seed <= Number(process.env.WARPSCOPE_SEEDS ?? 6); seed++) {
         const source = join(folderWith({ "r.cu": randomProgram(seed, 20) }), "r.cu");

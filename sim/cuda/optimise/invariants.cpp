@@ -132,10 +132,10 @@ bool remove_dead_loops(Function& function, const Context& context) {
             // A loop that reads memory may be waiting for another thread.
             is_needed = is_needed || (instruction.has_effect() && instruction.op < Op::Jump) ||
                         instruction.op == Op::Load;
-            uses_outside +=
-                uses[value] - std::ranges::count_if(instruction.arguments, [&](Value argument) {
-                    return loop.defines(function, argument);
-                });
+            uses_outside += uses[value];
+            uses_outside -= std::ranges::count_if(instruction.arguments, [&](Value argument) {
+                return loop.defines(function, argument);
+            });
         }
         if (is_needed || uses_outside != 0) {
             continue;
