@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "base/types.h"
@@ -16,12 +17,23 @@ public:
     std::uint32_t size() const { return size_; }
     std::size_t footprint() const { return cells_.size() * sizeof(Cell); }
 
-    T* find(Line line) {
+    const T* find(Line line) const {
         if (size_ == 0) {
             return nullptr;
         }
-        Cell& cell = cells_[probe(line)];
+        const Cell& cell = cells_[probe(line)];
         return cell.line == line ? &cell.value : nullptr;
+    }
+    T* find(Line line) { return const_cast<T*>(std::as_const(*this).find(line)); }
+
+    /// In no useful order.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (const Cell& cell : cells_) {
+            if (cell.line != kVacant) {
+                visit(cell.line, cell.value);
+            }
+        }
     }
 
     /// `line` must be absent.

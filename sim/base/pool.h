@@ -23,6 +23,7 @@ public:
     void remove(std::uint32_t index) { free_.push_back(index); }
 
     T& operator[](std::uint32_t index) { return items_[index]; }
+    const T& operator[](std::uint32_t index) const { return items_[index]; }
     std::size_t footprint() const { return items_.size() * sizeof(T); }
 
 private:

@@ -22,6 +22,13 @@ public:
     /// Counted from the front.
     T& operator[](std::uint32_t index) { return items_[(head_ + index) & mask_]; }
 
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (std::uint32_t index = head_; index != tail_; ++index) {
+            visit(items_[index & mask_]);
+        }
+    }
+
     void push(const T& item) {
         if (size() == mask_) {
             grow();

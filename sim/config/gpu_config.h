@@ -37,6 +37,7 @@ struct SmConfig {
     std::uint32_t issue_width = 1;
     bool concurrent_integer = true;  ///< Otherwise integer instructions use the FP32 units.
     Reconvergence reconvergence = Reconvergence::Stack;
+    std::uint32_t reorder_entries = 0;  ///< 0 for a GPU, which issues in order.
 
     std::uint32_t warp_slots() const { return max_threads / kWarpSize; }
 };

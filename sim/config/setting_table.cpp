@@ -87,6 +87,8 @@ void bind_sm(Table& t, SmConfig& sm) {
            "Integer instructions have units of their own. Otherwise they take the FP32 units.");
     t.choice("sm.reconvergence", sm.reconvergence, {"stack", "independent"},
              "The PDOM stack, or Volta's independent thread scheduling, under which spinning lanes yield.");
+    t.number("sm.reorder_entries", sm.reorder_entries, 0, 512, "instructions",
+ "Above 0, the SM is a teaching core that runs its one warp out of order, in a window of this size.");
 }
 
 void bind_register_file(Table& t, RegisterFileConfig& file) {

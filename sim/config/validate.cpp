@@ -68,6 +68,9 @@ void validate(const GpuConfig& config, const std::vector<Assignment>& assignment
 
     rules.require(config.sm.max_threads % kWarpSize == 0,
                   "sm.max_threads must be a multiple of 32");
+    rules.require(
+        config.sm.reorder_entries == 0 || config.sm.max_threads == kWarpSize,
+        "sm.reorder_entries needs sm.max_threads = 32: the out-of-order core holds one warp");
     rules.require(dram.interleave_bytes <= dram.row_bytes,
                   "dram.interleave_bytes must not exceed dram.row_bytes");
     rules.require(dram.bank_groups <= dram.banks, "dram.bank_groups must not exceed dram.banks");

@@ -29,12 +29,14 @@ struct Traffic {
     std::array<LineAccess, std::size_t{4} * kWarpSize> lines;
     unsigned line_count = 0;
     unsigned wavefronts = 0;  ///< Passes through the shared-memory banks.
+    unsigned conflicts = 0;   ///< Those of them beyond the ideal.
     unsigned l1_passes = 0;   ///< Passes through the banks of the L1, if it has any.
     Path path = Path::Data;
     bool ordered = false;  ///< It waits behind an atomic, so it cannot hit in the L1.
 
+    bool empty() const { return line_count == 0 && wavefronts == 0; }
     void clear() {
-        line_count = wavefronts = l1_passes = 0;
+        line_count = wavefronts = conflicts = l1_passes = 0;
         path = Path::Data;
         ordered = false;
     }

@@ -198,6 +198,7 @@ inline void Core::note_branch(unsigned slot, bool divergent, StepContext& contex
     ++counters.branches;
     if (divergent) {
         ++counters.divergent_branches;
+        context.diverged = true;
         context.counters->divergent_warps += std::exchange(warps_[slot].diverged, true) ? 0 : 1;
     }
 }
@@ -268,11 +269,16 @@ bool Core::same_private_memory(const Core& other, unsigned slot) const {
     const auto same = [](std::span<const std::byte> a, std::span<const std::byte> b) {
         return a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0;
     };
-    const unsigned block = warps_[slot].block;
-    const std::size_t shared = image_->shared_bytes;
-    const std::size_t local = std::size_t{kWarpSize} * image_->kernel.local_bytes;
-    return same(slice(shared_, block, shared), slice(other.shared_, block, shared)) &&
-           same(slice(local_, slot, local), slice(other.local_, slot, local));
+    return same(shared_memory(slot), other.shared_memory(slot)) &&
+           same(local_memory(slot), other.local_memory(slot));
+}
+
+std::span<const std::byte> Core::shared_memory(unsigned slot) const {
+    return slice(shared_, warps_[slot].block, image_->shared_bytes);
+}
+
+std::span<const std::byte> Core::local_memory(unsigned slot) const {
+    return slice(local_, slot, std::size_t{kWarpSize} * image_->kernel.local_bytes);
 }
 
 Core::WarpSnapshot Core::snapshot(unsigned slot) const {

@@ -38,6 +38,7 @@ struct StepContext {
     Traffic traffic;             ///< Set by a memory instruction.
     WarpMask released = 0;       ///< Set by a barrier or an exit: the warps that it let go.
     unsigned late_arrivals = 0;  ///< Added to by lanes that will arrive when their copies land.
+    bool diverged = false;       ///< Set by a branch, and never cleared here.
     LaneMask lanes = 0;          ///< Set by a commit of copies: the lanes that took part.
 
     // NOLINTNEXTLINE(*-member-init): the traffic's lines are large, and written before use.
@@ -100,6 +101,12 @@ public:
     const Block& block_of(unsigned slot) const { return blocks_[warps_[slot].block]; }
     const LaunchImage& image() const { return *image_; }
 
+    std::span<const std::byte> shared_memory(unsigned slot) const;
+    /// Lane by lane.
+    std::span<const std::byte> local_memory(unsigned slot) const;
+    const std::byte* global_line(const DeviceMemory& memory, Line line) const {
+        return log_.read(memory, line);
+    }
     WarpSnapshot snapshot(unsigned slot) const;
     /// Whether the shared and local memory that the warp can reach is the same in both.
     bool same_private_memory(const Core& other, unsigned slot) const;

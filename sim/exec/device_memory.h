@@ -50,6 +50,7 @@ public:
     void add(const Allocation& allocation);
 
     void free(Address address);
+    const std::vector<Allocation>& allocations() const { return allocations_; }
 
     /// The buffer whose number `address` carries, or null. The address may lie outside it.
     const Allocation* owner_of(Address address) const {

@@ -178,6 +178,7 @@ void MemoryInstruction::count_shared(LaneMask lanes, bool broadcast, SharedCount
     const Wavefronts wavefronts = count_wavefronts(low_, lanes, instruction_.access_bytes(),
                                                    core_.place_.shared_banks, broadcast);
     context_.traffic.wavefronts = wavefronts.needed;
+    context_.traffic.conflicts = wavefronts.needed - wavefronts.ideal;
     ++counters.requests;
     counters.wavefronts += wavefronts.needed;
     counters.bank_conflicts += wavefronts.needed - wavefronts.ideal;

@@ -18,7 +18,7 @@ public:
     bool is_ordered(std::span<const LineAccess> lines);
 
     /// The line as this SM sees it.
-    const std::byte* read(const DeviceMemory& memory, Line line) {
+    const std::byte* read(const DeviceMemory& memory, Line line) const {
         const Mark* mark = index_.find(line);
         return mark == nullptr || mark->copy == kNoCopy ? memory.line(line)
                                                         : copies_[mark->copy].data.data();

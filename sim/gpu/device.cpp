@@ -141,7 +141,8 @@ bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
                                                                    launch.occupancy,
                                                                    {},
                                                                    image.request.stream,
-                                                                   image.number}));
+                                                                   image.number,
+                                                                   image.shared_bytes}));
     std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);
     running_[begun] = index;
     streams.start(index);

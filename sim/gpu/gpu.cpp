@@ -39,6 +39,24 @@ void Gpu::run_until(Cycle cycle) {
     device_->advance(cycle, kNever);
 }
 
+bool Gpu::step() {
+    const Cycle before = now();
+    if (device_->timed() != nullptr) {
+        run_until(before + 1);
+    }
+    return now() > before;
+}
+
+const TimedMachine* Gpu::machine() const {
+    return device_->timed();
+}
+const DeviceMemory& Gpu::memory() const {
+    return device_->memory;
+}
+void Gpu::watch(unsigned sm, const AccessName& access) {
+    std::get<TimedMachine>(device_->machine).watch(sm, access);
+}
+
 RunStatus Gpu::status() const {
     if (device_->fault) {
         return RunStatus::Faulted;
@@ -91,6 +109,10 @@ std::size_t Gpu::launch_count() const {
 
 LaunchResult Gpu::launch(std::size_t index) const {
     return device_->launch(index);
+}
+
+const LaunchResult& Gpu::launch_as_begun(std::size_t index) const {
+    return *device_->launches[index];
 }
 
 const std::vector<TransferResult>& Gpu::transfers() const {

@@ -14,6 +14,7 @@
 namespace warpscope {
 
 struct Device;
+class TimedMachine;
 
 class Gpu {
 public:
@@ -32,6 +33,9 @@ public:
     /// Simulates every cycle before `cycle`, unless the run ends first. Pausing changes no result.
     void run_until(Cycle cycle);
 
+    /// Simulates one cycle, and returns whether it could.
+    bool step();
+
     RunStatus status() const;
     /// Still running, but it can do nothing until the host adds to the log or closes it.
     bool waits_for_host() const;
@@ -47,6 +51,8 @@ public:
     std::size_t launch_count() const;
     LaunchResult launch(std::size_t index) const;
     std::vector<LaunchResult> launches() const;
+    /// Costs nothing, and has no counters or length until the launch has finished.
+    const LaunchResult& launch_as_begun(std::size_t index) const;
     /// The copies over the host link that have begun.
     const std::vector<TransferResult>& transfers() const;
     /// What kernels have printed.
@@ -59,6 +65,12 @@ public:
     std::vector<WarpState> last_states(unsigned sm) const;
     /// A buffer's bytes, without the stores of the epoch under way.
     std::vector<std::byte> read(const Allocation& buffer) const;
+
+    /// Null in a functional run.
+    const TimedMachine* machine() const;
+    const DeviceMemory& memory() const;
+    /// Has an SM's load/store unit keep a record of one access, which changes no result.
+    void watch(unsigned sm, const AccessName& access);
 
     const CommandLog& log() const;
     const GpuConfig& config() const;

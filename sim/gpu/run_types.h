@@ -42,6 +42,7 @@ struct LaunchResult {
     Counters counters;
     std::uint32_t stream = 0;
     std::uint32_t number = 0;  ///< In the order that the host made the launches.
+    Bytes shared_bytes = 0;    ///< That a block asks for, static and dynamic.
     bool finished = false;
 
     const Kernel& kernel() const { return program->kernels[kernel_index]; }

@@ -246,6 +246,18 @@ std::vector<const Core*> TimedMachine::cores() const {
     return cores;
 }
 
+void TimedMachine::sight(Census& census) const {
+    for (unsigned sm = 0; sm < sms_.size(); ++sm) {
+        if (!census.only || census.only->sm == sm) {
+            sms_[sm].load_store().sight(census, sm);
+        }
+    }
+    interconnect_.sight(census, now_);
+    for (const Partition& partition : partitions_) {
+        partition.sight(census);
+    }
+}
+
 Bytes TimedMachine::footprint() const {
     Bytes bytes = interconnect_.footprint();
     for (const WorkerCounters& worker : counters_) {

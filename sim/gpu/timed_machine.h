@@ -45,6 +45,8 @@ public:
     /// Null if no launch has used it.
     const Sm* sm(unsigned index) const { return index < sms_.size() ? &sms_[index] : nullptr; }
     const Partition& partition(unsigned channel) const { return partitions_[channel]; }
+    void sight(Census& census) const;
+    void watch(unsigned sm, const AccessName& access) { sms_[sm].watch(access); }
     Bytes footprint() const;
 
 private:

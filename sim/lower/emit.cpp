@@ -44,6 +44,7 @@ public:
             std::ranges::transform(operation.destinations, instruction.destinations.begin(),
                                    convert);
             add_tables(operation, instruction);
+            name_registers(operation);
             kernel_.code.push_back(instruction);
             kernel_.sources.push_back(operation.source);
             kernel_.sources.back().text = disassemble(function_, operation);
@@ -51,6 +52,27 @@ public:
     }
 
 private:
+    void name_registers(const Operation& operation) {
+        const Instruction& form = operation.form;
+        const auto pc = static_cast<Pc>(kernel_.code.size());
+        const auto named = [&](Value value, bool typed) -> NamedRegister& {
+            const auto [entry, added] =
+                names_.try_emplace(value.id, kernel_.named_registers.size());
+            if (added) {
+                kernel_.named_registers.push_back(
+                    {function_.registers[value.id].name, operand(value)});
+            }
+            NamedRegister& found = kernel_.named_registers[entry->second];
+            found.floating |= typed && found.place.rows != 0 &&
+                              (form.type == Type::F32 || form.type == Type::F64);
+            return found;
+        };
+        const bool computes = form.opcode >= Opcode::Add && form.opcode <= Opcode::Setp;
+        for_each_use(operation, [&](Value value) { named(value, computes).reads.push_back(pc); });
+        for_each_definition(operation,
+                            [&](Value value) { named(value, true).writes.push_back(pc); });
+    }
+
     void add_tables(const Operation& operation, Instruction& instruction) {
         if (instruction.opcode == Opcode::Jump) {
             instruction.target = static_cast<Pc>(kernel_.jump_tables.size());
@@ -150,6 +172,7 @@ private:
     std::vector<std::uint32_t> first_row_;
     std::vector<std::vector<const Operation*>>
         readers_;  ///< By register: those with other sources.
+    std::map<std::uint32_t, std::size_t> names_;
     std::map<Constant, std::uint32_t> constant_rows_;
     std::uint32_t next_constant_row_ = 0;
 };

@@ -62,6 +62,16 @@ struct OperandList {
     std::vector<Operand> sources;
 };
 
+/// A register of the PTX, for a person to look at. Those that are never live together share a
+/// place.
+struct NamedRegister {
+    std::string name;
+    Operand place;
+    bool floating = false;
+    std::vector<Pc> reads = {};
+    std::vector<Pc> writes = {};
+};
+
 struct Kernel {
     std::string name;         ///< As in the PTX.
     std::string source_name;  ///< Demangled, without the parameter list.
@@ -73,6 +83,7 @@ struct Kernel {
     std::vector<Constant> constants;         ///< Their rows lie one after another.
     std::vector<std::vector<Pc>> jump_tables;
     std::vector<OperandList> operand_lists;
+    std::vector<NamedRegister> named_registers;
     std::vector<Array> shared_arrays;
     std::vector<Array> local_arrays;
     /// Set if the kernel is valid PTX that Warpscope cannot run. It then has no code.

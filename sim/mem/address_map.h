@@ -42,6 +42,13 @@ public:
                (line & ((1U << chunk_shift_) - 1));
     }
 
+    /// Undoes `within_slice`.
+    Line from_slice(Line within, std::uint32_t slice) const {
+        const std::uint32_t first = (within >> chunk_shift_) * slices_;
+        const std::uint32_t chunk = first + (slice + slices_ - rotated(first, slices_)) % slices_;
+        return chunk << chunk_shift_ | (within & ((1U << chunk_shift_) - 1));
+    }
+
     /// `index` is the slice's place among those of its channel.
     DramPlace dram_place(Line within_slice, std::uint32_t index) const {
         const std::uint32_t chunk = (within_slice >> chunk_shift_) * slices_per_channel_ + index;

@@ -56,7 +56,7 @@ void DramChannel::choose_request(Bank& bank) const {
         return queued.request.place.row == bank.open_row;
     };
     auto chosen = bank.queue.begin();
-    if (config_.policy == DramPolicy::RowHitFirst && bank.open_row != kClosed) {
+    if (config_.policy == DramPolicy::RowHitFirst && bank.open_row != kClosedRow) {
         const auto hit = std::ranges::find_if(bank.queue, hits);
         chosen = hit == bank.queue.end() ? chosen : hit;
     }
@@ -65,7 +65,7 @@ void DramChannel::choose_request(Bank& bank) const {
     if (hits(*chosen)) {
         bank.command = chosen->request.write ? DramCommand::Write : DramCommand::Read;
     } else {
-        bank.command = bank.open_row == kClosed ? DramCommand::Activate : DramCommand::Precharge;
+        bank.command = bank.open_row == kClosedRow ? DramCommand::Activate : DramCommand::Precharge;
     }
 }
 
@@ -106,8 +106,8 @@ void DramChannel::plan_refresh() {
     for (const unsigned index : SetBits(refresh_banks_)) {
         const Bank& bank = banks_[index];
         all_idle = std::max(all_idle, timer_.earliest(DramCommand::Refresh, index));
-        all_closed = all_closed && bank.open_row == kClosed;
-        if (bank.open_row != kClosed && (!bank.unused || must_wait_its_turn(bank))) {
+        all_closed = all_closed && bank.open_row == kClosedRow;
+        if (bank.open_row != kClosedRow && (!bank.unused || must_wait_its_turn(bank))) {
             consider({std::max(from, timer_.earliest(DramCommand::Precharge, index)), 0, index,
                       DramCommand::Precharge});
         }
@@ -125,12 +125,14 @@ LaunchTag DramChannel::next_launch() const {
 inline void DramChannel::record(DramCommand command, unsigned bank, std::uint32_t row) {
     now_ = next_.at;
     timer_.record(command, bank, now_);
+    const bool everywhere = command == DramCommand::Refresh && config_.refresh == Refresh::AllBanks;
+    const DramTraceEntry entry = {
+        now_, row, command,
+        everywhere ? DramTraceEntry::kAllBanks : static_cast<std::uint8_t>(bank)};
+    banks_[bank].last[static_cast<std::size_t>(command)] = now_;
+    recent_[commands_++ % kRecentCommands] = entry;
     if (traced_) {
-        const bool everywhere =
-            command == DramCommand::Refresh && config_.refresh == Refresh::AllBanks;
-        trace_.push_back(
-            {now_, row, command,
-             everywhere ? DramTraceEntry::kAllBanks : static_cast<std::uint8_t>(bank)});
+        trace_.push_back(entry);
     }
 }
 
@@ -138,12 +140,13 @@ void DramChannel::issue_for_refresh() {
     Bank& bank = banks_[next_.bank];
     record(next_.command, next_.bank, 0);
     if (next_.command == DramCommand::Precharge) {
-        bank.open_row = kClosed;
+        bank.open_row = kClosedRow;
         bank.unused = false;
         choose_request(bank);
     } else {
         for (const unsigned other : SetBits(refresh_banks_ & ~bit(next_.bank))) {
             timer_.record(DramCommand::Refresh, other, now_);
+            banks_[other].last[static_cast<std::size_t>(DramCommand::Refresh)] = now_;
         }
         refresh_due_ += refresh_interval_;
         if (config_.refresh == Refresh::PerBank) {
@@ -169,7 +172,7 @@ std::optional<DramChannel::Completion> DramChannel::issue(DramCounters& counters
     std::optional<Completion> completion;
     if (bank.command == DramCommand::Precharge) {
         counters.row_conflicts += first;
-        bank.open_row = kClosed;
+        bank.open_row = kClosedRow;
     } else if (bank.command == DramCommand::Activate) {
         counters.row_misses += first;
         bank.open_row = queued.request.place.row;

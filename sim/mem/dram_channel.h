@@ -1,11 +1,12 @@
 // One DRAM channel's controller: its queue, the banks' row buffers, and refresh.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "mem/address_map.h"
-#include "mem/dram_timer.h"
+#include "mem/reports.h"
 #include "trace/counters.h"
 
 namespace warpscope {
@@ -21,15 +22,6 @@ struct DramRequest {
     std::uint8_t slice = 0;  ///< Its place among the channel's slices.
     LaunchTag launch = 0;
     std::uint32_t token = kForCache;  ///< The slice's name for a read that bypasses its cache.
-};
-
-struct DramTraceEntry {
-    static constexpr std::uint8_t kAllBanks = 0xff;
-
-    DramClock clock = 0;
-    std::uint32_t row = 0;
-    DramCommand command = DramCommand::None;
-    std::uint8_t bank = 0;
 };
 
 /// All times are in DRAM clocks. A row stays open until another is wanted, or a refresh is due.
@@ -58,13 +50,16 @@ public:
     /// Every command so far, if the channel is traced.
     const std::vector<DramTraceEntry>& trace() const { return trace_; }
 
+    ChannelReport report(Clock now) const;
+    void for_each_request(const std::function<void(const DramRequest&, Hop)>& visit) const;
+
     std::size_t footprint() const {
         return banks_.size() * sizeof(Bank) + timer_.footprint() + queued_ * sizeof(Queued) +
                trace_.size() * sizeof(DramTraceEntry);
     }
 
 private:
-    static constexpr std::uint32_t kClosed = ~0U;
+    static constexpr std::size_t kRecentCommands = 128;
 
     struct Queued {
         DramRequest request;
@@ -76,10 +71,11 @@ private:
     struct Bank {
         DramCommand command = DramCommand::None;  ///< What its chosen request needs next.
         bool unused = false;                      ///< Activated, and not yet read or written.
-        std::uint32_t open_row = kClosed;
+        std::uint32_t open_row = kClosedRow;
         std::uint32_t chosen = 0;
         std::uint64_t chosen_order = 0;
-        std::vector<Queued> queue;  ///< Oldest first.
+        std::vector<Queued> queue;                                             ///< Oldest first.
+        std::array<Clock, 5> last = {kNever, kNever, kNever, kNever, kNever};  ///< By command.
     };
 
     struct Plan {
@@ -115,6 +111,8 @@ private:
     Clock refresh_due_;
     std::uint64_t refresh_banks_;  ///< Those that the next refresh covers.
 
+    Count commands_ = 0;
+    std::array<DramTraceEntry, kRecentCommands> recent_ = {};
     bool traced_;
     std::vector<DramTraceEntry> trace_;
 };

@@ -9,7 +9,7 @@
 #include "base/ring.h"
 #include "config/gpu_config.h"
 #include "mem/clusters.h"
-#include "mem/packet.h"
+#include "mem/reports.h"
 #include "trace/counters.h"
 
 namespace warpscope {
@@ -66,6 +66,7 @@ public:
     /// in an epoch can arrive within it, because an epoch is no longer than the latency.
     void exchange(Cycle start, Cycle end, LaunchCounters counters);
 
+    void sight(Census& census, Cycle now) const;
     std::size_t footprint() const;
 
 private:

@@ -44,6 +44,8 @@ public:
         mshrs_.fill(reply.line, reply.sectors, serve);
     }
 
+    CacheReport report() const;
+    void sight(Census& census, unsigned sm) const;
     std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint(); }
 
 private:

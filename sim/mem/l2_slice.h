@@ -29,6 +29,10 @@ public:
     /// Takes in a line that the host wrote, at no cost.
     void warm(Line line);
 
+    CacheReport report() const;
+    void sight(Census& census) const;
+    /// The requests that wait for a read of DRAM.
+    void sight(Census& census, const DramRequest& request, Hop hop) const;
     std::size_t footprint() const;
 
 private:

@@ -3,6 +3,7 @@
 
 #include "base/line_map.h"
 #include "base/pool.h"
+#include "mem/reports.h"
 
 namespace warpscope {
 
@@ -54,6 +55,28 @@ public:
         }
         if (entry.pending == 0) {
             entries_.erase(line);
+        }
+    }
+
+    /// By line.
+    std::vector<MshrReport> report() const {
+        std::vector<MshrReport> reports;
+        entries_.for_each([&](Line line, const Entry& entry) {
+            reports.push_back({line, entry.pending, entry.waiters});
+        });
+        std::ranges::sort(reports, {}, &MshrReport::line);
+        return reports;
+    }
+
+    /// Those that need any of `sectors`.
+    template <class Visit>
+    void for_each_waiter(Line line, SectorMask sectors, Visit visit) const {
+        const Entry* entry = entries_.find(line);
+        for (std::uint32_t at = entry == nullptr ? kEnd : entry->first; at != kEnd;
+             at = nodes_[at].next) {
+            if ((nodes_[at].needed & sectors) != 0) {
+                visit(nodes_[at].waiter);
+            }
         }
     }
 

@@ -18,6 +18,9 @@ public:
 
     L2Slice& slice(unsigned index) { return slices_[index]; }
     const DramChannel& dram() const { return dram_; }
+    const L2Slice& slice(unsigned index) const { return slices_[index]; }
+    ChannelReport report(Cycle now) const { return dram_.report(clock_at(now)); }
+    void sight(Census& census) const;
     std::size_t footprint() const;
 
 private:

@@ -15,6 +15,8 @@ public:
         Line line = ~Line{0};
         SectorMask valid = 0;
         SectorMask dirty = 0;
+
+        bool is_vacant() const { return line == ~Line{0}; }
     };
 
     /// Empties the cache and gives it this shape.
@@ -59,6 +61,8 @@ public:
         *last = {};
     }
 
+    std::uint32_t ways() const { return ways_; }
+    const std::vector<Way>& lines() const { return entries_; }
     std::size_t footprint() const { return entries_.size() * sizeof(Way); }
 
 private:

@@ -16,6 +16,8 @@ inline constexpr unsigned kMaxSchedulers = 8;
 class BusyPeriods {
 public:
     bool busy_at(Cycle cycle) const { return cycle >= from_ && cycle < until_; }
+    /// A period begins in the cycle after the issue that causes it.
+    bool began_at(Cycle cycle) const { return cycle != 0 && cycle == from_; }
     Cycle until() const { return until_; }
 
     /// Busy cycles before `cycle`, which is no earlier than the cycle before the last period.

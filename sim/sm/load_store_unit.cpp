@@ -27,6 +27,7 @@ LoadStoreUnit::LoadStoreUnit(const GpuConfig& config, unsigned sm)
       constant_(like_l1(config.l1, config.constant.size_bytes, config.constant.ways, false)),
       texture_(like_l1(config.l1, config.texture.size_bytes, config.texture.ways, true)) {
     pipes_[index_of(Unit::Texture)].counters = &Counters::texture;
+    missed_at_.fill(kNever);
 }
 
 void LoadStoreUnit::begin_launch(Bytes shared_bytes) {
@@ -62,7 +63,7 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
     Pipe& pipe = pipes_[index_of(unit)];
     const std::uint32_t token = accesses_.add(access);
     if (traffic.wavefronts > 0) {
-        pipe.queue.push({.packet = {.token = token},
+        pipe.queue.push({.packet = {.line = WatchedAccess::kBanksLine, .token = token},
                          .wavefronts = traffic.wavefronts,
                          .cycles = static_cast<std::uint16_t>(traffic.wavefronts)});
     }
@@ -100,6 +101,14 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
     accesses_[token].latency =
         (constant ? config.constant.latency_cycles : uncached) + data_cycles - cycles;
     accesses_[token].unanswered = traffic.line_count + (traffic.wavefronts > 0 ? 1 : 0);
+    if (watched_.name == AccessName{access.slot, access.pc, access.issued}) [[unlikely]] {
+        watched_ = {watched_.name,
+                    token,
+                    accesses_[token].latency,
+                    traffic.wavefronts,
+                    traffic.conflicts,
+                    {traffic.lines.begin(), traffic.lines.begin() + traffic.line_count}};
+    }
 }
 
 inline L1Cache& LoadStoreUnit::cache_for(Kind kind) {
@@ -129,6 +138,8 @@ bool LoadStoreUnit::serve(Pipe& pipe, Cycle now, LaunchCounters counters) {
         unblock();
         if (outcome == L1Cache::Outcome::Hit) {
             answer(packet.token, now + accesses_[packet.token].latency);
+        } else if (packet.kind <= Kind::Load) {
+            missed_at_[accesses_[packet.token].slot] = now;
         }
     }
     pipe.free_at = now + request.cycles;
@@ -155,8 +166,22 @@ void LoadStoreUnit::answer(std::uint32_t token, Cycle ready) {
     MemoryAccess& access = accesses_[token];
     access.ready = std::max(access.ready, ready);
     if (--access.unanswered == 0) {
+        if (token == watched_.token && watched_.ready == kNever) {
+            watched_.ready = access.ready;
+        }
         completed_.push_back(access);
         accesses_.remove(token);
+    }
+}
+
+void LoadStoreUnit::sight(Census& census, unsigned sm) const {
+    for (const Pipe& pipe : pipes_) {
+        pipe.queue.for_each(
+            [&](const Request& request) { census.add(Hop::LoadStoreQueue, request.packet, sm); });
+    }
+    requests_.sight(census);
+    for (const L1Cache* cache : {&l1_, &constant_, &texture_}) {
+        cache->sight(census, sm);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "base/pool.h"
 #include "exec/coalescer.h"
 #include "mem/l1_cache.h"
-#include "trace/stall.h"
+#include "sm/warp_report.h"
 
 namespace warpscope {
 
@@ -18,12 +18,28 @@ struct MemoryAccess {
 
     unsigned slot = 0;
     Pc pc = 0;
+    Cycle issued = 0;
     Stall reason = Stall::GlobalMemory;  ///< What a warp that needs its result is waiting for.
     LaunchTag launch = 0;
     std::uint32_t copy = kNoCopy;  ///< For cp.async, its number among the warp's groups.
     std::uint32_t unanswered = 0;
     std::uint32_t latency = 0;  ///< From a cache's answer to the use of the result.
     Cycle ready = 0;            ///< When its result can be used.
+};
+
+/// The record of the one access that an onlooker follows.
+struct WatchedAccess {
+    static constexpr std::uint32_t kNotQueued = ~0U;
+    /// Stands for the line of a request that goes to shared memory.
+    static constexpr Line kBanksLine = ~Line{0};
+
+    AccessName name;
+    std::uint32_t token = kNotQueued;
+    std::uint32_t latency = 0;
+    unsigned wavefronts = 0;
+    unsigned conflicts = 0;
+    std::vector<LineAccess> lines = {};
+    Cycle ready = kNever;
 };
 
 class LoadStoreUnit {
@@ -65,6 +81,14 @@ public:
     /// The accesses answered in full. The SM empties the list.
     std::vector<MemoryAccess>& completed() { return completed_; }
 
+    // For onlookers.
+    const L1Cache& l1() const { return l1_; }
+    unsigned queued() const { return pipes_[0].instructions; }
+    /// The last cycle in which a load of the warp went on to the L2, or joined one that had.
+    Cycle missed_at(unsigned slot) const { return missed_at_[slot]; }
+    void watch(const AccessName& access) { watched_ = {access}; }
+    const WatchedAccess& watched() const { return watched_; }
+    void sight(Census& census, unsigned sm) const;
     std::size_t footprint() const;
 
 private:
@@ -104,6 +128,8 @@ private:
     L1Cache texture_;
     Pool<MemoryAccess> accesses_;
     std::vector<MemoryAccess> completed_;
+    std::array<Cycle, kMaxWarpsPerSm> missed_at_;
+    WatchedAccess watched_;
 };
 
 }  // namespace warpscope

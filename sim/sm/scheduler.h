@@ -51,10 +51,12 @@ public:
     virtual unsigned pick(WarpMask ready, const SchedulerView& view) = 0;
     virtual void on_warp_start(unsigned slot) = 0;
     virtual void on_warp_finish(unsigned slot) = 0;
+    /// Why it made its last pick, to follow "because". Empty if it does not say.
+    virtual std::string_view reason() const = 0;
     virtual std::unique_ptr<WarpScheduler> clone() const = 0;
 };
 
-/// Gives a plain class the interface above. Its two hooks are optional.
+/// Gives a plain class the interface above. All but `pick` is optional.
 template <class Policy>
 class SchedulerFor final : public WarpScheduler {
 public:
@@ -81,6 +83,14 @@ public:
     void on_warp_finish([[maybe_unused]] unsigned slot) override {
         if constexpr (requires { policy_.on_warp_finish(slot); }) {
             policy_.on_warp_finish(slot);
+        }
+    }
+
+    std::string_view reason() const override {
+        if constexpr (requires { policy_.reason(); }) {
+            return policy_.reason();
+        } else {
+            return {};
         }
     }
 

@@ -33,6 +33,9 @@ public:
         return {latest >> 4, static_cast<Stall>(latest & 0xf)};
     }
 
+    Cycle written_at(unsigned slot, std::size_t entry) const { return entries_[slot][entry] >> 4; }
+    std::size_t entries(unsigned slot) const { return entries_[slot].size(); }
+
     void reserve(unsigned slot, const IssueInfo& instruction, Wait wait) {
         std::uint64_t* entries = entries_[slot].data();
         for (const std::uint16_t entry : instruction.written()) {

@@ -7,6 +7,9 @@ namespace warpscope {
 
 void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
     try {
+        if (config_->sm.reorder_entries != 0) {
+            return advance_out_of_order(from, end, port, context);
+        }
         for (Cycle now = from;; ++now) {
             now = tick_everything ? now : next_event(now, port);
             if (now >= end) {
@@ -67,22 +70,24 @@ inline void Sm::tick(Port& port, SmContext& context) {
 
 void Sm::receive(Port& port, SmContext& context) {
     while (port.next_arrival() <= context.now) {
-        const Packet reply = port.take();
-        if (!reply.in_background()) {
-            load_store_.receive(reply, context.now, context.launches);
-            continue;
-        }
-        load_store_.requests().note_background_reply();
-        last_finish_ = context.now + 1;
-        if (const std::size_t tenant = find_tenant(reply.launch); tenant < tenants_.size()) {
-            tenants_[tenant].last_finish = last_finish_;
-        }
-        for (const unsigned slot :
-             SetBits(reply.kind == Packet::Kind::Code ? fetch_.fill(reply.line) : 0)) {
-            check_scoreboard(slot, context);
-        }
+        receive_one(port.take(), context);
     }
     write_back(context);
+}
+
+void Sm::receive_one(const Packet& reply, SmContext& context) {
+    if (!reply.in_background()) {
+        return load_store_.receive(reply, context.now, context.launches);
+    }
+    load_store_.requests().note_background_reply();
+    last_finish_ = context.now + 1;
+    if (const std::size_t tenant = find_tenant(reply.launch); tenant < tenants_.size()) {
+        tenants_[tenant].last_finish = last_finish_;
+    }
+    for (const unsigned slot :
+         SetBits(reply.kind == Packet::Kind::Code ? fetch_.fill(reply.line) : 0)) {
+        check_scoreboard(slot, context);
+    }
 }
 
 inline void Sm::serve_queues(Port& port, SmContext& context) {
@@ -148,6 +153,7 @@ inline void Sm::issue(unsigned scheduler, unsigned slot, SmContext& context) {
     dispatch(scheduler, slot, pc, context);
     if (dual_issue_ && can_issue_too(slot, pc, context.now)) {
         ++context.counters->dual_issues;
+        diaries_[slot].paired = context.now;
         context.copies_in_flight = copies_[slot].in_flight();
         core.step(slot, context);
         dispatch(scheduler, slot, ++pc, context);
@@ -200,19 +206,27 @@ inline void Sm::dispatch(unsigned scheduler, unsigned slot, Pc pc, SmContext& co
     }
 }
 
+MemoryAccess Sm::begin_access(unsigned slot, Pc pc, const SmContext& context) {
+    const Traffic& traffic = context.traffic;
+    Diary& diary = diaries_[slot];
+    diary.access = {context.now, pc};
+    diary.conflicted = traffic.conflicts != 0 ? context.now : diary.conflicted;
+    ++status_[slot].pending_accesses;
+    Stall reason = traffic.line_count > 0 ? Stall::GlobalMemory : Stall::SharedMemory;
+    reason = traffic.path == Traffic::Path::Constant ? Stall::ConstantMemory : reason;
+    reason = decoded(slot, pc).unit == Unit::Texture ? Stall::Texture : reason;
+    return {slot, pc, context.now, reason, seats_[slot].tag};
+}
+
 void Sm::issue_memory(unsigned slot, Pc pc, SmContext& context) {
     const Traffic& traffic = context.traffic;
-    if (traffic.line_count == 0 && traffic.wavefronts == 0) {
+    if (traffic.empty()) {
         return;  // No lane passed the guard.
     }
     const Instruction& instruction = code(slot, pc);
     const Unit unit = decoded(slot, pc).unit;
-    MemoryAccess access = {slot, pc,
-                           traffic.line_count > 0 ? Stall::GlobalMemory : Stall::SharedMemory,
-                           seats_[slot].tag};
-    if (unit == Unit::Texture || traffic.path == Traffic::Path::Constant) {
-        access.reason = unit == Unit::Texture ? Stall::Texture : Stall::ConstantMemory;
-    } else if (instruction.opcode == Opcode::CopyAsync) {
+    MemoryAccess access = begin_access(slot, pc, context);
+    if (instruction.opcode == Opcode::CopyAsync) {
         access.copy = copies_[slot].add_copy();
     } else if (context.late_arrivals != 0) {
         copies_[slot].add_arrivals(std::exchange(context.late_arrivals, 0));
@@ -220,7 +234,6 @@ void Sm::issue_memory(unsigned slot, Pc pc, SmContext& context) {
 
     load_store_.add(unit, access, instruction, traffic);
     scoreboard_.reserve(slot, decoded(slot, pc), {Scoreboard::kUnknown, access.reason});
-    ++status_[slot].pending_accesses;
     if (load_store_.is_full(unit)) {
         units_.of(0, unit).begin(context.now + 1, kNever);
     }
@@ -233,6 +246,7 @@ void Sm::after_control(unsigned slot, Pc pc, SmContext& context) {
     const Cycle resolved = context.now + decoded(slot, pc).latency;
     const bool accesses_pending = status_[slot].pending_accesses > 0;
     const bool waits_for_copies = instruction.opcode == Opcode::CopyWait && context.lanes != 0;
+    note_divergence(slot, context);
     if (core.warp(slot).stack.finished()) {
         enter(slot, Stall::Drain, pc, next, context);
         if (!accesses_pending) {

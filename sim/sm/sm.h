@@ -8,6 +8,7 @@
 #include "sm/fetch_unit.h"
 #include "sm/load_store_unit.h"
 #include "sm/operand_collector.h"
+#include "sm/reorder_buffer.h"
 #include "sm/scheduler.h"
 #include "sm/scoreboard.h"
 #include "sm/stall_ledger.h"
@@ -65,6 +66,13 @@ public:
     void add_open_intervals(LaunchTag tag, Cycle now, Counters& counters) const;
     WarpState last_state(unsigned slot, Cycle now) const;
     WarpReport report(unsigned slot, Cycle now) const;
+    std::vector<WarpEvent> last_events(Cycle now) const;
+    PipelineReport pipeline(Cycle now) const;
+    /// When a register's value arrives; kNever if memory has yet to answer.
+    Cycle written_at(unsigned slot, Operand place) const;
+    const Core& core(unsigned slot) const { return core_of(slot); }
+    const LoadStoreUnit& load_store() const { return load_store_; }
+    void watch(const AccessName& access) { load_store_.watch(access); }
     Bytes footprint() const;
 
 private:
@@ -85,6 +93,15 @@ private:
         std::uint8_t scheduler = 0;
     };
 
+    /// When the warp in a slot last did each thing. Only onlookers read it.
+    struct Diary {
+        Cycle arrived = 0;
+        LastAccess access = {};
+        Cycle diverged = kNever;
+        Cycle conflicted = kNever;
+        Cycle paired = kNever;
+    };
+
     std::size_t find_tenant(LaunchTag tag) const;
     std::size_t admit(const SmLaunch& launch);
     void retire(unsigned slot, SmContext& context);
@@ -92,12 +109,14 @@ private:
     Cycle next_event(Cycle from, const Port& port) const;
     void tick(Port& port, SmContext& context);
     void receive(Port& port, SmContext& context);
+    void receive_one(const Packet& reply, SmContext& context);
     void serve_queues(Port& port, SmContext& context);
     void wake(unsigned slot, SmContext& context);
     void schedule(unsigned scheduler, SmContext& context);
     void issue(unsigned scheduler, unsigned slot, SmContext& context);
     bool can_issue_too(unsigned slot, Pc first, Cycle now) const;
     void dispatch(unsigned scheduler, unsigned slot, Pc pc, SmContext& context);
+    MemoryAccess begin_access(unsigned slot, Pc pc, const SmContext& context);
     void issue_memory(unsigned slot, Pc pc, SmContext& context);
     void after_control(unsigned slot, Pc pc, SmContext& context);
     void check_scoreboard(unsigned slot, SmContext& context);
@@ -105,6 +124,17 @@ private:
     void land_copy(const MemoryAccess& access, SmContext& context);
     void charge_busy_unit(unsigned slot, Cycle now, Counters& counters) const;
 
+    // The out-of-order teaching core.
+    void advance_out_of_order(Cycle from, Cycle end, Port& port, SmContext& context);
+    void enter_window(SmContext& context);
+    void start_from_window(SmContext& context);
+    void finish_accesses();
+
+    void note_divergence(unsigned slot, SmContext& context) {
+        if (std::exchange(context.diverged, false)) {
+            diaries_[slot].diverged = context.now;
+        }
+    }
     void enter(unsigned slot, Stall stall, Pc pc, Cycle at, SmContext& context) {
         ledger_.enter(slot, {stall, pc, seats_[slot].launch}, at,
                       context.launches[seats_[slot].tag]);
@@ -154,6 +184,8 @@ private:
     LoadStoreUnit load_store_;
     std::array<CopyGroups, kMaxWarpsPerSm> copies_;
     StallLedger ledger_;
+    ReorderBuffer window_;
+    std::array<Diary, kMaxWarpsPerSm> diaries_ = {};
 
     // What the resident blocks hold.
     WarpMask slots_held_ = 0;

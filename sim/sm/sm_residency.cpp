@@ -100,6 +100,7 @@ void Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Cou
         seat = {launch.decoded->instructions.data(), launch.index,
                 static_cast<std::uint8_t>(number), launch.tag, seat.scheduler};
         status_[slot] = {.age = arrivals_++};
+        diaries_[slot] = {now};
         scoreboard_.start_warp(slot, launch.decoded->scoreboard_entries);
         fetch_.start_warp(slot, *launch.decoded, launch.tag);
         ledger_.enter(slot, {Stall::Fetch, 0, launch.index}, now, counters);

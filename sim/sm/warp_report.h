@@ -1,9 +1,11 @@
-// A copy of one warp's state, for a person to look at.
+// Copies of the state of a warp and of its SM, for a person to look at.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "exec/reconvergence_stack.h"
+#include "mem/reports.h"
 #include "trace/stall.h"
 
 namespace warpscope {
@@ -12,6 +14,20 @@ struct BufferEntry {
     bool valid = false;
     Pc pc = 0;
     bool ready = false;  ///< Decoded, and clear of the scoreboard.
+};
+
+/// One memory instruction.
+struct AccessName {
+    unsigned slot = 0;
+    Pc pc = 0;
+    Cycle issued = kNever;
+
+    bool operator==(const AccessName&) const = default;
+};
+
+struct LastAccess {
+    Cycle cycle = kNever;
+    Pc pc = 0;
 };
 
 struct WarpReport {
@@ -26,6 +42,54 @@ struct WarpReport {
     std::vector<BufferEntry> buffer;  ///< The instruction buffer, next to issue first.
     unsigned pending_accesses = 0;    ///< Memory instructions in flight.
     std::uint32_t launch = 0;         ///< Its index, in the order in which launches began.
+    Cycle arrived = 0;
+    LastAccess last_access = {};
+    unsigned pending_registers = 0;  ///< Scoreboard entries whose write-back is still to come.
+    Cycle operands_at = 0;  ///< For its next instruction; kNever if memory has yet to answer.
+};
+
+/// What one warp did in one cycle.
+struct WarpEvent {
+    enum Flag : std::uint8_t {
+        kIssued = 1,
+        kAccess = 2,
+        kDivergence = 4,
+        kMiss = 8,
+        kConflict = 16
+    };
+
+    unsigned slot = 0;
+    unsigned flags = 0;
+    std::uint32_t launch = 0;
+    Pc first = 0;  ///< The instructions issued.
+    Pc last = 0;
+};
+
+/// An SM in the last cycle simulated.
+struct PipelineReport {
+    struct Scheduler {
+        WarpMask ready = 0;  ///< The pool that it picked from.
+        WarpMask picked = 0;
+        Pc pc = 0;
+        std::uint32_t launch = 0;
+        std::string reason = {};
+        unsigned busy_units = 0;  ///< A bit for each kind.
+    };
+    struct WindowEntry {
+        Pc pc = 0;
+        bool started = false;
+        bool done = false;
+    };
+
+    std::vector<Scheduler> schedulers = {};
+    unsigned units = 0;  ///< A bit for each kind that the code uses.
+    unsigned queued_accesses = 0;
+    unsigned access_capacity = 0;
+    unsigned queued_misses = 0;
+    unsigned miss_capacity = 0;
+    unsigned mshr_capacity = 0;
+    std::vector<MshrReport> mshrs = {};
+    std::vector<WindowEntry> window = {};  ///< Of an out-of-order core, oldest first.
 };
 
 }  // namespace warpscope

@@ -66,12 +66,18 @@ TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
     });
 }
 
+void explore_all(Playback& playback) {
+    while (playback.frontier().status() == RunStatus::Running) {
+        playback.explore();
+    }
+}
+
 TEST(Properties, RewindingToAnyCycleAndRunningOnGivesTheSameResult) {
     for_random_programs(20, [](const RandomProgram& program, Random random) {
         const Outcome start = program.run().start();
         const Outcome straight = program.run().run();
         Playback playback(start.gpu, 400'000);
-        playback.seek(kNever);
+        explore_all(playback);
         for (int jump = 0; jump < 4; ++jump) {
             const Cycle cycle = random.below(static_cast<std::uint32_t>(straight.gpu.now()));
             playback.seek(cycle);
@@ -100,6 +106,7 @@ TEST(Properties, EveryCycleOfARaceCanBeRewoundTo) {
         .options = {.scheduler = "random"}};
     const Outcome straight = race.run();
     Playback playback(race.start().gpu);
+    explore_all(playback);
     for (Cycle cycle = straight.gpu.now() + 1; cycle-- > 0;) {
         playback.seek(cycle);
         Gpu onwards = playback.cursor();

@@ -12,6 +12,8 @@ public:
         return view.least(
             ready, [](const WarpStatus& warp) { return std::pair(warp.ready_since, warp.age); });
     }
+
+    static const char* reason() { return "it had been ready for longest"; }
 };
 
 const RegisterScheduler<FirstReady> kRegistered(

@@ -8,7 +8,8 @@ namespace {
 class GreedyThenOldest {
 public:
     unsigned pick(WarpMask ready, const SchedulerView& view) {
-        if ((ready & greedy_) == 0) {
+        stayed_ = (ready & greedy_) != 0;
+        if (!stayed_) {
             greedy_ = bit(view.least(ready, [](const WarpStatus& warp) { return warp.age; }));
         }
         return lowest_bit(greedy_);
@@ -17,8 +18,14 @@ public:
     /// The next warp in that slot is the youngest, and inherits no claim.
     void on_warp_finish(unsigned slot) { greedy_ &= ~bit(slot); }
 
+    const char* reason() const {
+        return stayed_ ? "it issued last time and is ready again"
+                       : "the last warp is not ready, and this is the oldest that is";
+    }
+
 private:
     WarpMask greedy_ = 0;
+    bool stayed_ = false;
 };
 
 const RegisterScheduler<GreedyThenOldest> kRegistered(

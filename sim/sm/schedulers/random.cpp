@@ -18,6 +18,8 @@ public:
         return lowest_bit(ready);
     }
 
+    static const char* reason() { return "it won the draw"; }
+
 private:
     Random random_;
 };

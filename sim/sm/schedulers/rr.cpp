@@ -11,6 +11,8 @@ public:
         return last_;
     }
 
+    static const char* reason() { return "it is the next ready warp after the last one issued"; }
+
 private:
     unsigned last_ = kMaxWarpsPerSm - 1;
 };

@@ -1,0 +1,123 @@
+// Copies of the memory system's state, for a person to look at.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "mem/dram_timer.h"
+#include "mem/packet.h"
+#include "mem/tag_array.h"
+
+namespace warpscope {
+
+/// The places that a request passes, in order.
+enum class Hop : std::uint8_t {
+    Window,
+    LoadStoreQueue,
+    MissQueue,
+    Crossbar,
+    SliceQueue,
+    DramQueue,
+    RowOpening,
+    DramData,
+    L2,
+    CrossbarBack,
+    Merged,
+    Banks,
+    L1,
+};
+
+struct HopInfo {
+    std::string_view label;
+    std::string_view meaning;
+};
+
+inline constexpr std::array<HopInfo, 13> kHops = {{
+    {"Reorder buffer", "It waits for its operands on an out-of-order core."},
+    {"Load/store queue", "It waits behind earlier requests, or for a free MSHR."},
+    {"Miss queue", "It missed or bypassed the L1, and waits for the SM's port."},
+    {"Crossbar out", "It travels to its L2 slice."},
+    {"L2 queue", "It has arrived, and waits for the slice to take it."},
+    {"DRAM queue", "It missed the L2, and waits for its bank and the data bus."},
+    {"Row opening", "Its bank closes another row, or senses this one."},
+    {"DRAM data", "Its bursts cross the bus and the memory controller."},
+    {"L2", "The slice looks it up, and its reply waits for the port."},
+    {"Crossbar back", "The reply travels to the SM."},
+    {"Merged miss", "An earlier miss is already fetching this line, so it waits in that MSHR."},
+    {"Shared banks", "One cycle for each wavefront, and then the banks' latency."},
+    {"L1", "The cache's own latency, which a hit pays too."},
+}};
+
+/// A request, wherever it is.
+struct Sighting {
+    Hop hop = Hop::Window;
+    Packet::Kind kind = Packet::Kind::Fill;
+    std::uint16_t sm = 0;
+    std::uint16_t slice = 0;  ///< From the crossbar on.
+    Line line = 0;
+    float progress = 0;  ///< Across the crossbar, from 0 to 1.
+};
+
+/// Collects the requests in flight: all of them, or those of one memory instruction.
+struct Census {
+    struct Owner {
+        unsigned sm = 0;
+        std::uint32_t token = 0;
+    };
+
+    std::optional<Owner> only = {};
+    std::vector<Sighting> sightings = {};
+
+    void add(Hop hop, const Packet& packet, unsigned sm, unsigned slice = 0, float progress = 0) {
+        if (!only || (only->sm == sm && only->token == packet.token && !packet.in_background())) {
+            sightings.push_back({hop, packet.kind, static_cast<std::uint16_t>(sm),
+                                 static_cast<std::uint16_t>(slice), packet.line, progress});
+        }
+    }
+};
+
+struct MshrReport {
+    Line line = 0;
+    SectorMask pending = 0;
+    unsigned waiters = 0;
+};
+
+struct CacheReport {
+    unsigned ways = 0;
+    std::vector<TagArray::Way> lines = {};  ///< Set by set, the most recently used first.
+    unsigned mshr_capacity = 0;
+    std::vector<MshrReport> mshrs = {};
+};
+
+struct DramTraceEntry {
+    static constexpr std::uint8_t kAllBanks = 0xff;
+
+    DramClock clock = 0;
+    std::uint32_t row = 0;
+    DramCommand command = DramCommand::None;
+    std::uint8_t bank = 0;
+};
+
+inline constexpr std::uint32_t kClosedRow = ~0U;
+
+struct BankReport {
+    struct Request {
+        std::uint32_t row = 0;
+        bool write = false;
+    };
+
+    std::uint32_t open_row = kClosedRow;
+    std::vector<Request> queue = {};  ///< Oldest first.
+    /// When it last had each command, by DramCommand; kNever if it has not.
+    std::array<DramClock, 5> last = {};
+};
+
+struct ChannelReport {
+    DramClock now = 0;
+    std::vector<BankReport> banks = {};
+    std::vector<DramTraceEntry> commands = {};  ///< The latest, oldest first.
+};
+
+}  // namespace warpscope
