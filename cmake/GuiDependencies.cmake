@@ -1,5 +1,5 @@
-# The window's libraries, as the targets sdl2 and imgui (with its SDL2 and OpenGL 3 back ends), and
-# its font, as WARPSCOPE_FONT_FILE.
+# The window's libraries, as the targets sdl2 and imgui (with its SDL2 and OpenGL 3 back ends), 
+# implot and stb, and warpscope_embed_font.
 
 add_library(sdl2 INTERFACE)
 if(EMSCRIPTEN)
@@ -26,14 +26,50 @@ if(EMSCRIPTEN)
     target_compile_definitions(imgui PUBLIC IMGUI_IMPL_OPENGL_ES3)
 endif()
 
-# Not every widget that ImGui offers is worth -O3's compile time and Wasm size.
+warpscope_fetch(implot epezent/implot v0.16)
+add_library(implot STATIC EXCLUDE_FROM_ALL
+    "${implot_SOURCE_DIR}/implot.cpp" "${implot_SOURCE_DIR}/implot_items.cpp")
+target_include_directories(implot SYSTEM PUBLIC "${implot_SOURCE_DIR}")
+target_link_libraries(implot PUBLIC imgui)
+# Each plot is otherwise compiled for ten types of number.
+set_source_files_properties("${implot_SOURCE_DIR}/implot_items.cpp" PROPERTIES
+    COMPILE_OPTIONS "-includeimplot_types.h")
+file(CONFIGURE OUTPUT implot/implot_types.h CONTENT "#define IMPLOT_CUSTOM_NUMERIC_TYPES (double)\n")
+target_include_directories(implot PRIVATE "${PROJECT_BINARY_DIR}/implot")
+
+# Not every widget that they offer is worth -O3's compile time and Wasm size.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(imgui PRIVATE -Os)
+    target_compile_options(implot PRIVATE -Os)
 endif()
 
-find_file(WARPSCOPE_FONT_FILE JetBrainsMono-Regular.ttf
-    PATHS /usr/share/fonts/truetype/jetbrains-mono NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
-if(NOT WARPSCOPE_FONT_FILE)
-    warpscope_fetch(jetbrains_mono JetBrains/JetBrainsMono v2.242)
-    set(WARPSCOPE_FONT_FILE "${jetbrains_mono_SOURCE_DIR}/fonts/ttf/JetBrainsMono-Regular.ttf")
+if(NOT EMSCRIPTEN)
+    find_path(stb_SOURCE_DIR stb_image_write.h PATH_SUFFIXES stb)
+    if(NOT stb_SOURCE_DIR)
+        warpscope_fetch(stb nothings/stb master)
+    endif()
+    warpscope_add_header_library(stb "${stb_SOURCE_DIR}")
 endif()
+
+# Embeds a font that is installed, or else fetched. Where fontTools is at hand, the glyphs and
+# tables that the window never uses are left out, which saves the page a fifth of its size.
+function(warpscope_embed_font target function name repository tag folder)
+    find_file(${function}_file ${name} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH PATHS
+        /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF)
+    set(file "${${function}_file}")
+    if(NOT file)
+        string(MAKE_C_IDENTIFIER "${repository}" source)
+        string(TOLOWER "${source}" source)
+        warpscope_fetch(${source} ${repository} ${tag})
+        set(file "${${source}_SOURCE_DIR}/${folder}/${name}")
+    endif()
+    find_program(WARPSCOPE_PYFTSUBSET pyftsubset)
+    if(WARPSCOPE_PYFTSUBSET)
+        set(subset "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+        add_custom_command(OUTPUT "${subset}" DEPENDS "${file}" VERBATIM
+            COMMAND "${WARPSCOPE_PYFTSUBSET}" "${file}" "--output-file=${subset}" --no-hinting
+                --layout-features= --drop-tables+=FFTM --unicodes=20-17f,370-4ff,2010-203a)
+        set(file "${subset}")
+    endif()
+    warpscope_embed_file(${target} "${file}" warpscope::gui::${function})
+endfunction()

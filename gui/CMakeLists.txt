@@ -1,6 +1,12 @@
 # The window. The model links no graphics library, so it cannot call one and is tested without.
 
-add_library(warpscope_gui_model STATIC model/model.cpp)
+# Its time goes to filling ImGui's buffers, so -O3 would only add build time and Wasm size.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_compile_options(-Os)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS model/*.cpp)
+add_library(warpscope_gui_model STATIC ${sources})
 target_include_directories(warpscope_gui_model PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warpscope_gui_model PUBLIC warpscope_experiment)
 
@@ -10,10 +16,16 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS widgets/*.cpp panels/*.cpp app/*.cpp)
 add_library(warpscope_gui STATIC ${sources} platform/window.cpp)
-target_link_libraries(warpscope_gui PUBLIC warpscope_gui_model imgui)
-warpscope_embed_file(warpscope_gui "${WARPSCOPE_FONT_FILE}" warpscope::gui::font_data)
+target_link_libraries(warpscope_gui PUBLIC warpscope_gui_model imgui implot)
+warpscope_embed_font(warpscope_gui mono_font JetBrainsMono-Regular.ttf
+    JetBrains/JetBrainsMono v2.242 fonts/ttf)
+warpscope_embed_font(warpscope_gui regular_font Roboto-Regular.ttf
+    googlefonts/roboto-2 v2.138 src/hinted)
+warpscope_embed_font(warpscope_gui medium_font Roboto-Medium.ttf
+    googlefonts/roboto-2 v2.138 src/hinted)
 
 if(NOT EMSCRIPTEN)
-    add_executable(warpscope-gui platform/desktop_main.cpp platform/server_thread.cpp)
-    target_link_libraries(warpscope-gui PRIVATE warpscope_gui CLI11::CLI11)
+    add_executable(warpscope-gui
+        platform/desktop.cpp platform/desktop_main.cpp platform/server_thread.cpp)
+    target_link_libraries(warpscope-gui PRIVATE warpscope_gui stb CLI11::CLI11)
 endif()

@@ -1,108 +1,245 @@
 #include "app/app.h"
 
-#include <imgui.h>
-#include <imgui_internal.h>
+#include <numeric>
 
-#include <nlohmann/json.hpp>
-
-#include "panels/launch_panel.h"
-#include "panels/results_panel.h"
-#include "panels/warp_panel.h"
-#include "widgets/widgets.h"
+#include "app/toolbar.h"
+#include "base/suggest.h"
+#include "base/text.h"
 
 namespace warpscope::gui {
 namespace {
 
-/// Narrower than this, the panels stack instead of standing side by side.
-constexpr float kWideEms = 56;
-
-void build_layout(ImGuiID root, ImVec2 size) {
-    ImGui::DockBuilderAddNode(root, ImGuiDockNodeFlags_DockSpace);
-    ImGui::DockBuilderSetNodeSize(root, size);
-    const auto split = [](ImGuiID& node, ImGuiDir side, float share) {
-        return ImGui::DockBuilderSplitNode(node, side, share, nullptr, &node);
-    };
-    const bool wide = size.x >= ems(kWideEms);
-    ImGuiID timeline = root;
-    ImGuiID results = wide ? split(timeline, ImGuiDir_Right, std::min(0.36F, ems(23) / size.x)) : 0;
-    ImGuiID warp = split(timeline, ImGuiDir_Down, wide ? 0.43F : 0.5F);
-    const ImGuiID code = wide ? split(warp, ImGuiDir_Right, 0.5F) : warp;
-    results = wide ? results : warp;
-    ImGui::DockBuilderDockWindow("Timeline", timeline);
-    ImGui::DockBuilderDockWindow("Source", timeline);
-    ImGui::DockBuilderDockWindow("Warp", warp);
-    ImGui::DockBuilderDockWindow("Code", code);
-    ImGui::DockBuilderDockWindow("Results", results);
-    ImGui::DockBuilderDockWindow("Settings", results);
-    ImGui::DockBuilderDockWindow("Launch", results);
-    ImGui::DockBuilderFinish(root);
-}
-
-template <class Draw>
-void panel(const char* title, ImGuiWindowFlags flags, Draw draw) {
-    const bool visible = ImGui::Begin(title, nullptr, flags | ImGuiWindowFlags_NoFocusOnAppearing);
-    const ImRect tab = ImGui::GetCurrentWindow()->DockTabItemRect;
-    probed_widgets()[std::string("tab/") + title] = {tab.Min, tab.Max, ""};
-    if (visible) {
-        draw();
-    }
-    ImGui::End();
-}
+/// A layout has no more columns than there is this much room for.
+constexpr float kColumnEms = 24;
+constexpr float kLessonEms = 21;
+constexpr float kLeastHeightEms = 24;
+constexpr float kGap = 7;
 
 }  // namespace
 
-void App::draw_frame() {
-    const ImGuiViewport* viewport = ImGui::GetMainViewport();
-    ImGui::SetNextWindowPos(viewport->Pos);
-    ImGui::SetNextWindowSize(viewport->Size);
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, kBackground);
-    ImGui::Begin("Warpscope", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoDocking | ImGuiWindowFlags_NoBringToFrontOnFocus |
-                     ImGuiWindowFlags_NoScrollWithMouse);
-    ImGui::PopStyleColor();
-    toolbar_.draw(model_);
-    const ImGuiID root = ImGui::GetID("panels");
-    const ImVec2 room = ImGui::GetContentRegionAvail();
-    if (ImGui::DockBuilderGetNode(root) == nullptr) {
-        build_layout(root, {std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
+const Panel* App::find(std::string_view key) const {
+    const auto found = std::ranges::find(panels_, key, &Panel::key);
+    return found == panels_.end() ? nullptr : &*found;
+}
+
+void App::bring_forward(const std::string& panel) {
+    std::erase(recent_, panel);
+    recent_.insert(recent_.begin(), panel);
+}
+
+std::string App::front_of(const std::vector<std::string>& keys) const {
+    const auto chosen = std::ranges::find_first_of(recent_, keys);
+    return chosen == recent_.end() ? keys[0] : *chosen;
+}
+
+void App::follow_workspace() {
+    Workspace& workspace = ui_.workspace;
+    if (std::exchange(view_version_, workspace.view_version()) != workspace.view_version()) {
+        const std::string view = to_lower(workspace.view());
+        const std::string panel = view.substr(view.find('/') + 1);
+        const Layout* named = layout_for(view.substr(0, view.find('/')));
+        if (view == "lessons") {
+            workspace.shows_lessons = true;
+        } else if (named == nullptr) {
+            std::vector<std::string> names;
+            std::ranges::transform(layouts(), std::back_inserter(names), &Layout::key);
+            std::ranges::transform(panels_, std::back_inserter(names), &Panel::key);
+            ui_.platform.said = unknown_name("view", view, names);
+        } else if (view != panel || !layout_->has(panel) || workspace.lesson() != nullptr) {
+            layout_ = named;
+        }
+        alone_ = ui_.platform.embedded && find(view) != nullptr;
+        bring_forward(find(panel) != nullptr ? panel : layout_->columns[0].cells[0].panels[0]);
+        workspace.note_view(find(panel) != nullptr && !alone_ ? layout_->key + "/" + panel : view);
     }
-    ImGui::DockSpace(root);
-    ImGui::End();
+    // The form and the lessons come forward when they first appear.
+    if (const bool has_form = !ui_.model().setup().program.form.kernels.empty();
+        std::exchange(had_form_, has_form) != has_form && has_form && !ui_.platform.embedded) {
+        bring_forward("launch");
+    }
+    if (std::exchange(had_lessons_, workspace.shows_lessons) != workspace.shows_lessons &&
+        had_lessons_) {
+        bring_forward("lessons");
+    }
+}
+
+void App::draw_layout_tabs() {
+    Workspace& workspace = ui_.workspace;
+    if (tab("Lessons", "lessons_toggle", workspace.shows_lessons,
+            "Short experiments, each with a prediction to make")) {
+        workspace.shows_lessons = !workspace.shows_lessons;
+    }
+    ImGui::SameLine(0, ems(1));
+    for (const Layout& layout : layouts()) {
+        if (tab(layout.title, "layout/" + layout.key, &layout == layout_)) {
+            workspace.show(layout.key);
+        }
+        ImGui::SameLine(0, 2);
+    }
+    const std::string& notice = ui_.model().notice();
+    const std::string words = ui_.model().searching() && !ui_.model().playing()
+                                  ? "Searching…"
+                                  : (notice.empty() ? layout_->hint : notice);
+    const Canvas canvas("hint_canvas", ImGui::GetFrameHeight(), "");
+    probe("hint", words, {Role::Status});
+    if (!canvas.label(canvas.box(), words, notice.empty() ? theme().text : theme().warning,
+                      Canvas::kRight)) {
+        canvas.clipped_label(canvas.box().inset(4, 0), words, theme().text);
+        canvas.clicked(canvas.box(), words);
+    }
+}
+
+void App::draw_tabs(const std::vector<std::string>& keys, const std::string& front) {
+    std::vector<Choice> titles;
+    float width = 0;
+    for (const std::string& key : keys) {
+        titles.push_back({find(key)->title, ""});
+        width += button_width(titles.back().name) + 2;
+    }
+    const auto show = [&](const std::string& key) {
+        ui_.workspace.show(alone_ || !layout_->has(key) ? key : layout_->key + "/" + key);
+    };
+    if (keys.size() == 1) {
+        heading(titles[0].name);
+    } else if (width > ImGui::GetContentRegionAvail().x) {
+        if (const auto title = choose("View", "view", find(front)->title, titles, ems(12))) {
+            show(std::ranges::find(panels_, *title, &Panel::title)->key);
+        }
+    } else {
+        for (const std::string& key : keys) {
+            if (&key != keys.data()) {
+                ImGui::SameLine(0, 2);
+            }
+            if (tab(find(key)->title, "tab/" + key, key == front)) {
+                show(key);
+            }
+        }
+    }
+}
+
+void App::draw_cell(const std::vector<std::string>& keys, const Box& box) {
+    const std::string front = front_of(keys);
+    ImGui::SetCursorScreenPos({std::round(box.x), std::round(box.y)});
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, theme().panel);
+    ImGui::BeginChild(
+        ("cell/" + keys[0]).c_str(),
+        {std::max(std::round(box.width), 1.0F), std::max(std::round(box.height), 1.0F)},
+        ImGuiChildFlags_AlwaysUseWindowPadding,
+        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleColor();
+    draw_tabs(keys, front);
+    probe_area("panel/" + front, box.at(0, 0), box.at(1, 1));
+    ImGui::BeginChild(front.c_str());
+    draw_panel(*find(front), ui_);
+    ImGui::EndChild();
+    ImGui::EndChild();
+}
+
+std::vector<Box> App::split(const Box& box, std::vector<float> weights, bool across,
+                            const std::string& id) {
+    std::vector<float>& kept = dragged_[id];
+    kept = kept.size() == weights.size() ? kept : std::move(weights);
+    const float length =
+        (across ? box.width : box.height) - kGap * static_cast<float>(kept.size() - 1);
+    const float pixels = length / std::accumulate(kept.begin(), kept.end(), 0.0F);
+    std::vector<Box> parts;
+    Box rest = box;
+    for (std::size_t index = 0; index < kept.size(); ++index) {
+        parts.push_back(across ? rest.take_left(kept[index] * pixels)
+                               : rest.take_top(kept[index] * pixels));
+        const Box gap = across ? rest.take_left(kGap) : rest.take_top(kGap);
+        if (index + 1 == kept.size()) {
+            break;
+        }
+        ImGui::SetCursorScreenPos(gap.at(0, 0));
+        ImGui::InvisibleButton((id + std::to_string(index)).c_str(),
+                               {std::max(gap.width, 1.0F), std::max(gap.height, 1.0F)});
+        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+            ImGui::SetMouseCursor(across ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+        }
+        const ImVec2 delta = ImGui::GetIO().MouseDelta;
+        const float moved = ImGui::IsItemActive() ? (across ? delta.x : delta.y) / pixels : 0;
+        if (std::min(kept[index] + moved, kept[index + 1] - moved) * pixels > ems(6)) {
+            kept[index] += moved;
+            kept[index + 1] -= moved;
+        }
+    }
+    return parts;
+}
+
+void App::draw_column(const Layout::Column& column, const Box& box, const std::string& id) {
+    std::vector<float> weights;
+    std::ranges::transform(column.cells, std::back_inserter(weights), &Layout::Cell::weight);
+    const std::vector<Box> parts = split(box, weights, false, id);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        draw_cell(column.cells[index].panels, parts[index]);
+    }
+}
+
+void App::draw_panels(Box area) {
+    const bool beside = ui_.workspace.shows_lessons && area.width >= ems(kLessonEms + kColumnEms);
+    if (beside) {
+        draw_cell({"lessons"}, area.take_left(std::max(ems(kLessonEms), area.width / 4.5F)));
+        area.take_left(kGap);
+    }
+    const auto columns = static_cast<std::size_t>(area.width / ems(kColumnEms));
+    if (alone_ || columns < 2 || area.height < ems(kLeastHeightEms)) {
+        std::vector<std::string> all;
+        std::ranges::transform(panels_, std::back_inserter(all), &Panel::key);
+        std::erase(all, beside ? "lessons" : "");
+        return draw_cell(all, area);
+    }
+    const Layout layout = layout_->folded(columns);
+    std::vector<float> weights;
+    std::ranges::transform(layout.columns, std::back_inserter(weights), &Layout::Column::weight);
+    const std::vector<Box> parts = split(area, weights, true, layout.key);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        draw_column(layout.columns[index], parts[index], layout.key + "/" + std::to_string(index));
+    }
+}
+
+/// Progress goes at the foot, so that no control moves from under the pointer when it appears.
+void App::draw_body() {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const bool has_progress = shows_progress(ui_.model());
+    const float height = std::max(room.y - (has_progress ? progress_height_ + kGap : 0), ems(4));
+    draw_panels({corner.x, corner.y, room.x, height});
+    if (has_progress) {
+        ImGui::SetCursorScreenPos({corner.x, corner.y + height + kGap});
+        draw_progress(ui_.model());
+        progress_height_ = ImGui::GetItemRectMax().y - corner.y - height - kGap;
+    }
 }
 
 void App::draw() {
-    probed_widgets().clear();
-    handle_shortcuts(model_);
-    draw_frame();
-    panel("Timeline", ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
-          [this] { timeline_.draw(model_); });
-    panel("Warp", 0, [this] { draw_warp_panel(model_); });
-    panel("Code", ImGuiWindowFlags_HorizontalScrollbar, [this] { code_.draw(model_); });
-    panel("Results", 0, [this] { draw_results_panel(model_); });
-    panel("Settings", 0, [this] { settings_.draw(model_); });
-    panel("Launch", 0, [this] { draw_launch_panel(model_); });
-    if (has_editor_) {
-        panel("Source", 0, [this] { source_.draw(model_); });
+    begin_probing();
+    handle_shortcuts(ui_);
+    follow_workspace();
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(size);
+    ImGui::Begin("Warpscope", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+    const bool wide = size.x >= ems(2 * kColumnEms);
+    if (wide || !ui_.platform.embedded) {
+        draw_choices(ui_);
     }
-    // The form is brought forward when a file first needs it.
-    if (const bool has_form = !model_.setup().program.form.kernels.empty();
-        std::exchange(had_form_, has_form) != has_form && has_form) {
-        ImGui::SetWindowFocus("Launch");
+    draw_transport(ui_);
+    if (wide && !ui_.platform.embedded) {
+        draw_layout_tabs();
     }
-}
-
-std::string widget_report() {
-    nlohmann::json report = nlohmann::json::object();
-    for (const auto& [name, widget] : probed_widgets()) {
-        nlohmann::json& entry = report[name];
-        entry["x"] = widget.min.x;
-        entry["y"] = widget.min.y;
-        entry["width"] = widget.max.x - widget.min.x;
-        entry["height"] = widget.max.y - widget.min.y;
-        entry["text"] = widget.text;
+    draw_runs(ui_);
+    draw_message(ui_);
+    draw_body();
+    ImGui::End();
+    for (Workspace::Run& run : ui_.workspace.runs()) {
+        for (const protocol::Exported& file : run.model.take_exports()) {
+            ui_.platform.said = ui_.platform.save(file.name, file.bytes);
+        }
     }
-    return report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    ui_.workspace.end_frame();
 }
 
 }  // namespace warpscope::gui

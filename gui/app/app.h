@@ -1,36 +1,45 @@
-// The application: the panels, and their layout.
+// The application: the toolbar, and the panels in their layout.
 #pragma once
 
-#include "panels/code_panel.h"
-#include "panels/settings_panel.h"
-#include "panels/source_panel.h"
-#include "panels/timeline_panel.h"
-#include "panels/toolbar.h"
+#include "model/layouts.h"
+#include "panels/panels.h"
 
 namespace warpscope::gui {
 
 class App {
 public:
-    App(Model& model, OpenPath open_path)
-        : model_(model), has_editor_(open_path != nullptr), toolbar_(std::move(open_path)) {}
+    App(Workspace& workspace, Platform& platform) : ui_{workspace, platform} {}
 
     /// One frame, between ImGui's NewFrame and Render.
     void draw();
 
 private:
-    void draw_frame();
+    void follow_workspace();
+    void bring_forward(const std::string& panel);
+    const Panel* find(std::string_view key) const;
+    /// Of a cell's tabs, the one that was chosen last.
+    std::string front_of(const std::vector<std::string>& keys) const;
 
-    Model& model_;
-    bool has_editor_;
+    void draw_layout_tabs();
+    void draw_panels(Box area);
+    void draw_body();
+    void draw_column(const Layout::Column& column, const Box& box, const std::string& id);
+    void draw_cell(const std::vector<std::string>& keys, const Box& box);
+    void draw_tabs(const std::vector<std::string>& keys, const std::string& front);
+    /// Divides a length by weights that the user can drag.
+    std::vector<Box> split(const Box& box, std::vector<float> weights, bool across,
+                           const std::string& id);
+
+    Ui ui_;
+    std::vector<Panel> panels_ = make_panels();
+    const Layout* layout_ = layouts().data();
+    float progress_height_ = 0;
+    bool alone_ = false;               ///< One panel fills the window.
+    std::vector<std::string> recent_;  ///< The panels that have been chosen, latest first.
+    std::map<std::string, std::vector<float>> dragged_;
+    unsigned view_version_ = 0;
     bool had_form_ = false;
-    Toolbar toolbar_;
-    SourcePanel source_;
-    TimelinePanel timeline_;
-    CodePanel code_;
-    SettingsPanel settings_;
+    bool had_lessons_ = false;
 };
-
-/// The named widgets of the last frame, as JSON: their rectangles and their text.
-std::string widget_report();
 
 }  // namespace warpscope::gui

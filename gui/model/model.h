@@ -1,15 +1,29 @@
-// What the window shows and what the user has chosen. It draws nothing, and reaches the simulator
-// only through messages.
+// One run as the window sees it, and what the user has chosen in it. It draws nothing, and reaches
+// the simulator only through messages.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "experiment/protocol.h"
 
 namespace warpscope::gui {
+
+using Files = std::map<std::string, std::string>;
+
+/// What stops play, on the selected SM.
+struct Breaks {
+    unsigned events = 0;  ///< Of WarpEvent's flags.
+    std::set<Breakpoint> lines = {};
+    bool selected_warp_only = false;
+
+    bool any() const { return events != 0 || !lines.empty(); }
+};
+
+enum class Direction : std::uint8_t { Back, Forwards };
 
 class Model {
 public:
@@ -17,7 +31,8 @@ public:
 
     static constexpr unsigned kTileColumns = 128;
 
-    explicit Model(Send send) : send_(std::move(send)) {}
+    explicit Model(Send send, Bytes snapshot_bytes = Playback::kDefaultBudget)
+        : send_(std::move(send)), snapshot_bytes_(snapshot_bytes) {}
 
     /// The first thing that a newcomer sees: small enough to watch, with barriers and divergence.
     static protocol::Load default_setup() { return {"reduce", "mini", "gto"}; }
@@ -25,6 +40,8 @@ public:
     void receive(const protocol::Message& message);
     /// Moves the cursor on by `seconds` of play.
     void advance(double seconds);
+    /// Call after each frame, so that only what its panels wanted is asked for.
+    void end_frame();
 
     // The experiment. Each change starts a new run.
     const protocol::Load& setup() const { return setup_; }
@@ -33,36 +50,65 @@ public:
     void reload(protocol::Load setup);
     /// Makes a workload the input and a preset the GPU. With `keep` off the simulator will read
     /// the files from disk by itself.
-    void open(const std::map<std::string, std::string>& files, bool keep);
+    void open(const Files& files, bool keep);
     void fail(std::string message);
+    void cancel() { request(protocol::Cancel()); }
 
-    // The CUDA C, which has no name if there is none.
-    const protocol::SourceFile& source() const { return source_; }
-    /// Changes when the source is replaced by anything but `edit`.
+    // The files that can be edited.
+    const std::vector<SourceFile>& sources() const { return sources_; }
+    /// The one in the editor, which has no name if there is none.
+    const SourceFile& source() const { return sources_[shown_]; }
+    /// Changes when that is replaced by anything but `edit`.
     unsigned source_version() const { return source_version_; }
+    void show_source(std::string_view name);
+    /// Returns false if the name is taken.
+    bool add_source(const std::string& name);
     /// Keeps the text among the opened files. An example's goes under a new name.
     void edit(std::string text);
-    void run_source();
+    /// Since the run began.
+    bool edited() const { return edited_; }
+    /// What `run_source` would load.
+    protocol::Load setup_as_edited() const;
+    void run_source() { load(setup_as_edited()); }
     /// The file on disk now holds the text.
-    void note_saved() { setup_.files.erase(source_.name); }
+    void note_saved() { setup_.files.erase(source().name); }
+    /// Adds files, under new names where the old ones would change what runs.
+    void keep_files(const Files& files);
 
     // The cursor.
     Cycle cursor() const { return look_.cycle; }
+    /// The last cycle that it can go to so far: the run's own, or that of a longer one beside it.
+    Cycle last_cycle() const { return std::max(explored_.cycles, horizon_); }
+    void set_horizon(Cycle cycle) { horizon_ = cycle; }
     void seek(Cycle cycle);
+    void jump(Cycle cycle);
     void step(std::int64_t cycles);
+    /// To the nearest cycle with one of the events, of the selected warp or of any on its SM.
+    void find(Direction direction, unsigned events, bool selected_warp_only);
+    void find_break(Direction direction);
+    bool searching() const { return search_.has_value(); }
+    /// How the last search ended.
+    const std::string& notice() const { return notice_; }
     bool playing() const { return playing_; }
     void play();
     void pause() { playing_ = false; }
-    double speed() const { return speed_; }
-    void set_speed(double cycles_per_second) { speed_ = cycles_per_second; }
+
+    /// Both outlast a run.
+    double speed = 30;  ///< Cycles in a second.
+    Breaks breaks;
 
     // The selection.
     unsigned sm() const { return look_.sm; }
     void select_sm(unsigned sm);
     unsigned slot() const { return look_.slot; }
     void select_slot(unsigned slot);
+    unsigned slice() const { return look_.slice; }
+    void select_slice(unsigned slice);
+    void select_memory(std::string region, Bytes offset);
     /// Null if the slot holds no warp at the cursor.
     const WarpReport* warp(unsigned slot) const;
+    /// The selected warp's next instruction, if the listing has it.
+    const Listing::Row* next_instruction() const;
 
     // What the simulator has sent.
     std::uint32_t generation() const { return generation_; }
@@ -70,61 +116,96 @@ public:
     const protocol::Preset& preset() const { return preset_; }
     const std::optional<protocol::Loaded>& loaded() const { return loaded_; }
     const protocol::Explored& explored() const { return explored_; }
-    const protocol::Listing& listing() const { return listing_; }
+    const Listing& listing() const { return listing_; }
     /// Changes whenever the listing does.
     unsigned listing_version() const { return listing_version_; }
+    const Analysis& analysis() const { return analysis_; }
+    const History& history() const { return history_; }
     const protocol::View& view() const { return view_; }
+    /// The same, and asks that later views have this detail.
+    const protocol::View& view(protocol::Detail detail);
     /// Why the input was refused or the kernel stopped. Empty if neither happened.
-    const std::string& error() const { return failure_.empty() ? explored_.fault : failure_; }
-    bool run_ended() const { return explored_.status != RunStatus::Running; }
+    const std::string& error() const {
+        return failure_.message.empty() ? explored_.fault : failure_.message;
+    }
+    const std::vector<protocol::Problem>& problems() const {
+        return failure_.message.empty() ? explored_.problems : failure_.problems;
+    }
+    bool run_ended() const { return explored_.status != RunStatus::Running || explored_.cancelled; }
     /// Whether the view is that of the cursor.
-    bool settled() const { return loaded_ && !awaited_look_; }
+    bool settled() const { return loaded_ && !awaited_look_ && !search_; }
 
     /// Tile `index` of the selected SM's timeline. Asks for it, and returns null, if it is not
     /// here.
     const Timeline* tile(Cycle cycles_per_column, Cycle index);
+    /// The same, without asking.
+    const Timeline* tile_at_hand(Cycle cycles_per_column, Cycle index) const;
+
+    /// Of the warps from the cursor on, for a trace.
+    void export_run(protocol::Export::Format format);
+    std::vector<protocol::Exported> take_exports() { return std::exchange(exports_, {}); }
 
 private:
+    void request(protocol::Request body);
     void look();
+    void search(Cycle until, const Breaks& wanted);
+    TimelineRange tile_range(Cycle cycles_per_column, Cycle index) const;
+    std::string unused_name(std::string_view like) const;
     void take(protocol::Catalogue reply) { catalogue_ = std::move(reply); }
     void take(protocol::Preset reply) { preset_ = std::move(reply); }
-    void take(protocol::Failed reply) { fail(std::move(reply.message)); }
+    void take(protocol::Failed reply);
     void take(protocol::Loaded reply);
     void take(protocol::Explored reply);
-    void take(protocol::Listing reply);
+    void take(Listing reply);
     void take(protocol::View reply);
     void take(Timeline reply);
-    void take(protocol::SourceFile reply);
+    void take(protocol::Sources reply);
     void take(LaunchForm reply) { setup_.program.form = std::move(reply); }
+    void take(Analysis reply) { analysis_ = std::move(reply); }
+    void take(History reply) { history_ = std::move(reply); }
+    void take(Found reply);
+    void take(protocol::Exported reply) { exports_.push_back(std::move(reply)); }
 
     Send send_;
+    Bytes snapshot_bytes_;
     protocol::Load setup_ = default_setup();
     std::uint32_t generation_ = 0;
 
-    protocol::SourceFile source_;
+    std::vector<SourceFile> sources_ = {SourceFile()};  ///< Never empty.
+    std::size_t shown_ = 0;
     unsigned source_version_ = 0;
-    bool edited_ = false;           ///< Since the run began.
-    bool source_is_input_ = false;  ///< It is no longer the example or workload that is running.
+    bool edited_ = false;
+    std::string next_input_;          ///< An edited example, which is not yet the input.
+    std::set<std::string> typed_in_;  ///< The opened files that have been edited.
 
     protocol::Look look_;
+    Cycle horizon_ = 0;
     bool playing_ = false;
-    double speed_ = 30;
     double part_cycle_ = 0;
+    std::string notice_;
 
-    // One look and one tile are asked for at a time, so that a slow answer builds no backlog.
+    // One of each is asked for at a time, so that a slow answer builds no backlog.
     std::optional<protocol::Look> awaited_look_;
-    bool awaiting_tile_ = false;
+    std::optional<TimelineRange> awaited_tile_;
+    std::optional<SearchRequest> search_;
+    std::uint32_t searches_ = 0;
     bool view_is_stale_ = false;
+    // In this frame.
+    unsigned wanted_details_ = 0;
+    std::vector<TimelineRange> missing_tiles_;
 
     protocol::Catalogue catalogue_;
     protocol::Preset preset_;
     std::optional<protocol::Loaded> loaded_;
     protocol::Explored explored_;
-    protocol::Listing listing_;
+    Listing listing_;
     unsigned listing_version_ = 0;
+    Analysis analysis_;
+    History history_;
     protocol::View view_;
-    std::string failure_;
+    protocol::Failed failure_;
     std::map<TimelineRange, Timeline> tiles_;
+    std::vector<protocol::Exported> exports_;
 };
 
 }  // namespace warpscope::gui

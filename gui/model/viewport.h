@@ -11,8 +11,6 @@ namespace warpscope::gui {
 
 class Viewport {
 public:
-    /// Further out, one tile would keep the simulator busy for seconds.
-    static constexpr Cycle kMaxCyclesPerColumn = 512;
     static constexpr double kLeastColumnPixels = 2;
 
     double first_cycle() const { return first_cycle_; }
@@ -45,13 +43,13 @@ public:
     /// Keeps the cycle under `x` where it is.
     void zoom(double factor, double x) {
         const double anchor = cycle_at(x);
-        pixels_per_cycle_ =
-            std::clamp(pixels_per_cycle_ * factor, kLeastColumnPixels / kMaxCyclesPerColumn, 40.0);
+        pixels_per_cycle_ = std::clamp(pixels_per_cycle_ * factor, least_pixels_per_cycle_, 40.0);
         first_cycle_ = std::max(0.0, anchor - x / pixels_per_cycle_);
     }
 
     void fit(Cycle cycles, double width) {
         first_cycle_ = 0;
+        limit(cycles, width);
         zoom(width / static_cast<double>(std::max<Cycle>(cycles, 1)) / pixels_per_cycle_, 0);
     }
 
@@ -61,15 +59,18 @@ public:
         pan(x - std::clamp(x, 0.1 * width, 0.8 * width));
     }
 
-    /// Stops the run from being scrolled out of sight.
+    /// Stops the run from being scrolled or zoomed out of sight.
     void limit(Cycle cycles, double width) {
-        first_cycle_ = std::min(first_cycle_, std::max(0.0, static_cast<double>(cycles) -
-                                                                0.5 * width / pixels_per_cycle_));
+        const auto length = static_cast<double>(std::max<Cycle>(cycles, 1));
+        least_pixels_per_cycle_ = std::min(1.0, width / length);
+        first_cycle_ =
+            std::min(first_cycle_, std::max(0.0, length - 0.8 * width / pixels_per_cycle_));
     }
 
 private:
     double first_cycle_ = 0;
     double pixels_per_cycle_ = 3;
+    double least_pixels_per_cycle_ = 1e-9;
 };
 
 }  // namespace warpscope::gui

@@ -1,21 +1,13 @@
-#include "panels/launch_panel.h"
-
-#include "widgets/widgets.h"
+// How the program is compiled and launched, and what the compiler said.
+#include "panels/panels.h"
 
 namespace warpscope::gui {
 namespace {
 
-bool toggle(const char* label, const std::string& name, bool& value, std::string_view help) {
-    const bool changed = ImGui::Checkbox(label, &value);
-    probe(name, value ? "on" : "off");
-    tooltip(help);
-    return changed;
-}
-
 bool field(const std::string& name, std::string& value, std::string_view help) {
     ImGui::TableNextColumn();
     ImGui::SetNextItemWidth(-1);
-    const std::optional<std::string> typed = edit_text("launch/" + name, value);
+    const std::optional<std::string> typed = edit_text("launch/" + name, name, value);
     tooltip(help);
     return typed && std::exchange(value, *typed) != *typed;
 }
@@ -35,7 +27,7 @@ bool draw_form(LaunchForm& form) {
     for (const std::string& kernel : form.kernels) {
         kernels.push_back({kernel, ""});
     }
-    wrapped_text("This file has no main, so this form launches it.", kMuted);
+    wrapped_text("This file has no main, so this form launches it.", theme().muted);
     const std::optional<std::string> chosen =
         choose("Kernel", "launch/kernel", form.kernel, kernels, ems(14));
     form.kernel = chosen.value_or(form.kernel);
@@ -66,12 +58,15 @@ bool draw_form(LaunchForm& form) {
 
 }  // namespace
 
-void draw_launch_panel(Model& model) {
+void draw_launch_panel(const Ui& ui) {
+    Model& model = ui.model();
     protocol::ProgramOptions options = model.setup().program;
-    bool changed = toggle("Keep branches as written", "keep_branches", options.keep_branches,
-                          "No branch is predicated, and no loop unrolled unless a pragma asks");
-    changed |= toggle("Check for races", "check", options.check,
-                      "Also for uninitialised reads, and barriers in divergent code");
+    bool changed = checkbox("Keep branches as written", "keep_branches", options.keep_branches,
+                            "No branch is predicated, and no loop unrolled unless a pragma asks");
+    changed |= checkbox("Check for races", "check", options.check,
+                        "Also for uninitialised reads, and barriers in divergent code");
+    changed |= checkbox("Functional mode", "functional", options.functional,
+                        "Values and instruction counts, with no timing. It is much faster");
     if (!options.form.kernels.empty()) {
         changed |= draw_form(options.form);
     } else if (is_cuda_source(model.setup().input) && ImGui::BeginTable("arguments", 2)) {
@@ -84,8 +79,7 @@ void draw_launch_panel(Model& model) {
         setup.program = std::move(options);
         model.load(std::move(setup));
     }
-    wrapped_text(model.explored().remarks, kWarning);
-    probe("remarks", model.explored().remarks);
+    paragraph("remarks", model.explored().remarks, theme().warning);
 }
 
 }  // namespace warpscope::gui

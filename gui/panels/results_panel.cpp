@@ -1,41 +1,38 @@
-#include "panels/results_panel.h"
-
+// The figures of the launch under the cursor, and what the run printed.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
-#include "widgets/widgets.h"
+#include "panels/panels.h"
 
 namespace warpscope::gui {
 namespace {
 
-constexpr const char* kPending = "...";
+constexpr const char* kPending = "…";
 
-/// A table of a label and two figures, under `heading`.
-bool begin_figures(const char* heading) {
-    if (!ImGui::BeginTable(heading, 3, ImGuiTableFlags_RowBg)) {
+/// A table of a label and two figures, under `title`.
+bool begin_figures(const char* title) {
+    if (!ImGui::BeginTable(title, 3, ImGuiTableFlags_RowBg)) {
         return false;
     }
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1.45F);
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1.7F);
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1);
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1);
     ImGui::TableNextColumn();
-    text(heading, kHighlight);
+    heading(title);
     for (const char* label : {"To cursor", "In all"}) {
         ImGui::TableNextColumn();
-        right_aligned_text(label, kMuted);
+        right_aligned_text(label, theme().muted);
     }
     return true;
 }
 
 void draw_figures(const std::string& label, const std::string& so_far, const std::string& whole) {
     ImGui::TableNextColumn();
-    right_aligned_text(so_far, kMuted);
+    right_aligned_text(so_far, theme().muted);
     probe("so_far/" + label, so_far);
     ImGui::TableNextColumn();
     right_aligned_text(whole);
-    probe("whole/" + label, whole);
+    probe("whole/" + label, whole, {Role::Text, label});
 }
 
 void draw_rows(const Summary& so_far, const Summary& whole) {
@@ -47,7 +44,7 @@ void draw_rows(const Summary& so_far, const Summary& whole) {
         const auto earlier = std::ranges::find(so_far.rows, row.label, &SummaryRow::label);
         ImGui::TableNextColumn();
         text(row.label);
-        tooltip(row.meaning);
+        tooltip(definition(row));
         draw_figures(row.label, earlier == so_far.rows.end() ? "-" : earlier->value,
                      whole.rows.empty() ? kPending : row.value);
     }
@@ -60,10 +57,12 @@ void draw_stalls(const Summary& so_far, const Summary& whole) {
     }
     for (std::size_t i = 0; i < kStallCount; ++i) {
         if (so_far.stall_shares[i] > 0 || whole.stall_shares[i] > 0) {
+            const std::string label(kStalls[i].label);
             ImGui::TableNextColumn();
-            swatch(colour_of(static_cast<Stall>(i)), kStalls[i].label);
-            tooltip(kStalls[i].meaning);
-            draw_figures(std::string(kStalls[i].label), percent(so_far.stall_shares[i]),
+            swatch(
+                {colour_of(static_cast<Stall>(i)), label,
+                 fmt::format("{}\nUnit: per cent of resident warps' cycles.", kStalls[i].meaning)});
+            draw_figures(label, percent(so_far.stall_shares[i]),
                          whole.rows.empty() ? kPending : percent(whole.stall_shares[i]));
         }
     }
@@ -71,41 +70,35 @@ void draw_stalls(const Summary& so_far, const Summary& whole) {
 }
 
 void draw_output(const std::string& printed) {
-    if (!printed.empty() &&
-        ImGui::CollapsingHeader("Printed by the run", ImGuiTreeNodeFlags_DefaultOpen)) {
-        constexpr long kMostLines = 8;
-        const long lines = std::min<long>(std::ranges::count(printed, '\n') + 1, kMostLines);
-        ImGui::BeginChild("printed", {0, static_cast<float>(lines) * ImGui::GetTextLineHeight()});
-        wrapped_text(printed);
-        ImGui::EndChild();
-        probe("printed", printed);
+    constexpr long kMostLines = 8;
+    const long lines = std::min<long>(std::ranges::count(trim(printed), '\n') + 1, kMostLines);
+    heading("Printed by the run");
+    ImGui::BeginChild("printed", {0, static_cast<float>(lines) * ImGui::GetTextLineHeight() + 2});
+    {
+        const Using mono(Face::Mono);
+        paragraph("printed", printed);
     }
+    ImGui::EndChild();
 }
 
 }  // namespace
 
-void draw_results_panel(const Model& model) {
-    const protocol::View& view = model.view();
-    draw_output(model.explored().printed);
-    if (model.explored().remarks.find(": warning: ") != std::string::npos) {
-        wrapped_text("The Launch tab has warnings about this program.", kWarning);
+void draw_results_panel(const Ui& ui) {
+    const protocol::View& view = ui.model().view();
+    if (const std::string& printed = ui.model().explored().printed; !printed.empty()) {
+        draw_output(printed);
     }
-    if (view.so_far.rows.empty()) {
-        wrapped_text(view.so_far.title.empty() ? "No results yet." : view.so_far.title, kMuted);
-        return;
+    const std::string& title = view.whole.title.empty() ? view.so_far.title : view.whole.title;
+    if (view.so_far.rows.empty() && view.whole.rows.empty()) {
+        return paragraph("launch", title.empty() ? "No results yet." : title, theme().muted);
     }
-    wrapped_text(view.launch == 0
-                     ? view.so_far.title
-                     : fmt::format("Launch {}: {}", view.launch + 1, view.so_far.title));
-    probe("launch", view.so_far.title);
-
-    for (const Finding& finding : view.whole.findings) {
-        wrapped_text(
-            fmt::format("{}:{}: {}", file_name(finding.file), finding.line, finding.message),
-            kWarning);
-    }
+    wrapped_text(view.launch == 0 ? title : fmt::format("Launch {}: {}", view.launch + 1, title),
+                 theme().highlight);
+    probe("launch", title, {Role::Text});
     draw_rows(view.so_far, view.whole);
-    draw_stalls(view.so_far, view.whole);
+    if (!ui.model().setup().program.functional) {
+        draw_stalls(view.so_far, view.whole);
+    }
 }
 
 }  // namespace warpscope::gui

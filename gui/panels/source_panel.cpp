@@ -1,56 +1,112 @@
-#include "panels/source_panel.h"
-
+// The editor's buttons and files. In the page, it leaves a space for an editor of the browser's.
+#include "base/text.h"
 #include "host/host.h"
-#include "widgets/widgets.h"
+#include "panels/panels.h"
+#include "widgets/text_editor.h"
 
 namespace warpscope::gui {
 namespace {
 
-int grow(ImGuiInputTextCallbackData* data) {
-    auto& text = *static_cast<std::string*>(data->UserData);
-    text.resize(static_cast<std::size_t>(data->BufTextLen));
-    data->Buf = text.data();
-    return 0;
-}
-
-void save(Model& model) {
+void save(const Ui& ui) {
+    const SourceFile& file = ui.model().source();
+    if (file.name.starts_with(kLessonFolder)) {
+        ui.platform.said = ui.platform.save(std::string(file_name(file.name)), file.text);
+        return;
+    }
     try {
-        write_host_file(model.source().name, std::as_bytes(std::span(model.source().text)));
-        model.note_saved();
+        write_host_file(file.name, std::as_bytes(std::span(file.text)));
+        ui.model().note_saved();
     } catch (const InputError& error) {
-        model.fail(error.what());
+        ui.platform.said = error.what();
     }
 }
+
+class SourcePanel {
+public:
+    void operator()(const Ui& ui) {
+        draw_buttons(ui);
+        if (ui.platform.is_desktop()) {
+            draw_editor(ui);
+        } else {
+            ImGui::Dummy({ImGui::GetContentRegionAvail().x, Canvas::remaining(ems(3))});
+            probe("editor");
+        }
+    }
+
+private:
+    void draw_buttons(const Ui& ui) {
+        Model& model = ui.model();
+        if ((model.edited() ? primary_button : button)("Run", "run_source",
+                                                       "Compile and run (Ctrl+Enter)", ems(3))) {
+            model.run_source();
+        }
+        if (ui.platform.is_desktop()) {
+            ImGui::BeginDisabled(!model.setup().files.contains(model.source().name));
+            if (next_button("Save", "save_source", "Write this text to its file")) {
+                save(ui);
+            }
+            ImGui::EndDisabled();
+        }
+        std::vector<Choice> files;
+        for (const SourceFile& file : model.sources()) {
+            files.push_back({file.name, ""});
+        }
+        same_line_if_room(ems(6));
+        const float room = ImGui::GetContentRegionAvail().x - ems(13);
+        if (const auto file = choose("##File", "file", model.source().name, files,
+                                     std::clamp(room, ems(6), ems(14)))) {
+            model.show_source(*file);
+        }
+        menu("New…", "new_file", "Add a file, such as a header", [&] {
+            ImGui::SetNextItemWidth(ems(14));
+            return live_text("file_name", "Its name, then Enter", new_name_) &&
+                   model.add_source(std::string(trim(new_name_)));
+        });
+        std::vector<Choice> heats;
+        for (const HeatInfo& heat : kHeats) {
+            heats.push_back({heat.name, heat.meaning});
+        }
+        same_line_if_room(ems(8.5F));
+        if (const auto heat =
+                choose("Heat", "heat", heats[static_cast<std::size_t>(ui.workspace.heat)].name,
+                       heats, ems(6.4F))) {
+            ui.workspace.heat = static_cast<HeatKind>(
+                std::ranges::find(heats, *heat, &Choice::name) - heats.begin());
+        }
+    }
+
+    void draw_editor(const Ui& ui) {
+        Model& model = ui.model();
+        if (const std::pair version(&model, model.source_version());
+            std::exchange(version_, version) != version || editor_.text() != model.source().text) {
+            editor_.replace(model.source().text);
+        }
+        if (std::exchange(line_version_, ui.workspace.line_version()) !=
+            ui.workspace.line_version()) {
+            editor_.scroll_to(ui.workspace.line().line);
+        }
+        const EditorEvents events = editor_.draw(marks_of(ui.workspace));
+        if (events.edited) {
+            model.edit(editor_.text());
+        }
+        if (events.caret_line != 0) {
+            ui.workspace.select_line({model.source().name, events.caret_line}, false);
+        }
+        if (events.clicked_line != 0) {
+            ui.workspace.toggle_breakpoint(events.clicked_line);
+        }
+    }
+
+    TextEditor editor_;
+    std::pair<Model*, unsigned> version_;
+    unsigned line_version_ = 0;
+    std::string new_name_;
+};
 
 }  // namespace
 
-void SourcePanel::draw(Model& model) {
-    if (model.source().name.empty()) {
-        return wrapped_text("This workload's source is not CUDA C.", kMuted);
-    }
-    if (std::exchange(version_, model.source_version()) != model.source_version()) {
-        text_ = model.source().text;
-    }
-    if (button("Run", "run_source", "Compile and run this text")) {
-        model.run_source();
-    }
-    ImGui::SameLine();
-    ImGui::BeginDisabled(!model.setup().files.contains(model.source().name));
-    if (button("Save", "save_source", "Write this text to the file named here")) {
-        save(model);
-    }
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    text(model.source().name, kMuted);
-    ImGui::PushID(
-        static_cast<int>(version_));  // Or the field would keep its own copy of the old text.
-    if (ImGui::InputTextMultiline(
-            "##source", text_.data(), text_.capacity() + 1, {-1, -1},
-            ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_AllowTabInput, grow, &text_)) {
-        model.edit(text_);
-    }
-    probe("source", text_);
-    ImGui::PopID();
+Draw source_panel() {
+    return SourcePanel();
 }
 
 }  // namespace warpscope::gui

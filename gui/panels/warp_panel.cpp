@@ -1,133 +1,82 @@
-#include "panels/warp_panel.h"
-
+// The selected warp: its lanes and its reconvergence stack.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "base/bits.h"
 #include "base/text.h"
-#include "widgets/widgets.h"
+#include "panels/panels.h"
 
 namespace warpscope::gui {
 namespace {
 
-constexpr ImU32 kActiveLane = kText;
-constexpr ImU32 kWaitingLane = kAccent;
-constexpr ImU32 kExitedLane = IM_COL32(72, 79, 92, 255);
-
-/// 32 boxes, lane 0 first, each in the colour that `colour_of_lane` gives.
-template <class Colour>
-void draw_lanes(float width, Colour colour_of_lane) {
-    const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float pitch = std::max(2.0F, std::floor(width / kWarpSize));
-    const float height = ImGui::GetTextLineHeight();
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        const float x = std::round(at.x) + pitch * static_cast<float>(lane);
-        ImGui::GetWindowDrawList()->AddRectFilled({x, at.y + 2}, {x + pitch - 1, at.y + height - 2},
-                                                  colour_of_lane(kLaneBits[lane]));
-    }
-    ImGui::Dummy({pitch * kWarpSize, height});
-}
-
 void draw_lane_states(const WarpReport& warp) {
     const LaneMask active = warp.stack.empty() ? 0 : warp.stack.back().mask;
-    draw_lanes(ImGui::GetContentRegionAvail().x, [&](LaneMask lane) {
-        if ((warp.live & lane) != 0) {
-            return (active & lane) != 0 ? kActiveLane : kWaitingLane;
-        }
-        return (warp.threads & lane) != 0 ? kExitedLane : kBackground;
-    });
+    const std::vector<Key> keys = {
+        {theme().text, fmt::format("{} active", count_bits(active))},
+        {kBlue, fmt::format("{} on the stack", count_bits(warp.live & ~active))},
+        {kGrey, fmt::format("{} exited", count_bits(warp.threads & ~warp.live))},
+        {theme().background, fmt::format("{} with no thread", count_bits(~warp.threads))}};
+    const Canvas canvas(
+        "lane_states", ems(1.2F),
+        fmt::format("Lanes: {}, {}, {}.", keys[0].label, keys[1].label, keys[2].label));
     probe("lanes", fmt::format("{:08x}", active));
-    tooltip("Lane 0 is on the left");
-    swatch(kActiveLane, fmt::format("{} active", count_bits(active)));
-    same_line_if_room(ems(11));
-    swatch(kWaitingLane, fmt::format("{} on the stack", count_bits(warp.live & ~active)));
-    same_line_if_room(ems(7));
-    swatch(kExitedLane, fmt::format("{} exited", count_bits(warp.threads & ~warp.live)));
+    canvas.lanes(canvas.box(), [&](LaneMask lane) {
+        if ((warp.live & lane) != 0) {
+            return keys[(active & lane) != 0 ? 0 : 1].colour;
+        }
+        return keys[(warp.threads & lane) != 0 ? 2 : 3].colour;
+    });
+    canvas.clicked(canvas.box(), "Lane 0 is on the left");
+    legend({keys.begin(), keys.end() - (warp.threads == kAllLanes ? 1 : 0)});
 }
 
-/// The widths are in ems; 0 takes what is left.
-bool begin_table(const char* name, std::initializer_list<std::pair<const char*, float>> columns) {
-    if (!ImGui::BeginTable(name, static_cast<int>(columns.size()), ImGuiTableFlags_RowBg)) {
-        return false;
-    }
-    for (const auto& [label, width] : columns) {
-        ImGui::TableSetupColumn(
-            label,
-            width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
-            ems(width));
-    }
-    for (const auto& column : columns) {
-        ImGui::TableNextColumn();
-        text(column.first, kMuted);
-    }
-    return true;
-}
-
-void draw_stack(const WarpReport& warp) {
-    ImGui::SeparatorText("Reconvergence stack, top first");
+void draw_stack(const WarpReport& warp, const Listing& listing) {
+    heading("Reconvergence stack, top first");
     probe("stack", std::to_string(warp.stack.size()));
-    if (!begin_table("stack", {{"PC", 2.5F}, {"Active mask", 0}, {"Rejoins at", 5.5F}})) {
+    if (!begin_table("stack", {{"PC", 2}, {"Line", 2}, {"Lanes", 0}, {"Rejoins at", 4.2F}})) {
         return;
     }
     for (auto entry = warp.stack.rbegin(); entry != warp.stack.rend(); ++entry) {
-        const ImU32 colour = entry == warp.stack.rbegin() ? kActiveLane : kWaitingLane;
+        const ImU32 colour = entry == warp.stack.rbegin() ? theme().text : kBlue;
+        const std::string rejoins =
+            entry->reconvergence == kNoPc ? "exit" : fmt::format("PC {}", entry->reconvergence);
         ImGui::TableNextColumn();
         text(std::to_string(entry->pc));
         ImGui::TableNextColumn();
-        draw_lanes(ImGui::GetContentRegionAvail().x,
-                   [&](LaneMask lane) { return (entry->mask & lane) != 0 ? colour : kRaised; });
-        tooltip(fmt::format("{:#010x}", entry->mask));
+        text(entry->pc < listing.instructions.size()
+                 ? std::to_string(listing.instructions[entry->pc].line)
+                 : "");
         ImGui::TableNextColumn();
-        text(entry->reconvergence == kNoPc ? "exit" : std::to_string(entry->reconvergence));
-    }
-    ImGui::EndTable();
-}
-
-void draw_buffer(const WarpReport& warp, const protocol::Listing& listing) {
-    ImGui::SeparatorText("Instruction buffer");
-    if (!begin_table("buffer", {{"Valid", 2.7F}, {"Instruction", 0}, {"Ready", 2.7F}})) {
-        return;
-    }
-    for (const BufferEntry& entry : warp.buffer) {
-        const bool shown = entry.valid && entry.pc < listing.instructions.size();
+        const Canvas canvas(
+            fmt::format("stack/{}", entry - warp.stack.rbegin()), ems(1),
+            fmt::format("{} at PC {}, until {}.", counted(count_bits(entry->mask), "lane"),
+                        entry->pc, rejoins));
+        canvas.lanes(canvas.box().inset(0, 2), [&](LaneMask lane) {
+            return (entry->mask & lane) != 0 ? colour : theme().raised;
+        });
+        canvas.clicked(canvas.box(), fmt::format("{:#010x}", entry->mask));
         ImGui::TableNextColumn();
-        text(shown ? "yes" : "no", shown ? kText : kMuted);
-        ImGui::TableNextColumn();
-        text(shown ? listing.instructions[entry.pc].text : "");
-        ImGui::TableNextColumn();
-        text(entry.ready ? "yes" : "no", entry.ready ? kText : kMuted);
+        text(rejoins);
     }
     ImGui::EndTable();
 }
 
 }  // namespace
 
-void draw_warp_panel(const Model& model) {
-    const WarpReport* warp = model.warp(model.slot());
-    if (warp == nullptr) {
-        wrapped_text(fmt::format("Slot {} of SM {} holds no warp in this cycle. Click a coloured "
-                                 "cell of the timeline.",
-                                 model.slot(), model.sm()),
-                     kMuted);
-        probe("warp", "");
-        return;
+void draw_warp_panel(const Ui& ui) {
+    const Model& model = ui.model();
+    const WarpReport& warp = *model.warp(model.slot());
+    paragraph("warp",
+              fmt::format("w{}: block ({},{},{}), warp {}, scheduler {}", warp.slot, warp.block.x,
+                          warp.block.y, warp.block.z, warp.index_in_block, warp.scheduler),
+              theme().highlight);
+    same_line_if_room(ems(8));
+    swatch({colour_of(warp.stall), std::string(info(warp.stall).label), info(warp.stall).meaning});
+    probe("warp_state", std::string(info(warp.stall).key));
+    if (const Listing::Row* next = model.next_instruction()) {
+        const Using mono(Face::Mono);
+        paragraph("next_instruction", "Next: " + next->text);
     }
-    const std::string title =
-        fmt::format("w{}: block ({},{},{}), warp {}, scheduler {}", warp->slot, warp->block.x,
-                    warp->block.y, warp->block.z, warp->index_in_block, warp->scheduler);
-    text(title, kHighlight);
-    probe("warp", title);
-    same_line_if_room(swatch_width(info(warp->stall).label));
-    swatch(colour_of(warp->stall), info(warp->stall).label);
-    probe("warp_state", std::string(info(warp->stall).key));
-    tooltip(fmt::format("In the cycle before the cursor: {}\n{} in flight.",
-                        info(warp->stall).meaning,
-                        counted(warp->pending_accesses, "memory instruction")));
-    draw_lane_states(*warp);
-    draw_stack(*warp);
-    draw_buffer(*warp, model.listing());
+    draw_lane_states(warp);
+    draw_stack(warp, model.listing());
 }
 
 }  // namespace warpscope::gui

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "host/host.h"
+#include "platform/desktop.h"
 #include "platform/server_thread.h"
 #include "platform/window.h"
 
@@ -13,65 +14,102 @@ namespace {
 /// Caps the frame rate where the display does not.
 constexpr Uint32 kFrameMilliseconds = 12;
 
-void open_path(Model& model, const std::string& path) {
-    try {
-        model.open({{path, has_extension(path, ".toml") ? read_host_file(path) : ""}}, false);
-    } catch (const InputError& error) {
-        model.fail(error.what());
-    }
-}
-
 void write_report(const std::string& path) {
     const std::string text = widget_report();
     write_host_file(path + ".new", std::as_bytes(std::span(text)));
     std::rename((path + ".new").c_str(), path.c_str());  // A reader never sees half of one.
 }
 
-void show(const protocol::Load& setup, const std::string& report_path) {
-    std::optional<ServerThread> server;
-    Model model([&server](protocol::Message request) { server.value().send(std::move(request)); });
-    Window window(model, [&model](const std::string& path) { open_path(model, path); });
-    ServerThread& simulator = server.emplace([] {
-        SDL_Event wake = {.type = SDL_USEREVENT};
-        SDL_PushEvent(&wake);
-    });
-    model.load(setup);
+struct Arguments {
+    protocol::Load setup = Model::default_setup();
+    std::string view = "overview";
+    std::string lesson = {};
+    std::string report_path = {};
+};
 
-    for (bool open = true; open;) {
-        const Uint32 frame_start = SDL_GetTicks();
-        SDL_Event event;
-        for (int got = window.needs_frame() ? SDL_PollEvent(&event) : SDL_WaitEvent(&event);
-             got != 0; got = SDL_PollEvent(&event)) {
-            open &= event.type != SDL_QUIT;
-            if (event.type == SDL_DROPFILE) {
-                open_path(model, event.drop.file);
-                SDL_free(event.drop.file);
+void wake() {
+    SDL_Event event = {.type = SDL_USEREVENT};
+    SDL_PushEvent(&event);
+}
+
+/// Returns false when the user has closed the window.
+bool take_events(Window& window, Model& model) {
+    bool open = true;
+    SDL_Event event;
+    for (int got = window.needs_frame() ? SDL_PollEvent(&event) : SDL_WaitEvent(&event); got != 0;
+         got = SDL_PollEvent(&event)) {
+        open &= event.type != SDL_QUIT;
+        if (event.type == SDL_DROPFILE) {
+            open_path(model, event.drop.file);
+            SDL_free(event.drop.file);
+        }
+        window.handle(event);
+    }
+    return open;
+}
+
+void show(const Arguments& arguments) {
+    std::map<unsigned, ServerThread> servers;
+    Workspace workspace([&servers](unsigned channel, protocol::Message request) {
+        if (request.empty()) {
+            servers.erase(channel);
+        } else {
+            servers.try_emplace(channel, wake).first->second.send(std::move(request));
+        }
+    });
+    int frames_to_picture = 0;
+    Platform platform = {
+        .open_path = [&](const std::string& path) { open_path(workspace.model(), path); },
+        .save = std::bind_front(save_new_file, "."),
+        .save_picture = [&] { frames_to_picture = 3; }};
+    Window window(workspace, platform);
+    if (!window.problem().empty()) {
+        throw std::runtime_error(window.problem());
+    }
+    workspace.model().load(arguments.setup);
+    workspace.show(arguments.view);
+    workspace.open_lesson(arguments.lesson);
+
+    for (Uint32 frame_start = 0; take_events(window, workspace.model());
+         frame_start = SDL_GetTicks()) {
+        std::vector<std::pair<unsigned, std::vector<protocol::Message>>> replies;
+        for (auto& [channel, server] : servers) {
+            replies.emplace_back(channel, server.take_replies());
+        }
+        for (const auto& [channel, messages] : replies) {  // One of them may close a channel.
+            std::ranges::for_each(messages,
+                                  std::bind_front(&Workspace::receive, &workspace, channel));
+        }
+        window.set_fallback(fallback_for(workspace.model().source().text));
+        window.draw_frame([&] {
+            if (frames_to_picture > 0 && --frames_to_picture == 0) {
+                platform.said = platform.save("warpscope.png", read_picture());
+                window.invalidate();
             }
-            window.handle(event);
-        }
-        for (const protocol::Message& reply : simulator.take_replies()) {
-            model.receive(reply);
-        }
-        window.draw_frame();
-        if (!report_path.empty()) {
-            write_report(report_path);
+        });
+        if (!arguments.report_path.empty()) {
+            write_report(arguments.report_path);
         }
         SDL_Delay(kFrameMilliseconds - std::min(kFrameMilliseconds, SDL_GetTicks() - frame_start));
     }
-    server.reset();  // It posts events, so it must stop before SDL does.
+    rescue_edits(workspace);
+    servers.clear();  // They post events, so they must stop before SDL does.
 }
 
 int run(int argc, char** argv) {
-    protocol::Load setup = Model::default_setup();
+    Arguments arguments;
+    protocol::Load& setup = arguments.setup;
     std::vector<std::string> assignments;
-    std::string report_path;
     CLI::App app("Warpscope's window", "warpscope-gui");
     app.add_option("input", setup.input, "A .cu file, an example's name or a workload .toml");
     app.add_option("--gpu", setup.gpu, "A preset, or a TOML file");
     app.add_option("--scheduler", setup.scheduler, "The warp scheduler");
     app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")
         ->allow_extra_args(false);
-    app.add_option("--widget-report", report_path, "For tests: keep this file listing the widgets");
+    app.add_option("--view", arguments.view, "A layout or a panel");
+    app.add_option("--lesson", arguments.lesson, "Open a lesson");
+    app.add_option("--widget-report", arguments.report_path,
+                   "For tests: keep this file listing the widgets");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -81,7 +119,7 @@ int run(int argc, char** argv) {
         const Assignment assignment = parse_assignment(text);
         setup.settings[to_lower(assignment.key)] = assignment.value;
     }
-    show(setup, report_path);
+    show(arguments);
     return 0;
 }
 

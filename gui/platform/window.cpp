@@ -4,11 +4,11 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_impl_sdl2.h>
 #include <imgui_internal.h>
+#include <implot.h>
 
 #include <algorithm>
-#include <stdexcept>
 
-#include "widgets/theme.h"
+#include "host/host.h"
 
 namespace warpscope::gui {
 namespace {
@@ -28,82 +28,110 @@ constexpr int kMinorVersion = 2;
 constexpr const char* kShaderVersion = "#version 150";
 #endif
 
-void require(bool succeeded) {
-    if (!succeeded) {
-        throw std::runtime_error(std::string("cannot open a window with OpenGL: ") +
-                                 SDL_GetError());
-    }
-}
-
 }  // namespace
 
-Window::Window(Model& model, OpenPath open_path)
-    : model_(model), app_(model, std::move(open_path)) {
+Window::Window(Workspace& workspace, Platform& platform)
+    : workspace_(workspace), app_(workspace, platform) {
+    ImGui::CreateContext();
+    ImPlot::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().DisplaySize = {kWidth, kHeight};
+    ImGui::GetIO().ConfigInputTextCursorBlink = false;  // An idle window draws nothing.
+    apply_theme(true);
+    open();
+}
+
+void Window::open() {
     // Otherwise SDL takes every key of the page.
     SDL_SetHint(SDL_HINT_EMSCRIPTEN_KEYBOARD_ELEMENT, "#canvas");
-    require(SDL_Init(SDL_INIT_VIDEO) == 0);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, kProfile);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, kMinorVersion);
-    window_ = SDL_CreateWindow("Warpscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth,
-                               kHeight,
-                               SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    require(window_ != nullptr);
-    context_ = SDL_GL_CreateContext(window_);
-    require(context_ != nullptr);
+    if (SDL_Init(SDL_INIT_VIDEO) == 0) {
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, kProfile);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, kMinorVersion);
+        window_ = SDL_CreateWindow(
+            "Warpscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth, kHeight,
+            SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    }
+    context_ = window_ == nullptr ? nullptr : SDL_GL_CreateContext(window_);
+    if (context_ == nullptr) {
+        problem_ = std::string("cannot open a window with OpenGL: ") + SDL_GetError();
+        return;
+    }
 #ifndef __EMSCRIPTEN__
     SDL_GL_SetSwapInterval(1);
 #endif
-
-    ImGui::CreateContext();
-    ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_DockingEnable;
-    ImGui::GetIO().IniFilename = nullptr;
-    apply_theme();
     ImGui_ImplSDL2_InitForOpenGL(window_, context_);
     ImGui_ImplOpenGL3_Init(kShaderVersion);
 }
 
 Window::~Window() {
-    ImGui_ImplOpenGL3_Shutdown();
-    ImGui_ImplSDL2_Shutdown();
+    if (problem_.empty()) {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplSDL2_Shutdown();
+        SDL_GL_DeleteContext(context_);
+    }
+    ImPlot::DestroyContext();
     ImGui::DestroyContext();
-    SDL_GL_DeleteContext(context_);
-    SDL_DestroyWindow(window_);
     SDL_Quit();
 }
 
 void Window::handle(const SDL_Event& event) {
-    // A tab takes a click only if it was hovered a frame before, which a tap or a quick hand skips.
-    if (event.type == SDL_MOUSEBUTTONDOWN &&
-        !ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
-        draw_frame();
+    if (problem_.empty()) {
+        ImGui_ImplSDL2_ProcessEvent(&event);
+        invalidate();
     }
-    ImGui_ImplSDL2_ProcessEvent(&event);
+}
+
+void Window::set_context_lost(bool lost) {
+    context_lost_ = lost;
+    pixel_ratio_ = 0;  // So that the fonts and shaders are made again.
     invalidate();
 }
 
+void Window::set_fallback(Fallback fallback) {
+    if (fallback != fallback_) {
+        fallback_ = std::move(fallback);
+        pixel_ratio_ = 0;
+        invalidate();
+    }
+}
+
 bool Window::needs_frame() const {
-    return frames_owed_ > 0 || model_.playing() || ImGui::IsAnyItemActive() ||
+    return frames_owed_ > 0 || workspace_.model().playing() || ImGui::IsAnyMouseDown() ||
            !ImGui::GetCurrentContext()->InputEventsQueue.empty();
 }
 
-void Window::draw_frame() {
+void Window::draw_frame(const std::function<void()>& before_swap) {
     frames_owed_ = std::max(frames_owed_ - 1, 0);
-    ImGui_ImplSDL2_NewFrame();
+    if (problem_.empty()) {
+        ImGui_ImplSDL2_NewFrame();
+    }
     ImGuiIO& io = ImGui::GetIO();
     if (const float ratio = std::max(io.DisplayFramebufferScale.x, 1.0F);
         std::abs(ratio - pixel_ratio_) > 0.05F) {
         pixel_ratio_ = ratio;
-        load_font(ratio);
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();  // NewFrame makes them again, with the new atlas.
+        load_fonts(ratio, fallback_);
+        if (draws()) {
+            ImGui_ImplOpenGL3_DestroyDeviceObjects();  // NewFrame makes them again, with the new
+                                                       // atlas.
+        }
     }
-    ImGui_ImplOpenGL3_NewFrame();
+    if (draws()) {
+        ImGui_ImplOpenGL3_NewFrame();
+    }
+    const Stopwatch stopwatch;
     ImGui::NewFrame();
-    model_.advance(std::min(io.DeltaTime, kLongestFrameSeconds));
+    workspace_.advance(std::min(io.DeltaTime, kLongestFrameSeconds));
     app_.draw();
     ImGui::Render();
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    SDL_GL_SwapWindow(window_);
+    build_seconds_ = stopwatch.seconds();
+    if (draws()) {
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        if (before_swap) {
+            before_swap();
+        }
+        SDL_GL_SwapWindow(window_);
+    }
 }
 
 }  // namespace warpscope::gui

@@ -1,5 +1,7 @@
 #include "widgets/theme.h"
 
+#include <implot.h>
+
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -7,31 +9,25 @@
 
 namespace warpscope::gui {
 
-/// The build generates the definition.
-std::span<const unsigned char> font_data();
+// The build generates the definitions.
+std::span<const unsigned char> regular_font();
+std::span<const unsigned char> medium_font();
+std::span<const unsigned char> mono_font();
 
 namespace {
 
-constexpr float kFontPoints = 17;
+constexpr ImU32 rgb(unsigned hex) {
+    return IM_COL32(hex >> 16, hex >> 8 & 0xff, hex & 0xff, 255);
+}
 
-/// From the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. Memory stalls are warm.
-constexpr std::array<ImU32, kStallCount> kStallColours = {
-    IM_COL32(255, 255, 255, 255),  // Issued
-    IM_COL32(0, 158, 115, 255),    // NotSelected
-    IM_COL32(86, 180, 233, 255),   // UnitBusy
-    IM_COL32(213, 94, 0, 255),     // MemoryThrottle
-    IM_COL32(0, 114, 178, 255),    // Dependency
-    IM_COL32(240, 228, 66, 255),   // SharedMemory
-    IM_COL32(230, 159, 0, 255),    // GlobalMemory
-    IM_COL32(204, 121, 167, 255),  // Barrier
-    IM_COL32(136, 34, 85, 255),    // Fence
-    IM_COL32(153, 153, 51, 255),   // Branch
-    IM_COL32(104, 112, 124, 255),  // Fetch
-    IM_COL32(92, 72, 190, 255),    // Drain
-    IM_COL32(238, 204, 170, 255),  // ConstantMemory
-    IM_COL32(238, 102, 119, 255),  // Texture
-    IM_COL32(140, 81, 10, 255),    // AsyncCopy
-};
+constexpr Theme kDark = {rgb(0x111419), rgb(0x1b1f27), rgb(0x2b313d), rgb(0x3c4555), rgb(0xe4e8ee),
+                         rgb(0x9aa4b2), rgb(0x266cbe), rgb(0x7ebeff), rgb(0x233c5c), rgb(0xffc45a),
+                         rgb(0xff8a80), rgb(0x4a1d21), rgb(0x4fd1a5), rgb(0xdda0d0)};
+constexpr Theme kLight = {rgb(0xe9ecf1), rgb(0xffffff), rgb(0xdfe4eb), rgb(0xccd4df), rgb(0x1b222c),
+                          rgb(0x596473), rgb(0x1f66b8), rgb(0x0b5cad), rgb(0xd3e5fa), rgb(0x8f5500),
+                          rgb(0xb3261e), rgb(0xfde4e1), rgb(0x00704f), rgb(0x8a2b7a)};
+
+bool dark_theme = true;
 
 void set_colours(ImU32 colour, std::initializer_list<ImGuiCol> roles) {
     for (const ImGuiCol role : roles) {
@@ -39,59 +35,124 @@ void set_colours(ImU32 colour, std::initializer_list<ImGuiCol> roles) {
     }
 }
 
+void style_plots() {
+    ImPlotStyle& style = ImPlot::GetStyle();
+    const auto set = [&](ImPlotCol role, ImU32 colour) {
+        style.Colors[role] = ImGui::ColorConvertU32ToFloat4(colour);
+    };
+    set(ImPlotCol_FrameBg, 0);
+    set(ImPlotCol_PlotBg, with_alpha(theme().background, 130));
+    set(ImPlotCol_PlotBorder, 0);
+    set(ImPlotCol_AxisText, theme().muted);
+    set(ImPlotCol_AxisGrid, with_alpha(theme().muted, 45));
+    style.PlotPadding = {8, 6};
+    style.PlotMinSize = {60, 60};
+    style.LineWeight = 2;
+}
+
 }  // namespace
 
-ImU32 colour_of(Stall stall) {
-    return stall == Stall::Vacant ? kBackground : kStallColours[static_cast<std::size_t>(stall)];
+const Theme& theme() {
+    return dark_theme ? kDark : kLight;
 }
 
-void apply_theme() {
-    ImGui::StyleColorsDark();
+bool is_dark() {
+    return dark_theme;
+}
+
+ImU32 colour_of(Stall stall) {
+    // Memory stalls are warm.
+    constexpr std::array<ImU32, kStallCount> kColours = {
+        0,     kGreen, kSky,  kVermilion, kBlue, kYellow, kOrange, kPink,
+        kWine, kOlive, kGrey, kIndigo,    kSand, kRose,   kBrown};
+    if (stall == Stall::Vacant) {
+        return theme().background;
+    }
+    return stall == Stall::Issued ? theme().text : kColours[static_cast<std::size_t>(stall)];
+}
+
+ImU32 series_colour(std::size_t index) {
+    constexpr std::array<ImU32, 8> kColours = {kBlue, kOrange,    kGreen,  kPink,
+                                               kSky,  kVermilion, kYellow, kIndigo};
+    return kColours[index % kColours.size()];
+}
+
+ImU32 ink_on(ImU32 fill) {
+    const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(fill);
+    return 0.3F * colour.x + 0.59F * colour.y + 0.11F * colour.z > 0.5F ? rgb(0x10141a)
+                                                                        : IM_COL32_WHITE;
+}
+
+void apply_theme(bool dark) {
+    dark_theme = dark;
+    (dark ? ImGui::StyleColorsDark : ImGui::StyleColorsLight)(nullptr);
     ImGuiStyle& style = ImGui::GetStyle();
     style.WindowPadding = {10, 8};
-    style.FramePadding = {8, 4};
-    style.ItemSpacing = {8, 5};
-    style.CellPadding = {5, 1};
-    style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding =
-        style.ChildRounding = 4;
+    style.FramePadding = {9, 5};
+    style.ItemSpacing = {7, 6};
+    style.CellPadding = {5, 2};
+    style.FrameRounding = style.GrabRounding = 5;
+    style.PopupRounding = style.ChildRounding = 7;
     style.WindowBorderSize = 0;
-    style.ScrollbarSize = 12;
+    style.ScrollbarSize = 11;
     style.SeparatorTextBorderSize = 1;
     style.SeparatorTextPadding = {0, 3};
-    style.DockingSeparatorSize = 3;
-    style.WindowMenuButtonPosition = ImGuiDir_None;
+    style.DisabledAlpha = 0.45F;
 
-    set_colours(kText, {ImGuiCol_Text});
-    set_colours(kMuted, {ImGuiCol_TextDisabled});
-    set_colours(kPanel, {ImGuiCol_WindowBg, ImGuiCol_TabActive, ImGuiCol_TabUnfocusedActive,
-                         ImGuiCol_TableHeaderBg});
-    set_colours(kBackground,
-                {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TabUnfocused,
-                 ImGuiCol_PopupBg, ImGuiCol_DockingEmptyBg, ImGuiCol_ScrollbarBg});
-    set_colours(kRaised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border,
-                          ImGuiCol_Separator});
-    set_colours(IM_COL32(60, 69, 85, 255),
+    const Theme& colours = theme();
+    set_colours(colours.text, {ImGuiCol_Text});
+    set_colours(colours.muted, {ImGuiCol_TextDisabled});
+    set_colours(colours.background, {ImGuiCol_WindowBg});
+    set_colours(colours.panel, {ImGuiCol_PopupBg});
+    set_colours(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_TableHeaderBg});
+    set_colours(colours.raised,
+                {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_HeaderHovered});
+    set_colours(colours.hovered,
                 {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                 ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-    set_colours(kAccent, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram,
-                          ImGuiCol_SliderGrab});
-    set_colours(kHighlight, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
-    set_colours(IM_COL32(255, 255, 255, 8), {ImGuiCol_TableRowBgAlt});
+                 ImGuiCol_Border, ImGuiCol_ScrollbarGrab, ImGuiCol_ScrollbarGrabHovered});
+    set_colours(colours.selection, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
+    set_colours(with_alpha(colours.highlight, 120),
+                {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+    set_colours(colours.highlight, {ImGuiCol_CheckMark});
+    set_colours(with_alpha(colours.text, 9), {ImGuiCol_TableRowBgAlt});
+    style_plots();
 }
 
-void load_font(float pixel_ratio) {
+Using::Using(Face face) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
+}
+
+void load_fonts(float pixel_ratio, const Fallback& fallback) {
     // Latin, Greek, Cyrillic and punctuation, for comments and file names.
     static constexpr std::array<ImWchar, 7> kRanges = {0x20,   0x17f,  0x370, 0x4ff,
-                                                       0x2010, 0x2027, 0};
-    ImGuiIO& io = ImGui::GetIO();
-    const std::span<const unsigned char> font = font_data();
-    void* owned_by_atlas = IM_ALLOC(font.size());
-    std::memcpy(owned_by_atlas, font.data(), font.size());
-    const float pixels = std::round(kFontPoints * pixel_ratio);
-    io.Fonts->Clear();
-    io.Fonts->AddFontFromMemoryTTF(owned_by_atlas, static_cast<int>(font.size()), pixels, nullptr,
-                                   kRanges.data());
-    io.FontGlobalScale = kFontPoints / pixels;
+                                                       0x2010, 0x203a, 0};
+    ImFontGlyphRangesBuilder builder;
+    builder.AddText(fallback.characters.c_str());
+    ImVector<ImWchar> wanted;
+    builder.BuildRanges(&wanted);
+
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    atlas.Clear();
+    // In the order of Face's enumerators.
+    for (const auto& [font, points] : {std::pair(regular_font(), 16.0F),
+                                       {medium_font(), 16.0F},
+                                       {mono_font(), 16.0F},
+                                       {regular_font(), 13.0F},
+                                       {medium_font(), 21.0F}}) {
+        void* owned_by_atlas = IM_ALLOC(font.size());
+        std::memcpy(owned_by_atlas, font.data(), font.size());
+        const float pixels = std::round(points * pixel_ratio);
+        atlas
+            .AddFontFromMemoryTTF(owned_by_atlas, static_cast<int>(font.size()), pixels, nullptr,
+                                  kRanges.data())
+            ->Scale = points / pixels;
+        if (font.data() == mono_font().data() && !fallback.font_path.empty()) {
+            ImFontConfig merged;
+            merged.MergeMode = true;
+            atlas.AddFontFromFileTTF(fallback.font_path.c_str(), pixels, &merged, wanted.Data);
+        }
+    }
+    atlas.Build();
 }
 
 }  // namespace warpscope::gui

@@ -1,31 +1,83 @@
-// Colours, spacing and the font.
+// Colours, spacing and fonts. www/style.css has the same colours for the page.
 #pragma once
 
 #include <imgui.h>
+
+#include <string>
 
 #include "trace/stall.h"
 
 namespace warpscope::gui {
 
-inline constexpr ImU32 kBackground = IM_COL32(20, 23, 28, 255);
-inline constexpr ImU32 kPanel = IM_COL32(27, 31, 38, 255);
-inline constexpr ImU32 kRaised = IM_COL32(43, 49, 60, 255);
-inline constexpr ImU32 kText = IM_COL32(226, 230, 236, 255);
-inline constexpr ImU32 kMuted = IM_COL32(148, 157, 171, 255);
-inline constexpr ImU32 kAccent = IM_COL32(38, 108, 190, 255);
-inline constexpr ImU32 kHighlight = IM_COL32(126, 190, 255, 255);
-inline constexpr ImU32 kWarning = IM_COL32(255, 196, 90, 255);
-inline constexpr ImU32 kErrorBackground = IM_COL32(84, 30, 34, 255);
+struct Theme {
+    ImU32 background;
+    ImU32 panel;
+    ImU32 raised;
+    ImU32 hovered;
+    ImU32 text;
+    ImU32 muted;
+    ImU32 accent;  ///< White text can stand on it.
+    ImU32 highlight;
+    ImU32 selection;
+    ImU32 warning;
+    ImU32 error;
+    ImU32 error_background;
+    ImU32 good;
+    ImU32 keyword;
+};
+
+const Theme& theme();
+bool is_dark();
+void apply_theme(bool dark);
+
+/// The one palette, from the colour-blind-safe sets of Okabe and Ito, and of Paul Tol.
+enum Hue : ImU32 {
+    kBlue = IM_COL32(0, 114, 178, 255),
+    kOrange = IM_COL32(230, 159, 0, 255),
+    kGreen = IM_COL32(0, 158, 115, 255),
+    kPink = IM_COL32(204, 121, 167, 255),
+    kSky = IM_COL32(86, 180, 233, 255),
+    kVermilion = IM_COL32(213, 94, 0, 255),
+    kYellow = IM_COL32(221, 204, 66, 255),
+    kIndigo = IM_COL32(102, 85, 196, 255),
+    kOlive = IM_COL32(153, 153, 51, 255),
+    kWine = IM_COL32(136, 34, 85, 255),
+    kSand = IM_COL32(222, 184, 148, 255),
+    kRose = IM_COL32(238, 102, 119, 255),
+    kBrown = IM_COL32(140, 81, 10, 255),
+    kGrey = IM_COL32(134, 142, 154, 255),
+};
 
 ImU32 colour_of(Stall stall);
+/// For the items of a list: runs, launches or buffers.
+ImU32 series_colour(std::size_t index);
+/// Black or white.
+ImU32 ink_on(ImU32 fill);
 
 constexpr ImU32 with_alpha(ImU32 colour, unsigned alpha) {
     return (colour & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
 }
 
-void apply_theme();
+enum class Face : std::uint8_t { Regular, Bold, Mono, Small, Title };
+
+/// Sets the font for as long as it lives.
+class Using {
+public:
+    explicit Using(Face face);
+    Using(const Using&) = delete;
+    Using& operator=(const Using&) = delete;
+    ~Using() { ImGui::PopFont(); }
+};
+
+/// Characters that the built-in fonts lack, and a file that may have them.
+struct Fallback {
+    std::string characters = {};
+    std::string font_path = {};
+
+    bool operator==(const Fallback&) const = default;
+};
 
 /// Rebuilds the font atlas so that text is sharp with this many device pixels to a point.
-void load_font(float pixel_ratio);
+void load_fonts(float pixel_ratio, const Fallback& fallback);
 
 }  // namespace warpscope::gui

@@ -1,35 +1,41 @@
+// Text and figures.
 #include "widgets/widgets.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "base/text.h"
+#include <algorithm>
 
 namespace warpscope::gui {
 namespace {
 
-constexpr float kSwatchEms = 0.7F;
+constexpr float kSwatchEms = 0.65F;
+
+}  // namespace
 
 float width_of(std::string_view text) {
     return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
 }
 
-int resize_string(ImGuiInputTextCallbackData* data) {
-    auto& value = *static_cast<std::string*>(data->UserData);
-    value.resize(static_cast<std::size_t>(data->BufTextLen));
-    data->Buf = value.data();
-    return 0;
-}
-
-}  // namespace
-
-float ems(float count) {
-    return count * ImGui::GetFontSize();
+std::string shortened(std::string_view text, float width) {
+    if (text.empty() || width_of(text) <= width) {
+        return std::string(text);
+    }
+    const char* end = nullptr;
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…") - 1, 0, text.data(),
+                                    text.data() + text.size(), &end);
+    return std::string(text.data(), end) + "…";
 }
 
 void text(std::string_view content, ImU32 colour) {
-    ImGui::PushStyleColor(ImGuiCol_Text, colour);
-    ImGui::TextUnformatted(content.data(), content.data() + content.size());
+    ImGui::PushStyleColor(ImGuiCol_Text, colour == 0 ? theme().text : colour);
+    ImGui::TextUnformatted(content.empty() ? "" : content.data(),
+                           content.empty() ? nullptr : content.data() + content.size());
     ImGui::PopStyleColor();
+}
+
+void mono_text(std::string_view content, ImU32 colour) {
+    const Using mono(Face::Mono);
+    text(content, colour);
 }
 
 void wrapped_text(std::string_view content, ImU32 colour) {
@@ -38,19 +44,37 @@ void wrapped_text(std::string_view content, ImU32 colour) {
     ImGui::PopTextWrapPos();
 }
 
+void paragraph(const std::string& name, const std::string& content, ImU32 colour, Role role) {
+    wrapped_text(content, colour);
+    probe(name, content, {role});
+}
+
+void heading(const std::string& content, Face face) {
+    const Using bold(face);
+    paragraph("heading/" + content, content, 0, Role::Heading);
+}
+
 void right_aligned_text(std::string_view content, ImU32 colour) {
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                          std::max(0.0F, ImGui::GetContentRegionAvail().x - width_of(content)));
     text(content, colour);
 }
 
-void tooltip(std::string_view content) {
-    if (!content.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive() &&
-        ImGui::BeginTooltip()) {
-        ImGui::PushTextWrapPos(ems(24));
-        text(content);
-        ImGui::PopTextWrapPos();
+void show_tooltip(std::string_view content) {
+    if (!content.empty() && ImGui::BeginTooltip()) {
+        {
+            const Using regular(Face::Regular);
+            ImGui::PushTextWrapPos(std::min(ems(24), ImGui::GetIO().DisplaySize.x - ems(2)));
+            text(content);
+            ImGui::PopTextWrapPos();
+        }
         ImGui::EndTooltip();
+    }
+}
+
+void tooltip(std::string_view content) {
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive()) {
+        show_tooltip(content);
     }
 }
 
@@ -61,81 +85,70 @@ void same_line_if_room(float width) {
     }
 }
 
-float swatch_width(std::string_view label) {
-    return ems(kSwatchEms + 0.8F) + width_of(label);
+void swatch(const Key& key) {
+    ImGui::BeginGroup();
+    const float side = ems(kSwatchEms);
+    const float left = ImGui::GetCursorScreenPos().x;
+    ImGui::Dummy({side, 1});
+    ImGui::SameLine(0, ems(0.3F));
+    text(key.label);
+    const float top =
+        std::round(ImGui::GetItemRectMin().y + (ImGui::GetTextLineHeight() - side) / 2);
+    ImGui::GetWindowDrawList()->AddRectFilled({left, top}, {left + side, top + side}, key.colour,
+                                              2);
+    ImGui::EndGroup();
+    tooltip(key.meaning);
 }
 
-void swatch(ImU32 colour, std::string_view label) {
+void legend(const std::vector<Key>& keys) {
+    const Using small(Face::Small);
     ImGui::BeginGroup();
-    const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float side = ems(kSwatchEms);
-    const float top = at.y + (ImGui::GetTextLineHeight() - side) / 2;
-    ImGui::GetWindowDrawList()->AddRectFilled({at.x, top}, {at.x + side, top + side}, colour, 2);
-    ImGui::Dummy({side, ImGui::GetTextLineHeight()});
-    ImGui::SameLine(0, ems(0.3F));
-    text(label);
-    ImGui::SameLine(0, 0);
-    ImGui::Dummy({ems(0.3F), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.7F), 3});
+    for (const Key& key : keys) {
+        if (&key != keys.data()) {
+            same_line_if_room(ems(kSwatchEms + 0.3F) + width_of(key.label));
+        }
+        swatch(key);
+    }
+    ImGui::PopStyleVar();
     ImGui::EndGroup();
 }
 
-bool button(const char* label, const std::string& name, std::string_view help, float width) {
-    ImGui::PushID(name.c_str());
-    const bool pressed = ImGui::Button(label, {width, 0});
-    ImGui::PopID();
-    probe(name, label);
+void meter(const std::string& label, unsigned used, unsigned capacity, std::string_view help) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const ImVec2 size = {ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight() + 4};
+    const float part =
+        std::min(1.0F, static_cast<float>(used) / static_cast<float>(std::max(capacity, 1U)));
+    const std::string words = fmt::format("{}: {} of {}", label, used, capacity);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(at, {at.x + size.x, at.y + size.y}, theme().raised, 4);
+    if (used != 0) {
+        list.AddRectFilled(at, {at.x + size.x * part, at.y + size.y},
+                           with_alpha(part < 1 ? kSky : kVermilion, 140), 4);
+    }
+    list.AddText({at.x + 6, at.y + 2}, theme().text, words.c_str());
+    ImGui::Dummy(size);
+    probe("meter/" + label, words, {Role::Text});
     tooltip(help);
-    return pressed;
 }
 
-std::optional<std::string> choose(const char* label, const std::string& name,
-                                  const std::string& current, const std::vector<Choice>& choices,
-                                  float width) {
-    if (*label != '\0') {
-        ImGui::AlignTextToFramePadding();
-        text(label, kMuted);
-        ImGui::SameLine();
+bool begin_table(const char* name, const std::vector<std::pair<std::string, float>>& columns,
+                 ImGuiTableFlags flags) {
+    if (!ImGui::BeginTable(name, static_cast<int>(columns.size()), ImGuiTableFlags_RowBg | flags)) {
+        return false;
     }
-    ImGui::SetNextItemWidth(width);
-    const std::string shown = printable(file_name(current));
-    if (!ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge)) {
-        probe(name, shown);
-        return std::nullopt;
+    for (const auto& [label, width] : columns) {
+        ImGui::TableSetupColumn(
+            label.c_str(),
+            width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
+            ems(width));
     }
-    float names_width = 0;
-    for (const Choice& choice : choices) {
-        names_width = std::max(names_width, width_of(choice.name));
+    ImGui::TableSetupScrollFreeze(0, (flags & ImGuiTableFlags_ScrollY) != 0 ? 1 : 0);
+    for (const auto& column : columns) {
+        ImGui::TableNextColumn();
+        text(column.first, theme().muted);
     }
-    std::optional<std::string> chosen;
-    for (const Choice& choice : choices) {
-        if (ImGui::Selectable(choice.name.c_str(), choice.name == current)) {
-            chosen = choice.name;
-        }
-        probe(name + "/" + choice.name);
-        if (!choice.summary.empty()) {
-            ImGui::SameLine(names_width + ems(2));
-            text(choice.summary, kMuted);
-        }
-    }
-    ImGui::EndCombo();
-    return chosen;
-}
-
-bool live_text(const std::string& name, const char* hint, std::string& value) {
-    ImGui::InputTextWithHint(("##" + name).c_str(), hint, value.data(), value.capacity() + 1,
-                             ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_AutoSelectAll,
-                             resize_string, &value);
-    probe(name, value);
-    return ImGui::IsItemDeactivated() &&
-           (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
-}
-
-std::optional<std::string> edit_text(const std::string& name, const std::string& current) {
-    // ImGui keeps the text of the field in use, and writes it back on the frame that it is left.
-    std::string value = current;
-    live_text(name, "", value);
-    return ImGui::IsItemDeactivatedAfterEdit() && value != current ? std::optional(value)
-                                                                   : std::nullopt;
+    return true;
 }
 
 }  // namespace warpscope::gui

@@ -59,18 +59,25 @@ install_build_packages() {
     install_packages libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev
 }
 
+install_fonts() {
+    install_packages fonts-jetbrains-mono fonts-roboto-unhinted
+    install_commands pyftsubset=fonttools
+}
+
 install_desktop_packages() {
-    install_packages libsdl2-dev libgl-dev libgl1-mesa-dri fonts-jetbrains-mono
+    install_packages libsdl2-dev libgl-dev libgl1-mesa-dri libstb-dev
+    install_fonts
 }
 
 install_web_packages() {
     install_commands node=nodejs npm=npm python3=python3
-    install_packages fonts-jetbrains-mono
+    install_fonts
 }
 
 install_test_packages() {
     install_packages libgtest-dev googletest
-    install_commands chromium=chromium Xvfb=xvfb xdotool=xdotool script=bsdutils
+    install_commands chromium=chromium firefox-esr=firefox-esr Xvfb=xvfb xdotool=xdotool \
+        script=bsdutils
 }
 
 install_lint_packages() {

@@ -32,15 +32,16 @@ unpack_trixie_source() {
     tar -xf "${archive[0]}" --strip-components=1 --no-same-owner -C "$folder"
 }
 
-# Debian 12's own Dear ImGui has no docking. Monado's source package carries that branch.
+# Debian 12's own Dear ImGui has no docking. Monado's source package carries that branch,
+# and ImPlot.
 provide_imgui() {
-    on_debian && [[ ! -d $sources/imgui ]] || return 0
+    on_debian && [[ ! -d $sources/implot ]] || return 0
     local monado=$cache/monado
-    rm -rf "$monado"
+    rm -rf "$monado" "$sources/imgui"
     unpack_trixie_source monado=25.0.0+dfsg-2 \
         ddfa1899078173bea3db98034dc8b990df727a169f490896570ff6e3bda72113 "$monado"
     mkdir -p "$sources"
-    mv "$monado/src/external/imgui/imgui" "$sources/imgui"
+    mv "$monado"/src/external/imgui/{imgui,implot} "$sources"
     rm -rf "$monado"
 }
 

@@ -16,6 +16,7 @@ struct Arguments {
     bool json = false;
     std::vector<std::string> dumps;       ///< run: BUFFER=FILE.
     std::string dram_trace;               ///< run: a path.
+    std::string trace;                    ///< run: a path.
     std::vector<std::string> files;       ///< What a program may read.
     std::string standard_input;           ///< A path.
     std::string output_folder;            ///< run: where the files that a program writes go.

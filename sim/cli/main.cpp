@@ -94,6 +94,8 @@ void declare(CLI::App& app, Arguments& arguments) {
     run.add_option("--ptx", arguments.request.ptx, "Launch the kernels of this PTX, such as nvcc's")
         ->type_name("FILE");
     run.add_flag("--quiet", arguments.quiet, "Print what the program prints, and no report");
+    run.add_option("--trace", arguments.trace, "Write a timeline that Perfetto opens")
+        ->type_name("FILE.json");
     run.add_option("--dram-trace", arguments.dram_trace, "Write every DRAM command, as CSV")
         ->type_name("FILE")
         ->each([&arguments](const std::string&) { arguments.request.options.trace_dram = true; });

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "experiment/exports.h"
 #include "experiment/result_json.h"
 #include "experiment/summary.h"
 #include "host/host.h"
@@ -187,6 +188,7 @@ int run(const Arguments& arguments) {
     Run run(experiment);
     const Gpu& gpu = run.gpu;
     const HostProgram* host = run.host.get();
+    const std::optional<Gpu> start = arguments.trace.empty() ? std::nullopt : std::optional(gpu);
     run_with_progress(run, arguments.request.input, !arguments.json);
     const bool has_faulted = status_of(gpu, host) == RunStatus::Faulted;
     const std::string_view output = output_of(gpu, host);
@@ -218,6 +220,10 @@ int run(const Arguments& arguments) {
     if (experiment.options.trace_dram) {
         const std::string trace = dram_trace_csv(gpu);
         save(arguments.dram_trace, std::as_bytes(std::span(trace)));
+    }
+    if (start) {
+        const std::string trace = perfetto_trace(gpu, *start, 0);
+        save(arguments.trace, std::as_bytes(std::span(trace)));
     }
     if (arguments.json) {
         print_line(

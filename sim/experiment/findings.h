@@ -13,6 +13,12 @@ struct Finding {
     std::string message;
     std::string file;
     std::uint32_t line = 0;
+
+    /// The rule, in words.
+    std::string title() const;
+    /// A message gives its evidence in its first sentence, and then what to try.
+    std::string evidence() const { return message.substr(0, message.find(". ") + 1); }
+    std::string advice() const { return message.substr(message.find(". ") + 2); }
 };
 
 /// The bottleneck comes first, unless the run was functional.

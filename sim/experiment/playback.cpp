@@ -9,25 +9,37 @@ namespace {
 constexpr std::size_t kMaxSnapshots = 256;
 /// A seek leaves a snapshot this far behind its target, so that the steps back after it are cheap.
 constexpr Cycle kTrail = 256;
+constexpr Cycle kSliceSmCycles = 50'000;
 
 }  // namespace
 
 Playback::Playback(const Gpu& start, Bytes budget)
-    : budget_(budget), frontier_(start), cursor_(start), scout_(start) {
+    : budget_(budget), frontier_(start), cursor_(start), scout_(start), paver_(start) {
     snapshots_.emplace(0, Snapshot{start, 0});
 }
 
+Cycle Playback::slice_cycles() const {
+    return kSliceSmCycles / (frontier_.config().sm.count + 1);
+}
+
 void Playback::explore() {
-    frontier_.run_slice();
+    for (const Cycle enough = frontier_.now() + slice_cycles(); frontier_.now() < enough;) {
+        frontier_.run_slice(overview_.next_sample());
+        if (frontier_.now() != overview_.next_sample() ||
+            frontier_.status() == RunStatus::Faulted) {
+            break;
+        }
+        overview_.sample(frontier_);
+    }
     remember(frontier_);
 }
 
-Cycle Playback::reach(Cycle cycle) {
-    while (frontier_.status() == RunStatus::Running && !frontier_.waits_for_host() &&
-           frontier_.now() < cycle) {
-        explore();
-    }
-    return std::min(cycle, frontier_.now());
+Gpu Playback::at(Cycle cycle) const {
+    cycle = std::min(cycle, frontier_.now());
+    const auto& [taken_at, snapshot] = *std::prev(snapshots_.upper_bound(cycle));
+    Gpu gpu = cursor_.now() <= cycle && cursor_.now() > taken_at ? cursor_ : snapshot.gpu;
+    gpu.run_until(cycle);
+    return gpu;
 }
 
 void Playback::rewind(Gpu& gpu, Cycle cycle) const {
@@ -38,8 +50,20 @@ void Playback::rewind(Gpu& gpu, Cycle cycle) const {
 }
 
 void Playback::seek(Cycle cycle) {
-    focus_ = cycle = reach(cycle);
+    focus_ = cycle = std::min(cycle, frontier_.now());
     rewind(cursor_, cycle);
+    const Cycle stride = std::max(slice_cycles() / 3, kTrail);
+    if (const Cycle mark = cycle / stride * stride; std::exchange(paved_mark_, mark) != mark) {
+        unpaved_.clear();
+        for (const Cycle wanted : {mark - std::min(mark, stride), mark}) {
+            if (cursor_.now() <= wanted) {
+                cursor_.run_until(wanted);
+                remember(cursor_);
+            } else if (!snapshots_.contains(wanted)) {
+                unpaved_.insert(unpaved_.begin(), wanted);
+            }
+        }
+    }
     if (cycle > cursor_.now() + 2 * kTrail) {
         cursor_.run_until(cycle - kTrail);
         remember(cursor_);
@@ -47,24 +71,50 @@ void Playback::seek(Cycle cycle) {
     cursor_.run_until(cycle);
 }
 
-Timeline Playback::timeline(const TimelineRange& range) {
+void Playback::pave() {
+    const Cycle wanted = unpaved_.back();
+    rewind(paver_, wanted);
+    const Cycle reach = std::min(wanted, paver_.now() + slice_cycles() / 8);
+    paver_.run_until(reach);
+    if (reach == wanted || paver_.now() != reach) {
+        remember(paver_);
+        unpaved_.pop_back();
+    }
+}
+
+bool Playback::fill(Timeline& timeline) {
+    const TimelineRange& range = timeline.range;
     const unsigned slots = frontier_.config().sm.warp_slots();
-    Timeline timeline = {range, std::vector<WarpState>(std::size_t{slots} * range.columns)};
-    const Cycle end = reach(range.end());
-    for (unsigned column = 0; column < range.columns; ++column) {
-        const Cycle sampled =
-            range.first_cycle + column * range.cycles_per_column + range.cycles_per_column / 2;
-        if (sampled >= end) {
+    timeline.cells.resize(std::size_t{slots} * range.columns);
+    for (Cycle budget = slice_cycles() / 2; timeline.filled < range.columns; ++timeline.filled) {
+        const Cycle sampled = range.first_cycle + timeline.filled * range.cycles_per_column +
+                              range.cycles_per_column / 2;
+        const auto cell = [&](std::size_t slot) -> WarpState& {
+            return timeline.cells[slot * range.columns + timeline.filled];
+        };
+        if (sampled >= frontier_.now()) {
             break;
         }
+        if (range.cycles_per_column >= overview_.interval()) {
+            const std::span<const Stall> states = overview_.states(range.sm, slots, sampled);
+            for (std::size_t slot = 0; slot < states.size(); ++slot) {
+                cell(slot) = {states[slot], kNoPc};
+            }
+            continue;
+        }
         rewind(scout_, sampled + 1);
-        scout_.run_until(sampled + 1);
+        const Cycle distance = sampled + 1 - scout_.now();
+        scout_.run_until(scout_.now() + std::min(distance, budget));
+        if (distance > budget) {
+            return false;
+        }
+        budget -= distance;
         const std::vector<WarpState> states = scout_.last_states(range.sm);
-        for (unsigned slot = 0; slot < slots; ++slot) {
-            timeline.cells[std::size_t{slot} * range.columns + column] = states[slot];
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            cell(slot) = states[slot];
         }
     }
-    return timeline;
+    return true;
 }
 
 Bytes Playback::snapshot_bytes() const {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/gpu.h"
+#include "experiment/overview.h"
 
 namespace warpscope {
 
@@ -22,8 +22,10 @@ struct TimelineRange {
 /// What each warp slot of one SM did over a range of cycles.
 struct Timeline {
     TimelineRange range;
-    /// `cells[slot * columns + column]`. A column of several cycles shows its middle one.
-    std::vector<WarpState> cells;
+    /// `cells[slot * columns + column]`. A column of several cycles shows its middle one, or one
+    /// near that from the overview, which has no PC.
+    std::vector<WarpState> cells = {};
+    unsigned filled = 0;  ///< Columns.
 };
 
 class Playback {
@@ -38,12 +40,22 @@ public:
     /// The furthest state reached. Once it has stopped running, it holds the run's result.
     const Gpu& frontier() const { return frontier_; }
 
-    /// Moves the cursor to `cycle`, or to the run's end or fault if that comes first.
+    /// Moves the cursor to `cycle`, or to the frontier if that comes first.
     void seek(Cycle cycle);
     const Gpu& cursor() const { return cursor_; }
 
-    /// Replays the range. Cycles past the run's end are vacant.
-    Timeline timeline(const TimelineRange& range);
+    /// Does a few milliseconds' work towards snapshots just behind the cursor, so that no step back
+    /// has far to replay. Call it in idle time, while `is_paved` is false.
+    void pave();
+    bool is_paved() const { return unpaved_.empty(); }
+
+    /// A copy of the GPU at a cycle that the frontier has reached.
+    Gpu at(Cycle cycle) const;
+
+    /// Adds a few milliseconds' worth of columns, and returns whether it has them all. Cycles past
+    /// the frontier are vacant.
+    bool fill(Timeline& timeline);
+    const Overview& overview() const { return overview_; }
 
     Bytes snapshot_bytes() const;
 
@@ -54,8 +66,8 @@ private:
     };
     using Snapshots = std::map<Cycle, Snapshot>;
 
-    /// Explores as far as `cycle`, and returns it or the run's end.
-    Cycle reach(Cycle cycle);
+    /// About how many cycles make a few milliseconds' work.
+    Cycle slice_cycles() const;
     /// Puts `gpu` on the latest state known at or before `cycle`, which may be its own.
     void rewind(Gpu& gpu, Cycle cycle) const;
     void remember(const Gpu& gpu);
@@ -66,6 +78,10 @@ private:
     Gpu frontier_;
     Gpu cursor_;
     Gpu scout_;  ///< Where the last timeline ended, since the next often starts there.
+    Gpu paver_;
+    Cycle paved_mark_ = 0;
+    std::vector<Cycle> unpaved_;  ///< The earliest last.
+    Overview overview_;
     Cycle focus_ = 0;
     Snapshots snapshots_;
 };

@@ -1,87 +1,47 @@
-// Messages as CBOR. Both ends come from one build, so fields go by position.
+// Both ends come from one build, so a message is its members' bytes, in order.
 #include "experiment/protocol.h"
 
-#include <nlohmann/json.hpp>
-#include <tuple>
+#include <cstring>
+#include <stdexcept>
+
+#include "base/members.h"
 
 namespace warpscope::protocol {
 namespace {
 
-using Json = nlohmann::json;
+template <class T>
+constexpr bool kIsPlain = std::is_trivially_copyable_v<T>;
 
-// Each message's members, in one list that serves both directions.
-// clang-format off
-auto fields(LaunchForm::Argument& v) { return std::tie(v.name, v.type, v.value, v.contents); }
-auto fields(LaunchForm& v) { return std::tie(v.kernels, v.kernel, v.grid, v.block, v.shared_bytes, v.arguments); }
-auto fields(ProgramOptions& v) { return std::tie(v.keep_branches, v.check, v.arguments, v.form); }
-auto fields(Load& v) { return std::tie(v.input, v.gpu, v.scheduler, v.settings, v.files, v.program); }
-auto fields(Look& v) { return std::tie(v.cycle, v.sm, v.slot); }
-auto fields(TimelineRange& v) { return std::tie(v.sm, v.first_cycle, v.cycles_per_column, v.columns); }
-auto fields(Choice& v) { return std::tie(v.name, v.summary); }
-auto fields(Catalogue& v) { return std::tie(v.examples, v.gpus, v.schedulers); }
-auto fields(SettingInfo& v) { return std::tie(v.key, v.kind, v.unit, v.min, v.max, v.choices, v.help, v.value); }
-auto fields(Preset& v) { return std::tie(v.settings); }
-auto fields(Loaded& v) { return std::tie(v.sms, v.warp_slots, v.launch_latency); }
-auto fields(Failed& v) { return std::tie(v.message); }
-auto fields(Explored& v) { return std::tie(v.cycles, v.fraction, v.status, v.fault, v.result, v.printed, v.remarks); }
-auto fields(InstructionSource& v) { return std::tie(v.file, v.line, v.column, v.ptx_line, v.text); }
-auto fields(SourceFile& v) { return std::tie(v.name, v.text); }
-auto fields(Listing& v) { return std::tie(v.instructions, v.files); }
-auto fields(Dim3& v) { return std::tie(v.x, v.y, v.z); }
-auto fields(StackEntry& v) { return std::tie(v.pc, v.mask, v.reconvergence, v.meeting); }
-auto fields(BufferEntry& v) { return std::tie(v.valid, v.pc, v.ready); }
-auto fields(WarpReport& v) {
-    return std::tie(v.slot, v.scheduler, v.block, v.index_in_block, v.stall, v.threads, v.live,
-                    v.stack, v.buffer, v.pending_accesses, v.launch);
-}
-auto fields(SummaryRow& v) { return std::tie(v.label, v.value, v.meaning); }
-auto fields(Finding& v) { return std::tie(v.rule, v.message, v.file, v.line); }
-auto fields(Summary& v) { return std::tie(v.title, v.rows, v.stall_shares, v.findings); }
-auto fields(View& v) {
-    return std::tie(v.cycle, v.sm, v.launch, v.launch_start, v.launch_end, v.warps, v.so_far,
-                    v.whole, v.slot);
-}
-auto fields(WarpState& v) { return std::tie(v.stall, v.pc, v.launch); }
-auto fields(Timeline& v) { return std::tie(v.range, v.cells); }
-// clang-format on
-
-using Dictionary = std::map<std::string, std::string>;
-
-/// Flattens a value into one array. Text goes as bytes, since a file's need not be UTF-8.
 class Writer {
 public:
     template <class T>
     void put(T& value) {
-        if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-            items_.push_back(value);
-        } else if constexpr (std::is_same_v<std::remove_const_t<T>, std::string>) {
-            items_.push_back(Json::binary(std::vector<std::uint8_t>(value.begin(), value.end())));
+        if constexpr (kIsPlain<T>) {
+            message.append(reinterpret_cast<const char*>(&value), sizeof value);
         } else if constexpr (requires { value.first; }) {
             put(value.first);
             put(value.second);
         } else if constexpr (requires { value.size(); }) {
-            items_.push_back(value.size());
-            for (auto& element : value) {
-                put(element);
+            const std::size_t size = value.size();
+            put(size);
+            if constexpr (kIsPlain<typename T::value_type>) {
+                message.append(reinterpret_cast<const char*>(value.data()), size * sizeof value[0]);
+            } else {
+                for (auto& element : value) {
+                    put(element);
+                }
             }
         } else {
-            std::apply([this](auto&... members) { (this->put(members), ...); }, fields(value));
+            with_members(value, [this](auto&... each) { (this->put(each), ...); });
         }
     }
 
-    Message finish() const {
-        Message message;
-        Json::to_cbor(items_, message);
-        return message;
-    }
-
-private:
-    Json items_ = Json::array();
+    Message message;
 };
 
 class Reader {
 public:
-    explicit Reader(const Message& message) : items_(Json::from_cbor(message)) {}
+    explicit Reader(std::string_view message) : rest_(message) {}
 
     template <class T>
     T take() {
@@ -102,14 +62,18 @@ public:
     }
 
 private:
+    void copy(void* to, std::size_t bytes) {
+        if (bytes > rest_.size()) {
+            throw std::length_error("a message between the window and the simulator is cut short");
+        }
+        rest_.remove_prefix(rest_.copy(static_cast<char*>(to), bytes));
+    }
+
     template <class T>
     void get(T& value) {
-        if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-            value = items_.at(next_++).get<T>();
-        } else if constexpr (std::is_same_v<T, std::string>) {
-            const auto& bytes = items_.at(next_++).get_binary();
-            value.assign(bytes.begin(), bytes.end());
-        } else if constexpr (std::is_same_v<T, Dictionary>) {
+        if constexpr (kIsPlain<T>) {
+            copy(&value, sizeof value);
+        } else if constexpr (requires { typename T::mapped_type; }) {
             for (auto left = take<std::size_t>(); left > 0; --left) {
                 const auto key = take<std::string>();
                 get(value[key]);
@@ -119,26 +83,29 @@ private:
             if constexpr (requires { value.resize(size); }) {
                 value.resize(size);
             }
-            for (auto& element : value) {
-                get(element);
+            if constexpr (kIsPlain<typename T::value_type>) {
+                copy(value.data(), size * sizeof value[0]);
+            } else {
+                for (auto& element : value) {
+                    get(element);
+                }
             }
         } else {
-            std::apply([this](auto&... members) { (this->get(members), ...); }, fields(value));
+            with_members(value, [this](auto&... each) { (this->get(each), ...); });
         }
     }
 
-    Json items_;
-    std::size_t next_ = 0;
+    std::string_view rest_;
 };
 
 template <class Body>
 Message encode_envelope(Envelope<Body> envelope) {
     Writer writer;
-    std::size_t kind = envelope.body.index();
+    const std::size_t kind = envelope.body.index();
     writer.put(envelope.generation);
     writer.put(kind);
     std::visit([&writer](auto& body) { writer.put(body); }, envelope.body);
-    return writer.finish();
+    return std::move(writer.message);
 }
 
 template <class Body>

@@ -9,10 +9,16 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "experiment/experiment.h"
+#include "experiment/inspect/access.h"
+#include "experiment/inspect/analysis.h"
+#include "experiment/inspect/chip.h"
+#include "experiment/inspect/history.h"
+#include "experiment/inspect/listing.h"
+#include "experiment/inspect/places.h"
+#include "experiment/inspect/search.h"
+#include "experiment/inspect/values.h"
 #include "experiment/launch_form.h"
-#include "experiment/playback.h"
-#include "experiment/summary.h"
+#include "experiment/lessons.h"
 
 namespace warpscope::protocol {
 
@@ -24,10 +30,11 @@ struct ProgramOptions {
     bool check = false;
     std::string arguments = {};  ///< Of main, with spaces between.
     LaunchForm form = {};
+    bool functional = false;
 };
 
-/// Starts a new run. Answered by SourceFile; by Preset, if the GPU could be read; by LaunchForm, if
-/// the source could be compiled; and then by Loaded or Failed.
+/// Starts a new run. Answered by Preset, if the GPU could be read; by LaunchForm, if the source
+/// could be compiled; by Sources; and then by Loaded or Failed.
 struct Load {
     std::string input;
     std::string gpu;
@@ -35,23 +42,57 @@ struct Load {
     std::map<std::string, std::string> settings = {};
     std::map<std::string, std::string> files = {};  ///< The bytes of opened files, by name.
     ProgramOptions program = {};
+    Bytes snapshot_bytes = Playback::kDefaultBudget;
+};
+
+/// The parts of a View that are filled in only while a panel shows them.
+enum Detail : std::uint8_t {
+    kChip = 1,
+    kPipeline = 2,
+    kCaches = 4,
+    kDram = 8,
+    kRegisters = 16,
+    kMemory = 32,
+    kAccess = 64,
 };
 
 /// Moves the cursor. Answered by View, once the run has got that far or has ended.
 struct Look {
     Cycle cycle = 0;
     unsigned sm = 0;
-    unsigned slot = 0;  ///< Where launches overlap, the view is of this warp's.
+    unsigned slot = 0;   ///< Where launches overlap, the view is of this warp's.
+    unsigned slice = 0;  ///< Of the L2. It also chooses the DRAM channel behind it.
+    unsigned details = 0;
+    std::string region = {};
+    Bytes offset = 0;
+
+    bool operator==(const Look&) const = default;
 };
 
-/// A TimelineRange is answered by a Timeline.
-using Request = std::variant<Load, Look, TimelineRange>;
+/// Ends the run where it has got to. Answered by Explored.
+struct Cancel {
+    bool unused = false;
+};
+
+/// Answered by Exported.
+struct Export {
+    enum class Format : std::uint8_t { Csv, Trace };
+
+    Format format = Format::Csv;
+    unsigned sm = 0;
+    Cycle from = 0;
+};
+
+/// A TimelineRange is answered by a Timeline, and a SearchRequest by Found. A later one of either
+/// replaces an earlier one that has no answer yet.
+using Request = std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export>;
 
 /// Sent once, unasked.
 struct Catalogue {
     std::vector<Choice> examples;
     std::vector<Choice> gpus;
     std::vector<Choice> schedulers;
+    std::vector<Lesson> lessons;
 };
 
 /// The GPU's settings before any is overridden.
@@ -59,15 +100,36 @@ struct Preset {
     std::vector<SettingInfo> settings;
 };
 
+/// The files that can be edited: the CUDA C first, and then the others that the run read.
+struct Sources {
+    std::vector<SourceFile> files;
+};
+
+/// What the window needs to know of the GPU, with its settings applied.
+struct Machine {
+    ChipConfig chip;
+    SmConfig sm;
+    SharedConfig shared;
+    DramConfig dram;
+    unsigned slices = 0;
+};
+
 /// Sent again whenever a program launches something that fills more slots.
 struct Loaded {
-    unsigned sms = 0;
+    Machine machine;
     unsigned warp_slots = 0;  ///< The most that any launch fills on one SM.
-    Cycle launch_latency = 0;
+};
+
+/// Something to mark in the editor.
+struct Problem {
+    cuda::Diagnostic::Level level = cuda::Diagnostic::Level::Error;
+    SourceLocation where;
+    std::string message;
 };
 
 struct Failed {
     std::string message;
+    std::vector<Problem> problems = {};
 };
 
 /// How far the run has got. Sent now and then, and when it ends.
@@ -75,37 +137,43 @@ struct Explored {
     Cycle cycles = 0;
     double fraction = 0;
     RunStatus status = RunStatus::Running;
+    bool cancelled = false;
+    double seconds = 0;
     std::string fault = {};
     std::string result = {};   ///< As `warpscope run --json` prints it.
     std::string printed = {};  ///< The start of it.
     std::string remarks = {};  ///< Warnings and notes.
-};
-
-struct SourceFile {
-    std::string name;
-    std::string text;  ///< Empty if it could not be found.
-};
-
-/// The code of the kernel under the cursor. Sent before the first View that refers to it.
-struct Listing {
-    std::vector<InstructionSource> instructions;
-    std::vector<SourceFile> files;
+    std::vector<Problem> problems = {};
 };
 
 struct View {
-    Cycle cycle = 0;
-    unsigned sm = 0;
+    Look look;
+    Cycle cycle = 0;  ///< That of the look, or the run's end.
     std::uint32_t launch = 0;
     Cycle launch_start = 0;
     Cycle launch_end = 0;  ///< As far as is known.
-    std::vector<WarpReport> warps;
+    std::vector<WarpReport> warps = {};
     Summary so_far = {};
     Summary whole = {};  ///< Has no rows until the launch is known to finish.
-    unsigned slot = 0;
+    std::vector<Extent> extents = {};
+
+    ChipReport chip = {};
+    PipelineReport pipeline = {};
+    std::array<CacheReport, 2> caches = {};  ///< The L1 and the slice.
+    ChannelReport dram = {};
+    std::vector<RegisterReport> registers = {};
+    MemoryReport memory = {};
+    AccessReport access = {};
 };
 
+struct Exported {
+    std::string name;
+    std::string bytes;
+};
+
+/// A Listing and an Analysis are of the launch under the cursor, and come before its first View.
 using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline,
-                           SourceFile, LaunchForm>;
+                           Sources, LaunchForm, Analysis, History, Found, Exported>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "experiment/exports.h"
+#include "experiment/loading.h"
 #include "experiment/result_json.h"
 #include "experiment/run.h"
 
@@ -13,32 +15,12 @@ namespace {
 using namespace protocol;
 
 constexpr double kReportSeconds = 0.05;
-/// A larger source file is not shown, since it would cross to the window with every kernel.
-constexpr std::size_t kMaxShownSourceBytes = std::size_t{4} << 20;
+constexpr double kHistorySeconds = 0.5;
 constexpr std::size_t kMaxShownOutputBytes = 16384;
 
 std::string start_of(std::string_view printed) {
     return std::string(printed.substr(0, kMaxShownOutputBytes)) +
            (printed.size() > kMaxShownOutputBytes ? "\n[The rest is in the JSON result.]" : "");
-}
-
-/// A browser gives dropped files no folders, so they are matched by name alone.
-FileReader with_opened_files(std::map<std::string, std::string> files, FileReader fallback) {
-    return [files = std::make_shared<decltype(files)>(std::move(files)),
-            fallback = std::move(fallback)](const std::string& path) {
-        if (const auto exact = files->find(path); exact != files->end()) {
-            return exact->second;
-        }
-        for (const auto& [name, bytes] : *files) {
-            if (to_lower(file_name(name)) == to_lower(file_name(path))) {
-                return bytes;
-            }
-        }
-        if (!fallback) {
-            throw InputError({path}, "this file has not been opened; open or drop it too");
-        }
-        return fallback(path);
-    };
 }
 
 unsigned warp_slots_used(const CommandLog& log) {
@@ -66,37 +48,44 @@ unsigned warp_slots_used(const CommandLog& log) {
     return crowded.size() > 1 ? std::max(alone, together) : alone;
 }
 
-std::string remarks_of(const Experiment& experiment, const HostProgram* host) {
+void add_remarks(const Experiment& experiment, const HostProgram* host, Explored& explored) {
     std::vector<cuda::Diagnostic> all =
         host != nullptr ? host->result().warnings : std::vector<cuda::Diagnostic>();
     if (experiment.compilation) {
         all.insert(all.end(), experiment.compilation->remarks.begin(),
                    experiment.compilation->remarks.end());
     }
-    std::string text;
     for (cuda::Diagnostic& remark : all) {
         remark.source_line.clear();
-        text += remark.text() + "\n\n";
+        explored.remarks += remark.text() + "\n\n";
+        explored.problems.push_back({remark.level, remark.where, remark.message});
     }
-    return text;
 }
 
-Listing listing_of(const LaunchResult& launch, const Experiment& experiment) {
-    Listing listing = {launch.kernel().sources, {}};
-    for (const std::string& path : launch.program->files) {
-        listing.files.push_back({std::string(file_name(path)), ""});
-        // The first file is the PTX, whose lines the instructions repeat.
-        const std::string text =
-            listing.files.size() == 1 ? "" : experiment.source_text(path).value_or("");
-        listing.files.back().text = text.size() <= kMaxShownSourceBytes ? text : "";
+Failed failure_of(const InputError& error) {
+    Failed failed = {error.what()};
+    if (const auto* compiler = dynamic_cast<const cuda::CompileError*>(&error)) {
+        for (const cuda::Diagnostic& each : compiler->errors()) {
+            failed.problems.push_back({each.level, each.where, each.message});
+        }
+    } else {
+        failed.problems.push_back({.where = error.where(), .message = error.cause()});
     }
-    return listing;
+    return failed;
+}
+
+Exported export_run(const Export& request, const Playback& playback) {
+    if (request.format == Export::Format::Csv) {
+        return {"warpscope-lines.csv", lines_csv(playback.frontier())};
+    }
+    return {"warpscope-trace.json",
+            perfetto_trace(playback.frontier(), playback.at(request.from), request.sm)};
 }
 
 }  // namespace
 
 Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
-    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices()});
+    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices(), list_lessons()});
 }
 
 void Server::reply(Reply body) {
@@ -105,36 +94,34 @@ void Server::reply(Reply body) {
 
 void Server::receive(const Message& request) {
     auto [generation, body] = decode_request(request);
-    if (auto* load = std::get_if<Load>(&body)) {
-        generation_ = generation;
-        load_ = std::move(*load);
-        look_.reset();
-        ranges_.clear();
-    } else if (const auto* look = std::get_if<Look>(&body)) {
-        look_ = *look;
-    } else {
-        ranges_.push_back(std::get<TimelineRange>(body));
-    }
+    generation_ = generation;
+    std::visit([this](auto& asked) { take(std::move(asked)); }, body);
+}
+
+void Server::take(Load request) {
+    load_ = std::move(request);
+    asked_ = {};
 }
 
 bool Server::has_work() const {
+    const bool asked = asked_.look || asked_.timeline || asked_.search || !asked_.exports.empty();
     return !replies_.empty() || load_ ||
-           (run_ && (look_ || !ranges_.empty() || !run_->end_reported));
+           (run_ && (asked || !run_->end_reported || !run_->playback.is_paved()));
 }
 
 std::vector<Message> Server::work() {
-    const auto fail = [this](std::string message) {
+    const auto fail = [this](Failed failure) {
         run_.reset();
-        reply(Failed{std::move(message)});
+        reply(std::move(failure));
     };
     try {
         take_next_step();
     } catch (const InputError& error) {
-        fail(error.what());
+        fail(failure_of(error));
     } catch (const std::bad_alloc&) {
-        fail(kOutOfMemory);
+        fail({kOutOfMemory});
     } catch (const std::exception& error) {
-        fail(std::string("internal error: ") + error.what());
+        fail({std::string("internal error: ") + error.what()});
     }
     return std::exchange(replies_, {});
 }
@@ -144,116 +131,63 @@ void Server::take_next_step() {
         const Load request = std::move(*load_);
         load_.reset();
         load(request);
-        return;
-    }
-    if (!run_) {
-        return;
-    }
-    const auto known = [&run = *run_](Cycle cycle) {
-        return run.end_reported || cycle < run.playback.frontier().now();
-    };
-    if (look_ && known(look_->cycle)) {
-        look(*run_, *std::exchange(look_, std::nullopt));
-    } else if (!ranges_.empty() && known(ranges_.front().end())) {
-        reply(run_->playback.timeline(ranges_.front()));
-        ranges_.pop_front();
-    } else if (!run_->end_reported) {
-        explore(*run_);
-    }
-}
-
-Experiment Server::prepare(const Load& request, const FileReader& reader) {
-    const ProgramOptions& program = request.program;
-    ExperimentRequest wanted = {request.input,
-                                request.gpu,
-                                {},
-                                {.scheduler = request.scheduler, .check = program.check},
-                                {.keep_branches = program.keep_branches}};
-    for (const auto& [key, value] : request.settings) {
-        wanted.set.push_back(std::string(key).append("=").append(value));
-    }
-    for (const std::string_view word : split(program.arguments, ' ')) {
-        if (!word.empty()) {
-            wanted.host.arguments.emplace_back(word);
+    } else if (run_ && !answer(*run_)) {
+        if (!run_->playback.is_paved()) {
+            run_->playback.pave();
+        } else if (!run_->end_reported) {
+            explore(*run_);
         }
-    }
-    // The program gets the files that were opened or that it is told of, and not the whole disk.
-    wanted.host.open = [reader, files = request.files, words = wanted.host.arguments](
-                           const std::string& path) -> std::optional<std::string> {
-        const auto opened = std::ranges::find(
-            files, file_name(path), [](const auto& file) { return file_name(file.first); });
-        try {
-            if (opened == files.end() && std::ranges::count(words, path) != 0) {
-                return reader(path);
-            }
-        } catch (const InputError&) {
-            return std::nullopt;
-        }
-        return opened == files.end() ? std::nullopt : std::optional(opened->second);
-    };
-    try {
-        Experiment experiment = prepare_experiment(wanted, reader);
-        reply(LaunchForm());
-        return experiment;
-    } catch (const NeedsLaunch& needs) {
-        if (needs.kernels.empty()) {
-            throw;
-        }
-        const LaunchForm form = fill_in(program.form, needs.kernels);
-        reply(form);
-        const std::string workload = workload_for(form, needs.kernels, request.input);
-        wanted.input = "launch.form";
-        return prepare_experiment(wanted, with_opened_files({{wanted.input, workload}}, reader));
     }
 }
 
 void Server::load(const Load& request) {
     run_.reset();
-    const FileReader reader = with_opened_files(request.files, read_file_);
-    cuda::SourceFile source = find_cuda_source(request.input, reader);
-    reply(source.text.size() <= kMaxShownSourceBytes
-              ? SourceFile{source.path, std::move(source.text)}
-              : SourceFile());
-    reply(Preset{list_settings(prepare_gpu(request.gpu, {}, reader))});
-    const Experiment experiment = prepare(request, reader);
+    const Experiment experiment =
+        load_experiment(request, read_file_, [this](Reply body) { reply(std::move(body)); });
     const Run start(experiment);
-    report_size(run_.emplace(Open{experiment, start.host, Playback(start.gpu)}));
+    report_size(
+        run_.emplace(Open{experiment, start.host, Playback(start.gpu, request.snapshot_bytes)}));
+}
+
+/// Returns false if nothing that was asked can be answered before the run has got further.
+bool Server::answer(Open& run) {
+    const auto known = [&run](Cycle cycle) {
+        return run.end_reported || cycle < run.playback.frontier().now();
+    };
+    if (asked_.cancel && !run.end_reported) {
+        return false;
+    }
+    if (asked_.look && (known(asked_.look->cycle) || run.experiment.options.functional)) {
+        run.viewer.look(*std::exchange(asked_.look, std::nullopt), run.playback, run.experiment,
+                        [this](Reply body) { reply(std::move(body)); });
+    } else if (asked_.search && known(asked_.search->needs())) {
+        if (const std::optional<Found> found =
+                asked_.search->advance(run.playback, run.end_reported)) {
+            asked_.search.reset();
+            reply(*found);
+        }
+    } else if (!asked_.exports.empty()) {
+        reply(export_run(asked_.exports.front(), run.playback));
+        asked_.exports.pop_front();
+    } else if (asked_.timeline && known(asked_.timeline->range.end())) {
+        if (run.playback.fill(*asked_.timeline)) {
+            reply(*std::exchange(asked_.timeline, std::nullopt));
+        }
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void Server::report_size(Open& run) {
     const CommandLog& log = run.playback.frontier().log();
+    const GpuConfig& config = log.config();
     const unsigned slots = std::max(warp_slots_used(log), 1U);
     if (std::exchange(run.warp_slots, slots) != slots) {
-        reply(Loaded{log.config().sm.count, slots, log.config().chip.launch_latency_cycles});
+        reply(Loaded{{config.chip, config.sm, config.shared, config.dram,
+                      config.dram.channels * config.l2.slices_per_channel},
+                     slots});
     }
-}
-
-void Server::look(Open& run, const Look& request) {
-    run.playback.seek(request.cycle);
-    const Gpu& cursor = run.playback.cursor();
-    const Gpu& frontier = run.playback.frontier();
-    View view = {.cycle = cursor.now(),
-                 .sm = request.sm,
-                 .warps = cursor.warps(request.sm),
-                 .slot = request.slot};
-    if (cursor.launch_count() == 0) {
-        view.so_far.title = "No launch has begun";
-        return reply(std::move(view));
-    }
-    const auto selected = std::ranges::find(view.warps, request.slot, &WarpReport::slot);
-    view.launch = selected != view.warps.end()
-                      ? selected->launch
-                      : static_cast<std::uint32_t>(cursor.launch_count() - 1);
-    const LaunchResult launch = cursor.launch(view.launch);
-    if (std::exchange(run.listed, &launch.kernel()) != &launch.kernel()) {
-        reply(listing_of(launch, run.experiment));
-    }
-    const LaunchResult whole = frontier.launch(view.launch);
-    view.launch_start = launch.start_cycle;
-    view.launch_end = whole.start_cycle + whole.cycles;
-    view.so_far = summarise(launch, cursor.config(), false);
-    view.whole = whole.finished ? summarise(whole, cursor.config(), false) : Summary{};
-    reply(std::move(view));
 }
 
 void Server::explore(Open& run) {
@@ -263,21 +197,28 @@ void Server::explore(Open& run) {
     serve_host(gpu, run.host.get());
     const RunStatus status = status_of(gpu, host);
     const double seconds = run.stopwatch.seconds();
-    if (status == RunStatus::Running && seconds < run.next_report_seconds) {
+    run.end_reported = status != RunStatus::Running || asked_.cancel;
+    if (!run.end_reported && seconds < run.next_report_seconds) {
         return;
     }
     run.next_report_seconds = seconds + kReportSeconds;
-    run.end_reported = status != RunStatus::Running;
     if (host != nullptr) {
         report_size(run);
     }
+    if (run.end_reported || seconds >= run.next_history_seconds) {
+        run.next_history_seconds = seconds + kHistorySeconds;
+        reply(history_of(gpu, run.playback.overview(), status == RunStatus::Finished));
+    }
     const Progress progress = gpu.progress();
-    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), status};
+    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), status,
+                         status == RunStatus::Running && asked_.cancel, seconds};
     explored.printed =
         start_of(output_of(gpu, host)) + (host != nullptr ? start_of(host->result().errors) : "");
-    explored.remarks = remarks_of(run.experiment, host);
+    add_remarks(run.experiment, host, explored);
     if (status == RunStatus::Faulted) {
-        explored.fault = fault_of(gpu, host).text();
+        const Fault& fault = fault_of(gpu, host);
+        explored.fault = fault.text();
+        explored.problems.push_back({.where = fault.where, .message = fault.cause});
     } else if (status == RunStatus::Finished) {
         explored.result =
             to_text(result_json(gpu, {seconds, peak_host_bytes()}, run.experiment, host));

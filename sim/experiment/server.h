@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "experiment/protocol.h"
+#include "experiment/viewer.h"
 #include "host/host.h"
 
 namespace warpscope {
@@ -17,7 +17,7 @@ public:
     void receive(const protocol::Message& request);
 
     bool has_work() const;
-    /// Answers one request, or runs a few milliseconds ahead. Bad input is a reply, never a throw.
+    /// Does a few milliseconds of the most urgent work. Bad input is a reply, never a throw.
     std::vector<protocol::Message> work();
 
 private:
@@ -25,26 +25,41 @@ private:
         Experiment experiment;
         std::shared_ptr<HostProgram> host;
         Playback playback;
+        Viewer viewer = {};
         unsigned warp_slots = 0;
         Stopwatch stopwatch = {};
         double next_report_seconds = 0;
+        double next_history_seconds = 0;
         bool end_reported = false;
-        const Kernel* listed = nullptr;
     };
 
-    void load(const protocol::Load& request);
-    Experiment prepare(const protocol::Load& request, const FileReader& reader);
-    void report_size(Open& run);
-    void look(Open& run, const protocol::Look& request);
-    void explore(Open& run);
-    void reply(protocol::Reply body);
+    /// What has been asked of the present run, and has no answer yet.
+    struct Asked {
+        std::optional<protocol::Look> look;
+        std::optional<Timeline> timeline;
+        std::optional<Search> search;
+        std::deque<protocol::Export> exports;
+        bool cancel = false;
+    };
+
+    void take(protocol::Load request);
+    void take(protocol::Look request) { asked_.look = std::move(request); }
+    void take(TimelineRange request) { asked_.timeline = Timeline{request}; }
+    void take(SearchRequest request) { asked_.search.emplace(std::move(request)); }
+    void take(protocol::Cancel /*request*/) { asked_.cancel = true; }
+    void take(protocol::Export request) { asked_.exports.push_back(request); }
+
     void take_next_step();
+    void load(const protocol::Load& request);
+    bool answer(Open& run);
+    void explore(Open& run);
+    void report_size(Open& run);
+    void reply(protocol::Reply body);
 
     FileReader read_file_;
     std::uint32_t generation_ = 0;
     std::optional<protocol::Load> load_;
-    std::optional<protocol::Look> look_;
-    std::deque<TimelineRange> ranges_;
+    Asked asked_;
     std::optional<Open> run_;
     std::vector<protocol::Message> replies_;
 };

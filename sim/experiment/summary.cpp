@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 
@@ -16,70 +17,93 @@ std::string shape_text(Dim3 shape) {
     return shape.y > 1 ? fmt::format("{}x{}", shape.x, shape.y) : std::to_string(shape.x);
 }
 
-std::string average(Count sum, Count count) {
-    return count == 0 ? "-" : fmt::format("{:.2f}", ratio(sum, count));
+SummaryRow count_row(const char* label, Count count, const char* unit, const char* meaning) {
+    return {label, with_commas(count), meaning, unit, static_cast<double>(count)};
+}
+
+SummaryRow percent_row(const char* label, double fraction, const char* meaning) {
+    return {label, std::isnan(fraction) ? "-" : percent(fraction), meaning, "per cent",
+            100 * fraction};
+}
+
+SummaryRow share_row(const char* label, Count part, Count whole, const char* meaning) {
+    return percent_row(label, whole == 0 ? NAN : ratio(part, whole), meaning);
+}
+
+SummaryRow average_row(const char* label, Count sum, Count count, const char* unit,
+                       const char* meaning) {
+    return {label, count == 0 ? "-" : fmt::format("{:.2f}", ratio(sum, count)), meaning, unit,
+            count == 0 ? NAN : ratio(sum, count)};
 }
 
 std::vector<SummaryRow> counting_rows(const LaunchResult& launch, const LaunchMetrics& metrics) {
     const InstructionCounters& total = metrics.total;
+    const AccessCounters& global = total.global;
     const Occupancy& occupancy = launch.occupancy;
     std::string limiter(name_of(occupancy.limiter));
     std::ranges::replace(limiter, '_', ' ');
     return {
-        {"Warp instructions", with_commas(total.warp_instructions),
-         "Instructions issued, each for a whole warp."},
-        {"SIMT efficiency", percent(metrics.simt_efficiency),
-         "Active lanes, out of 32, over all instructions."},
-        {"Divergent branches", share(total.divergent_branches, total.branches),
-         "Branches at which a warp's lanes went different ways."},
-        {"Sectors per load", average(total.global.load_sectors, total.global.load_requests),
-         "32-byte sectors that a warp's global load touches. 4 is ideal for floats."},
-        {"Sectors per store", average(total.global.store_sectors, total.global.store_requests),
-         "32-byte sectors that a warp's global store touches."},
-        {"Bank conflicts", with_commas(total.shared.bank_conflicts),
-         "Shared-memory wavefronts beyond the ideal."},
-        {"Registers", with_commas(occupancy.registers), "32-bit registers for each thread."},
-        {"Blocks per SM", with_commas(occupancy.blocks_per_sm),
-         "Blocks that fit on one SM at once."},
-        {"Limited by", limiter, "What stops another block from fitting."},
-        {"Occupancy limit", percent(occupancy.theoretical),
-         "The share of an SM's warp slots that those blocks fill."},
+        count_row("Warp instructions", total.warp_instructions, "instructions",
+                  "Instructions issued, each for a whole warp."),
+        percent_row("SIMT efficiency", metrics.simt_efficiency,
+                    "Active lanes, out of 32, over all instructions."),
+        share_row("Divergent branches", total.divergent_branches, total.branches,
+                  "Branches at which a warp's lanes went different ways."),
+        average_row("Sectors per load", global.load_sectors, global.load_requests, "sectors",
+                    "32-byte sectors that a warp's global load touches. 4 is ideal for floats."),
+        average_row("Sectors per store", global.store_sectors, global.store_requests, "sectors",
+                    "32-byte sectors that a warp's global store touches."),
+        count_row("Bank conflicts", total.shared.bank_conflicts, "wavefronts",
+                  "Shared-memory wavefronts beyond the ideal."),
+        count_row("Registers", occupancy.registers, "registers",
+                  "32-bit registers for each thread."),
+        count_row("Blocks per SM", occupancy.blocks_per_sm, "blocks",
+                  "Blocks that fit on one SM at once."),
+        {"Limited by", limiter, "What stops another block from fitting.", "a resource", NAN},
+        percent_row("Occupancy limit", occupancy.theoretical,
+                    "The share of an SM's warp slots that those blocks fill."),
     };
 }
 
 std::vector<SummaryRow> timing_rows(const Counters& counters, const LaunchMetrics& metrics) {
     const DramCounters& dram = counters.dram;
     return {
-        {"Occupancy achieved", percent(metrics.achieved_occupancy),
-         "Warp slots in use, while an SM had any warp."},
-        {"L1 hit rate", share(counters.l1.hits, counters.l1.accesses()),
-         "Line requests of loads that the L1 served."},
-        {"L2 hit rate", share(counters.l2.hits, counters.l2.accesses()),
-         "Sectors that were in the L2 already."},
-        {"DRAM bytes", with_commas(dram.read_bytes + dram.write_bytes),
-         "Bytes read from and written to DRAM."},
-        {"DRAM bandwidth", percent(metrics.dram_utilisation),
-         "The share of the peak that was used."},
-        {"DRAM row hits", share(dram.row_hits, dram.requests()),
-         "Requests that found their row open."},
+        percent_row("Occupancy achieved", metrics.achieved_occupancy,
+                    "Warp slots in use, while an SM had any warp."),
+        share_row("L1 hit rate", counters.l1.hits, counters.l1.accesses(),
+                  "Line requests of loads that the L1 served."),
+        share_row("L2 hit rate", counters.l2.hits, counters.l2.accesses(),
+                  "Sectors that were in the L2 already."),
+        count_row("DRAM bytes", dram.read_bytes + dram.write_bytes, "bytes",
+                  "Bytes read from and written to DRAM."),
+        percent_row("DRAM bandwidth", metrics.dram_utilisation,
+                    "The share of the peak that was used."),
+        share_row("DRAM row hits", dram.row_hits, dram.requests(),
+                  "Requests that found their row open."),
     };
 }
 
 /// Rows about parts that most launches do not use.
-void add_occasional_rows(const Counters& counters, std::vector<SummaryRow>& rows) {
+void add_occasional_rows(const Counters& counters, const AccessCounters& local,
+                         std::vector<SummaryRow>& rows) {
     if (counters.constant_requests != 0) {
-        rows.push_back({"Constant addresses",
-                        average(counters.constant.accesses(), counters.constant_requests),
-                        "Distinct addresses in a warp's constant load. Each takes a cycle."});
+        rows.push_back(average_row(
+            "Constant addresses", counters.constant.accesses(), counters.constant_requests,
+            "addresses", "Distinct addresses in a warp's constant load. Each takes a cycle."));
     }
     if (counters.texture.accesses() != 0) {
-        rows.push_back({"Texture hit rate",
-                        share(counters.texture.hits, counters.texture.accesses()),
-                        "Line requests of the texture unit that its cache served."});
+        rows.push_back(share_row("Texture hit rate", counters.texture.hits,
+                                 counters.texture.accesses(),
+                                 "Line requests of the texture unit that its cache served."));
+    }
+    if (const Count requests = local.load_requests + local.store_requests; requests != 0) {
+        rows.push_back(
+            count_row("Local accesses", requests, "instructions",
+                      "Loads and stores of a thread's own arrays and spilled registers."));
     }
     if (counters.dual_issues != 0) {
-        rows.push_back({"Dual issues", with_commas(counters.dual_issues),
-                        "Instructions issued together with the one before."});
+        rows.push_back(count_row("Dual issues", counters.dual_issues, "instructions",
+                                 "Instructions issued together with the one before."));
     }
 }
 
@@ -96,16 +120,35 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
         return summary;
     }
     std::vector<SummaryRow>& rows = summary.rows;
-    rows.insert(rows.begin(),
-                {{"Cycles", with_commas(launch.cycles), "Core cycles, launch latency included."},
-                 {"IPC", fmt::format("{:.2f}", metrics.ipc),
-                  "Warp instructions per cycle, on the whole GPU."}});
+    rows.insert(rows.begin(), {count_row("Cycles", launch.cycles, "cycles",
+                                         "Core cycles, launch latency included."),
+                               {"IPC", fmt::format("{:.2f}", metrics.ipc),
+                                "Warp instructions per cycle, on the whole GPU.",
+                                "instructions per cycle", metrics.ipc}});
     std::ranges::move(timing_rows(launch.counters, metrics), std::back_inserter(rows));
-    add_occasional_rows(launch.counters, rows);
+    add_occasional_rows(launch.counters, metrics.total.local, rows);
     for (std::size_t stall = 0; stall < kStallCount; ++stall) {
         summary.stall_shares[stall] =
             ratio(metrics.total.stalls[stall], metrics.total.resident_cycles());
     }
+    return summary;
+}
+
+Summary summarise_run(const Gpu& gpu) {
+    if (gpu.launch_count() == 0) {
+        return {};
+    }
+    LaunchResult all = gpu.launch(0);
+    all.cycles = gpu.now();
+    all.counters = {};
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        Counters counters = gpu.launch(index).counters;
+        counters.instructions = {counters.total()};
+        all.counters += counters;
+    }
+    Summary summary = summarise(all, gpu.config(), gpu.options().functional);
+    summary.title = counted(gpu.launch_count(), "kernel");
+    summary.findings.clear();
     return summary;
 }
 

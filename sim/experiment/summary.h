@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiment/findings.h"
+#include "gpu/gpu.h"
 
 namespace warpscope {
 
@@ -13,6 +14,8 @@ struct SummaryRow {
     std::string label;
     std::string value;
     std::string meaning;
+    std::string unit;
+    double number = 0;  ///< Unrounded, in that unit. NaN if there is none.
 };
 
 struct Summary {
@@ -24,5 +27,7 @@ struct Summary {
 
 /// A functional run has no rows about time.
 Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional);
+/// All launches together, with the occupancy limits of the first, and no findings.
+Summary summarise_run(const Gpu& gpu);
 
 }  // namespace warpscope

@@ -255,3 +255,18 @@ test("the reference lists every setting as the program does", () => {
         );
     }
 });
+
+test("--trace writes the launch and its warps for Perfetto", () => {
+    const path = join(folderWith({}), "trace.json");
+    const { cycles } = json(native, ["run", "vecadd", "--gpu", "gtx480", "--trace", path]);
+    const { traceEvents } = JSON.parse(readFileSync(path, "utf8"));
+    // The preset's clock is 700 MHz, and a trace is in microseconds.
+    assert.ok(
+        Math.abs(traceEvents.find(({ name }) => name === "vecadd").dur - cycles / 700) < 0.002,
+    );
+    assert.ok(
+        traceEvents.some(
+            ({ name, args }) => name === "Issued" && /ld.global/.test(args.instruction),
+        ),
+    );
+});

@@ -40,7 +40,7 @@ TEST_F(Window, ShowsTheCatalogueAndTheResultOfTheCommandLine) {
     model_.load({"reduce", "gtx480", "rr", {{"sm.count", "3"}}});
     settle();
     EXPECT_EQ(model_.catalogue().examples.size(), 8U);
-    EXPECT_EQ(model_.loaded().value().sms, 3U);
+    EXPECT_EQ(model_.loaded().value().machine.sm.count, 3U);
     const Gpu direct =
         finished(prepare_experiment({"reduce", "gtx480", {"sm.count=3"}, {.scheduler = "rr"}}));
     EXPECT_EQ(model_.explored().cycles, direct.now());
@@ -118,12 +118,12 @@ TEST_F(Window, OfGpuFilesThatExtendEachOtherTheLastIsChosen) {
     model_.open({{"m.toml", "extends = 'mini'\nsm.count = 3"}}, true);
     settle();
     EXPECT_EQ(model_.setup().gpu, "a.toml");
-    EXPECT_EQ(model_.loaded()->sms, 5U);
+    EXPECT_EQ(model_.loaded()->machine.sm.count, 5U);
 }
 
 TEST_F(Window, PlaysAtItsSpeedAndPausesAtTheEnd) {
     open("ret;");
-    model_.set_speed(10);
+    model_.speed = 10;
     model_.play();
     model_.advance(0.25);
     model_.advance(0.25);
@@ -137,6 +137,7 @@ TEST_F(Window, FetchesTheTimelineInTiles) {
     open("ret;");
     EXPECT_EQ(model_.loaded().value().warp_slots, 2U);
     EXPECT_EQ(model_.tile(1, 0), nullptr);
+    model_.end_frame();
     settle();
     const auto stall = [this](unsigned slot, unsigned cycle) {
         return model_.tile(1, 0)->cells[slot * gui::Model::kTileColumns + cycle].stall;

@@ -1,0 +1,41 @@
+// What an editor shows beside the source: the page's and the desktop's alike.
+#pragma once
+
+#include "model/workspace.h"
+
+namespace warpscope::gui {
+
+struct HeatInfo {
+    const char* name;
+    const char* meaning;
+};
+
+/// By HeatKind.
+inline constexpr std::array<HeatInfo, 4> kHeats = {{
+    {"stalls", "Each line's share of the cycles in which warps waited"},
+    {"divergence", "Each line's share of idle lanes"},
+    {"sectors", "32-byte sectors for each global request of the line"},
+    {"conflicts", "Wavefronts lost to bank conflicts on the line"},
+}};
+
+struct HeatMark {
+    std::uint32_t line = 0;
+    double strength = 0;  ///< From 0 to 1.
+    std::string label;
+    std::string details;
+};
+
+struct Marks {
+    std::vector<HeatMark> heat = {};
+    std::vector<protocol::Problem> problems = {};
+    std::vector<std::uint32_t> breakpoints = {};
+    std::uint32_t running = 0;  ///< The line of the selected warp's next instruction.
+    std::uint32_t selected = 0;
+};
+
+HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total);
+
+/// For the file in the editor. Heat and the running line are left out once it has been edited.
+Marks marks_of(const Workspace& workspace);
+
+}  // namespace warpscope::gui

@@ -1,0 +1,111 @@
+// Everything that the window holds: one to four runs under one cursor, a view, and a lesson.
+#pragma once
+
+#include <deque>
+
+#include "model/model.h"
+
+namespace warpscope::gui {
+
+enum class HeatKind : std::uint8_t { Stalls, Divergence, Sectors, Conflicts };
+
+class Workspace {
+public:
+    /// Each run has a simulator of its own, on a channel. An empty message closes the channel.
+    using Send = std::function<void(unsigned channel, protocol::Message)>;
+
+    static constexpr std::size_t kMaxRuns = 4;
+
+    struct Run {
+        unsigned channel = 0;
+        std::string label;  ///< Empty unless a lesson gave one.
+        Model model;
+    };
+
+    explicit Workspace(Send send);
+
+    void receive(unsigned channel, const protocol::Message& message);
+    void fail(unsigned channel, const std::string& message);
+    /// Plays for `seconds`, and brings the other runs to the cursor.
+    void advance(double seconds);
+    void end_frame();
+
+    /// The run that the views show.
+    Model& model() { return runs_[focus_].model; }
+    const Model& model() const { return runs_[focus_].model; }
+    std::deque<Run>& runs() { return runs_; }
+    const std::deque<Run>& runs() const { return runs_; }
+    std::size_t focus() const { return focus_; }
+    void set_focus(std::size_t index);
+    /// A copy of the focused run, which takes the focus.
+    void add_run(const std::string& scheduler);
+    /// Its files go to another run.
+    void remove_run(std::size_t index);
+    /// A lesson's label, or what sets it apart from the others.
+    std::string label(std::size_t index) const;
+    /// For this frame: the cursor may go as far as the longest run.
+    void note_comparing() { comparing_ = true; }
+    const protocol::Catalogue& catalogue() const { return catalogue_; }
+
+    /// Null if none is open.
+    const Lesson* lesson() const;
+    /// It opens once the catalogue is here.
+    void open_lesson(const std::string& name);
+    /// The reader's answer. Until it is given, only the lesson's first run is shown.
+    std::optional<unsigned> prediction() const { return prediction_; }
+    void predict(unsigned choice);
+    /// Keeps the focused run alone.
+    void close_lesson();
+    bool awaits_lesson() const { return !wanted_lesson_.empty(); }
+
+    /// A layout, a panel, or both with a slash between.
+    const std::string& view() const { return view_; }
+    unsigned view_version() const { return view_version_; }
+    void show(std::string view);
+    /// What is on screen, more exactly than `show` was told.
+    void note_view(std::string view) { view_ = std::move(view); }
+
+    /// The source line that the editor and the code both mark.
+    const Breakpoint& line() const { return line_; }
+    /// Counts the selections that the editor should scroll to.
+    unsigned line_version() const { return line_version_; }
+    void select_line(Breakpoint line, bool reveal);
+    void toggle_breakpoint(std::uint32_t line);
+
+    /// The whole experiment, as versioned JSON.
+    std::string save() const;
+    /// Throws InputError, and then changes nothing.
+    void restore(const std::string& json);
+    /// Whether any run has files that exist only here.
+    bool has_own_files() const;
+
+    bool shows_lessons = false;
+    HeatKind heat = HeatKind::Stalls;
+    bool reduced_motion = false;
+
+private:
+    Run& append_run();
+    void resize(std::size_t count);
+    void start_lesson();
+    void start_lesson_run(const Lesson& lesson, std::size_t index);
+    void go_to_lesson_event();
+
+    Send send_;
+    std::deque<Run> runs_;
+    std::size_t focus_ = 0;
+    unsigned channels_ = 0;
+    protocol::Catalogue catalogue_;
+    bool comparing_ = false;
+    double unplayed_seconds_ = 0;
+
+    std::string lesson_;
+    std::string wanted_lesson_;
+    std::optional<unsigned> prediction_;
+    bool seeks_lesson_event_ = false;
+    std::string view_ = "overview";
+    unsigned view_version_ = 1;
+    Breakpoint line_;
+    unsigned line_version_ = 0;
+};
+
+}  // namespace warpscope::gui

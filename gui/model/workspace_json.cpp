@@ -1,0 +1,176 @@
+// The saved form of an experiment, which links and the browser's storage hold. docs/sharing.md
+// describes it. Every later release must open every earlier format.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "model/workspace.h"
+
+namespace warpscope::gui {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kFormat = 1;
+
+/// A file need not be UTF-8, so each byte is stored as the character of that number.
+std::string widen(std::string_view bytes) {
+    std::string text;
+    for (const unsigned char byte : bytes) {
+        if (byte >= 0x80) {
+            text += static_cast<char>(0xc0 | byte >> 6);
+        }
+        text += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3f) : byte);
+    }
+    return text;
+}
+
+std::string narrow(std::string_view text) {
+    std::string bytes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const unsigned char lead = text[at];
+        if (lead > 0xc3) {
+            throw InputError({}, "a file in it holds something that is not a byte");
+        }
+        bytes += static_cast<char>(lead < 0x80 ? lead : lead << 6 | (text[++at] & 0x3f));
+    }
+    return bytes;
+}
+
+Json form_json(const LaunchForm& form) {
+    Json json;
+    json["kernel"] = form.kernel;
+    json["grid"] = form.grid;
+    json["block"] = form.block;
+    json["shared_bytes"] = form.shared_bytes;
+    json["arguments"] = Json::array();
+    for (const LaunchForm::Argument& argument : form.arguments) {
+        json["arguments"].push_back(
+            std::array{argument.name, argument.type, argument.value, argument.contents});
+    }
+    return json;
+}
+
+LaunchForm read_form(const Json& json) {
+    LaunchForm form = {
+        {}, json.at("kernel"), json.at("grid"), json.at("block"), json.at("shared_bytes")};
+    for (const Json& argument : json.at("arguments")) {
+        form.arguments.push_back({argument.at(0), argument.at(1), argument.at(2), argument.at(3)});
+    }
+    return form;
+}
+
+Json run_json(const Workspace::Run& run) {
+    const protocol::Load setup = run.model.setup_as_edited();
+    Json json;
+    json["label"] = run.label;
+    json["input"] = setup.input;
+    json["gpu"] = setup.gpu;
+    json["scheduler"] = setup.scheduler;
+    json["set"] = setup.settings;
+    json["files"] = Json::object();
+    for (const auto& [name, bytes] : setup.files) {
+        json["files"][name] = widen(bytes);
+    }
+    json["keep_branches"] = setup.program.keep_branches;
+    json["check"] = setup.program.check;
+    json["functional"] = setup.program.functional;
+    json["arguments"] = setup.program.arguments;
+    if (!setup.program.form.kernel.empty()) {
+        json["form"] = form_json(setup.program.form);
+    }
+    return json;
+}
+
+protocol::Load read_setup(const Json& json) {
+    protocol::Load setup = {
+        json.at("input"),
+        json.at("gpu"),
+        json.at("scheduler"),
+        json.at("set"),
+        json.at("files"),
+        {json.at("keep_branches"), json.at("check"), json.at("arguments"),
+         json.contains("form") ? read_form(json.at("form")) : LaunchForm(), json.at("functional")}};
+    for (auto& file : setup.files) {
+        file.second = narrow(file.second);
+    }
+    return setup;
+}
+
+struct Saved {
+    std::vector<std::pair<std::string, protocol::Load>> runs;
+    std::size_t focus = 0;
+    Cycle cycle = 0;
+    unsigned sm = 0;
+    unsigned slot = 0;
+    std::string view;
+    std::string lesson;
+};
+
+Saved read_saved(const std::string& text) {
+    try {
+        const Json json = Json::parse(text);
+        if (json.at("format") != kFormat) {
+            throw InputError({}, "a later release of Warpscope made it");
+        }
+        const auto number = [&](const char* key) {
+            return json.at(key).is_number_unsigned()
+                       ? json.at(key).get<std::uint64_t>()
+                       : throw InputError({}, fmt::format("its {} is not a whole number", key));
+        };
+        Saved saved = {{},
+                       static_cast<std::size_t>(number("focus")),
+                       number("cycle"),
+                       static_cast<unsigned>(number("sm")),
+                       static_cast<unsigned>(number("slot")),
+                       json.at("view"),
+                       json.at("lesson")};
+        for (const Json& run : json.at("runs")) {
+            saved.runs.emplace_back(run.at("label"), read_setup(run));
+        }
+        if (saved.focus >= saved.runs.size() || saved.runs.size() > Workspace::kMaxRuns) {
+            throw InputError({}, "it does not have one to four runs");
+        }
+        return saved;
+    } catch (const Json::exception&) {
+        throw InputError({}, "it does not hold an experiment");
+    }
+}
+
+}  // namespace
+
+std::string Workspace::save() const {
+    Json json;
+    json["format"] = kFormat;
+    for (const Run& run : runs_) {
+        json["runs"].push_back(run_json(run));
+    }
+    json["focus"] = focus_;
+    json["cycle"] = model().cursor();
+    json["sm"] = model().sm();
+    json["slot"] = model().slot();
+    json["view"] = view_;
+    json["lesson"] = lesson_;
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void Workspace::restore(const std::string& json) {
+    Saved saved = read_saved(json);
+    resize(saved.runs.size());
+    for (std::size_t index = 0; index < runs_.size(); ++index) {
+        runs_[index].label = saved.runs[index].first;
+        runs_[index].model.load(std::move(saved.runs[index].second));
+    }
+    focus_ = saved.focus;
+    model().select_sm(saved.sm);
+    model().select_slot(saved.slot);
+    model().seek(saved.cycle);
+    lesson_ = saved.lesson;
+    shows_lessons = !lesson_.empty();
+    seeks_lesson_event_ = false;
+    prediction_.reset();
+    show(saved.view);
+}
+
+}  // namespace warpscope::gui

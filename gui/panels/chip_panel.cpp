@@ -1,0 +1,234 @@
+// The whole chip: SMs with their blocks, requests on the crossbar, L2 slices and DRAM channels.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "panels/panels.h"
+#include "widgets/timeline.h"
+
+namespace warpscope::gui {
+namespace {
+
+/// A block slides into its SM for this long.
+constexpr float kArrivalCycles = 12;
+
+std::string block_name(Dim3 id) {
+    if (id.z != 0) {
+        return fmt::format("{},{},{}", id.x, id.y, id.z);
+    }
+    return id.y != 0 ? fmt::format("{},{}", id.x, id.y) : std::to_string(id.x);
+}
+
+class ChipDrawing {
+public:
+    ChipDrawing(const Ui& ui, const ChipReport& chip, const Canvas& canvas)
+        : ui_(ui), chip_(chip), canvas_(canvas) {}
+
+    void draw() {
+        const Using small(Face::Small);
+        Box area = canvas_.box();
+        Box names = area.take_left(ems(3.5F));
+        const float height = area.height;
+        const auto band = [&](const char* name, float share) {
+            canvas_.label(names.take_top(share * height), name, theme().muted, Canvas::kLeft);
+            return area.take_top(share * height);
+        };
+        sms_ = band("SMs", 0.5F);
+        const Box crossbar = band("Crossbar", 0.22F).inset(0, 3);
+        slices_ = band("L2", 0.11F).inset(0, 1);
+        const Box channels = band("DRAM", 0.17F).inset(0, 2);
+        columns_ = best_columns(sms_, chip_.sms.size(), 1.7F);
+        for (unsigned sm = 0; sm < chip_.sms.size(); ++sm) {
+            draw_sm(sm);
+        }
+        draw_crossbar(crossbar);
+        for (unsigned slice = 0; slice < chip_.slices.size(); ++slice) {
+            draw_slice(slice);
+        }
+        for (unsigned channel = 0; channel < chip_.channels.size(); ++channel) {
+            draw_channel(channel, channels.column(channel, chip_.channels.size(), 4));
+        }
+    }
+
+private:
+    Box sm_box(unsigned sm) const {
+        return sms_.cell(sm, columns_, divide_up(chip_.sms.size(), columns_), 4);
+    }
+
+    /// Above its channel.
+    Box slice_box(unsigned slice) const {
+        const std::size_t channels = chip_.channels.size();
+        return slices_.column(slice % channels, channels, 4)
+            .column(slice / channels, chip_.slices.size() / channels, 2);
+    }
+
+    void draw_blocks(const Box& strip, const ChipReport::SmLoad& load) const {
+        const std::size_t places = std::max<std::size_t>(
+            load.blocks.size(), ui_.model().analysis().occupancy.blocks_per_sm);
+        for (std::size_t index = 0; index < load.blocks.size(); ++index) {
+            const ChipReport::Block& block = load.blocks[index];
+            const float newness =
+                std::max(0.0F, 1 - static_cast<float>(block.age) / kArrivalCycles);
+            Box box = strip.column(index, places, 2);
+            box.height *= ui_.workspace.reduced_motion || block.age == 0 ? 1 : 1 - newness / 2;
+            canvas_.fill(box, series_colour(block.launch), 3);
+            if (newness > 0) {
+                canvas_.frame(box, theme().text, 3);
+            }
+            const ImU32 ink = ink_on(series_colour(block.launch));
+            if (box.width >= ems(1.5F) &&
+                !canvas_.label(box, "block " + block_name(block.id), ink)) {
+                canvas_.label(box, block_name(block.id), ink);
+            }
+        }
+    }
+
+    void draw_sm(unsigned sm) const {
+        const ChipReport::SmLoad& load = chip_.sms[sm];
+        const Box box = sm_box(sm);
+        canvas_.fill(box, theme().raised, 4);
+        Box inside = box.inset(std::min(5.0F, box.height / 12));
+        if (inside.height >= ems(2)) {
+            canvas_.label(inside.take_top(ems(0.9F)), fmt::format("SM {}", sm), theme().text,
+                          Canvas::kLeft);
+        }
+        draw_blocks(inside.take_top(std::min(ems(1.4F), inside.height / 3)).inset(0, 0.5F), load);
+        inside.take_top(std::min(3.0F, inside.height / 10));
+        const std::size_t columns =
+            std::bit_ceil(best_columns(inside, load.warps.size(), 1) * 3 / 4 + 1);
+        for (std::size_t slot = 0; slot < load.warps.size(); ++slot) {
+            const Box cell =
+                inside.cell(slot, columns, divide_up(load.warps.size(), columns), 1.5F);
+            canvas_.fill(cell, colour_of(load.warps[slot]));
+            if (cell.width > ems(2)) {
+                canvas_.label(cell,
+                              load.warps[slot] == Stall::Vacant ? "" : fmt::format("w{}", slot),
+                              ink_on(colour_of(load.warps[slot])));
+            }
+        }
+        if (sm == ui_.model().sm()) {
+            canvas_.frame(box, theme().highlight, 4);
+        }
+        probe_area(fmt::format("chip/sm/{}", sm), box.at(0, 0), box.at(1, 1));
+        if (canvas_.clicked(
+                box, fmt::format(
+                         "SM {} holds {}. Each small square is a warp. Click to see its pipeline.",
+                         sm, counted(load.blocks.size(), "block")))) {
+            ui_.model().select_sm(sm);
+            ui_.workspace.show("pipeline");
+        }
+    }
+
+    void draw_crossbar(const Box& box) const {
+        canvas_.fill(box, theme().background, 4);
+        const auto ends = [&](unsigned sm, unsigned slice) {
+            return std::pair(ImVec2(sm_box(sm).at(0.5F, 0).x, box.y + 3),
+                             ImVec2(slice_box(slice).at(0.5F, 0).x, box.bottom() - 3));
+        };
+        for (unsigned slice = 0; slice < chip_.slices.size(); ++slice) {
+            const auto [from, to] =
+                ends(std::min<unsigned>(ui_.model().sm(), chip_.sms.size() - 1), slice);
+            canvas_.list().AddLine(from, to, with_alpha(theme().muted, 45));
+        }
+        for (const Sighting& request : chip_.travelling) {
+            const bool back = request.hop == Hop::CrossbarBack;
+            const auto [top, bottom] = ends(request.sm, request.slice);
+            const float along = back ? 1 - request.progress : request.progress;
+            const ImVec2 at = {std::lerp(top.x, bottom.x, along),
+                               std::lerp(top.y, bottom.y, along)};
+            const float point = back ? -3.5F : 3.5F;
+            canvas_.list().AddTriangleFilled({at.x - point, at.y - point},
+                                             {at.x + point, at.y - point}, {at.x, at.y + point},
+                                             back ? kOrange : kSky);
+        }
+        canvas_.clicked(
+            box, fmt::format("{} on the crossbar; {} drawn.",
+                             counted(chip_.travelling_in_all, "packet"), chip_.travelling.size()));
+    }
+
+    void draw_slice(unsigned slice) const {
+        const Box box = slice_box(slice);
+        const unsigned requests = chip_.slices[slice];
+        canvas_.fill(box, requests == 0 ? theme().raised : theme().selection, 3);
+        if (!canvas_.label(box, fmt::format("Slice {}: {}", slice, counted(requests, "request")),
+                           theme().text) &&
+            !canvas_.label(box, counted(requests, "request"), theme().text)) {
+            canvas_.label(box, std::to_string(requests), theme().text);
+        }
+        probe_area(fmt::format("chip/slice/{}", slice), box.at(0, 0), box.at(1, 1));
+        if (canvas_.clicked(box, fmt::format("L2 slice {} is serving {}. Click to see its lines.",
+                                             slice, counted(requests, "request")))) {
+            ui_.model().select_slice(slice);
+            ui_.workspace.show("caches");
+        }
+    }
+
+    void draw_channel(unsigned channel, const Box& box) const {
+        const ChipReport::ChannelLoad& load = chip_.channels[channel];
+        canvas_.fill(box, theme().raised, 3);
+        Box inside = box.inset(std::min(3.0F, box.width / 8));
+        if (inside.height >= ems(1.4F)) {
+            const Box title = inside.take_top(ems(0.95F));
+            if (!canvas_.label(title, fmt::format("Channel {}: {} queued", channel, load.queued),
+                               theme().text)) {
+                canvas_.label(title, fmt::format("{} queued", load.queued), theme().text);
+            }
+        }
+        const unsigned banks = ui_.machine().dram.banks;
+        const std::size_t columns = std::bit_floor(best_columns(inside, banks, 1));
+        for (unsigned bank = 0; bank < banks; ++bank) {
+            const ImU32 idle = (load.open_banks & bit(bank)) != 0 ? kGreen : theme().background;
+            canvas_.fill(inside.cell(bank, columns, divide_up<std::size_t>(banks, columns), 1),
+                         (load.wanted_banks & bit(bank)) != 0 ? kVermilion : idle);
+        }
+        probe_area(fmt::format("chip/channel/{}", channel), box.at(0, 0), box.at(1, 1));
+        if (canvas_.clicked(box, fmt::format("DRAM channel {} has {} queued. Each small square is "
+                                             "a bank. Click to see them.",
+                                             channel, counted(load.queued, "request")))) {
+            ui_.model().select_slice(channel);
+            ui_.workspace.show("dram");
+        }
+    }
+
+    const Ui& ui_;
+    const ChipReport& chip_;
+    const Canvas& canvas_;
+    Box sms_;
+    Box slices_;
+    std::size_t columns_ = 1;
+};
+
+}  // namespace
+
+void draw_chip_panel(const Ui& ui) {
+    const ChipReport& chip = ui.model().view(protocol::kChip).chip;
+    if (chip.sms.empty()) {
+        return;
+    }
+    Count resident = 0;
+    for (const ChipReport::SmLoad& load : chip.sms) {
+        resident += load.blocks.size();
+    }
+    const Progress& blocks = chip.progress;
+    paragraph("blocks",
+              fmt::format("Blocks: {} waiting, {} on the SMs, {} finished",
+                          with_commas(blocks.total_blocks - blocks.finished_blocks - resident),
+                          with_commas(resident), with_commas(blocks.finished_blocks)),
+              theme().muted);
+    if (ImGui::GetContentRegionAvail().y > ems(20)) {
+        stall_legend({&ui.model()});
+    }
+    legend({{kSky, "Request"},
+            {kOrange, "Reply"},
+            {theme().selection, "Requests in the L2"},
+            {kVermilion, "Bank with requests"},
+            {kGreen, "Bank with an open row"}});
+    const Canvas canvas(
+        "chip", Canvas::remaining(ems(8)),
+        fmt::format("{}, {} and {}. {} on the crossbar.", counted(chip.sms.size(), "SM"),
+                    counted(chip.slices.size(), "L2 slice"),
+                    counted(chip.channels.size(), "DRAM channel"),
+                    counted(chip.travelling_in_all, "packet")));
+    ChipDrawing(ui, chip, canvas).draw();
+}
+
+}  // namespace warpscope::gui

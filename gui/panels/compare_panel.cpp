@@ -1,0 +1,166 @@
+// Two to four runs under one cursor, and a table of their differences.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "panels/panels.h"
+#include "widgets/timeline.h"
+
+namespace warpscope::gui {
+namespace {
+
+/// One that no run has yet, if there is one.
+std::string another_scheduler(const Workspace& workspace) {
+    for (const Choice& choice : workspace.catalogue().schedulers) {
+        const auto has_it = [&](const Workspace::Run& run) {
+            return run.model.setup().scheduler == choice.name;
+        };
+        if (std::ranges::none_of(workspace.runs(), has_it)) {
+            return choice.name;
+        }
+    }
+    return workspace.model().setup().scheduler;
+}
+
+void draw_buttons(Workspace& workspace) {
+    ImGui::BeginDisabled(workspace.runs().size() == Workspace::kMaxRuns);
+    if (button("Add a scheduler", "add_scheduler", "The same run under another scheduler")) {
+        workspace.add_run(another_scheduler(workspace));
+    }
+    if (next_button("Add a copy", "add_run",
+                    "A copy of the chosen run. Then change its GPU, its settings or its source")) {
+        workspace.add_run(workspace.model().setup().scheduler);
+    }
+    ImGui::EndDisabled();
+    ImGui::BeginDisabled(workspace.runs().size() == 1);
+    if (next_button("Remove", "remove_run",
+                    "Remove the chosen run. Its edited files stay in the list of kernels")) {
+        workspace.remove_run(workspace.focus());
+    }
+    ImGui::EndDisabled();
+}
+
+std::string progress_of(const Model& model, Cycle cursor) {
+    if (!model.error().empty()) {
+        return "stopped with an error";
+    }
+    const std::string length =
+        model.run_ended() ? counted(model.explored().cycles, "cycle") : "simulating";
+    if (model.run_ended() && cursor >= model.explored().cycles) {
+        return "finished in " + length;
+    }
+    const Progress& blocks = model.view().chip.progress;
+    return fmt::format("{}; {} of {} done", length, with_commas(blocks.finished_blocks),
+                       counted(blocks.total_blocks, "block"));
+}
+
+void draw_timelines(Workspace& workspace, TimeAxis& axis) {
+    const std::size_t count = workspace.runs().size();
+    const float height = std::clamp(0.5F * ImGui::GetContentRegionAvail().y,
+                                    ems(1 + 3.2F * static_cast<float>(count)),
+                                    ems(1 + 11 * static_cast<float>(count)));
+    const Canvas canvas("comparison", height, "");
+    Box area = canvas.box();
+    const Box ruler = area.take_top(ems(1));
+    const Cycle cursor = workspace.model().cursor();
+    axis.update(workspace.model(), canvas, area);
+    draw_ruler(canvas, axis.viewport(), ruler);
+    for (std::size_t index = 0; index < count; ++index) {
+        Model& model = workspace.runs()[index].model;
+        Box plot = area.row(index, count, 4);
+        const Box title = plot.take_top(ems(1.3F));
+        model.view(protocol::kChip);
+        const std::string words = fmt::format("{}, SM {}: {}", workspace.label(index), model.sm(),
+                                              progress_of(model, cursor));
+        canvas.clipped_label(title, words,
+                             index == workspace.focus() ? theme().highlight : theme().text);
+        probe_area(fmt::format("compared/{}", index), plot.at(0, 0), plot.at(1, 1),
+                   std::to_string(model.view().cycle));
+        if (!model.loaded()) {
+            continue;
+        }
+        if (const auto click = draw_warps(canvas, axis.viewport(), plot, model,
+                                          model.loaded()->warp_slots, cursor)) {
+            workspace.set_focus(index);
+            model.select_slot(click->first);
+            model.jump(click->second);
+        }
+    }
+}
+
+const SummaryRow* find_row(const Model& model, const std::string& label) {
+    const std::vector<SummaryRow>& rows = model.history().summary.rows;
+    const auto found = std::ranges::find(rows, label, &SummaryRow::label);
+    return found == rows.end() ? nullptr : &*found;
+}
+
+void draw_row(const Workspace& workspace, const SummaryRow& figure) {
+    const SummaryRow* base = find_row(workspace.runs()[0].model, figure.label);
+    ImGui::TableNextColumn();
+    text(figure.label);
+    tooltip(definition(figure));
+    for (std::size_t index = 0; index < workspace.runs().size(); ++index) {
+        const Model& model = workspace.runs()[index].model;
+        const SummaryRow* row = find_row(model, figure.label);
+        const bool differs = row != nullptr && base != nullptr && row->value != base->value;
+        const bool has_ratio = differs && base->number > 0 && row->number > 0;
+        const char* absent = model.run_ended() ? "-" : "…";
+        const std::string words =
+            (row == nullptr ? absent : row->value) +
+            (has_ratio ? fmt::format("  (×{:.2f})", row->number / base->number) : "");
+        ImGui::TableNextColumn();
+        text(words, differs ? theme().warning : 0);
+        probe(fmt::format("difference/{}/{}", figure.label, index), words,
+              {Role::Text, figure.label + ", " + workspace.label(index)});
+    }
+}
+
+void draw_differences(const Workspace& workspace) {
+    std::vector<std::pair<std::string, float>> columns = {{"Whole run", 9}};
+    std::vector<const SummaryRow*> figures;
+    for (const Workspace::Run& run : workspace.runs()) {
+        columns.emplace_back(workspace.label(columns.size() - 1), 0);
+        for (const SummaryRow& row : run.model.history().summary.rows) {
+            if (std::ranges::none_of(
+                    figures, [&](const SummaryRow* known) { return known->label == row.label; })) {
+                figures.push_back(&row);
+            }
+        }
+    }
+    std::stable_partition(figures.begin(), figures.end(), [&](const SummaryRow* figure) {
+        return std::ranges::any_of(workspace.runs(), [&](const Workspace::Run& run) {
+            const SummaryRow* row = find_row(run.model, figure->label);
+            return row == nullptr || row->value != figure->value;
+        });
+    });
+    ImGui::BeginChild("differences", {0, Canvas::remaining(ems(8))});
+    if (begin_table("differences", columns, ImGuiTableFlags_SizingStretchSame)) {
+        for (const SummaryRow* figure : figures) {
+            draw_row(workspace, *figure);
+        }
+        ImGui::EndTable();
+    }
+    ImGui::EndChild();
+}
+
+void draw(Workspace& workspace, TimeAxis& axis) {
+    workspace.note_comparing();
+    draw_buttons(workspace);
+    axis.draw_buttons(workspace.model());
+    std::vector<const Model*> models;
+    for (const Workspace::Run& run : workspace.runs()) {
+        models.push_back(&run.model);
+    }
+    stall_legend(models);
+    draw_timelines(workspace, axis);
+    draw_differences(workspace);
+}
+
+}  // namespace
+
+Draw compare_panel() {
+    TimeAxis axis("compare/");
+    axis.show_whole_run();
+    return [axis](const Ui& ui) mutable { draw(ui.workspace, axis); };
+}
+
+}  // namespace warpscope::gui

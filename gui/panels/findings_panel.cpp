@@ -1,0 +1,39 @@
+// What held the launch back: the line, the evidence, and what to try.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "panels/panels.h"
+
+namespace warpscope::gui {
+
+void draw_findings_panel(const Ui& ui) {
+    const Model& model = ui.model();
+    const std::vector<Finding>& findings = model.view().whole.findings;
+    if (model.explored().remarks.find(": warning: ") != std::string::npos) {
+        paragraph("has_warnings", "The Launch panel has warnings about this program.",
+                  theme().warning);
+    }
+    if (findings.empty()) {
+        const bool finished = !model.view().whole.rows.empty();
+        paragraph("finding",
+                  finished ? "Nothing stands out." : "Findings come when a launch has finished.",
+                  theme().muted);
+    }
+    for (const Finding& finding : findings) {
+        const bool is_bottleneck = &finding == findings.data() && !model.setup().program.functional;
+        if (&finding != findings.data()) {
+            ImGui::Separator();
+        }
+        ImGui::AlignTextToFramePadding();
+        heading(finding.title() + (is_bottleneck ? ": the bottleneck" : ""));
+        if (next_button(fmt::format("Line {}", finding.line), "finding_line/" + finding.rule,
+                        fmt::format("Show it in {}", file_name(finding.file)))) {
+            ui.workspace.select_line({finding.file, finding.line}, true);
+            ui.workspace.show("source");
+        }
+        paragraph("evidence/" + finding.rule, finding.evidence());
+        paragraph("advice/" + finding.rule, finding.advice(), theme().good);
+    }
+}
+
+}  // namespace warpscope::gui

@@ -1,0 +1,144 @@
+// The kernel's control-flow graph, with the selected warp's lanes where they stand.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "panels/panels.h"
+
+namespace warpscope::gui {
+namespace {
+
+constexpr float kPitch = ems(4.9F);
+constexpr float kGap = ems(1);
+constexpr float kGutter = ems(2.2F);
+constexpr unsigned kTracks = 4;
+
+Box box_of(const Canvas& canvas, std::size_t block) {
+    const Box area = canvas.box().inset(kGutter, 0);
+    return {area.x, area.y + kPitch * static_cast<float>(block) + 2, area.width, kPitch - kGap};
+}
+
+/// Straight down to the next block, forwards on the right, and backwards on the left.
+void draw_edge(const Canvas& canvas, std::size_t from, std::size_t to, ImU32 colour) {
+    const Box source = box_of(canvas, from);
+    const Box target = box_of(canvas, to);
+    ImDrawList& list = canvas.list();
+    if (to == from + 1) {
+        const ImVec2 end = target.at(0.5F, 0);
+        list.AddLine(source.at(0.5F, 1), {end.x, end.y - 4}, colour, 1.5F);
+        list.AddTriangleFilled({end.x - 4, end.y - 7}, {end.x + 4, end.y - 7}, end, colour);
+        return;
+    }
+    const float side = to > from ? 1 : -1;
+    const std::size_t track =
+        std::min<std::size_t>(to > from ? to - from - 2 : from - to, kTracks - 1);
+    const ImVec2 start = source.at(to > from ? 1 : 0, 0.8F);
+    const ImVec2 end = target.at(to > from ? 1 : 0, 0.2F);
+    const float x = start.x + side * (12 + 6 * static_cast<float>(track));
+    const std::array<ImVec2, 4> path = {
+        {start, {x, start.y}, {x, end.y}, {end.x + 4 * side, end.y}}};
+    list.AddPolyline(path.data(), static_cast<int>(path.size()), colour, 0, 1.5F);
+    list.AddTriangleFilled({end.x + 7 * side, end.y - 4 * side},
+                           {end.x + 7 * side, end.y + 4 * side}, end, colour);
+}
+
+/// The lanes whose topmost entry lies in the block.
+LaneMask lanes_in(const WarpReport* warp, const FlowBlock& block) {
+    LaneMask here = 0;
+    for (std::size_t depth = 0; warp != nullptr && depth < warp->stack.size(); ++depth) {
+        const StackEntry& entry = warp->stack[depth];
+        here = entry.pc >= block.begin && entry.pc < block.end ? here | entry.mask
+                                                               : here & ~entry.mask;
+    }
+    return here;
+}
+
+void draw_block(const Ui& ui, const Canvas& canvas, std::size_t index, bool running) {
+    const Model& model = ui.model();
+    const Listing& listing = model.listing();
+    const FlowBlock& block = listing.blocks[index];
+    const Listing::Row& first = listing.instructions[block.begin];
+    const std::vector<Heat>& heat = model.analysis().instructions;
+    const Heat entry = block.end <= heat.size() ? heat[block.begin] : Heat();
+    const Heat exit = block.end <= heat.size() ? heat[block.end - 1] : Heat();
+    const Box box = box_of(canvas, index);
+    canvas.fill(box, running ? theme().selection : theme().background, 5);
+    if (exit.divergent_branches != 0) {
+        canvas.frame(box, kOrange, 5);
+    }
+    Box inside = box.inset(7, 5);
+    {
+        const Using small(Face::Small);
+        canvas.clipped_label(
+            inside.take_top(ems(1)),
+            fmt::format("PC {}–{}, run {}, with {:.0f} lanes on average", block.begin,
+                        block.end - 1, counted(entry.instructions, "time"),
+                        ratio(entry.active_lanes, entry.instructions)),
+            theme().muted);
+    }
+    {
+        const Using mono(Face::Mono);
+        const std::string code = source_line(listing, first);
+        canvas.clipped_label(inside.take_top(ems(1.3F)),
+                             fmt::format("{}: {}", first.line, code.empty() ? first.text : code),
+                             theme().text);
+    }
+    const WarpReport* warp = model.warp(model.slot());
+    const LaneMask here = lanes_in(warp, block);
+    const LaneMask active = running ? warp->stack.back().mask : 0;
+    canvas.lanes(inside.inset(0, 2), [&](LaneMask lane) {
+        const ImU32 waiting = (here & lane) != 0 ? kBlue : theme().raised;
+        return (active & lane) != 0 ? theme().text : waiting;
+    });
+    const std::string help = exit.branches == 0 ? ""
+                                                : fmt::format("Its branch diverged {} times in {}.",
+                                                              with_commas(exit.divergent_branches),
+                                                              with_commas(exit.branches));
+    if (canvas.clicked(box, help)) {
+        ui.workspace.select_line({listing.files[first.file].name, first.line}, true);
+    }
+}
+
+void draw(const Ui& ui, std::size_t& followed) {
+    Model& model = ui.model();
+    const std::vector<FlowBlock>& blocks = model.listing().blocks;
+    if (button("Next divergence", "next_divergence",
+               "Go to the next branch that splits a warp of this SM")) {
+        model.find(Direction::Forwards, WarpEvent::kDivergence, false);
+    }
+    legend({{theme().text, "Active lanes"},
+            {kBlue, "Lanes that wait here"},
+            {kOrange, "Ends in a divergent branch"}});
+    const Listing::Row* next = model.next_instruction();
+    const auto running = static_cast<std::size_t>(
+        std::ranges::upper_bound(blocks, next == nullptr ? kNoPc : next->pc, {}, &FlowBlock::end) -
+        blocks.begin());
+    ImGui::BeginChild("graph");
+    const Canvas canvas(
+        "flow", kPitch * static_cast<float>(blocks.size()) - kGap + 4,
+        fmt::format("A graph of {}.{}", counted(blocks.size(), "basic block"),
+                    next == nullptr ? "" : fmt::format(" The warp is in block {}.", running + 1)));
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        for (const std::uint32_t successor : blocks[index].successors) {
+            draw_edge(canvas, index, successor,
+                      index == running ? theme().highlight : theme().muted);
+        }
+        if (const Box box = box_of(canvas, index);
+            ImGui::IsRectVisible(box.at(0, 0), box.at(1, 1))) {
+            draw_block(ui, canvas, index, index == running);
+        }
+    }
+    const float top = kPitch * static_cast<float>(running) - ImGui::GetScrollY();
+    if (std::exchange(followed, running) != running && running < blocks.size() &&
+        (top < 0 || top + kPitch > ImGui::GetWindowHeight())) {
+        ImGui::SetScrollFromPosY(top, 0.3F);
+    }
+    ImGui::EndChild();
+}
+
+}  // namespace
+
+Draw flow_panel() {
+    return [followed = std::size_t{0}](const Ui& ui) mutable { draw(ui, followed); };
+}
+
+}  // namespace warpscope::gui

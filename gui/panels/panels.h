@@ -1,0 +1,68 @@
+// The panels. Each is one file that draws the model, and keeps only how it is being looked at.
+#pragma once
+
+#include "model/workspace.h"
+#include "panels/platform.h"
+#include "widgets/canvas.h"
+
+namespace warpscope::gui {
+
+struct Ui {
+    Workspace& workspace;
+    Platform& platform;
+
+    Model& model() const { return workspace.model(); }
+    /// Of a model that is loaded.
+    const protocol::Machine& machine() const { return model().loaded().value().machine; }
+};
+
+using Draw = std::function<void(const Ui&)>;
+
+struct Panel {
+    /// What must be there before it can be drawn.
+    enum class Needs : std::uint8_t { Nothing, Run, Timing, Warp };
+
+    std::string key;
+    std::string title;
+    Needs needs = Needs::Nothing;
+    Draw draw;
+};
+
+std::vector<Panel> make_panels();
+/// Or says what it lacks.
+void draw_panel(const Panel& panel, const Ui& ui);
+
+Draw access_panel();
+Draw compare_panel();
+Draw dram_panel();
+Draw flow_panel();
+Draw ptx_panel();
+Draw registers_panel();
+Draw roofline_panel();
+Draw settings_panel();
+Draw source_panel();
+Draw streams_panel();
+Draw timeline_panel();
+Draw values_panel();
+void draw_caches_panel(const Ui& ui);
+void draw_chip_panel(const Ui& ui);
+void draw_findings_panel(const Ui& ui);
+void draw_launch_panel(const Ui& ui);
+void draw_lesson_panel(const Ui& ui);
+void draw_occupancy_panel(const Ui& ui);
+void draw_pipeline_panel(const Ui& ui);
+void draw_plots_panel(const Ui& ui);
+void draw_results_panel(const Ui& ui);
+void draw_warp_panel(const Ui& ui);
+
+// Shared between panels.
+void choose_sm(const Ui& ui);
+/// The trimmed source line that an instruction came from, if it is known.
+std::string source_line(const Listing& listing, const Listing::Row& row);
+/// A button that asks for a file, and opens it.
+void open_button(const Ui& ui, const std::string& label, const std::string& name,
+                 std::string_view help);
+/// With its unit.
+std::string definition(const SummaryRow& row);
+
+}  // namespace warpscope::gui

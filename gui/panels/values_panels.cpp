@@ -1,0 +1,187 @@
+// Values, lane by lane: a warp's registers, and the memory that it can reach.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "base/text.h"
+#include "panels/panels.h"
+
+namespace warpscope::gui {
+namespace {
+
+constexpr unsigned kMostColumns = 256;
+
+/// `type` is one of a workload's, such as f32, or x32 for hexadecimal.
+std::string format_value(std::uint64_t bits, char type, unsigned width) {
+    if (type == 'f') {
+        return width == 64
+                   ? fmt::format("{:.9g}", std::bit_cast<double>(bits))
+                   : fmt::format("{:.6g}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    }
+    if (type == 'i' && width > 1) {
+        return std::to_string(static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width));
+    }
+    return type == 'x' ? fmt::format("{:#x}", bits) : std::to_string(bits);
+}
+
+std::vector<Choice> choices_of(std::initializer_list<const char*> names) {
+    std::vector<Choice> choices;
+    for (const char* name : names) {
+        choices.push_back({name, ""});
+    }
+    return choices;
+}
+
+std::string register_text(const RegisterReport& report, unsigned lane, bool hexadecimal) {
+    const std::uint64_t value = report.values[lane];
+    const bool is_pointer = !report.floating && value >> kBufferNumberShift != 0 &&
+                            static_cast<std::int64_t>(value) > 0;
+    const char natural = report.floating ? 'f' : 'i';
+    return format_value(value, hexadecimal || is_pointer ? 'x' : natural, report.bits);
+}
+
+void draw_registers(const Ui& ui, bool& hexadecimal) {
+    const protocol::View& view = ui.model().view(protocol::kRegisters);
+    const WarpReport& warp = *ui.model().warp(ui.model().slot());
+    const LaneMask active = warp.stack.empty() ? 0 : warp.stack.back().mask;
+    checkbox("Hexadecimal", "hexadecimal", hexadecimal, "");
+    legend({{theme().text, "Active lane"},
+            {theme().muted, "Inactive"},
+            {theme().warning, "Result on its way"}});
+    const auto shown =
+        std::span(view.registers).first(std::min<std::size_t>(view.registers.size(), kMostColumns));
+    if (shown.empty()) {
+        return paragraph("no_registers",
+                         "No register holds a value that this warp will read again.",
+                         theme().muted);
+    }
+    const Using mono(Face::Mono);
+    if (!ImGui::BeginTable("registers", static_cast<int>(shown.size()) + 1,
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX |
+                               ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingFixedFit |
+                               ImGuiTableFlags_NoSavedSettings)) {
+        return;
+    }
+    ImGui::TableSetupScrollFreeze(1, 1);
+    ImGui::TableNextColumn();
+    text("Lane", theme().muted);
+    for (const RegisterReport& report : shown) {
+        ImGui::TableNextColumn();
+        text(report.name, theme().highlight);
+        tooltip(fmt::format("First set on line {}", report.line));
+        std::string all;
+        for (const unsigned lane : SetBits(active)) {
+            all += (all.empty() ? "" : " ") + register_text(report, lane, hexadecimal);
+        }
+        probe("register/" + report.name, report.name + ": " + all, {Role::Text});
+    }
+    for (const unsigned lane : SetBits(warp.threads)) {
+        ImGui::TableNextColumn();
+        text(std::to_string(lane), theme().muted);
+        for (const RegisterReport& report : shown) {
+            const ImU32 colour = report.ready_at > view.cycle ? theme().warning : theme().text;
+            if (ImGui::TableNextColumn()) {
+                text(register_text(report, lane, hexadecimal),
+                     (active >> lane & 1) != 0 ? colour : theme().muted);
+            }
+        }
+    }
+    ImGui::EndTable();
+}
+
+void draw_cells(const MemoryReport& memory, const std::string& type) {
+    const Using mono(Face::Mono);
+    const unsigned bits = parse_integer<unsigned>(type.substr(1)).value_or(32);
+    const unsigned bytes = bits / 8;
+    const unsigned columns = std::bit_floor(
+        std::clamp(static_cast<unsigned>((ImGui::GetContentRegionAvail().x - ems(4)) /
+                                         ems(2 + static_cast<float>(bytes))),
+                   1U, 8U));
+    std::vector<std::pair<std::string, float>> headings = {{"Index", 3.6F}};
+    for (unsigned column = 0; column < columns; ++column) {
+        headings.emplace_back(fmt::format("+{}", column), 0);
+    }
+    if (!begin_table("cells", headings,
+                     ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame)) {
+        return;
+    }
+    for (std::size_t at = 0; at + bytes <= memory.bytes.size(); at += bytes) {
+        const Bytes index = (memory.offset + at) / bytes;
+        if (at / bytes % columns == 0) {
+            ImGui::TableNextColumn();
+            text(std::to_string(index), theme().muted);
+        }
+        std::uint64_t value = 0;
+        std::memcpy(&value, &memory.bytes[at], bytes);
+        const std::string shown = format_value(value, type[0], bits);
+        ImGui::TableNextColumn();
+        text(shown);
+        if (ImGui::IsItemVisible()) {
+            probe(fmt::format("value/{}", index), fmt::format("[{}] = {}", index, shown),
+                  {Role::Text});
+        }
+    }
+    ImGui::EndTable();
+}
+
+/// Memory has no types. Integers of everyday sizes would be subnormal or NaN as floats.
+const char* likely_type(const MemoryReport& memory) {
+    for (std::size_t at = 0; at + sizeof(float) <= memory.bytes.size(); at += sizeof(float)) {
+        float value = 0;
+        std::memcpy(&value, &memory.bytes[at], sizeof value);
+        if (std::isnan(value) || std::fpclassify(value) == FP_SUBNORMAL) {
+            return "i32";
+        }
+    }
+    return "f32";
+}
+
+/// `chosen_type` is empty until the user picks one.
+void draw_values(const Ui& ui, std::string& chosen_type) {
+    Model& model = ui.model();
+    const MemoryReport& memory = model.view(protocol::kMemory).memory;
+    if (memory.regions.empty()) {
+        return paragraph("no_memory", "No memory has been allocated yet.", theme().muted);
+    }
+    std::vector<Choice> regions;
+    for (const MemoryReport::Region& region : memory.regions) {
+        regions.push_back({region.name, counted(region.bytes, "byte")});
+    }
+    if (const auto region = choose("##Memory", "region", memory.region, regions, ems(9))) {
+        model.select_memory(*region, 0);
+        chosen_type.clear();
+    }
+    same_line_if_room(ems(5.5F));
+    const std::string type = chosen_type.empty() ? likely_type(memory) : chosen_type;
+    chosen_type = choose("as", "value_type", type,
+                         choices_of({"f32", "i32", "u32", "x32", "f64", "i64", "x64", "u16", "u8"}),
+                         ems(3.8F))
+                      .value_or(chosen_type);
+    same_line_if_room(ems(7.5F));
+    ImGui::AlignTextToFramePadding();
+    text("from", theme().muted);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ems(5));
+    const Bytes bytes = parse_integer<unsigned>(type.substr(1)).value_or(32) / 8;
+    if (const auto first =
+            edit_text("first_element", "First element", std::to_string(memory.offset / bytes))) {
+        model.select_memory(memory.region,
+                            parse_integer<std::uint32_t>(trim(*first)).value_or(0) * bytes);
+    }
+    if (memory.region == "local memory") {
+        wrapped_text("Word w of lane n is at 32 w + n.", theme().muted);
+    }
+    draw_cells(memory, type);
+}
+
+}  // namespace
+
+Draw registers_panel() {
+    return [hexadecimal = false](const Ui& ui) mutable { draw_registers(ui, hexadecimal); };
+}
+
+Draw values_panel() {
+    return [type = std::string()](const Ui& ui) mutable { draw_values(ui, type); };
+}
+
+}  // namespace warpscope::gui

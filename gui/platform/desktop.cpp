@@ -1,0 +1,97 @@
+#include "platform/desktop.h"
+
+#include <SDL.h>
+#include <SDL_opengl.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "host/host.h"
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb_image_write.h>
+
+namespace warpscope::gui {
+
+void open_path(Model& model, const std::string& path) {
+    try {
+        model.open({{path, has_extension(path, ".toml") ? read_host_file(path) : ""}}, false);
+    } catch (const InputError& error) {
+        model.fail(error.what());
+    }
+}
+
+std::string save_new_file(const std::string& folder, const std::string& name,
+                          const std::string& bytes) {
+    const std::filesystem::path wanted = std::filesystem::path(folder) / file_name(name);
+    std::filesystem::path path = wanted;
+    std::error_code ignored;
+    for (unsigned number = 2; std::filesystem::exists(path, ignored); ++number) {
+        path.replace_filename(
+            fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    }
+    try {
+        write_host_file(path.string(), std::as_bytes(std::span(bytes)));
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "Saved " + std::filesystem::absolute(path, ignored).lexically_normal().string();
+}
+
+std::string read_picture() {
+    const ImGuiIO& io = ImGui::GetIO();
+    const auto width = static_cast<int>(io.DisplaySize.x * io.DisplayFramebufferScale.x);
+    const auto height = static_cast<int>(io.DisplaySize.y * io.DisplayFramebufferScale.y);
+    std::vector<unsigned char> pixels(std::size_t{3} * width * height);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+    std::string png;
+    const auto append = [](void* to, void* data, int size) {
+        static_cast<std::string*>(to)->append(static_cast<const char*>(data),
+                                              static_cast<std::size_t>(size));
+    };
+    stbi_flip_vertically_on_write(1);
+    stbi_write_png_to_func(append, &png, width, height, 3, pixels.data(), 3 * width);
+    return png;
+}
+
+Fallback fallback_for(std::string_view text) {
+    // From U+3000 up, in three bytes: Chinese, Japanese and Korean.
+    std::set<std::string_view> characters;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (const unsigned char lead = text[at]; lead >= 0xe3 && lead <= 0xef) {
+            characters.insert(text.substr(at, 3));
+        }
+    }
+    for (const char* path :
+         {"/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+          "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
+          "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc",
+          "/System/Library/Fonts/Supplemental/Arial Unicode.ttf", "C:/Windows/Fonts/malgun.ttf"}) {
+        if (std::error_code ignored;
+            !characters.empty() && std::filesystem::exists(path, ignored)) {
+            Fallback fallback = {"", path};
+            for (const std::string_view character : characters) {
+                fallback.characters += character;
+            }
+            return fallback;
+        }
+    }
+    return {};
+}
+
+void rescue_edits(const Workspace& workspace) {
+    std::set<Files::value_type> unsaved;
+    for (const Workspace::Run& run : workspace.runs()) {
+        unsaved.insert(run.model.setup().files.begin(), run.model.setup().files.end());
+    }
+    char* folder = unsaved.empty() ? nullptr : SDL_GetPrefPath("", "warpscope");
+    for (const auto& [name, bytes] : unsaved) {
+        fmt::print(stderr, "warpscope-gui: {} had unsaved edits. {}\n", printable(name),
+                   save_new_file(folder == nullptr ? "." : folder, name, bytes));
+    }
+    SDL_free(folder);
+}
+
+}  // namespace warpscope::gui

@@ -1,0 +1,24 @@
+// What only the desktop has: files by path, pictures, and the system's fonts.
+#pragma once
+
+#include "model/workspace.h"
+#include "widgets/theme.h"
+
+namespace warpscope::gui {
+
+void open_path(Model& model, const std::string& path);
+
+/// In `folder`, under a name that no file has yet. Returns where, or why not, in a sentence.
+std::string save_new_file(const std::string& folder, const std::string& name,
+                          const std::string& bytes);
+
+/// What OpenGL has drawn, as PNG.
+std::string read_picture();
+
+/// For the characters of `text` that the built-in fonts lack.
+Fallback fallback_for(std::string_view text);
+
+/// Saves edits that have reached no file in the user's data folder, and says so.
+void rescue_edits(const Workspace& workspace);
+
+}  // namespace warpscope::gui

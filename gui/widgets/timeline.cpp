@@ -1,0 +1,184 @@
+#include "widgets/timeline.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace warpscope::gui {
+namespace {
+
+constexpr double kWheelZoom = 1.25;
+constexpr double kButtonZoom = 2;
+constexpr unsigned kFutureDimming = 110;
+/// How many levels coarser a tile may be, to stand in for one that has not come.
+constexpr unsigned kStandInLevels = 16;
+
+/// A run of one state is one rectangle. Zoomed in, each issue stands apart.
+void draw_tile(const Canvas& canvas, const Viewport& viewport, const Box& plot,
+               const Timeline& tile, unsigned slots, Cycle from, Cycle to) {
+    const TimelineRange& range = tile.range;
+    const bool roomy = viewport.pixels_per_cycle() >= 6 && range.cycles_per_column == 1;
+    const auto first = static_cast<unsigned>((from - range.first_cycle) / range.cycles_per_column);
+    const auto last =
+        static_cast<unsigned>(divide_up(to - range.first_cycle, range.cycles_per_column));
+    std::array<float, Model::kTileColumns + 1> edges = {};
+    for (unsigned column = first; column <= last; ++column) {
+        edges[column] =
+            x_of(viewport, plot,
+                 std::clamp(range.first_cycle + column * range.cycles_per_column, from, to));
+    }
+    for (unsigned slot = 0; slot < slots; ++slot) {
+        const WarpState* cells = &tile.cells[std::size_t{slot} * range.columns];
+        const Box row = plot.row(slot, slots);
+        const float top = std::round(row.y);
+        const float bottom = std::round(row.bottom()) - (row.height >= 5 ? 1.0F : 0.0F);
+        for (unsigned begin = first, end = first; begin < last; begin = end) {
+            const Stall stall = cells[begin].stall;
+            const bool apart = roomy && stall == Stall::Issued;
+            for (++end; end < last && cells[end].stall == stall && !apart;) {
+                ++end;
+            }
+            if (stall != Stall::Vacant && edges[end] > edges[begin]) {
+                canvas.list().AddRectFilled({edges[begin], top},
+                                            {edges[end] - (apart ? 1.0F : 0.0F), bottom},
+                                            colour_of(stall));
+            }
+        }
+    }
+}
+
+void draw_tiles(const Canvas& canvas, const Viewport& viewport, const Box& plot, Model& model,
+                unsigned slots) {
+    const Cycle per_column = viewport.cycles_per_column();
+    const Cycle per_tile = per_column * Model::kTileColumns;
+    const auto last = static_cast<Cycle>(viewport.cycle_at(plot.width));
+    for (Cycle index = static_cast<Cycle>(viewport.first_cycle()) / per_tile;
+         index <= last / per_tile; ++index) {
+        const Timeline* tile = model.tile(per_column, index);
+        for (Cycle half = 0; half < 2; ++half) {
+            const Timeline* shown =
+                tile != nullptr ? tile : model.tile_at_hand(per_column / 2, 2 * index + half);
+            for (unsigned level = 1; shown == nullptr && level < kStandInLevels; ++level) {
+                shown = model.tile_at_hand(per_column << level, index >> level);
+            }
+            const Cycle from = index * per_tile + half * per_tile / 2;
+            if (shown != nullptr) {
+                draw_tile(canvas, viewport, plot, *shown, slots, from, from + per_tile / 2);
+            }
+        }
+    }
+}
+
+std::string describe(const Model& model, Cycle per_column, Cycle cycle, unsigned slot) {
+    const Cycle column = cycle / per_column;
+    const Timeline* tile = model.tile_at_hand(per_column, column / Model::kTileColumns);
+    const WarpState state =
+        tile == nullptr
+            ? WarpState()
+            : tile->cells[std::size_t{slot} * Model::kTileColumns + column % Model::kTileColumns];
+    if (state.stall == Stall::Vacant) {
+        return "";
+    }
+    std::string lines =
+        fmt::format("Warp w{}, {} {}: {}\n{}", slot, state.pc == kNoPc ? "near cycle" : "cycle",
+                    with_commas(column * per_column + per_column / 2), info(state.stall).label,
+                    info(state.stall).meaning);
+    // The listing is that of the launch under the cursor.
+    const auto& code = model.listing().instructions;
+    if (state.launch == model.view().launch && state.pc < code.size()) {
+        lines += fmt::format("\nLine {}: {}", code[state.pc].line, code[state.pc].text);
+    }
+    return lines;
+}
+
+}  // namespace
+
+void TimeAxis::draw_buttons(const Model& model) {
+    const double cursor_x = std::clamp<double>(viewport_.x_of(model.cursor()), 0, width_);
+    const bool out =
+        next_button("Zoom out", prefix_ + "zoom_out", "Or use the wheel; in an embed, with Ctrl");
+    if (next_button("Zoom in", prefix_ + "zoom_in", "Or use the wheel; in an embed, with Ctrl") ||
+        out) {
+        viewport_.zoom(out ? 1 / kButtonZoom : kButtonZoom, cursor_x);
+        fitted_ = false;
+    }
+    fitted_ = next_button("Whole run", prefix_ + "fit", "Show every cycle") || fitted_;
+}
+
+void TimeAxis::update(const Model& model, const Canvas& canvas, const Box& plot) {
+    const ImGuiIO& io = ImGui::GetIO();
+    width_ = plot.width;
+    if (canvas.dragging()) {
+        viewport_.pan(-io.MouseDelta.x);
+    } else if (canvas.hovers(plot) && (io.MouseWheel != 0 || io.MouseWheelH != 0)) {
+        viewport_.zoom(std::pow(kWheelZoom, io.MouseWheel), io.MousePos.x - plot.x);
+        viewport_.pan(-ems(2) * io.MouseWheelH);
+        fitted_ = false;
+    }
+    if (fitted_) {
+        viewport_.fit(model.last_cycle(), width_);
+    } else if (std::exchange(revealed_, model.cursor()) != model.cursor()) {
+        viewport_.reveal(model.cursor(), width_);
+    }
+    if (model.run_ended()) {
+        viewport_.limit(model.last_cycle(), width_);
+    }
+}
+
+float x_of(const Viewport& viewport, const Box& plot, Cycle cycle) {
+    return std::round(plot.x +
+                      static_cast<float>(std::clamp(viewport.x_of(cycle), -8.0, plot.width + 8.0)));
+}
+
+void draw_ruler(const Canvas& canvas, const Viewport& viewport, const Box& strip) {
+    const Using small(Face::Small);
+    const Cycle spacing = viewport.tick_spacing(ems(5));
+    for (Cycle tick = round_up(static_cast<Cycle>(std::ceil(viewport.first_cycle())), spacing);
+         x_of(viewport, strip, tick) < strip.right(); tick += spacing) {
+        const float x = x_of(viewport, strip, tick);
+        canvas.fill({x, strip.y + 3, 1, strip.height - 3}, theme().muted);
+        canvas.label({x + 4, strip.y, strip.right() - x - 4, strip.height}, with_commas(tick),
+                     theme().muted, Canvas::kLeft);
+    }
+}
+
+std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const Viewport& viewport,
+                                                     const Box& plot, Model& model, unsigned slots,
+                                                     Cycle cursor) {
+    canvas.fill(plot, theme().background);
+    canvas.list().PushClipRect(plot.at(0, 0), plot.at(1, 1), true);
+    draw_tiles(canvas, viewport, plot, model, slots);
+    const float x = x_of(viewport, plot, cursor);
+    canvas.fill({x, plot.y, plot.right() - x, plot.height},
+                with_alpha(theme().panel, kFutureDimming));
+    canvas.fill({x, plot.y, 2, plot.height}, theme().highlight);
+    canvas.list().PopClipRect();
+    if (!canvas.hovers(plot)) {
+        return std::nullopt;
+    }
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const auto cycle = static_cast<Cycle>(viewport.cycle_at(mouse.x - plot.x));
+    const unsigned slot = std::min(
+        static_cast<unsigned>((mouse.y - plot.y) / plot.height * static_cast<float>(slots)),
+        slots - 1);
+    return canvas.clicked(plot, describe(model, viewport.cycles_per_column(), cycle, slot))
+               ? std::optional(std::pair(slot, cycle + 1))
+               : std::nullopt;
+}
+
+void stall_legend(const std::vector<const Model*>& models) {
+    std::vector<Key> keys;
+    for (std::size_t stall = 0; stall < kStallCount; ++stall) {
+        const auto has_it = [&](const Model* model) {
+            return !model->history().series.empty() &&
+                   model->history().series.back().stalls[stall] != 0;
+        };
+        if (stall == 0 || std::ranges::any_of(models, has_it)) {
+            keys.push_back({colour_of(static_cast<Stall>(stall)), std::string(kStalls[stall].label),
+                            kStalls[stall].meaning});
+        }
+    }
+    legend(keys);
+}
+
+}  // namespace warpscope::gui

@@ -1,0 +1,72 @@
+#include "experiment/inspect/chip.h"
+
+#include "gpu/timed_machine.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::size_t kMaxTravelling = 1500;
+
+ChipReport::SmLoad load_of(const Gpu& gpu, unsigned index) {
+    ChipReport::SmLoad load;
+    for (const WarpState state : gpu.last_states(index)) {
+        load.warps.push_back(state.stall);
+    }
+    for (const WarpReport& warp : gpu.warps(index)) {
+        const auto is_its = [&](const ChipReport::Block& block) {
+            return block.id == warp.block && block.launch == warp.launch;
+        };
+        if (std::ranges::none_of(load.blocks, is_its)) {
+            load.blocks.push_back({warp.block, warp.launch, gpu.now() - warp.arrived, warp.slot});
+        }
+    }
+    return load;
+}
+
+ChipReport::ChannelLoad load_of(const ChannelReport& channel) {
+    ChipReport::ChannelLoad load;
+    for (unsigned index = 0; index < channel.banks.size(); ++index) {
+        const BankReport& bank = channel.banks[index];
+        load.queued += static_cast<unsigned>(bank.queue.size());
+        load.open_banks |= bank.open_row != kClosedRow ? bit(index) : 0;
+        load.wanted_banks |= bank.queue.empty() ? 0 : bit(index);
+    }
+    return load;
+}
+
+}  // namespace
+
+ChipReport inspect_chip(const Gpu& gpu) {
+    const TimedMachine* machine = gpu.machine();
+    if (machine == nullptr) {
+        return {};
+    }
+    const GpuConfig& config = gpu.config();
+    ChipReport chip = {.slices = std::vector<unsigned>(AddressMap(config).slices()),
+                       .progress = gpu.progress()};
+    for (unsigned sm = 0; sm < config.sm.count; ++sm) {
+        chip.sms.push_back(load_of(gpu, sm));
+    }
+    for (unsigned channel = 0; channel < config.dram.channels; ++channel) {
+        chip.channels.push_back(load_of(machine->partition(channel).report(gpu.now())));
+    }
+    Census census;
+    machine->sight(census);
+    std::vector<Sighting> travelling;
+    for (const Sighting& request : census.sightings) {
+        if (request.hop == Hop::Crossbar || request.hop == Hop::CrossbarBack) {
+            travelling.push_back(request);
+        } else if (request.hop >= Hop::SliceQueue && request.hop <= Hop::L2) {
+            ++chip.slices[request.slice];
+        }
+    }
+    // Sampling by line keeps a request in sight for the whole of its crossing.
+    const std::size_t stride = std::bit_ceil(travelling.size() / kMaxTravelling + 1);
+    std::ranges::copy_if(
+        travelling, std::back_inserter(chip.travelling),
+        [&](const Sighting& seen) { return (seen.line * 0x9e3779b1U >> 16) % stride == 0; });
+    chip.travelling_in_all = static_cast<unsigned>(travelling.size());
+    return chip;
+}
+
+}  // namespace warpscope

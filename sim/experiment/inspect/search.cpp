@@ -1,0 +1,75 @@
+#include "experiment/inspect/search.h"
+
+#include "base/text.h"
+#include "gpu/timed_machine.h"
+
+namespace warpscope {
+namespace {
+
+constexpr Cycle kLongestStride = 4096;
+
+}  // namespace
+
+/// A line is reached at the first of a run of its instructions.
+std::uint32_t Search::line_reached(const WarpEvent& event) const {
+    if (request_.lines.empty() || (event.flags & WarpEvent::kIssued) == 0) {
+        return 0;
+    }
+    const LaunchResult& launch = gpu_.value().launch_as_begun(event.launch);
+    const std::vector<InstructionSource>& sources = launch.kernel().sources;
+    for (Pc pc = event.first; pc <= event.last; ++pc) {
+        const auto is_here = [&](const Breakpoint& wanted) {
+            return wanted.line == sources[pc].line &&
+                   wanted.file == file_name(launch.program->files[sources[pc].file]);
+        };
+        if ((pc == 0 || sources[pc - 1].line != sources[pc].line) &&
+            std::ranges::any_of(request_.lines, is_here)) {
+            return sources[pc].line;
+        }
+    }
+    return 0;
+}
+
+Found Search::scan(const Playback& playback, Cycle begin, Cycle end, bool first) {
+    if (!gpu_ || gpu_->now() != begin) {
+        gpu_ = playback.at(begin);
+    }
+    Gpu& gpu = gpu_.value();
+    Found found = {request_.ticket};
+    while (gpu.now() < end && !(first && found.is_hit()) && gpu.step()) {
+        const Sm* sm = gpu.machine()->sm(request_.sm);
+        for (const WarpEvent& event :
+             sm == nullptr ? std::vector<WarpEvent>() : sm->last_events(gpu.now())) {
+            const Found here = {request_.ticket, gpu.now(), event.slot,
+                                event.flags & request_.events, line_reached(event)};
+            if ((request_.slots & bit(event.slot)) != 0 && here.is_hit()) {
+                found = here;
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+std::optional<Found> Search::advance(const Playback& playback, bool run_ended) {
+    const Cycle reached = playback.frontier().now();
+    const Cycle stride = std::exchange(stride_, std::min(2 * stride_, kLongestStride));
+    at_ = std::min(at_, reached);
+    const bool forwards = request_.until >= request_.from;
+    const Cycle last =
+        forwards ? std::min(request_.until, run_ended ? reached : kNever) : request_.until;
+    const Cycle next = forwards ? std::min({at_ + stride, last, reached})
+                                : at_ - std::min(stride, at_ - std::min(at_, last));
+    // The event just before the cursor is the one that it already stands on.
+    const Found found = forwards
+                            ? scan(playback, at_, next, true)
+                            : scan(playback, next, at_ - (at_ == request_.from ? 1 : 0), false);
+    at_ = next;
+    if (found.is_hit()) {
+        return found;
+    }
+    return (forwards ? next >= last : next <= last) ? std::optional(Found{request_.ticket, next})
+                                                    : std::nullopt;
+}
+
+}  // namespace warpscope

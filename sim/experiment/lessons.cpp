@@ -1,0 +1,100 @@
+#include "experiment/lessons.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "config/settings.h"
+#include "config/toml_file.h"
+
+namespace warpscope {
+namespace {
+
+/// Line ends within a paragraph are only those of the file.
+std::string reflow(std::string_view text) {
+    std::string result;
+    for (const std::string_view line : split(trim(text), '\n')) {
+        const bool joins = !result.empty() && !result.ends_with('\n');
+        result += line.empty() ? "\n\n" : (joins ? " " : "") + std::string(line);
+    }
+    return result;
+}
+
+class LessonFile {
+public:
+    explicit LessonFile(const EmbeddedFile& file) : file_(file.text, std::string(file.path)) {}
+
+    Lesson read(const std::string& name) const {
+        const toml::table& root = file_.root();
+        file_.refuse_other_keys(
+            root, {"title", "text", "question", "choices", "answer", "explanation", "view", "event",
+                   "gpu", "keep_branches", "run", "claim"});
+        Lesson lesson = {name,
+                         text(root, "title"),
+                         text(root, "text"),
+                         text(root, "question"),
+                         {},
+                         root["answer"].value_or(0U),
+                         text(root, "explanation"),
+                         text(root, "view"),
+                         root["event"].value_or(""),
+                         root["keep_branches"].value_or(false)};
+        for (const toml::node& choice : list("choices")) {
+            lesson.choices.push_back(file_.string(choice, "a choice"));
+        }
+        for (const toml::node& node : list("run")) {
+            lesson.runs.push_back(read_run(file_.table(node, "a run")));
+        }
+        for (const toml::node& node : list("claim")) {
+            const toml::table& claim = file_.table(node, "a claim");
+            file_.refuse_other_keys(claim, {"figure", "run", "against", "least", "most"});
+            lesson.claims.push_back({text(claim, "figure"), claim["run"].value_or(1U),
+                                     claim["against"].value_or(0U), claim["least"].value_or(0.0),
+                                     claim["most"].value_or(HUGE_VAL)});
+        }
+        return lesson;
+    }
+
+private:
+    Lesson::Run read_run(const toml::table& table) const {
+        file_.refuse_other_keys(table, {"label", "input", "scheduler", "set"});
+        Lesson::Run run = {text(table, "label"), path_beside(file_.file(), text(table, "input")),
+                           text(file_.root(), "gpu"), table["scheduler"].value_or("gto")};
+        if (const toml::node* set = table.get("set")) {
+            for (const toml::node& item : file_.array(*set, "set")) {
+                const Assignment assignment = parse_assignment(file_.string(item, "a setting"));
+                run.settings[assignment.key] = assignment.value;
+            }
+        }
+        return run;
+    }
+
+    std::string text(const toml::table& table, std::string_view key) const {
+        return reflow(file_.string(file_.required(table, key, "a lesson"), key));
+    }
+    const toml::array& list(std::string_view key) const {
+        return file_.array(file_.required(file_.root(), key, "a lesson"), key);
+    }
+
+    TomlFile file_;
+};
+
+}  // namespace
+
+std::vector<Lesson> list_lessons() {
+    std::vector<Lesson> lessons;
+    const std::string folder(kLessonFolder);
+    for (const std::string_view name :
+         split(trim(find_embedded(folder + "order.txt")->text), '\n')) {
+        const std::string path = folder + std::string(name) + "/lesson.toml";
+        const EmbeddedFile* file = find_embedded(path);
+        if (file == nullptr) {
+            throw InputError({path}, "order.txt names a lesson that is not there");
+        }
+        lessons.push_back(LessonFile(*file).read(std::string(name)));
+    }
+    return lessons;
+}
+
+}  // namespace warpscope

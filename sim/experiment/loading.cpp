@@ -1,0 +1,125 @@
+#include "experiment/loading.h"
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+namespace warpscope {
+namespace {
+
+using namespace protocol;
+
+/// A browser gives dropped files no folders, so they are matched by name alone.
+FileReader with_opened_files(std::map<std::string, std::string> files, FileReader fallback) {
+    return [files = std::make_shared<decltype(files)>(std::move(files)),
+            fallback = std::move(fallback)](const std::string& path) {
+        if (const auto exact = files->find(path); exact != files->end()) {
+            return exact->second;
+        }
+        if (const EmbeddedFile* lesson =
+                path.starts_with(kLessonFolder) ? find_embedded(path) : nullptr) {
+            return std::string(lesson->text);
+        }
+        for (const auto& [name, bytes] : *files) {
+            if (to_lower(file_name(name)) == to_lower(file_name(path))) {
+                return bytes;
+            }
+        }
+        if (!fallback) {
+            throw InputError({path}, "this file has not been opened; open or drop it too");
+        }
+        return fallback(path);
+    };
+}
+
+ExperimentRequest to_request(const Load& request, const FileReader& reader) {
+    const ProgramOptions& program = request.program;
+    ExperimentRequest wanted = {
+        request.input,
+        request.gpu,
+        {},
+        {.scheduler = request.scheduler, .functional = program.functional, .check = program.check},
+        {.keep_branches = program.keep_branches}};
+    for (const auto& [key, value] : request.settings) {
+        wanted.set.push_back(std::string(key).append("=").append(value));
+    }
+    for (const std::string_view word : split(program.arguments, ' ')) {
+        if (!word.empty()) {
+            wanted.host.arguments.emplace_back(word);
+        }
+    }
+    // The program gets the files that were opened or that it is told of, and not the whole disk.
+    wanted.host.open = [reader, files = request.files, words = wanted.host.arguments](
+                           const std::string& path) -> std::optional<std::string> {
+        const auto opened = std::ranges::find(
+            files, file_name(path), [](const auto& file) { return file_name(file.first); });
+        try {
+            if (opened == files.end() && std::ranges::count(words, path) != 0) {
+                return reader(path);
+            }
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+        return opened == files.end() ? std::nullopt : std::optional(opened->second);
+    };
+    return wanted;
+}
+
+Experiment prepare(ExperimentRequest wanted, const LaunchForm& typed, const FileReader& reader,
+                   const std::function<void(Reply)>& reply) {
+    try {
+        Experiment experiment = prepare_experiment(wanted, reader);
+        reply(LaunchForm());
+        return experiment;
+    } catch (const NeedsLaunch& needs) {
+        if (needs.kernels.empty()) {
+            throw;
+        }
+        const LaunchForm form = fill_in(typed, needs.kernels);
+        reply(form);
+        const std::string workload = workload_for(form, needs.kernels, wanted.input);
+        wanted.input = "launch.form";
+        return prepare_experiment(wanted, with_opened_files({{wanted.input, workload}}, reader));
+    }
+}
+
+/// Adds each file of code or settings that is read to `sources`.
+FileReader noting_sources(FileReader reader, const std::shared_ptr<Sources>& sources) {
+    return [reader = std::move(reader), sources](const std::string& path) {
+        std::string bytes = reader(path);
+        const bool is_text =
+            is_cuda_source(path) || std::ranges::any_of(std::array{".h", ".hpp", ".toml", ".ptx"},
+                                                        [&](const char* extension) {
+                                                            return has_extension(path, extension);
+                                                        });
+        if (is_text && bytes.size() <= kMaxShownSourceBytes &&
+            std::ranges::count(sources->files, path, &SourceFile::name) == 0) {
+            sources->files.push_back({path, decode_text(bytes, path)});
+        }
+        return bytes;
+    };
+}
+
+}  // namespace
+
+Experiment load_experiment(const Load& request, const FileReader& read_file,
+                           const std::function<void(Reply)>& reply) {
+    const FileReader plain = with_opened_files(request.files, read_file);
+    const auto sources = std::make_shared<Sources>();
+    if (cuda::SourceFile main = find_cuda_source(request.input, plain);
+        !main.path.empty() && main.text.size() <= kMaxShownSourceBytes) {
+        sources->files.push_back({main.path, std::move(main.text)});
+    }
+    const FileReader reader = noting_sources(plain, sources);
+    try {
+        reply(Preset{list_settings(prepare_gpu(request.gpu, {}, plain))});
+        Experiment experiment =
+            prepare(to_request(request, plain), request.program.form, reader, reply);
+        reply(*sources);
+        return experiment;
+    } catch (const InputError&) {
+        reply(*sources);
+        throw;
+    }
+}
+
+}  // namespace warpscope

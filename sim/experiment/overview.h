@@ -1,0 +1,40 @@
+// Samples of a run, taken as it first goes by, so that the whole of it can be shown with no replay.
+#pragma once
+
+#include "gpu/gpu.h"
+
+namespace warpscope {
+
+/// Everything from the start of the run up to a cycle.
+struct Totals {
+    Cycle cycle = 0;
+    std::array<Count, kStallCount> stalls = {};
+    Count warp_instructions = 0;
+    Bytes l2_bytes = 0;
+    Bytes dram_bytes = 0;
+};
+
+/// When it is full, it drops every other sample and takes them half as often.
+class Overview {
+public:
+    Cycle interval() const { return interval_; }
+    Cycle next_sample() const { return interval_ * (states_.size() + 1); }
+    /// `gpu` must be at `next_sample`.
+    void sample(const Gpu& gpu);
+
+    /// One SM's slots in the sampled cycle nearest to `cycle`. Empty if they were all vacant.
+    std::span<const Stall> states(unsigned sm, unsigned slots, Cycle cycle) const;
+    /// Evenly spaced from cycle 0, and then the present of `gpu`.
+    std::vector<Totals> series(const Gpu& gpu) const;
+
+private:
+    Totals totals(const Gpu& gpu) const;
+
+    Cycle interval_ = 2;
+    std::vector<std::vector<Stall>> states_;  ///< Each by SM, then slot.
+    std::vector<Totals> series_;
+    Totals settled_;  ///< Of the first launches, as far as all have finished.
+    std::size_t settled_launches_ = 0;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,84 @@
+#include "experiment/viewer.h"
+
+#include "gpu/timed_machine.h"
+
+namespace warpscope {
+
+using namespace protocol;
+
+void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
+    const Look& look = view.look;
+    const auto wants = [&](unsigned details) { return (look.details & details) != 0; };
+    if (wants(kMemory)) {
+        view.memory = inspect_memory(gpu, look.sm, look.slot, look.region, look.offset);
+    }
+    const TimedMachine* machine = gpu.machine();
+    if (machine == nullptr) {
+        return;
+    }
+    const unsigned channels = gpu.config().dram.channels;
+    const Partition& partition = machine->partition(look.slice % channels);
+    const Sm* sm = machine->sm(look.sm);
+    view.extents = wants(kCaches | kPipeline) ? extents_of(gpu.memory()) : view.extents;
+    view.chip = wants(kChip) ? inspect_chip(gpu) : view.chip;
+    view.dram = wants(kDram) ? partition.report(gpu.now()) : view.dram;
+    view.registers =
+        wants(kRegisters) ? inspect_registers(gpu, look.sm, look.slot) : view.registers;
+    if (wants(kCaches)) {
+        view.caches = {
+            sm == nullptr ? CacheReport() : sm->load_store().l1().report(),
+            partition.slice(look.slice / channels % gpu.config().l2.slices_per_channel).report()};
+    }
+    if (wants(kPipeline) && sm != nullptr) {
+        view.pipeline = sm->pipeline(gpu.now());
+    }
+    const auto warp = std::ranges::find(view.warps, look.slot, &WarpReport::slot);
+    if (wants(kAccess) && warp != view.warps.end() && warp->last_access.cycle != kNever) {
+        const auto [cycle, pc] = warp->last_access;
+        if (access_.kind == AccessReport::Kind::None || access_.issued != cycle ||
+            access_warp_ != std::pair(look.sm, look.slot)) {
+            access_ = follow_access(playback.at(cycle), look.sm, look.slot, pc);
+            access_warp_ = {look.sm, look.slot};
+        }
+        view.access = access_;
+    }
+}
+
+void Viewer::look(const Look& look, Playback& playback, const Experiment& experiment,
+                  const std::function<void(Reply)>& reply) {
+    playback.seek(look.cycle);
+    const bool functional = experiment.options.functional;
+    const Gpu& frontier = playback.frontier();
+    const Gpu& cursor = functional ? frontier : playback.cursor();
+    View view = {.look = look, .cycle = cursor.now(), .warps = cursor.warps(look.sm)};
+    add_details(view, cursor, playback);
+    if (frontier.launch_count() == 0) {
+        view.so_far.title = "No launch has begun";
+        return reply(std::move(view));
+    }
+    // Before the first launch, that is the one to show.
+    const auto selected = std::ranges::find(view.warps, look.slot, &WarpReport::slot);
+    view.launch =
+        selected != view.warps.end()
+            ? selected->launch
+            : static_cast<std::uint32_t>(std::max<std::size_t>(cursor.launch_count(), 1) - 1);
+    const LaunchResult whole = frontier.launch(view.launch);
+    if (std::exchange(listed_, &whole.kernel()) != &whole.kernel()) {
+        reply(listing_of(whole, experiment));
+    }
+    // A launch that is still being simulated is analysed again each time that it has doubled.
+    const auto state = std::tuple(std::size_t{view.launch}, whole.finished,
+                                  static_cast<int>(std::bit_width(whole.cycles)));
+    if (std::exchange(analysed_, state) != state) {
+        reply(analyse(whole, cursor.config()));
+    }
+    view.launch_start = whole.start_cycle;
+    view.launch_end = whole.start_cycle + whole.cycles;
+    view.whole = whole.finished ? summarise(whole, cursor.config(), functional) : Summary();
+    if (view.launch < cursor.launch_count()) {
+        view.so_far = summarise(cursor.launch(view.launch), cursor.config(), functional);
+    }
+    reply(std::move(view));
+}
+
+}  // namespace warpscope

@@ -1,0 +1,23 @@
+// Answers the window's looks at one run.
+#pragma once
+
+#include "experiment/protocol.h"
+
+namespace warpscope {
+
+class Viewer {
+public:
+    /// Replies with a View, after a Listing and an Analysis if the last ones no longer apply.
+    void look(const protocol::Look& look, Playback& playback, const Experiment& experiment,
+              const std::function<void(protocol::Reply)>& reply);
+
+private:
+    void add_details(protocol::View& view, const Gpu& gpu, const Playback& playback);
+
+    const Kernel* listed_ = nullptr;
+    std::tuple<std::size_t, bool, int> analysed_ = {0, false, -1};
+    AccessReport access_;
+    std::pair<unsigned, unsigned> access_warp_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,44 @@
+// A workspace wired to real servers, with no window.
+#pragma once
+
+#include "experiment/server.h"
+#include "model/workspace.h"
+
+namespace warpscope::test {
+
+struct Workbench {
+    /// Until nothing is left to ask or to answer, as if the Compare panel were showing.
+    void settle() {
+        for (bool busy = true; std::exchange(busy, false);) {
+            workspace.note_comparing();
+            workspace.end_frame();
+            std::vector<std::pair<unsigned, protocol::Message>> replies;
+            for (auto& [channel, server] : servers) {
+                busy = busy || server.has_work();
+                for (protocol::Message& reply : server.work()) {
+                    replies.emplace_back(channel, std::move(reply));
+                }
+            }
+            for (const auto& [channel, reply] : replies) {
+                workspace.receive(channel, reply);
+            }
+        }
+    }
+
+    gui::Model& load(const protocol::Load& setup) {
+        workspace.model().load(setup);
+        settle();
+        return workspace.model();
+    }
+
+    std::map<unsigned, Server> servers;
+    gui::Workspace workspace{[this](unsigned channel, const protocol::Message& request) {
+        if (request.empty()) {
+            servers.erase(channel);
+        } else {
+            servers[channel].receive(request);
+        }
+    }};
+};
+
+}  // namespace warpscope::test
