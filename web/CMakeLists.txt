@@ -4,7 +4,7 @@ function(add_page_module name environment library)
     add_executable(${name}_module ${name}_module.cpp)
     target_link_libraries(${name}_module PRIVATE ${library} embind)
     target_link_options(${name}_module PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6
-        -sENVIRONMENT=${environment} -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=4GB)
+        -sENVIRONMENT=${environment} -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMAXIMUM_MEMORY=4GB)
     set_target_properties(${name}_module PROPERTIES
         OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/modules")
 endfunction()

@@ -52,6 +52,15 @@ install_node_modules() {
     fi
 }
 
+# run_typescript FILE [ARGUMENT...], from the root of the checkout.
+run_typescript() {
+    local bundle
+    bundle=build/$(basename "$1" .ts).mjs
+    npx esbuild "$1" --bundle --platform=node --format=esm --packages=external \
+        --outfile="$bundle" --log-level=warning
+    node "$bundle" "${@:2}"
+}
+
 build_site() {
     install_build_packages
     install_node_modules
@@ -64,10 +73,5 @@ build_site() {
     configure web -DWARPSCOPE_GUI=ON
     compile web page_modules warpscope
 
-    local site=$root/build/site
-    rm -rf "$site"
-    mkdir -p "$site/wasm"
-    cp "$root"/www/*.{html,css,svg} "$site"
-    cp "$root"/build/web/modules/*.{js,wasm} "$site/wasm"
-    (cd "$root" && npm run --silent bundle >&2)
+    (cd "$root" && run_typescript www/build.ts >&2)
 }

@@ -7,29 +7,37 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { faults, folderWith, kernelFiles, root } from "../e2e/support.js";
-import { Widgets } from "./widgets.js";
+import { startDisplay, Widgets } from "./widgets.js";
 
 const program = join(root, "build/native/bin/warpscope-gui");
 const KEYS = { Enter: "Return", ArrowRight: "Right" };
 
-async function launch(t, args = []) {
-    const screen = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1366x768x24"];
-    const server = spawn("Xvfb", screen, { stdio: ["ignore", "pipe", "ignore"] });
-    const [number] = await once(server.stdout, "data");
-    const env = { ...process.env, DISPLAY: `:${String(number).trim()}`, SDL_VIDEODRIVER: "x11" };
+async function launch(t, args = [], cwd = folderWith({})) {
+    const display = await startDisplay();
+    const env = { ...display.env, XDG_DATA_HOME: cwd };
     const report = join(folderWith({}), "widgets.json");
-    const app = spawn(program, [...args, "--widget-report", report], { env, stdio: "inherit" });
+    const app = spawn(program, [...args, "--widget-report", report], {
+        env,
+        cwd,
+        stdio: "inherit",
+    });
     const exited = once(app, "exit");
     t.after(async () => {
         app.kill();
         const [status] = await exited;
-        server.kill();
+        display.stop();
         assert.equal(status, 0);
     });
 
     const xdotool = (...words) => execFileSync("xdotool", words.map(String), { env });
     return new Widgets({
-        report: () => (existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {}),
+        report() {
+            const all = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : [];
+            return Object.fromEntries(
+                all.filter((each) => each.visible).map((each) => [each.name, each]),
+            );
+        },
+        close: () => app.kill() && exited,
         // SDL misses a jump of the pointer unless a small move follows it.
         click: (x, y) =>
             xdotool(
@@ -70,7 +78,6 @@ test("CUDA C is edited, run and saved in the Source panel", async (t) => {
     const path = join(folderWith({ "p.cu": 'int main() { puts("one"); }\n' }), "p.cu");
     const widgets = await launch(t, [path]);
     await widgets.expect("printed", /one/);
-    await widgets.click("tab/Source");
     await widgets.click("source");
     await widgets.device.type('int early = puts("two");');
     await widgets.expect("source", /two"\);$/);
@@ -81,6 +88,29 @@ test("CUDA C is edited, run and saved in the Source panel", async (t) => {
     await widgets.click("reload");
     await widgets.expect("printed", /two\none/);
     assert.match(readFileSync(path, "utf8"), /two/);
+});
+
+test("a lesson compares its runs, and exports go to new files", async (t) => {
+    const folder = folderWith({ "warpscope.png": "mine" });
+    const widgets = await launch(t, ["--lesson", "reduction"], folder);
+    await widgets.click("choice/1");
+    await widgets.expect("difference/Cycles/2", /\(×0\.\d\d\)$/);
+    await widgets.click("export");
+    await widgets.click("export/png");
+    await widgets.expect("said", /^Saved .*warpscope-2.png$/);
+    assert.equal(readFileSync(join(folder, "warpscope-2.png")).readUInt32BE(16), 1366);
+    assert.equal(readFileSync(join(folder, "warpscope.png"), "utf8"), "mine");
+});
+
+test("edits that were never saved outlast the window", async (t) => {
+    const folder = folderWith({});
+    const widgets = await launch(t, [], folder);
+    await widgets.expect("source", /void reduce/);
+    await widgets.click("source");
+    await widgets.device.type("unsaved");
+    await widgets.expect("source", /unsaved/);
+    await widgets.device.close();
+    assert.match(readFileSync(join(folder, "warpscope/reduce-edited.cu"), "utf8"), /unsaved/);
 });
 
 test("with no display it says so", () => {

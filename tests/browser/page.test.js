@@ -1,13 +1,7 @@
 // The built site in headless Chromium.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-
-import { chromium } from "playwright-core";
 
 import {
     faults,
@@ -16,75 +10,15 @@ import {
     json,
     kernelFiles,
     native,
-    root,
     withoutHost,
 } from "../e2e/support.js";
-import { screenshotPath, Widgets } from "./widgets.js";
-
-/** Serves all of build/, so that the site is not at the root. */
-async function serve(t) {
-    const args = [
-        "-u",
-        "-m",
-        "http.server",
-        "0",
-        "--bind",
-        "127.0.0.1",
-        "--directory",
-        join(root, "build"),
-    ];
-    const server = spawn("python3", args, { stdio: ["ignore", "pipe", "ignore"] });
-    t.after(() => server.kill());
-    const [banner] = await once(server.stdout, "data");
-    return `http://127.0.0.1:${/port (\d+)/.exec(banner)[1]}/site/`;
-}
-
-async function visit(t, query = "", { flags = [], ...contextOptions } = {}) {
-    const site = await serve(t);
-    const browser = await chromium.launch({
-        executablePath:
-            process.env.CHROMIUM ??
-            process.env.PATH.split(delimiter)
-                .map((folder) => join(folder, "chromium"))
-                .find(existsSync),
-        args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
-    });
-    t.after(() => browser.close());
-    const page = await browser.newPage({
-        viewport: { width: 1366, height: 768 },
-        ...contextOptions,
-    });
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("request", (request) => request.url().startsWith(site) || problems.push(request.url()));
-    t.after(() => assert.deepEqual(problems, []));
-    await page.goto(`${site}index.html${query}`);
-    await page.evaluate(() => window.warpscope.ready);
-
-    const widgets = new Widgets({
-        report: () => page.evaluate(() => window.warpscope.widgets()),
-        click: (x, y) => page.click("#canvas", { position: { x, y } }),
-        press: (key) => page.keyboard.press(key),
-        type: (text) => page.keyboard.type(text),
-    });
-    const api = (method, argument) =>
-        page.evaluate(([name, value]) => window.warpscope[name](value), [method, argument]);
-    return { page, widgets, api };
-}
-
-function open(page, files) {
-    const chosen = Object.entries(files).map(([name, text]) => ({
-        name,
-        mimeType: "text/plain",
-        buffer: Buffer.from(text),
-    }));
-    return page.setInputFiles("#files", chosen);
-}
+import { open, paste, visit } from "./support.js";
+import { screenshotPath } from "./widgets.js";
 
 test("a user clicks through a run, and sees the command line's numbers", async (t) => {
     const { page, widgets } = await visit(t);
     await widgets.tour();
-    await page.click("summary");
+    await page.click("#as-text summary");
     assert.match(await page.innerText("#results"), /Bank conflicts\s+253,952/);
     await page.screenshot({ path: screenshotPath("page-tour.png") });
 });
@@ -125,6 +59,7 @@ test("a divergent warp shows its lanes and its stack", async (t) => {
     );
     await widgets.expect("launch", "k <<<1, 64>>>");
     await api("seek", 105);
+    await widgets.click("layout/sm");
     await widgets.expect("lanes", "000000ff");
     await widgets.expect("stack", "2");
     await widgets.expect("warp_state", "dependency");
@@ -174,6 +109,8 @@ test("a Worker that dies is reported and replaced", async (t) => {
     const { page, widgets, api } = await visit(t);
     await page.workers()[0].evaluate(() => reportError(new Error("gone")));
     await widgets.expect("message", /The simulator stopped/);
+    await widgets.click("retry");
+    await widgets.expectResultOf("reduce --gpu mini");
     await api("load", { example: "collatz" });
     await widgets.expectResultOf("collatz --gpu mini");
 });
@@ -196,30 +133,22 @@ test("an idle page draws nothing", async (t) => {
     for (let tries = 0; await drawsWithinASecond(); tries++) {
         assert.ok(tries < 30, "the page never came to rest");
     }
-    await page.mouse.move(300, 300);
+    await page.mouse.move(700, 300);
     await page.waitForFunction(() => window.drew);
-});
-
-test("without WebGL the page says so, and still gives results", async (t) => {
-    const { page, api } = await visit(t, "", { flags: ["--disable-webgl", "--disable-webgl2"] });
-    assert.match(await page.innerText("#notice"), /needs WebGL 2/);
-    assert.equal((await api("run")).launches[0].kernel, "reduce");
 });
 
 test("pasted CUDA C compiles and runs, with a form if it has no main", async (t) => {
     const { page, widgets, api } = await visit(t);
     const run = async (source) => {
-        await page.fill("#source", source);
-        await page.click("#run");
+        await paste(page, source);
+        await widgets.click("run_source");
+        await sleep(300);
     };
-    await page.click("#edit");
-    assert.match(await page.inputValue("#source"), /__global__ void reduce/);
-    await page.screenshot({ path: screenshotPath("editor.png") });
-
-    await page.fill("#source", "");
+    assert.match(await page.innerText(".cm-content"), /__global__ void reduce/);
+    await paste(page, "x");
     await page.keyboard.type("a b;");
     await page.keyboard.press("Backspace");
-    assert.equal(await page.inputValue("#source"), "a b");
+    assert.equal((await page.innerText(".cm-content")).trim(), "xa b");
     await run("int main() {\n    printf(“<b>hi</b>”);\n}");
     await assert.rejects(api("result"), /reduce-edited.cu:2:12: error: “ is a typographic quote/);
     await run(`__global__ void scale(float* data, int n) { // 한글
@@ -236,5 +165,21 @@ test("pasted CUDA C compiles and runs, with a form if it has no main", async (t)
     const source = 'int main() { std::printf("%d", 6 * 7); }';
     await api("load", { source });
     assert.equal((await api("run")).stdout, "42");
-    assert.equal(await page.inputValue("#source"), source);
+    assert.equal((await page.innerText(".cm-content")).trim(), source);
+});
+
+test("dropped files are opened, even over the editor, and each can be edited", async (t) => {
+    const { page, widgets } = await visit(t);
+    const dataTransfer = await page.evaluateHandle(() => {
+        const files = new DataTransfer();
+        files.items.add(new File(['#include "n.h"\nint main() { printf("%d", N); }'], "p.cu"));
+        files.items.add(new File(["#define N 1"], "n.h"));
+        return files;
+    });
+    await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
+    await widgets.expect("printed", "1");
+    await widgets.choose("file", "n.h");
+    await paste(page, "#define N 2");
+    await widgets.click("run_source");
+    await widgets.expect("printed", "2");
 });

@@ -1,17 +1,27 @@
 // Drives the ImGui window by the names that it reports for its widgets, on any platform.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { json, native, root } from "../e2e/support.js";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.WARPSCOPE_PATIENCE_MS ?? 120_000);
 
 /** Where a test leaves a picture for a person to look at. */
 export function screenshotPath(name) {
     mkdirSync(join(root, "build/screenshots"), { recursive: true });
     return join(root, "build/screenshots", name);
+}
+
+export async function startDisplay() {
+    const screen = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1366x768x24"];
+    const server = spawn("Xvfb", screen, { stdio: ["ignore", "pipe", "ignore"] });
+    const [number] = await once(server.stdout, "data");
+    const env = { ...process.env, DISPLAY: `:${String(number).trim()}`, SDL_VIDEODRIVER: "x11" };
+    return { env, stop: () => server.kill() };
 }
 
 export class Widgets {
@@ -88,6 +98,7 @@ export class Widgets {
         await this.choose("scheduler", "rr");
         const launch = await this.expectResultOf("transpose --gpu gtx480 --scheduler rr");
         await this.expect("whole/Bank conflicts", "253,952");
+        await this.click("layout/sm");
 
         for (const [button, cycle] of [
             ["step", 1],
@@ -100,7 +111,7 @@ export class Widgets {
         await this.expect("warp_state", "fetch");
         await this.expect("lanes", "ffffffff");
         await this.device.press("ArrowRight");
-        await this.expect("so_far/Cycles", "2");
+        await this.expect("cycle", "2");
 
         await this.click("play");
         await this.expect("cycle", /^\d\d+$/);
@@ -109,16 +120,17 @@ export class Widgets {
         await this.click("timeline", 0.5, 10.5 / (8 * launch.occupancy.blocks_per_sm));
         await this.expect("warp", "w10: block (15,0,0), warp 2, scheduler 0");
 
+        await this.click("layout/overview");
         await this.click("end");
         await this.expect("so_far/Cycles", launch.cycles.toLocaleString("en-US"));
         await this.click("start");
         await this.expect("so_far/Warp instructions", "0");
 
-        await this.click("tab/Settings");
+        await this.click("tab/settings");
         await this.enter("setting/sm.count", "0");
         await this.expect("message", /sm.count must be a whole number from 1 to 256/);
         await this.enter("setting/sm.count", "4");
-        await this.click("tab/Results");
+        await this.click("tab/results");
         await this.expectResultOf("transpose --gpu gtx480 --scheduler rr --set sm.count=4");
     }
 }

@@ -54,6 +54,11 @@ export class Controller {
     }
 
     async load(options: LoadOptions = {}): Promise<void> {
+        this.start(options);
+        await this.settled();
+    }
+
+    start(options: LoadOptions): void {
         const { source, files } = options;
         this.page.load(
             options.workload ?? (source === undefined ? (options.example ?? "") : SOURCE_NAME),
@@ -62,6 +67,13 @@ export class Controller {
             toSettings(options.set),
             toFiles(source === undefined ? files : { ...files, [SOURCE_NAME]: source }),
         );
+    }
+
+    async settled(): Promise<void> {
+        // A lesson starts runs of its own when it arrives.
+        if (this.page.state().awaitsLesson) {
+            await this.until((state) => !state.awaitsLesson).catch(() => undefined);
+        }
         await this.until((state) => state.settled);
     }
 
@@ -92,13 +104,13 @@ export class Controller {
 
     /** Rejects if the input is refused, or another run starts first. */
     private until(isReached: (state: State) => boolean): Promise<State> {
-        const { generation } = this.page.state();
+        const { run, generation } = this.page.state();
         return new Promise((resolve, reject) => {
             this.waiters.push((state) => {
-                if (state.generation !== generation) {
-                    reject(new Error("Another run was started."));
-                } else if (!state.loaded && state.error !== "") {
+                if (!state.loaded && state.error !== "") {
                     reject(new Error(state.error));
+                } else if (state.run !== run || state.generation !== generation) {
+                    reject(new Error("Another run was started."));
                 } else if (isReached(state)) {
                     resolve(state);
                 } else {

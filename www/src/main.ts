@@ -1,79 +1,29 @@
-// Starts the window and the simulator, and offers them to scripts as window.warpscope.
-import { Controller, type LoadOptions } from "./controller.js";
-import { acceptFiles, element, ResultsCopy, showNotice } from "./dom.js";
-import { Editor } from "./editor.js";
-import { Simulator } from "./simulator.js";
-import instantiate from "./wasm/window.js";
+// Starts the page, and offers it to scripts as window.warpscope.
+import { App, embedded } from "./app.js";
+import type { LoadOptions } from "./controller.js";
+import { showNotice } from "./dom.js";
+import { compile } from "./modules.js";
+import { serveParent } from "./remote.js";
 
-const query = new URLSearchParams(location.search);
-const embedded = query.get("embed") === "1";
-document.body.classList.toggle("embedded", embedded);
+const SINGLE_FILE = "warpscope.html";
 
-function prepareCanvas(): HTMLCanvasElement {
-    const canvas = element("canvas", HTMLCanvasElement);
-    // SDL cancels the click that would give the canvas the keyboard, and then every key.
-    canvas.addEventListener("pointerdown", () => {
-        canvas.focus();
-    });
-    const leaveToBrowser = (event: KeyboardEvent): void => {
-        const isShortcut = (event.ctrlKey || event.metaKey) && /^[^acvxzy]$/i.test(event.key);
-        if (event.key === "Tab" || /^F\d+$/.test(event.key) || isShortcut) {
-            event.stopImmediatePropagation();
+async function start(): Promise<App> {
+    document.body.classList.toggle("embedded", embedded);
+    let modules;
+    try {
+        modules = await Promise.all([compile("window"), compile("simulator")]);
+    } catch (error) {
+        // From disk, or sandboxed on a server without CORS, nothing can be fetched.
+        if (
+            (origin === "null" || location.protocol === "file:") &&
+            !location.pathname.endsWith(SINGLE_FILE)
+        ) {
+            location.replace(SINGLE_FILE + location.search + location.hash);
+            await new Promise(() => undefined);
         }
-    };
-    canvas.addEventListener("keydown", leaveToBrowser);
-    canvas.addEventListener("webglcontextlost", () => {
-        showNotice(
-            "The browser took the canvas's graphics away. Reload the page to draw it again.",
-        );
-    });
-    if (!embedded) {
-        canvas.focus();
+        throw error;
     }
-    return canvas;
-}
-
-async function start(): Promise<{ controller: Controller; widgets: () => unknown }> {
-    const module = await instantiate({ canvas: prepareCanvas() });
-    const page = new module.Page((request) => {
-        simulator.send(request);
-    });
-    const controller = new Controller(page);
-    const copy = new ResultsCopy(page);
-    const editor = new Editor(page);
-    const update = (): void => {
-        editor.update();
-        controller.update();
-        copy.update();
-    };
-    const simulator = new Simulator(
-        (reply) => {
-            page.receive(reply);
-            update();
-        },
-        (message) => {
-            page.fail(message);
-            update();
-        },
-    );
-    acceptFiles(page);
-
-    const problem = page.show();
-    showNotice(problem && `Warpscope needs WebGL 2 to draw (${problem}). See "Results as text".`);
-    const animate = (): void => {
-        if (page.frame()) {
-            update();
-        }
-        requestAnimationFrame(animate);
-    };
-    animate();
-
-    const [example, gpu, scheduler] = ["example", "gpu", "scheduler"].map(
-        (key) => query.get(key) ?? undefined,
-    );
-    // A mistake in the address shows as a message, and the page stays usable.
-    await controller.load({ example, gpu, scheduler }).catch(() => undefined);
-    return { controller, widgets: (): unknown => JSON.parse(module.widgetReport()) };
+    return App.start(...modules);
 }
 
 const started = start();
@@ -89,6 +39,15 @@ const api = {
     seek: async (cycle: number) => (await started).controller.seek(cycle),
     result: async () => (await started).controller.result(),
     /** For tests: the rectangle and text of each named widget on the canvas. */
-    widgets: async () => (await started).widgets(),
+    widgets: async () => (await started).visibleWidgets(),
+    /** For benchmarks: the frames since the last call, and the memory in use. */
+    measure: async () => (await started).measure(),
 };
 Object.assign(window, { warpscope: api });
+if (embedded && parent !== window) {
+    void started
+        .catch(() => undefined)
+        .then(() => {
+            serveParent(api);
+        });
+}

@@ -1,4 +1,5 @@
 // The module that web/simulator_module.cpp builds.
+import type { Options } from "./options.js";
 
 export interface Server {
     receive(request: Uint8Array): void;
@@ -6,4 +7,4 @@ export interface Server {
     work(): Uint8Array<ArrayBuffer>[];
 }
 
-export default function instantiate(): Promise<{ Server: new () => Server }>;
+export default function instantiate(options: Options): Promise<{ Server: new () => Server }>;

@@ -1,45 +1,94 @@
 // The module that web/window_module.cpp builds.
+import type { Options } from "./options.js";
 
 export type Pairs<Value = string> = [string, Value][];
 
+/** Of the run that the views show. */
 export interface State {
-    /** Counts the runs started. */
+    /** Names it among those that are compared. */
+    run: number;
+    /** Counts the times that it has been started. */
     generation: number;
+    awaitsLesson: boolean;
     loaded: boolean;
     /** The panels show the cycle that the cursor is on. */
     settled: boolean;
+    playing: boolean;
     ended: boolean;
     cycle: number;
     error: string;
+    sourceName: string;
+    /** Changes when the source is replaced by anything but `edit`. */
+    sourceVersion: number;
+    /** Changes when the editor should scroll to the selected line. */
+    lineVersion: number;
+    hasOwnFiles: boolean;
+    dark: boolean;
+    buildSeconds: number;
+}
+
+export interface Marks {
+    heat: [line: number, strength: number, label: string, details: string][];
+    problems: [line: number, column: number, level: 0 | 1 | 2, message: string][];
+    breakpoints: number[];
+    running: number;
+    selected: number;
+}
+
+export interface Figures {
     /** Of the launch under the cursor, once its figures are known. */
     title: string;
+    rows: [label: string, value: string, meaning: string][];
     printed: string;
     /** The compiler's and the runtime's warnings and notes. */
     remarks: string;
-    /** Changes when the source is replaced by anything but `edit`. */
-    sourceVersion: number;
+}
+
+export interface Host {
+    embedded: boolean;
+    /** An empty request closes the channel. */
+    send(channel: number, request: Uint8Array<ArrayBuffer>): void;
+    pickFiles(): void;
+    save(name: string, bytes: Uint8Array<ArrayBuffer>): void;
+    savePicture(): void;
 }
 
 export interface Page {
-    /** Returns why the window cannot be shown, or nothing. */
-    show(): string;
-    /** Returns whether anything was drawn. */
+    /** Why nothing can be drawn, or nothing. */
+    problem(): string;
+    /** Returns whether anything was laid out. */
     frame(): boolean;
-    receive(reply: Uint8Array): void;
-    fail(message: string): void;
+    invalidate(): void;
+    setContextLost(lost: boolean): void;
+    setDark(dark: boolean): void;
+    setReducedMotion(reduced: boolean): void;
+    activate(name: string, value: string): void;
+    reveal(name: string): void;
+    say(message: string): void;
+    receive(channel: number, reply: Uint8Array): void;
+    fail(channel: number, message: string): void;
     open(files: Pairs<Uint8Array>): void;
     edit(text: string): void;
     runSource(): void;
-    source(): { name: string; text: string };
     step(cycles: number): void;
     seek(cycle: number): void;
+    pause(): void;
+    show(view: string): void;
+    openLesson(name: string): void;
+    toggleBreakpoint(line: number): void;
+    selectLine(line: number): void;
     load(input: string, gpu: string, scheduler: string, set: Pairs, files: Pairs<Uint8Array>): void;
+    save(): string;
+    /** Returns why not, or nothing. */
+    restore(json: string): string;
     state(): State;
-    figures(): Pairs;
+    source(): string;
     result(): string;
+    marks(): Marks;
+    figures(): Figures;
 }
 
-export default function instantiate(options: { canvas: HTMLCanvasElement }): Promise<{
-    Page: new (send: (request: Uint8Array<ArrayBuffer>) => void) => Page;
+export default function instantiate(options: Options & { canvas: HTMLCanvasElement }): Promise<{
+    Page: new (host: Host) => Page;
     widgetReport(): string;
 }>;

@@ -1,0 +1,104 @@
+// Times the page on a run of a million cycles. `scripts/bench page` runs it.
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { delimiter, join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { chromium } from "playwright-core";
+
+interface Api {
+    load(options: object): Promise<void>;
+    result(): Promise<{ cycles: number }>;
+    seek(cycle: number): Promise<number>;
+    step(cycles: number): Promise<number>;
+    widgets(): Promise<Record<string, { x: number; y: number; text: string } | undefined>>;
+    measure(): Promise<{ frameMilliseconds: number[]; memoryBytes: number }>;
+}
+declare const warpscope: Api;
+
+const SITE = "build/site";
+const N = 576;
+const files = {
+    "matmul_tiled.cu": readFileSync("presets/examples/matmul_tiled.cu", "utf8"),
+    "large.toml": readFileSync("presets/examples/matmul_tiled.toml", "utf8")
+        .replaceAll("16384", String(N * N))
+        .replace("[8, 8]", `[${String(N / 16)}, ${String(N / 16)}]`)
+        .replace("128]", `${String(N)}]`),
+};
+
+function printTimes(label: string, times: number[]): void {
+    const sorted = times.sort((a, b) => a - b);
+    const at = (part: number): string =>
+        (sorted[Math.floor(part * (sorted.length - 1))] ?? NaN).toFixed(1);
+    console.log(`| ${label} | ${String(times.length)} | ${at(0.5)} | ${at(0.99)} | ${at(1)} |`);
+}
+
+const server = createServer(({ url = "" }, response) => {
+    const path = join(SITE, new URL(url, "http://127.0.0.1").pathname);
+    response.end(existsSync(path) ? readFileSync(path) : "");
+});
+await once(server.listen(0, "127.0.0.1"), "listening");
+const browser = await chromium.launch({
+    executablePath:
+        process.env.CHROMIUM ??
+        process.env.PATH?.split(delimiter)
+            .map((folder) => join(folder, "chromium"))
+            .find(existsSync),
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+});
+const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
+await page.goto(`http://127.0.0.1:${String((server.address() as AddressInfo).port)}/index.html`);
+const { cycles } = await page.evaluate(async (given) => {
+    await warpscope.load({ workload: "large.toml", files: given, gpu: "gtx480" });
+    return warpscope.result();
+}, files);
+console.log(`matmul_tiled with n = ${String(N)} takes ${cycles.toLocaleString("en-US")} cycles.\n`);
+console.log(
+    "| What | Times | Median, ms | 99th percentile | Longest |\n| --- | ---: | ---: | ---: | ---: |",
+);
+
+// From the whole run down to single cycles, with time at each level for its tiles to come.
+await page.evaluate((middle) => warpscope.seek(middle), Math.floor(cycles / 2));
+await page.locator("[data-widget=fit]").dispatchEvent("click");
+await page.evaluate(() => warpscope.measure());
+const frames = [];
+for (let level = 0; level < 16; level++) {
+    await page.waitForTimeout(1500);
+    frames.push(...(await page.evaluate(() => warpscope.measure())).frameMilliseconds);
+    await page.locator("[data-widget=zoom_in]").dispatchEvent("click");
+}
+printTimes("Building a frame, at every zoom", frames);
+
+// With no GPU at hand, painting takes longer than all the rest, so the context is given up. Frames
+// are still built.
+const steps = await page.evaluate(async (last) => {
+    document.querySelector("canvas")?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    const times = [];
+    for (let tenth = 1; tenth < 10; tenth += 2) {
+        await warpscope.seek(Math.floor((last * tenth) / 10));
+        for (let step = 0; step < 250; step++) {
+            await new Promise((resolve) => setTimeout(resolve, 30)); // As a held key repeats.
+            const start = performance.now();
+            await warpscope.step(-10);
+            times.push(performance.now() - start);
+        }
+    }
+    return times;
+}, cycles);
+printTimes("A step back", steps);
+
+const { memoryBytes } = await page.evaluate(() => warpscope.measure());
+const loaded = readdirSync(SITE, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /^(index|main|style|icon)\.|\.wasm$/.test(name),
+);
+const bytes = loaded.reduce(
+    (sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length,
+    0,
+);
+console.log(
+    `\nWasm memory: ${(memoryBytes / 1e6).toFixed(0)} MB. First load: ${(bytes / 1e6).toFixed(2)} MB gzipped.`,
+);
+await browser.close();
+server.close();

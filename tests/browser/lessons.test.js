@@ -1,0 +1,50 @@
+// Every lesson, as a reader takes it. tests/gui/lessons_test.cpp checks their claims.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { root } from "../e2e/support.js";
+import { visit } from "./support.js";
+import { screenshotPath } from "./widgets.js";
+
+const read = (path) => readFileSync(join(root, "presets/lessons", path), "utf8");
+
+test("each lesson takes a prediction, runs its experiment and shows the figures", async (t) => {
+    const { page, widgets } = await visit(t);
+    const names = read("order.txt").trim().split("\n");
+    await widgets.click("lessons_toggle");
+    for (const name of names) {
+        const file = read(`${name}/lesson.toml`);
+        const field = (key) => new RegExp(`^${key} = "?([^"\n]+)`, "m").exec(file)[1];
+        const last = file.match(/^\[\[run]]/gm).length - 1;
+        await widgets.click(name === names[0] ? `lesson/${name}` : "next_lesson");
+        await widgets.expect(`heading/${field("title")}`);
+        await widgets.expect(`panel/${field("view")}`);
+        assert.equal((await widgets.device.report())["run/1"], undefined);
+        await widgets.click("choice/1");
+        await widgets.expect(
+            "lesson_verdict",
+            field("answer") === "1" ? /^That is right/ : /^Not quite/,
+        );
+        const outcome = page.locator(`[data-widget="outcome/${field("figure")}/${last}"]`);
+        await outcome
+            .filter({ hasText: /: \d[\d,.%]*$/ })
+            .waitFor({ state: "attached", timeout: 120_000 });
+        await widgets.click("run/1");
+        await widgets.expect("run/1", "on");
+        await widgets.expect("status", /^The whole run/);
+        await page.mouse.move(0, 0);
+        await page.waitForTimeout(400);
+        await page.screenshot({ path: screenshotPath(`lesson-${name}.png`) });
+    }
+    await widgets.click("all_lessons");
+    await widgets.expect(`lesson/${names[0]}`);
+});
+
+test("an address opens a lesson, or says which there are", async (t) => {
+    const { page, site, widgets } = await visit(t, "?lesson=banks");
+    await widgets.expect("access", /take 32 wavefronts/);
+    await page.goto(`${site}?lesson=bank`);
+    await page.locator("[role=alert]", { hasText: /unknown lesson 'bank'.*banks/ }).waitFor();
+});

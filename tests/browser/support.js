@@ -1,0 +1,118 @@
+// Serves the built site on loopback, and opens it in headless Chromium.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { root } from "../e2e/support.js";
+import { Widgets } from "./widgets.js";
+
+const TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+};
+
+/** The site lies in a folder, and has no CORS headers. `pages` are more files, by path. */
+export async function serve(t, pages = {}) {
+    const server = createServer((request, response) => {
+        const { pathname } = new URL(request.url, "http://127.0.0.1");
+        const path = join(root, "build", pathname);
+        const body =
+            pages[pathname] ??
+            (pathname.startsWith("/site/") && existsSync(path) && readFileSync(path));
+        response.writeHead(body ? 200 : 404, {
+            "Content-Type": TYPES[extname(pathname)] ?? "text/plain",
+        });
+        response.end(body || "");
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    t.after(() => server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}`;
+}
+
+export function findProgram(name) {
+    const found = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+    return found.find(existsSync);
+}
+
+/** Any uncaught error, or a request that leaves loopback, fails the test. */
+export async function newContext(t, { flags = [], ...options } = {}) {
+    const browser = await chromium.launch({
+        executablePath: process.env.CHROMIUM ?? findProgram("chromium"),
+        args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
+    });
+    t.after(() => browser.close());
+    const context = await browser.newContext({
+        viewport: { width: 1366, height: 768 },
+        colorScheme: "dark",
+        ...options,
+    });
+    const problems = [];
+    context.on("weberror", (error) => problems.push(error.error().message));
+    context.on(
+        "request",
+        (request) =>
+            /^(blob:|data:|file:|http:\/\/127.0.0.1:)/.test(request.url()) ||
+            problems.push(request.url()),
+    );
+    t.after(() => assert.deepEqual(problems, []));
+    return context;
+}
+
+/** For a page, or a frame of one. */
+export async function drive(frame, { touch = false } = {}) {
+    const page = frame.page?.() ?? frame;
+    await frame.waitForFunction(() => window.warpscope?.ready.then(() => true), null, {
+        timeout: 120_000,
+    });
+    const widgets = new Widgets({
+        report: () => frame.evaluate(() => window.warpscope.widgets()),
+        async click(x, y) {
+            const box = await frame.locator("#canvas").boundingBox();
+            await (touch
+                ? page.touchscreen.tap(box.x + x, box.y + y)
+                : page.mouse.click(box.x + x, box.y + y));
+        },
+        press: (key) => page.keyboard.press(key),
+        type: (text) => page.keyboard.type(text),
+    });
+    const api = (method, argument) =>
+        frame.evaluate(([name, value]) => window.warpscope[name](value), [method, argument]);
+    return { page, widgets, api };
+}
+
+export async function visit(t, query = "", options = {}) {
+    const site = `${await serve(t)}/site/index.html`;
+    const page = await (await newContext(t, options)).newPage();
+    await page.goto(site + query);
+    return { site, ...(await drive(page)) };
+}
+
+export function open(page, files) {
+    const chosen = Object.entries(files).map(([name, text]) => ({
+        name,
+        mimeType: "text/plain",
+        buffer: Buffer.from(text),
+    }));
+    return page.setInputFiles("#files", chosen);
+}
+
+/** Replaces the editor's text through the clipboard. */
+export async function paste(page, text) {
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.click(".cm-content");
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await page.keyboard.press("Control+a");
+    await page.keyboard.press("Control+v");
+}
+
+export async function downloaded(page, action) {
+    const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+    return readFileSync(await download.path());
+}

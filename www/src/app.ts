@@ -1,0 +1,168 @@
+// Joins the window, the simulators and the page's own elements, and runs the frames.
+import { keepContext, prepareCanvas } from "./canvas.js";
+import { Controller } from "./controller.js";
+import { download, element, showNotice } from "./dom.js";
+import { withStorage } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { Header } from "./header.js";
+import { Mirror, type Widget } from "./mirror.js";
+import { optionsFor } from "./modules.js";
+import { savePicture } from "./picture.js";
+import { Session } from "./session.js";
+import { Simulators } from "./simulator.js";
+import instantiate, { type Page } from "./wasm/window.js";
+
+/** While the run plays, the elements over the canvas are brought up to date this often. */
+const MIRROR_MS = 200;
+const THEME_KEY = "warpscope/theme";
+const KEPT_FRAMES = 1000;
+
+const query = new URLSearchParams(location.search);
+export const embedded = query.get("embed") === "1";
+
+function followMedia(condition: string, apply: (holds: boolean) => void): void {
+    const list = matchMedia(condition);
+    apply(list.matches);
+    list.onchange = () => {
+        apply(list.matches);
+    };
+}
+
+export class App {
+    readonly controller: Controller;
+    private readonly page: Page;
+    private readonly simulators: Simulators;
+    private readonly session: Session;
+    private readonly editor: Editor;
+    private readonly header: Header;
+    private readonly mirror: Mirror;
+    private mirroredAt = 0;
+    private stale = false;
+    private dark = true;
+    private framesToPicture = 0;
+    private frameMilliseconds: number[] = [];
+
+    static async start(window: WebAssembly.Module, simulator: WebAssembly.Module): Promise<App> {
+        const canvas = prepareCanvas(embedded);
+        const memories: WebAssembly.Memory[] = [];
+        const options = optionsFor(window, (memory) => memories.push(memory));
+        const app = new App(await instantiate({ ...options, canvas }), simulator, canvas, memories);
+        await app.session.open();
+        return app;
+    }
+
+    private constructor(
+        private readonly module: Awaited<ReturnType<typeof instantiate>>,
+        simulator: WebAssembly.Module,
+        private readonly canvas: HTMLCanvasElement,
+        private readonly memories: WebAssembly.Memory[],
+    ) {
+        this.simulators = new Simulators(
+            simulator,
+            (channel, reply) => {
+                this.page.receive(channel, reply);
+                this.update();
+            },
+            (channel, message) => {
+                this.page.fail(channel, message);
+                this.update();
+            },
+        );
+        this.page = new module.Page({
+            embedded,
+            send: this.simulators.send.bind(this.simulators),
+            pickFiles: () => {
+                element("files", HTMLInputElement).click();
+            },
+            save: (name, bytes) => {
+                download(name, new Blob([bytes]));
+            },
+            savePicture: () => (this.framesToPicture = 3),
+        });
+        this.controller = new Controller(this.page);
+        this.session = new Session(this.page, this.controller, embedded);
+        this.editor = new Editor(this.page, this.session.noteEdit.bind(this.session));
+        this.header = new Header(this.page, this.session);
+        this.mirror = new Mirror(this.page, this.editor.pane);
+
+        const problem = this.page.problem();
+        showNotice(
+            problem &&
+                "Warpscope needs WebGL 2 to draw its views. Without it, here are its controls and figures.",
+        );
+        document.body.classList.toggle("plain", problem !== "");
+        if (!problem) {
+            keepContext(canvas, this.page, embedded);
+        }
+        followMedia("(prefers-reduced-motion: reduce)", this.page.setReducedMotion.bind(this.page));
+        followMedia("(prefers-color-scheme: dark)", (prefersDark) => {
+            const chosen =
+                query.get("theme") ?? withStorage((storage) => storage.getItem(THEME_KEY));
+            this.page.setDark((this.dark = chosen ? chosen === "dark" : prefersDark));
+        });
+        this.animate();
+    }
+
+    visibleWidgets(): Record<string, Widget> {
+        return Object.fromEntries(
+            this.widgets()
+                .filter(({ visible }) => visible)
+                .map((widget) => [widget.name, widget]),
+        );
+    }
+
+    measure(): { frameMilliseconds: number[]; memoryBytes: number } {
+        const own = this.memories.reduce((sum, { buffer }) => sum + buffer.byteLength, 0);
+        return {
+            frameMilliseconds: this.frameMilliseconds.splice(0),
+            memoryBytes: own + this.simulators.memoryBytes,
+        };
+    }
+
+    private widgets(): Widget[] {
+        return JSON.parse(this.module.widgetReport()) as Widget[];
+    }
+
+    private update(): void {
+        this.controller.update();
+        this.editor.update();
+        this.header.update();
+    }
+
+    private animate(): void {
+        requestAnimationFrame(this.animate.bind(this));
+        if (this.page.frame()) {
+            this.afterFrame();
+        }
+        if (
+            this.stale &&
+            (!this.page.state().playing || performance.now() > this.mirroredAt + MIRROR_MS)
+        ) {
+            this.stale = false;
+            this.mirroredAt = performance.now();
+            const widgets = this.widgets();
+            this.mirror.update(widgets);
+            this.editor.place(widgets);
+        }
+    }
+
+    private afterFrame(): void {
+        const { dark, buildSeconds } = this.page.state();
+        this.stale = true;
+        this.frameMilliseconds.push(1000 * buildSeconds);
+        this.frameMilliseconds.splice(0, this.frameMilliseconds.length - KEPT_FRAMES);
+        this.update();
+        this.session.noteChange();
+        document.documentElement.dataset.theme = dark ? "dark" : "light";
+        if (dark !== this.dark) {
+            this.dark = dark;
+            withStorage((storage) => {
+                storage.setItem(THEME_KEY, dark ? "dark" : "light");
+            });
+        }
+        // The picture can be read only in the frame that drew it.
+        if (this.framesToPicture > 0 && --this.framesToPicture === 0) {
+            savePicture(this.canvas, this.editor.pane);
+        }
+    }
+}
