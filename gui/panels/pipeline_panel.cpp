@@ -103,7 +103,7 @@ void draw_chips(const char* title, const std::vector<Chip>& chips) {
 
 std::string describe_pick(const Model& model, const PipelineReport::Scheduler& scheduler) {
     if (scheduler.picked == 0) {
-        return "No warp was ready, so the cycle was lost.";
+        return "No warp was ready and allowed to issue, so the cycle was lost.";
     }
     const unsigned slot = lowest_bit(scheduler.picked);
     if (scheduler.ready == scheduler.picked) {

@@ -64,7 +64,7 @@ ImU32 colour_of(Stall stall) {
     // Memory stalls are warm.
     constexpr std::array<ImU32, kStallCount> kColours = {
         0,     kGreen, kSky,  kVermilion, kBlue, kYellow, kOrange, kPink,
-        kWine, kOlive, kGrey, kIndigo,    kSand, kRose,   kBrown};
+        kWine, kOlive, kGrey, kIndigo,    kSand, kRose,   kBrown,  kSlate};
     if (stall == Stall::Vacant) {
         return theme().background;
     }

@@ -45,6 +45,7 @@ enum Hue : ImU32 {
     kSand = IM_COL32(222, 184, 148, 255),
     kRose = IM_COL32(238, 102, 119, 255),
     kBrown = IM_COL32(140, 81, 10, 255),
+    kSlate = IM_COL32(34, 85, 85, 255),
     kGrey = IM_COL32(134, 142, 154, 255),
 };
 

@@ -22,6 +22,7 @@ inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 /// Bit n stands for warp slot n of an SM.
 using WarpMask = std::uint64_t;
 inline constexpr unsigned kMaxWarpsPerSm = 64;
+inline constexpr unsigned kMaxSchedulers = 8;
 
 inline constexpr unsigned kSectorBytes = 32;
 inline constexpr unsigned kLineBytes = 128;

@@ -118,6 +118,7 @@ struct L1Config {
     bool write_back_local = false;
     std::uint32_t lines_per_cycle = 1;
     std::uint32_t banks = 0;  ///< 0 if data never conflicts.
+    bool ideal = false;
 };
 
 struct InterconnectConfig {

@@ -196,6 +196,7 @@ void bind_l1(Table& t, L1Config& l1) {
              "Tags that one load can look up in a cycle.");
     t.number("l1.banks", l1.banks, 0, 32, "banks",
              "Four-byte data banks, which conflict as those of shared memory do. 0 for none.");
+    t.flag("l1.ideal", l1.ideal, "Ideal memory: every plain load and store hits, and nothing of it leaves the SM.");
 }
 
 void bind_interconnect(Table& t, InterconnectConfig& interconnect) {

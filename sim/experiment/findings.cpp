@@ -14,6 +14,7 @@ constexpr double kSaturated = 0.6;
 constexpr double kPoorSimtEfficiency = 0.8;
 constexpr double kWastefulSectors = 2.0;
 constexpr double kHeavyConflicts = 0.2;
+constexpr Count kStarvedCycles = 130'000;
 
 struct Advice {
     Stall stall;
@@ -62,6 +63,7 @@ public:
         bank_conflicts();
         divergence();
         spills();
+        starvation();
         if (launch_.grid.volume() < config_.sm.count) {
             add("small_grid", metrics_.lines.front(),
                 fmt::format("The grid has {} for {} SMs, so some stand idle. Use more blocks.",
@@ -148,6 +150,18 @@ private:
                 fmt::format("Each thread is limited to {} registers, and spills {} bytes to local "
                             "memory. Keep fewer values live at once.",
                             launch_.occupancy.registers, bytes));
+        }
+    }
+
+    void starvation() {
+        if (const Count cycles = launch_.counters.longest_wait; cycles >= kStarvedCycles) {
+            add("starvation", worst_line([](const auto& c) {
+                    return c.stalled(Stall::Held) + c.stalled(Stall::NotSelected) +
+                           c.stalled(Stall::MemoryThrottle);
+                }),
+                fmt::format("The scheduler left a ready warp waiting for {}. That matters if other "
+                            "warps wait for it; rr and adaptive starve none.",
+                            counted(cycles, "cycle")));
         }
     }
 

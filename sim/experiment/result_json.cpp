@@ -144,6 +144,7 @@ Json spills_json(const LaunchResult& launch) {
 void add_pipeline(Json& json, const LaunchResult& launch, const GpuConfig& config) {
     const Counters& counters = launch.counters;
     json["dual_issues"] = counters.dual_issues;
+    json["longest_wait"] = counters.longest_wait;
     for (unsigned unit = 0; unit < kUnitCount; ++unit) {
         json["units"][std::string(kUnitNames[unit])] = counters.unit_instructions[unit];
     }

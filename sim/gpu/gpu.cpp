@@ -17,7 +17,7 @@ const Sm* sm_of(const Device& device, unsigned index) {
 }  // namespace
 
 Gpu::Gpu(std::shared_ptr<const CommandLog> log, RunOptions options) {
-    options.scheduler = find_scheduler(options.scheduler).name;
+    options.scheduler = checked_scheduler(options.scheduler);
     device_ = std::make_unique<Device>(std::move(log), options);
 }
 

@@ -80,7 +80,8 @@ bool TimedMachine::dispatch_blocks(Running& running) {
         const unsigned index =
             std::exchange(next_sm_, next_sm_ + 1 == config_.sm.count ? 0 : next_sm_ + 1);
         if (index == sms_.size()) {
-            sms_.emplace_back(config_, index, *scheduler_, options_.seed, options_.check);
+            sms_.emplace_back(config_, index, *scheduler_, options_.seed, options_.check,
+                              scheduler_argument(options_.scheduler));
         }
         if (!sms_[index].has_room(running.launch)) {
             ++full;
@@ -200,7 +201,14 @@ void TimedMachine::watch(const DeviceMemory& memory) {
         sum += counters_of(running.launch.tag);
     }
     const Cycle elapsed = now_ - watched_since_;
-    fault_ = watchdog_.check(elapsed, elapsed, sum, cores(), memory);
+    const auto starved_for = [this](Cycle cycles) {
+        std::vector<WarpMask> warps;
+        for (const Sm& sm : sms_) {
+            sm.list_starved(now_ - cycles, warps);
+        }
+        return warps;
+    };
+    fault_ = watchdog_.check(elapsed, elapsed, sum, cores(), memory, starved_for);
     if (fault_) {
         fault_->cycle = now_;
     }

@@ -7,9 +7,18 @@
 
 namespace warpscope {
 
+/// Whether the other warps only spin, as they did at the last attempt, while these went on waiting.
+bool Watchdog::starves(std::span<const Core* const> cores, const DeviceMemory& memory,
+                       const Starved& starved_for) {
+    const std::vector<WarpMask> starved = starved_for((quiet_checks_ / 2 + 1) * kInterval);
+    const bool starving =
+        std::ranges::any_of(starved, std::identity()) && is_livelocked(cores, memory, starved);
+    return std::exchange(was_starving_, starving) && starving;
+}
+
 std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& counters,
-                                     std::span<const Core* const> cores,
-                                     const DeviceMemory& memory) {
+                                     std::span<const Core* const> cores, const DeviceMemory& memory,
+                                     const Starved& starved_for) {
     next_check_ = time + kInterval;
     const Count instructions = counters.total().warp_instructions;
     if (counters.finished_warps != finished_warps_) {
@@ -17,6 +26,7 @@ std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& c
         cycles_at_finish_ = cycles;
         instructions_at_finish_ = instructions;
         quiet_checks_ = 0;
+        was_starving_ = false;
         return std::nullopt;
     }
     // Ever rarer attempts keep the proof's cost small in a long kernel.
@@ -24,6 +34,12 @@ std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& c
         return stopped_run(cores,
                            "endless loop: every warp waits or repeats itself, and none "
                            "changes memory");
+    }
+    if (starved_for && quiet_checks_ > 2 && std::has_single_bit(quiet_checks_) &&
+        starves(cores, memory, starved_for)) {
+        return stopped_run(cores,
+                           "starvation: the warps that issue only spin, and the scheduler lets "
+                           "none of the others issue. Try the rr or the adaptive scheduler");
     }
     const bool too_long = cycles - cycles_at_finish_ >= kMaxQuietCycles;
     if (limits_ && (too_long || instructions - instructions_at_finish_ >= kMaxQuietInstructions)) {

@@ -1,6 +1,7 @@
 // Tells a kernel that will not end from one that is merely long.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -15,6 +16,9 @@ public:
     static constexpr Cycle kMaxQuietCycles = 100'000'000;
     static constexpr Count kMaxQuietInstructions = 200'000'000;
 
+    /// For each core, the warps that have been ready for so many cycles and not issued.
+    using Starved = std::function<std::vector<WarpMask>(Cycle cycles)>;
+
     /// With `limits` off, it stops only a kernel that it can prove endless.
     explicit Watchdog(bool limits) : limits_(limits) {}
 
@@ -23,12 +27,17 @@ public:
 
     /// The cores must have nothing to commit, and no room for a block that is waiting.
     std::optional<Fault> check(Cycle time, Cycle cycles, const Counters& counters,
-                               std::span<const Core* const> cores, const DeviceMemory& memory);
+                               std::span<const Core* const> cores, const DeviceMemory& memory,
+                               const Starved& starved_for = {});
 
 private:
     static constexpr Cycle kInterval = 16384;
 
+    bool starves(std::span<const Core* const> cores, const DeviceMemory& memory,
+                 const Starved& starved_for);
+
     bool limits_;
+    bool was_starving_ = false;
     Cycle next_check_ = kInterval;
     Count quiet_checks_ = 0;
     Count finished_warps_ = 0;

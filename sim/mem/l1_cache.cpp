@@ -39,7 +39,7 @@ L1Cache::Outcome L1Cache::load(Packet request, RequestQueue& queue, CacheCounter
     const unsigned absent = way == nullptr ? kAllSectors : kAllSectors & ~way->valid;
     const auto needed = static_cast<SectorMask>(request.sectors & absent);
     if (way != nullptr && needed == 0) {
-        tags_.touch(*way);
+        last_owner_ = tags_.touch(*way).owner;
         ++counters.hits;
         return Outcome::Hit;
     }
@@ -52,7 +52,8 @@ L1Cache::Outcome L1Cache::load(Packet request, RequestQueue& queue, CacheCounter
     }
     mshrs_.add(entry, request.line, needed, request.sectors, request.token);
     ++counters.misses;
-    if (request.sectors == 0) {
+    merged_ = request.sectors == 0;
+    if (merged_) {
         ++counters.merges;
     } else {
         queue.push(request);
@@ -92,6 +93,8 @@ TagArray::Way& L1Cache::allocate(const Packet& cause, RequestQueue& queue,
                                  CacheCounters& counters) {
     TagArray::Way evicted;
     TagArray::Way& way = tags_.allocate(cause.line, evicted);
+    way.owner = way.valid == 0 ? cause.slot : way.owner;
+    evicted_ = evicted;
     if (evicted.dirty != 0) {
         ++counters.write_backs;
         queue.push({.time = cause.time,

@@ -44,6 +44,22 @@ public:
         mshrs_.fill(reply.line, reply.sectors, serve);
     }
 
+    bool holds(const Packet& request) {
+        const TagArray::Way* way = tags_.find(request.line);
+        return way != nullptr && (request.sectors & ~way->valid) == 0;
+    }
+    bool is_jammed(Line line) {
+        const auto* entry = mshrs_.find(line);
+        return entry != nullptr && !mshrs_.has_room(entry);
+    }
+    /// For a scheduler: the owner of the last hit, and the last line evicted since it asked.
+    unsigned last_owner() const { return last_owner_; }
+    TagArray::Way take_evicted() { return std::exchange(evicted_, {}); }
+    /// Whether the last miss joined another.
+    bool merged() const { return merged_; }
+    std::uint32_t lines() const { return static_cast<std::uint32_t>(tags_.lines().size()); }
+    std::uint32_t free_mshrs() const { return config_.mshrs - mshrs_.size(); }
+
     CacheReport report() const;
     void sight(Census& census, unsigned sm) const;
     std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint(); }
@@ -56,6 +72,9 @@ private:
     L1Config config_;
     TagArray tags_;
     MshrTable<std::uint32_t> mshrs_;
+    TagArray::Way evicted_;
+    std::uint8_t last_owner_ = 0;
+    bool merged_ = false;
 };
 
 }  // namespace warpscope

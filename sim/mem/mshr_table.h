@@ -22,6 +22,7 @@ public:
     /// The pointer holds until the table next changes.
     Entry* find(Line line) { return entries_.find(line); }
 
+    std::uint32_t size() const { return entries_.size(); }
     bool has_room(const Entry* entry) const {
         return entry == nullptr ? entries_.size() < lines_ : entry->waiters < merges_;
     }

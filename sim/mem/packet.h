@@ -33,6 +33,7 @@ struct Packet {
     std::uint8_t repeats = 0;  ///< For an atomic, the most lanes on one address.
     std::uint8_t flits = 0;
     LaunchTag launch = 0;
+    std::uint8_t slot = 0;  ///< The warp's.
 
     bool writes() const { return kind == Kind::Store || kind == Kind::WriteBack; }
     /// No instruction need be waiting for it.

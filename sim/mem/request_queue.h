@@ -39,6 +39,7 @@ public:
     bool has_background() const { return background_ != 0; }
     void note_background_reply() { --background_; }
 
+    std::uint32_t room() const { return capacity_ - std::min(capacity_, queue_.size()); }
     std::uint32_t size() const { return queue_.size(); }
     void sight(Census& census) const {
         queue_.for_each([&](const Packet& packet) { census.add(Hop::MissQueue, packet, sm_); });

@@ -15,6 +15,7 @@ public:
         Line line = ~Line{0};
         SectorMask valid = 0;
         SectorMask dirty = 0;
+        std::uint8_t owner = 0;  ///< In an L1, the slot of the warp that brought it in.
 
         bool is_vacant() const { return line == ~Line{0}; }
     };

@@ -9,8 +9,6 @@
 
 namespace warpscope {
 
-inline constexpr unsigned kMaxSchedulers = 8;
-
 /// A resource's periods of being taken, with a running total. A ready warp's wait is split between
 /// "unit busy" and "not selected" by subtracting two readings of that total.
 class BusyPeriods {

@@ -140,6 +140,7 @@ const UnitConfig& config_of(const GpuConfig& config, Unit unit) {
 
 DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line code_line)
     : instructions(kernel.code.size()),
+      marks(mark_code(kernel, code_line * (kLineBytes / config.icache.instruction_bytes))),
       scoreboard_entries(kernel.register_rows + kernel.predicates),
       first_line(code_line),
       end_line(code_line +

@@ -6,6 +6,7 @@
 
 #include "config/gpu_config.h"
 #include "lower/program.h"
+#include "sm/code_marks.h"
 #include "trace/unit.h"
 
 namespace warpscope {
@@ -40,6 +41,7 @@ struct DecodedKernel {
     ~DecodedKernel() = default;
 
     std::vector<IssueInfo> instructions;
+    std::vector<CodeMarks> marks;
     std::vector<std::uint16_t> operands;  ///< What the instructions point into.
     std::uint32_t scoreboard_entries;
     unsigned units = 0;  ///< A bit for each kind that it uses.

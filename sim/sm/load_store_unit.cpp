@@ -77,14 +77,24 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
         const bool ends_cycle = --left == 0 || i + 1 == traffic.line_count;
         left = ends_cycle ? together : left;
         cycles += ends_cycle ? 1 : 0;
+        const Kind kind = kind_of(unit, instruction, traffic, line.line);
+        const bool is_ideal = config.l1.ideal && kind != Kind::Atomic && !traffic.ordered;
+        const bool may_replay =
+            replay_capacity_ != 0 && kind == Kind::Fill && !textured && !is_ideal;
         pipe.queue.push({.packet = {.line = line.line,
                                     .token = token,
                                     .words = line.words,
-                                    .kind = kind_of(unit, instruction, traffic, line.line),
+                                    .kind = kind,
                                     .sectors = line.sectors,
                                     .repeats = line.repeats,
-                                    .launch = access.launch},
-                         .cycles = ends_cycle});
+                                    .launch = access.launch,
+                                    .slot = static_cast<std::uint8_t>(access.slot)},
+                         .cycles = ends_cycle,
+                         .is_ideal = is_ideal,
+                         .may_replay = may_replay});
+        if (may_replay) {
+            unsent_.add(access.slot);
+        }
     }
 
     const unsigned passes =
@@ -118,29 +128,69 @@ inline L1Cache& LoadStoreUnit::cache_for(Kind kind) {
     return kind == Kind::Texture ? texture_ : l1_;
 }
 
-bool LoadStoreUnit::serve(Pipe& pipe, Cycle now, LaunchCounters counters) {
+void LoadStoreUnit::note_eviction() {
+    if (const TagArray::Way way = l1_.take_evicted(); !way.is_vacant()) {
+        events_.emplace_back(CacheEvent{CacheEvent::Kind::Eviction, way.line, way.owner}, 0);
+    }
+}
+
+void LoadStoreUnit::note_outcome(const Packet& request, L1Cache::Outcome outcome, Cycle now) {
+    const bool hit = outcome == L1Cache::Outcome::Hit;
+    if (reports_events_) {
+        using enum CacheEvent::Kind;
+        note_eviction();
+        if (request.kind == Kind::Fill) {
+            events_.emplace_back(CacheEvent{hit ? Hit : (l1_.merged() ? Merge : Miss), request.line,
+                                            hit ? l1_.last_owner() : request.slot, request.slot},
+                                 accesses_[request.token].pc);
+        }
+    }
+    // One queue's progress can bring in the line, or join the miss, that the other waits on.
+    unblock();
+    if (hit) {
+        answer(request.token, now + accesses_[request.token].latency);
+    } else if (request.kind <= Kind::Load) {
+        missed_at_[request.slot] = now;
+    }
+}
+
+/// Returns false if the first request must stay where it is.
+inline bool LoadStoreUnit::access_cache(Pipe& pipe, Cycle now, LaunchCounters counters) {
     Request& request = pipe.queue.front();
     Packet& packet = request.packet;
+    packet.time = now;
+    CacheCounters& own = counters[packet.launch].*
+                         (packet.kind == Kind::Constant ? &Counters::constant : pipe.counters);
+    if (request.is_ideal) [[unlikely]] {
+        own.hits += packet.writes() ? 0 : 1;
+        answer(packet.token, now + accesses_[packet.token].latency);
+        return true;
+    }
+    const L1Cache::Outcome outcome = request.may_replay
+                                         ? access_if_allowed(packet, own)
+                                         : cache_for(packet.kind).access(packet, requests_, own);
+    const bool refused = outcome == L1Cache::Outcome::Refused;
+    if (refused && !pipe.replayed) {
+        ++own.replays;
+        if (reports_events_ && packet.kind == Kind::Fill && l1_.is_jammed(packet.line)) {
+            events_.emplace_back(
+                CacheEvent{CacheEvent::Kind::Jam, packet.line, packet.slot, packet.slot},
+                accesses_[packet.token].pc);
+        }
+    }
+    pipe.replayed = pipe.blocked = refused && !(request.may_replay && set_aside(packet));
+    if (!refused) {
+        note_outcome(packet, outcome, now);
+    }
+    return !pipe.blocked;
+}
+
+bool LoadStoreUnit::serve(Pipe& pipe, Cycle now, LaunchCounters counters) {
+    const Request& request = pipe.queue.front();
     if (request.wavefronts > 0) {
-        answer(packet.token, now + request.wavefronts - 1 + config_->shared.latency_cycles);
-    } else {
-        packet.time = now;
-        CacheCounters& own = counters[packet.launch].*
-                             (packet.kind == Kind::Constant ? &Counters::constant : pipe.counters);
-        const L1Cache::Outcome outcome = cache_for(packet.kind).access(packet, requests_, own);
-        pipe.blocked = outcome == L1Cache::Outcome::Refused;
-        own.replays += pipe.blocked && !pipe.replayed ? 1 : 0;
-        pipe.replayed = pipe.blocked;
-        if (pipe.blocked) {
-            return false;
-        }
-        // One queue's progress can bring in the line, or join the miss, that the other waits on.
-        unblock();
-        if (outcome == L1Cache::Outcome::Hit) {
-            answer(packet.token, now + accesses_[packet.token].latency);
-        } else if (packet.kind <= Kind::Load) {
-            missed_at_[accesses_[packet.token].slot] = now;
-        }
+        answer(request.packet.token, now + request.wavefronts - 1 + config_->shared.latency_cycles);
+    } else if (!access_cache(pipe, now, counters)) {
+        return false;
     }
     pipe.free_at = now + request.cycles;
     pipe.instructions -= request.last ? 1 : 0;
@@ -156,6 +206,9 @@ void LoadStoreUnit::receive(const Packet& reply, Cycle now, LaunchCounters count
         Packet fill = reply;
         fill.time = now;
         cache_for(reply.kind).fill(fill, requests_, counters[reply.launch].l1, serve_waiter);
+        if (reports_events_) {
+            note_eviction();
+        }
         unblock();
     } else {
         serve_waiter(reply.token);
@@ -179,6 +232,7 @@ void LoadStoreUnit::sight(Census& census, unsigned sm) const {
         pipe.queue.for_each(
             [&](const Request& request) { census.add(Hop::LoadStoreQueue, request.packet, sm); });
     }
+    replays_.for_each([&](const Packet& packet) { census.add(Hop::LoadStoreQueue, packet, sm); });
     requests_.sight(census);
     for (const L1Cache* cache : {&l1_, &constant_, &texture_}) {
         cache->sight(census, sm);

@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "exec/coalescer.h"
 #include "mem/l1_cache.h"
+#include "sm/scheduler_view.h"
 #include "sm/warp_report.h"
 
 namespace warpscope {
@@ -66,6 +67,9 @@ public:
             while (!pipe.queue.empty() && pipe.free_at <= now && serve(pipe, now, counters)) {
             }
         }
+        if (!replays_.empty() && pipes_[0].free_at <= now) [[unlikely]] {
+            replay(now, counters);
+        }
         while (requests_.next_send(port) <= now) {
             requests_.send(port, now);
             unblock();
@@ -74,12 +78,32 @@ public:
 
     /// The first cycle in which `tick` would do anything. It may lie in the past.
     Cycle next_event(const Port& port) const {
+        if (has_unsent()) [[unlikely]] {
+            return 0;
+        }
         return std::min(std::min(pipes_[0].next_event(), pipes_[1].next_event()),
                         requests_.next_send(port));
     }
 
     /// The accesses answered in full. The SM empties the list.
     std::vector<MemoryAccess>& completed() { return completed_; }
+
+    // For a scheduler of the whole SM.
+    void serve_scheduler(bool reports_events, unsigned replay_capacity) {
+        reports_events_ = reports_events;
+        replay_capacity_ = replay_capacity;
+    }
+    /// Each with its load's PC. The SM empties the list.
+    std::vector<std::pair<CacheEvent, Pc>>& events() { return events_; }
+    bool has_unsent() const { return unsent_.mask != 0; }
+    void allow_misses(WarpMask warps) { may_miss_ = warps; }
+    void describe(SmStatus& status) const {
+        status.unsent = unsent_.mask;
+        status.replaying = replaying_.mask;
+        status.queued_instructions = queued();
+        status.free_mshrs = l1_.free_mshrs();
+        status.free_miss_queue = requests_.room();
+    }
 
     // For onlookers.
     const L1Cache& l1() const { return l1_; }
@@ -97,6 +121,8 @@ private:
         std::uint32_t wavefronts = 0;  ///< If not 0, it goes to shared memory and not to a cache.
         std::uint16_t cycles = 1;  ///< For which it holds the queue. 0 if the next goes with it.
         bool last = false;         ///< Of its instruction.
+        bool is_ideal = false;
+        bool may_replay = false;
     };
 
     struct Pipe {
@@ -110,12 +136,30 @@ private:
         Cycle next_event() const { return queue.empty() || blocked ? kNever : free_at; }
     };
 
+    /// A count for each warp.
+    struct Tally {
+        std::array<std::uint16_t, kMaxWarpsPerSm> counts = {};
+        WarpMask mask = 0;  ///< Those above 0.
+
+        void add(unsigned slot) {
+            ++counts[slot];
+            mask |= bit(slot);
+        }
+        void remove(unsigned slot) { mask &= --counts[slot] == 0 ? ~bit(slot) : mask; }
+    };
+
     static std::size_t index_of(Unit unit) { return unit == Unit::Texture ? 1 : 0; }
 
     Packet::Kind kind_of(Unit unit, const Instruction& instruction, const Traffic& traffic,
                          Line line) const;
     L1Cache& cache_for(Packet::Kind kind);
     bool serve(Pipe& pipe, Cycle now, LaunchCounters counters);
+    bool access_cache(Pipe& pipe, Cycle now, LaunchCounters counters);
+    void note_outcome(const Packet& request, L1Cache::Outcome outcome, Cycle now);
+    void note_eviction();
+    L1Cache::Outcome access_if_allowed(const Packet& request, CacheCounters& counters);
+    bool set_aside(const Packet& request);
+    void replay(Cycle now, LaunchCounters counters);
     void answer(std::uint32_t token, Cycle ready);
     void unblock() { pipes_[0].blocked = pipes_[1].blocked = false; }
 
@@ -130,6 +174,14 @@ private:
     std::vector<MemoryAccess> completed_;
     std::array<Cycle, kMaxWarpsPerSm> missed_at_;
     WatchedAccess watched_;
+
+    bool reports_events_ = false;
+    std::vector<std::pair<CacheEvent, Pc>> events_;
+    unsigned replay_capacity_ = 0;
+    Ring<Packet> replays_;
+    Tally unsent_;  ///< Requests that could yet be set aside, or have been.
+    Tally replaying_;
+    WarpMask may_miss_ = ~WarpMask{0};
 };
 
 }  // namespace warpscope

@@ -1,4 +1,4 @@
-// What a warp scheduler sees, and how one is added: a file in schedulers/ that defines a copyable
+// How a warp scheduler is added: a file in schedulers/ that defines a copyable
 // class with `pick`, and a static RegisterScheduler for it.
 #pragma once
 
@@ -8,39 +8,31 @@
 #include <string_view>
 #include <vector>
 
-#include "base/bits.h"
-#include "base/types.h"
 #include "config/gpu_config.h"
+#include "sm/scheduler_view.h"
 
 namespace warpscope {
-
-/// What hardware could know about a warp.
-struct WarpStatus {
-    Cycle ready_since = 0;  ///< When its next instruction cleared the scoreboard.
-    std::uint64_t age = 0;  ///< Its place in the order of arrival on the SM: lower is older.
-    LaneMask active = 0;    ///< The lanes of its next instruction.
-    std::uint32_t pending_accesses = 0;  ///< Memory instructions in flight.
-};
-
-struct SchedulerView {
-    const std::array<WarpStatus, kMaxWarpsPerSm>& warps;  ///< By slot.
-    Cycle now;
-
-    /// The warp of `mask` for which `key(status)` is least.
-    template <class Key>
-    unsigned least(WarpMask mask, Key key) const {
-        unsigned best = lowest_bit(mask);
-        for (const unsigned slot : SetBits(mask & (mask - 1))) {
-            best = key(warps[slot]) < key(warps[best]) ? slot : best;
-        }
-        return best;
-    }
-};
 
 /// A scheduler's constructor may take this. Each launch makes new schedulers.
 struct SchedulerSetup {
     const GpuConfig& config;
-    std::uint64_t seed;  ///< From --seed, and different for every scheduler on the chip.
+    std::uint64_t seed;     ///< From --seed, and different for every scheduler on the chip.
+    unsigned l1_lines = 0;  ///< What shared memory leaves of the L1.
+    std::string_view argument = {};  ///< What follows the colon, if its name ends with one.
+};
+
+/// An SM has one object of a scheduler's class for each of its schedulers. A class that derives
+/// from this has one for them all, sees `view.sm`, and may hide any of these members.
+struct WholeSm {
+    /// Asked before each pick. Something must in the end be left free to issue.
+    static Holds hold(const SchedulerView& /*view*/) { return {}; }
+    static void on_issue(const IssueEvent& /*event*/) {}
+    static void on_cache(const CacheEvent& /*event*/) {}
+
+    /// With a capacity, a load's request that cannot go on is set aside and tried again. Then only
+    /// the warps of `may_miss` can miss, which is asked in each cycle that has such a request.
+    static unsigned replay_capacity() { return 0; }
+    static WarpMask may_miss(const SchedulerView& /*view*/) { return ~WarpMask{0}; }
 };
 
 class WarpScheduler {
@@ -52,8 +44,16 @@ public:
     virtual void on_warp_start(unsigned slot) = 0;
     virtual void on_warp_finish(unsigned slot) = 0;
     /// Why it made its last pick, to follow "because". Empty if it does not say.
-    virtual std::string_view reason() const = 0;
+    virtual std::string_view reason() const { return {}; }
     virtual std::unique_ptr<WarpScheduler> clone() const = 0;
+
+    // As in WholeSm.
+    virtual bool serves_whole_sm() const { return false; }
+    virtual Holds hold(const SchedulerView& /*view*/) { return {}; }
+    virtual void on_issue(const IssueEvent& /*event*/) {}
+    virtual void on_cache(const CacheEvent& /*event*/) {}
+    virtual unsigned replay_capacity() { return 0; }
+    virtual WarpMask may_miss(const SchedulerView& /*view*/) { return ~WarpMask{0}; }
 };
 
 /// Gives a plain class the interface above. All but `pick` is optional.
@@ -98,7 +98,24 @@ public:
         return std::make_unique<SchedulerFor>(policy_);
     }
 
+    bool serves_whole_sm() const override { return kWholeSm; }
+    Holds hold(const SchedulerView& view) override { return whole_sm().hold(view); }
+    void on_issue(const IssueEvent& event) override { whole_sm().on_issue(event); }
+    void on_cache(const CacheEvent& event) override { whole_sm().on_cache(event); }
+    unsigned replay_capacity() override { return whole_sm().replay_capacity(); }
+    WarpMask may_miss(const SchedulerView& view) override { return whole_sm().may_miss(view); }
+
 private:
+    static constexpr bool kWholeSm = std::derived_from<Policy, WholeSm>;
+
+    decltype(auto) whole_sm() {
+        if constexpr (kWholeSm) {
+            return (policy_);
+        } else {
+            return WholeSm();
+        }
+    }
+
     Policy policy_;
 };
 
@@ -110,11 +127,15 @@ struct SchedulerInfo {
 
 void register_scheduler(const SchedulerInfo& scheduler);
 
-/// Sorted by name.
+/// Sorted by name, without those that need an argument.
 const std::vector<SchedulerInfo>& list_schedulers();
 
 /// Throws InputError for an unknown name.
 const SchedulerInfo& find_scheduler(std::string_view name);
+/// What follows the colon.
+std::string_view scheduler_argument(std::string_view name);
+/// The name as it is registered, with its argument. Throws InputError if either is wrong.
+std::string checked_scheduler(std::string_view name);
 
 template <class Policy>
 struct RegisterScheduler {

@@ -93,7 +93,13 @@ void Sm::receive_one(const Packet& reply, SmContext& context) {
 inline void Sm::serve_queues(Port& port, SmContext& context) {
     const bool loads_waited = load_store_.is_full(Unit::LoadStore);
     const bool fetches_waited = load_store_.is_full(Unit::Texture);
+    if (load_store_.has_unsent()) [[unlikely]] {
+        load_store_.allow_misses(schedulers_[0]->may_miss(view_for(0, context.now)));
+    }
     load_store_.tick(context.now, port, context.launches);
+    if (!load_store_.events().empty()) [[unlikely]] {
+        report_cache_events();
+    }
     if (loads_waited && !load_store_.is_full(Unit::LoadStore)) {
         units_.of(0, Unit::LoadStore).end(context.now + 1);
     }
@@ -117,6 +123,10 @@ inline void Sm::wake(unsigned slot, SmContext& context) {
     busy_mark_[slot] = unit_for(slot, pc).total_before(context.now);
     status_[slot].ready_since = context.now;
     status_[slot].active = stack.active();
+    if (whole_sm_) {
+        sm_status_.at_load =
+            (sm_status_.at_load & ~bit(slot)) | (seats_[slot].marks[pc].is_load ? bit(slot) : 0);
+    }
 }
 
 inline void Sm::schedule(unsigned scheduler, SmContext& context) {
@@ -131,7 +141,15 @@ inline void Sm::schedule(unsigned scheduler, SmContext& context) {
     if (ready == 0) {
         return;
     }
-    const unsigned slot = schedulers_[scheduler]->pick(ready, {status_, context.now});
+    const SchedulerView view = whole_sm_ ? view_for(scheduler, context.now)
+                                         : SchedulerView{status_, context.now, scheduler};
+    if (whole_sm_ && (ready &= ~apply_holds(view, context)) == 0) {
+        return;
+    }
+    const unsigned slot = scheduler_at(scheduler)->pick(ready, view);
+    if (whole_sm_) {
+        reasons_[scheduler] = schedulers_[0]->reason();
+    }
     if (slot >= kMaxWarpsPerSm || (ready & bit(slot)) == 0) {
         throw std::logic_error("the scheduler picked a warp that is not ready");
     }
@@ -148,6 +166,9 @@ inline void Sm::issue(unsigned scheduler, unsigned slot, SmContext& context) {
 
     charge_busy_unit(slot, context.now, *context.counters);
     enter(slot, Stall::Issued, pc, context.now, context);
+    ++status_[slot].issued;
+    context.counters->longest_wait =
+        std::max(context.counters->longest_wait, context.now - status_[slot].ready_since);
     ready_ &= ~bit(slot);
     ready_for(decoded(slot, pc).unit) &= ~bit(slot);
     dispatch(scheduler, slot, pc, context);
@@ -174,6 +195,9 @@ bool Sm::can_issue_too(unsigned slot, Pc first, Cycle now) const {
     if (fetch_.buffer(slot).count == 0 || core_of(slot).warp(slot).stack.pc() != first + 1) {
         return false;
     }
+    if ((holds_.loads & bit(slot)) != 0 && seats_[slot].marks[first + 1].is_load) {
+        return false;
+    }
     const BusyPeriods& unit = unit_for(slot, first + 1);
     return &unit != &unit_for(slot, first) && unit.until() <= now &&
            scoreboard_.wait_for(slot, decoded(slot, first + 1)).until <= now;
@@ -185,6 +209,9 @@ inline void Sm::dispatch(unsigned scheduler, unsigned slot, Pc pc, SmContext& co
     const IssueInfo& instruction = decoded(slot, pc);
     Counters& counters = *context.counters;
     fetch_.pop(slot);
+    if (whole_sm_) {
+        report_issue(slot, pc, context);
+    }
     ++counters.unit_instructions[static_cast<unsigned>(instruction.unit)];
     if (units_.is_shared(instruction.unit)) {
         first_scheduler_ = scheduler + 1 == scheduler_count_ ? 0 : scheduler + 1;
@@ -212,6 +239,7 @@ MemoryAccess Sm::begin_access(unsigned slot, Pc pc, const SmContext& context) {
     diary.access = {context.now, pc};
     diary.conflicted = traffic.conflicts != 0 ? context.now : diary.conflicted;
     ++status_[slot].pending_accesses;
+    status_[slot].lines = traffic.line_count != 0 ? traffic.line_count : status_[slot].lines;
     Stall reason = traffic.line_count > 0 ? Stall::GlobalMemory : Stall::SharedMemory;
     reason = traffic.path == Traffic::Path::Constant ? Stall::ConstantMemory : reason;
     reason = decoded(slot, pc).unit == Unit::Texture ? Stall::Texture : reason;
@@ -249,6 +277,7 @@ void Sm::after_control(unsigned slot, Pc pc, SmContext& context) {
     note_divergence(slot, context);
     if (core.warp(slot).stack.finished()) {
         enter(slot, Stall::Drain, pc, next, context);
+        exited_ |= bit(slot);
         if (!accesses_pending) {
             retire(slot, context);
         }

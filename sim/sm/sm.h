@@ -40,7 +40,7 @@ class alignas(64) Sm {
 public:
     /// `config` must outlive the SM and its copies.
     Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed,
-       bool check = false);
+       bool check = false, std::string_view scheduler_argument = {});
 
     /// Whether a block fits beside those of every launch that is here already.
     bool has_room(const SmLaunch& launch) const;
@@ -62,6 +62,8 @@ public:
 
     // For onlookers, when `now` cycles have been simulated.
     void list_cores(std::vector<const Core*>& cores) const;
+    /// For each of those cores, its warps that have been ready since before `cycle`.
+    void list_starved(Cycle cycle, std::vector<WarpMask>& warps) const;
     /// Adds the cycles of one launch's stalls that are still under way.
     void add_open_intervals(LaunchTag tag, Cycle now, Counters& counters) const;
     WarpState last_state(unsigned slot, Cycle now) const;
@@ -87,6 +89,7 @@ private:
     /// Whose warp is in a slot.
     struct Seat {
         const IssueInfo* decoded = nullptr;
+        const CodeMarks* marks = nullptr;
         std::uint32_t launch = 0;
         std::uint8_t tenant = 0;
         LaunchTag tag = 0;
@@ -104,6 +107,7 @@ private:
 
     std::size_t find_tenant(LaunchTag tag) const;
     std::size_t admit(const SmLaunch& launch);
+    void make_schedulers();
     void retire(unsigned slot, SmContext& context);
 
     Cycle next_event(Cycle from, const Port& port) const;
@@ -123,6 +127,16 @@ private:
     void write_back(SmContext& context);
     void land_copy(const MemoryAccess& access, SmContext& context);
     void charge_busy_unit(unsigned slot, Cycle now, Counters& counters) const;
+
+    // For a scheduler of the whole SM.
+    SchedulerView view_for(unsigned scheduler, Cycle now);
+    /// Returns the warps held.
+    WarpMask apply_holds(const SchedulerView& view, SmContext& context);
+    void report_issue(unsigned slot, Pc pc, const SmContext& context);
+    void report_cache_events();
+    const SchedulerHandle& scheduler_at(unsigned index) const {
+        return schedulers_[whole_sm_ ? 0 : index];
+    }
 
     // The out-of-order teaching core.
     void advance_out_of_order(Cycle from, Cycle end, Port& port, SmContext& context);
@@ -156,10 +170,12 @@ private:
     const GpuConfig* config_;
     bool check_;
     const SchedulerInfo* policy_;
+    std::string policy_argument_;
     std::uint64_t seed_;
     unsigned index_;
     unsigned scheduler_count_;
     bool dual_issue_;
+    bool whole_sm_ = false;
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
     unsigned units_used_ = 0;       ///< A bit for each kind that a tenant's code has.
 
@@ -167,6 +183,10 @@ private:
     WarpMask ready_ = 0;            ///< Decoded and clear of the scoreboard.
     WarpMask awaiting_memory_ = 0;  ///< Held by a load whose write-back time is unknown.
     WarpMask awaiting_copies_ = 0;
+    WarpMask exited_ = 0;
+    WarpMask held_ = 0;
+    Holds holds_;
+    SmStatus sm_status_;
     std::array<WarpMask, kUnitCount> ready_by_unit_ = {};
     std::array<WarpMask, kMaxSchedulers> warps_of_ = {};
     std::array<Seat, kMaxWarpsPerSm> seats_ = {};
@@ -179,6 +199,8 @@ private:
     Scoreboard scoreboard_;
     WakeWheel wheel_;
     std::vector<SchedulerHandle> schedulers_;
+    std::array<std::string_view, kMaxSchedulers> reasons_ =
+        {};  ///< Those of a scheduler of the whole SM.
     std::array<OperandCollector, kMaxSchedulers> collectors_;
     ExecutionUnits units_;
     LoadStoreUnit load_store_;

@@ -18,12 +18,24 @@ void Sm::list_cores(std::vector<const Core*>& cores) const {
     }
 }
 
+void Sm::list_starved(Cycle cycle, std::vector<WarpMask>& warps) const {
+    WarpMask starved = 0;
+    for (const unsigned slot : SetBits(ready_)) {
+        starved |= status_[slot].ready_since < cycle ? bit(slot) : 0;
+    }
+    for (const Tenant& tenant : tenants_) {
+        if (tenant.launch.image) {
+            warps.push_back(starved & tenant.core.resident());
+        }
+    }
+}
+
 void Sm::add_open_intervals(LaunchTag tag, Cycle now, Counters& counters) const {
     const std::size_t tenant = find_tenant(tag);
     const WarpMask warps = tenant < tenants_.size() ? tenants_[tenant].core.resident() : 0;
     for (const unsigned slot : SetBits(warps)) {
         ledger_.charge(slot, now, counters);
-        if ((ready_ & bit(slot)) != 0 && ledger_.since(slot) < now) {
+        if ((ready_ & ~held_ & bit(slot)) != 0 && ledger_.since(slot) < now) {
             charge_busy_unit(slot, now, counters);
         }
     }
@@ -118,7 +130,9 @@ PipelineReport Sm::pipeline(Cycle now) const {
         PipelineReport::Scheduler& own = report.schedulers[seats_[slot].scheduler];
         own.ready |= state.stall <= Stall::NotSelected ? bit(slot) : 0;
         if (state.stall == Stall::Issued) {
-            const std::string_view reason = schedulers_[seats_[slot].scheduler]->reason();
+            const std::string_view reason = whole_sm_
+                                                ? reasons_[seats_[slot].scheduler]
+                                                : schedulers_[seats_[slot].scheduler]->reason();
             own = {own.ready, bit(slot), state.pc, state.launch, std::string(reason)};
         }
     }

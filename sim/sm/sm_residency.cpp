@@ -19,10 +19,11 @@ CorePlace core_place(const GpuConfig& config, unsigned sm, bool check) {
 }
 
 Sm::Sm(const GpuConfig& config, unsigned index, const SchedulerInfo& scheduler, std::uint64_t seed,
-       bool check)
+       bool check, std::string_view scheduler_argument)
     : config_(&config),
       check_(check),
       policy_(&scheduler),
+      policy_argument_(scheduler_argument),
       seed_(Random(seed).next() + index),
       index_(index),
       scheduler_count_(config.sm.schedulers),
@@ -58,15 +59,19 @@ bool Sm::has_room(const SmLaunch& launch) const {
     return tenant == tenants_.size() || tenants_[tenant].core.has_room();
 }
 
+void Sm::make_schedulers() {
+    schedulers_.clear();
+    Random seeds(seed_);
+    do {
+        schedulers_.emplace_back(
+            policy_->make({*config_, seeds.next(), load_store_.l1().lines(), policy_argument_}));
+        whole_sm_ = schedulers_[0]->serves_whole_sm() && config_->sm.reorder_entries == 0;
+    } while (!whole_sm_ && schedulers_.size() < scheduler_count_);
+    load_store_.serve_scheduler(whole_sm_, whole_sm_ ? schedulers_[0]->replay_capacity() : 0);
+    holds_ = {};
+}
+
 std::size_t Sm::admit(const SmLaunch& launch) {
-    if (resident_ == 0) {
-        schedulers_.clear();
-        Random seeds(seed_);
-        for (unsigned scheduler = 0; scheduler < scheduler_count_; ++scheduler) {
-            schedulers_.emplace_back(policy_->make({*config_, seeds.next()}));
-        }
-        units_used_ = 0;
-    }
     const auto index = static_cast<std::size_t>(
         std::ranges::find_if(tenants_, [](const Tenant& tenant) { return !tenant.launch.image; }) -
         tenants_.begin());
@@ -77,6 +82,10 @@ std::size_t Sm::admit(const SmLaunch& launch) {
     load_store_.begin_launch(
         std::min<Bytes>(shared_bytes_held_ + launch.blocks_per_sm * launch.shared_bytes_per_block,
                         config_->shared.size_bytes));
+    if (resident_ == 0) {
+        make_schedulers();
+        units_used_ = 0;
+    }
     return index;
 }
 
@@ -97,14 +106,21 @@ void Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Cou
 
     for (const unsigned slot : SetBits(slots)) {
         Seat& seat = seats_[slot];
-        seat = {launch.decoded->instructions.data(), launch.index,
-                static_cast<std::uint8_t>(number), launch.tag, seat.scheduler};
+        seat = {launch.decoded->instructions.data(),
+                launch.decoded->marks.data(),
+                launch.index,
+                static_cast<std::uint8_t>(number),
+                launch.tag,
+                seat.scheduler};
         status_[slot] = {.age = arrivals_++};
         diaries_[slot] = {now};
         scoreboard_.start_warp(slot, launch.decoded->scoreboard_entries);
         fetch_.start_warp(slot, *launch.decoded, launch.tag);
         ledger_.enter(slot, {Stall::Fetch, 0, launch.index}, now, counters);
-        schedulers_[seat.scheduler]->on_warp_start(slot);
+        scheduler_at(seat.scheduler)->on_warp_start(slot);
+        if (whole_sm_) {
+            sm_status_.by_age.push_back(slot);
+        }
     }
 }
 
@@ -114,7 +130,9 @@ void Sm::retire(unsigned slot, SmContext& context) {
     tenant.last_finish = last_finish_ = context.now + 1;
     ledger_.enter(slot, {}, last_finish_, counters);
     resident_ &= ~bit(slot);
-    schedulers_[seats_[slot].scheduler]->on_warp_finish(slot);
+    exited_ &= ~bit(slot);
+    std::erase(sm_status_.by_age, slot);
+    scheduler_at(seats_[slot].scheduler)->on_warp_finish(slot);
     if (const WarpMask freed = tenant.core.retire(slot, counters); freed != 0) {
         slots_held_ &= ~freed;
         --blocks_held_;

@@ -116,6 +116,7 @@ void Counters::operator+=(const Counters& other) {
     far_hits += other.far_hits;
     yields += other.yields;
     dual_issues += other.dual_issues;
+    longest_wait = std::max(longest_wait, other.longest_wait);
     register_reads += other.register_reads;
     register_conflicts += other.register_conflicts;
     add_each(unit_instructions, other.unit_instructions);

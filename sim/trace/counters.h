@@ -129,6 +129,7 @@ struct Counters {
     Count far_hits = 0;  ///< Sectors found only in the other half of the L2.
     Count yields = 0;
     Count dual_issues = 0;
+    Count longest_wait = 0;  ///< Cycles, of a ready warp. A sum keeps the greatest.
     Count register_reads = 0;
     Count register_conflicts = 0;  ///< Cycles that instructions waited for a register bank.
     std::array<Count, kUnitCount> unit_instructions = {};

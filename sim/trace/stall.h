@@ -24,6 +24,7 @@ enum class Stall : std::uint8_t {
     ConstantMemory,
     Texture,
     AsyncCopy,
+    Held,
     Vacant,  ///< The slot holds no warp. Never counted.
 };
 
@@ -52,6 +53,7 @@ inline constexpr std::array<StallInfo, kStallCount> kStalls = {{
     {"constant_memory", "Constant", "An operand was on its way from constant memory."},
     {"texture", "Texture", "An operand was on its way from the texture unit."},
     {"async_copy", "Async copy", "The warp waited for its asynchronous copies to land."},
+    {"held", "Held back", "The warp was ready, and the scheduler kept it from issuing."},
 }};
 
 constexpr const StallInfo& info(Stall stall) {

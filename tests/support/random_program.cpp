@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sm/scheduler.h"
+
 namespace warpscope::test {
 namespace {
 
@@ -22,7 +24,8 @@ RandomProgram::RandomProgram(std::uint64_t seed) : random_(seed) {
     run_.blocks = 1 + random_.below(12);
     run_.data = Words(1 + std::size_t{run_.threads} * run_.blocks);
     run_.set = random_settings();
-    run_.options.scheduler = std::array{"random", "rr", "frfcfs", "gto"}[random_.below(4)];
+    run_.options.scheduler =
+        list_schedulers()[random_.below(static_cast<std::uint32_t>(list_schedulers().size()))].name;
     run_.body = std::string(kPrologue) + R"(.shared .u32 cells[160]; .local .u32 own;
         mov.u32 %r60, cells; mad.lo.u32 %r60, %r62, 4, %r60;
         mov.u32 %r1, %r0; mul.lo.u32 %r2, %r0, 2654435761; mov.u32 %r3, 7; shr.u32 %r4, %r0, 5;)";
@@ -77,6 +80,13 @@ std::vector<std::string> RandomProgram::random_settings() {
     settings.insert(settings.end(), {"icache.ways=1", "l1.ways=2", "l2.ways=1"});
     pick("icache.size_bytes", {"128", "4096"});
     pick("icache.instruction_bytes", {"4", "16"});
+    pick("l1.ideal", {"false", "false", "false", "true"});
+    pick("swl.warps", {"1", "2", "5"});
+    pick("two_level.group_warps", {"1", "3", "64"});
+    pick("ccws.throttle", {"8", "1024"});
+    pick("daws.usable_percent", {"60", "400"});
+    pick("mascar.replay_requests", {"1", "32"});
+    pick("adaptive.epoch_cycles", {"16", "256"});
     pick("l1.size_bytes", {"0", "256", "768", "8192"});
     pick("l2.size_bytes", {"8192", "65536"});
     pick("sm.simd_width", {"8", "32"});

@@ -1,0 +1,89 @@
+// What a warp scheduler sees: only what hardware could track.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "base/bits.h"
+#include "base/types.h"
+#include "sm/code_marks.h"
+
+namespace warpscope {
+
+struct WarpStatus {
+    Cycle ready_since = 0;  ///< When its next instruction cleared the scoreboard.
+    std::uint64_t age = 0;  ///< Its place in the order of arrival on the SM: lower is older.
+    LaneMask active = 0;    ///< The lanes of its next instruction.
+    std::uint32_t pending_accesses = 0;  ///< Memory instructions in flight.
+    std::uint32_t issued = 0;            ///< Times that it has been picked.
+    std::uint32_t lines = 0;             ///< Cache lines in its last global or local access.
+};
+
+/// Kept only for a scheduler of the whole SM.
+struct SmStatus {
+    std::vector<unsigned> by_age = {};  ///< The resident warps' slots, the oldest first.
+    WarpMask running = 0;               ///< Resident, not at a barrier, and not exited.
+    WarpMask awaiting_memory = 0;       ///< Their next instruction needs a load that is not back.
+    WarpMask at_memory = 0;             ///< Ready with an instruction for the load/store unit.
+    WarpMask at_load = 0;    ///< Those of them whose instruction is a load through the L1.
+    WarpMask unsent = 0;     ///< With re-execution: their loads have not all left the SM.
+    WarpMask replaying = 0;  ///< With re-execution: they have a request in its queue.
+    unsigned queued_instructions = 0;  ///< In the load/store unit.
+    unsigned free_mshrs = 0;
+    unsigned free_miss_queue = 0;  ///< Places in the queue to the interconnect.
+};
+
+inline const SmStatus kNoSmStatus = {};
+
+struct SchedulerView {
+    const std::array<WarpStatus, kMaxWarpsPerSm>& warps;  ///< By slot.
+    Cycle now;
+    unsigned scheduler = 0;  ///< Which of the SM's is picking.
+    const SmStatus& sm = kNoSmStatus;
+
+    /// The warp of `mask` for which `key(status)` is least.
+    template <class Key>
+    unsigned least(WarpMask mask, Key key) const {
+        unsigned best = lowest_bit(mask);
+        for (const unsigned slot : SetBits(mask & (mask - 1))) {
+            best = key(warps[slot]) < key(warps[best]) ? slot : best;
+        }
+        return best;
+    }
+
+    unsigned oldest(WarpMask mask) const {
+        return least(mask, [](const WarpStatus& warp) { return warp.age; });
+    }
+};
+
+/// The warps that may not issue a load through the L1, and those that may not issue at all.
+struct Holds {
+    WarpMask loads = 0;
+    WarpMask all = 0;
+};
+
+struct IssueEvent {
+    unsigned slot = 0;
+    CodeMarks code = {};
+    unsigned lanes = 0;  ///< Active.
+    unsigned lines = 0;  ///< That it accesses in global or local memory.
+};
+
+/// What one line's request met in the L1, or a line's eviction.
+struct CacheEvent {
+    enum class Kind : std::uint8_t {
+        Hit,
+        Miss,
+        Merge,  ///< It joined a miss.
+        Jam,    ///< That miss can take no more, so it holds up the queue until the line comes.
+        Eviction,
+    };
+
+    Kind kind = Kind::Hit;
+    Line line = 0;
+    unsigned owner = 0;  ///< For a hit or an eviction, the slot whose miss brought the line in.
+    unsigned slot = 0;   ///< That of the load.
+    CodeMarks code = {};
+};
+
+}  // namespace warpscope
