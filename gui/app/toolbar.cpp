@@ -13,7 +13,9 @@ constexpr double kHugeSeconds = 20;
 
 /// The built-in choices, and an opened file that is in use.
 std::vector<Choice> with_current(std::vector<Choice> choices, const std::string& current) {
-    if (names_a_file(current)) {
+    if (current.find(':') != std::string::npos && !names_a_file(current)) {
+        choices.push_back({current, ""});
+    } else if (names_a_file(current)) {
         choices.push_back(
             {current, current.starts_with(kLessonFolder) ? "From a lesson" : "Your file"});
     }
@@ -137,8 +139,12 @@ void draw_choices(const Ui& ui) {
         model.load(changed(&protocol::Load::gpu, *gpu));
     }
     same_line_if_room(ems(10));
+    std::vector<Choice> schedulers = catalogue.schedulers;
+    if (setup.scheduler.find(':') != std::string::npos) {
+        schedulers.push_back({setup.scheduler, "Your expression"});
+    }
     if (const auto scheduler =
-            choose("Scheduler", "scheduler", setup.scheduler, catalogue.schedulers, ems(5.5F))) {
+            choose("Scheduler", "scheduler", setup.scheduler, schedulers, ems(6.5F))) {
         model.reload(changed(&protocol::Load::scheduler, *scheduler));
     }
     if (ui.platform.is_desktop()) {

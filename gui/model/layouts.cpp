@@ -59,7 +59,8 @@ const std::vector<Layout>& layouts() {
         {"comparison",
          "Compare",
          "Add a run, change one thing in it, and play them side by side.",
-         {{64, {cell(1, {"compare"})}}, {36, {cell(1, {"source", "settings", "findings"})}}}},
+         {{64, {cell(1, {"compare", "study"})}},
+          {36, {cell(1, {"source", "settings", "findings"})}}}},
     };
     return kLayouts;
 }

@@ -101,6 +101,18 @@ void Workspace::add_run(const std::string& scheduler) {
     }
 }
 
+void Workspace::compare(std::vector<protocol::Load> setups) {
+    resize(1);
+    const Files own = model().setup().files;
+    resize(setups.size());
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        runs_[index].label.clear();
+        runs_[index].model.load(std::move(setups[index]));
+    }
+    model().keep_files(own);
+    show("comparison/compare");
+}
+
 void Workspace::remove_run(std::size_t index) {
     if (runs_.size() == 1) {
         return;

@@ -39,6 +39,8 @@ public:
     void set_focus(std::size_t index);
     /// A copy of the focused run, which takes the focus.
     void add_run(const std::string& scheduler);
+    /// Shows these in place of the runs there are, whose files it keeps.
+    void compare(std::vector<protocol::Load> setups);
     /// Its files go to another run.
     void remove_run(std::size_t index);
     /// A lesson's label, or what sets it apart from the others.

@@ -39,6 +39,33 @@ void draw_buttons(Workspace& workspace) {
     ImGui::EndDisabled();
 }
 
+/// A new expression replaces the chosen run's, and otherwise gets a run of its own.
+void draw_priority(Workspace& workspace, std::string& expression) {
+    constexpr const char* kHelp =
+        "The ready warp with the highest value issues, and then the oldest. Use C's operators on:\n"
+        "age: how many warps are younger\nlanes: its active lanes\npending: its memory "
+        "instructions in flight\n"
+        "waited: cycles for which it has been ready\nissued: times that it has been picked\n"
+        "lines: cache lines in its last access\nload: 1 if it is about to load\nlast: 1 if it was "
+        "picked last\nslot, cycle";
+    ImGui::SetNextItemWidth(std::min(ems(24), ImGui::GetContentRegionAvail().x - ems(5)));
+    const bool entered =
+        live_text("priority", "Your own priority, such as lanes - 4 * pending", expression);
+    tooltip(kHelp);
+    if (!(next_button("Race it", "race", kHelp) || entered) || trim(expression).empty()) {
+        return;
+    }
+    protocol::Load setup = workspace.model().setup();
+    const bool replaces =
+        setup.scheduler.starts_with("priority:") || workspace.runs().size() == Workspace::kMaxRuns;
+    setup.scheduler = "priority:" + std::string(trim(expression));
+    if (replaces) {
+        workspace.model().reload(std::move(setup));
+    } else {
+        workspace.add_run(setup.scheduler);
+    }
+}
+
 std::string progress_of(const Model& model, Cycle cursor) {
     if (!model.error().empty()) {
         return "stopped with an error";
@@ -142,10 +169,11 @@ void draw_differences(const Workspace& workspace) {
     ImGui::EndChild();
 }
 
-void draw(Workspace& workspace, TimeAxis& axis) {
+void draw(Workspace& workspace, TimeAxis& axis, std::string& priority) {
     workspace.note_comparing();
     draw_buttons(workspace);
     axis.draw_buttons(workspace.model());
+    draw_priority(workspace, priority);
     std::vector<const Model*> models;
     for (const Workspace::Run& run : workspace.runs()) {
         models.push_back(&run.model);
@@ -160,7 +188,9 @@ void draw(Workspace& workspace, TimeAxis& axis) {
 Draw compare_panel() {
     TimeAxis axis("compare/");
     axis.show_whole_run();
-    return [axis](const Ui& ui) mutable { draw(ui.workspace, axis); };
+    return [axis, priority = std::string()](const Ui& ui) mutable {
+        draw(ui.workspace, axis, priority);
+    };
 }
 
 }  // namespace warpscope::gui

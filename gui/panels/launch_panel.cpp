@@ -69,7 +69,9 @@ void draw_launch_panel(const Ui& ui) {
                         "Values and instruction counts, with no timing. It is much faster");
     if (!options.form.kernels.empty()) {
         changed |= draw_form(options.form);
-    } else if (is_cuda_source(model.setup().input) && ImGui::BeginTable("arguments", 2)) {
+    } else if ((is_cuda_source(model.setup().input) ||
+                (model.loaded() && model.loaded()->has_main)) &&
+               ImGui::BeginTable("arguments", 2)) {
         changed |=
             row("Arguments of main", "arguments", options.arguments, "Words, with spaces between");
         ImGui::EndTable();

@@ -27,6 +27,7 @@ std::vector<Panel> make_panels() {
             {"findings", "Findings", Run, draw_findings_panel},
             {"results", "Results", Run, draw_results_panel},
             {"compare", "Compare", Nothing, compare_panel()},
+            {"study", "Study", Nothing, study_panel()},
             {"settings", "Settings", Nothing, settings_panel()},
             {"launch", "Launch", Nothing, draw_launch_panel},
             {"lessons", "Lessons", Nothing, draw_lesson_panel}};

@@ -42,6 +42,7 @@ Draw roofline_panel();
 Draw settings_panel();
 Draw source_panel();
 Draw streams_panel();
+Draw study_panel();
 Draw timeline_panel();
 Draw values_panel();
 void draw_caches_panel(const Ui& ui);

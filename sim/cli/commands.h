@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "experiment/experiment.h"
@@ -12,6 +13,14 @@ inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitFault = 3;
 
 struct Arguments {
+    struct Study {
+        std::vector<std::string> gpus = {"gtx480", "rtx3090"};
+        std::string size = "full";
+        std::string folder = "study";
+        unsigned seeds = 10;
+        unsigned jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    };
+
     ExperimentRequest request;
     bool json = false;
     std::vector<std::string> dumps;       ///< run: BUFFER=FILE.
@@ -22,10 +31,11 @@ struct Arguments {
     std::string output_folder;            ///< run: where the files that a program writes go.
     std::string output;                   ///< compile: a path.
     bool quiet = false;                   ///< run.
-    std::vector<std::string> inputs;      ///< compare.
-    std::vector<std::string> schedulers;  ///< compare: empty for all.
+    std::vector<std::string> inputs;      ///< compare and study.
+    std::vector<std::string> schedulers;  ///< Likewise: empty for all.
     std::string listed;                   ///< list.
     BlockNeeds block;                     ///< occupancy.
+    Study study;
 };
 
 /// The request for one input, with the files that its program may read.
@@ -34,6 +44,7 @@ ExperimentRequest request_for(const Arguments& arguments, const std::string& inp
 /// Each returns the exit status.
 int run(const Arguments& arguments);
 int compare(const Arguments& arguments);
+int run_study(const Arguments& arguments);
 int compile(const Arguments& arguments);
 int list(const Arguments& arguments);
 int occupancy(const Arguments& arguments);

@@ -17,7 +17,7 @@ namespace {
 std::vector<std::string> chosen_schedulers(const Arguments& arguments) {
     std::vector<std::string> names;
     for (const std::string& name : arguments.schedulers) {
-        names.emplace_back(find_scheduler(name).name);
+        names.emplace_back(checked_scheduler(name));
     }
     if (names.empty()) {
         for (const SchedulerInfo& scheduler : list_schedulers()) {

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "experiment/examples.h"
 
 namespace warpscope::cli {
 namespace {
@@ -75,6 +76,34 @@ CLI::Option* add_run_options(CLI::App& command, Arguments& arguments) {
         ->type_name("NAME");
 }
 
+CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
+                       const std::string& help) {
+    return command.add_option(flag, target, help)
+        ->type_name("A,B,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
+void declare_study(CLI::App& app, Arguments& arguments) {
+    Arguments::Study& wanted = arguments.study;
+    CLI::App& study =
+        *app.add_subcommand("study", "The warp-scheduling study, with its tables and plots");
+    study
+        .add_option("inputs", arguments.inputs,
+                    "Examples or your own files (default all the examples)")
+        ->take_all();
+    add_names(study, "--gpus,--gpu", wanted.gpus, "Presets or TOML files (default gtx480,rtx3090)");
+    add_names(study, "--schedulers", arguments.schedulers,
+              "Only these and rr, and no ideal machines");
+    add_list(study, "--set", arguments.request.set, "KEY=VALUE", "Override one setting");
+    study.add_option("--size", wanted.size, "Of the examples (default full)")
+        ->type_name("small|full");
+    study.add_option("--out", wanted.folder, "Write here (default study)")->type_name("DIR");
+    add_number(study, "--seeds", wanted.seeds, 1, 1000, "For the random scheduler (default 10)");
+    add_number(study, "--jobs", wanted.jobs, 1, 1024, "Runs at once (default one for each core)");
+}
+
 void declare(CLI::App& app, Arguments& arguments) {
     app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);
     app.require_subcommand(0, 1);
@@ -107,18 +136,16 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->required()
         ->take_all();
     CLI::Option* one_scheduler = add_run_options(compare, arguments);
-    compare
-        .add_option("--schedulers", arguments.schedulers, "The schedulers to compare (default all)")
-        ->type_name("A,B,...")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->take_all()
+    add_names(compare, "--schedulers", arguments.schedulers,
+              "The schedulers to compare (default all)")
         ->excludes(one_scheduler);
     compare.callback([&arguments, one_scheduler] {
         if (one_scheduler->count() > 0) {
             arguments.schedulers = {arguments.request.options.scheduler};
         }
     });
+
+    declare_study(app, arguments);
 
     CLI::App& compile = *app.add_subcommand("compile", "Compile CUDA C to PTX");
     compile.add_option("input", arguments.request.input, "A .cu file")->required();
@@ -158,8 +185,10 @@ int dispatch(int argc, char** argv) {
     // What follows "--" is the program's, unless the input itself comes there.
     char** const end = argv + argc;
     char** const divider = std::find(argv, end, std::string_view("--"));
-    const bool has_program =
-        std::any_of(argv, divider, [](const char* word) { return is_cuda_source(word); });
+    const bool has_program = std::any_of(argv, divider, [](const char* word) {
+        return is_cuda_source(word) ||
+               std::ranges::count(list_examples(), word, &Example::name) != 0;
+    });
     if (has_program && divider != end) {
         arguments.request.host.arguments.assign(divider + 1, end);
     }
@@ -174,11 +203,9 @@ int dispatch(int argc, char** argv) {
         std::fputs(app.help().c_str(), stderr);
         throw InputError({}, "no command was given; try 'warpscope run vecadd'");
     }
-    const std::map<std::string, int (*)(const Arguments&)> handlers = {{"run", run},
-                                                                       {"compare", compare},
-                                                                       {"compile", compile},
-                                                                       {"list", list},
-                                                                       {"occupancy", occupancy}};
+    const std::map<std::string, int (*)(const Arguments&)> handlers = {
+        {"run", run},         {"compare", compare}, {"study", run_study},
+        {"compile", compile}, {"list", list},       {"occupancy", occupancy}};
     const int status = handlers.at(app.get_subcommands()[0]->get_name())(arguments);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         throw InputError({}, "cannot write to standard output");

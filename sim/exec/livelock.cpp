@@ -21,8 +21,9 @@ bool escapes_proof(const Instruction& instruction) {
 /// Runs a copy of one core for as long as it makes no progress.
 class Rehearsal {
 public:
-    Rehearsal(const Core& core, const DeviceMemory& memory)
-        : original_(core),
+    Rehearsal(const Core& core, const DeviceMemory& memory, WarpMask frozen)
+        : frozen_(frozen),
+          original_(core),
           original_memory_(memory),
           core_(core),
           memory_(memory),
@@ -63,7 +64,7 @@ public:
     }
 
 private:
-    WarpMask running() const { return core_.resident() & ~core_.at_barrier(); }
+    WarpMask running() const { return core_.resident() & ~core_.at_barrier() & ~frozen_; }
 
     /// One step. False if the warp made progress, or did something that cannot be foreseen.
     bool idles(unsigned slot) {
@@ -86,6 +87,7 @@ private:
                std::ranges::all_of(context_.traffic.lines_from(0), unchanged);
     }
 
+    WarpMask frozen_;
     const Core& original_;
     const DeviceMemory& original_memory_;
     Core core_;
@@ -96,11 +98,17 @@ private:
 
 }  // namespace
 
-bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory) {
+bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory,
+                   std::span<const WarpMask> frozen) {
     try {
-        return std::ranges::all_of(cores, [&memory](const Core* core) {
-            return core->resident() == 0 || Rehearsal(*core, memory).repeats_for_ever();
-        });
+        for (std::size_t index = 0; index < cores.size(); ++index) {
+            if (cores[index]->resident() != 0 &&
+                !Rehearsal(*cores[index], memory, frozen.empty() ? 0 : frozen[index])
+                     .repeats_for_ever()) {
+                return false;
+            }
+        }
+        return true;
     } catch (const KernelFault&) {
         return false;  // The real run will meet it.
     }

@@ -9,7 +9,8 @@ namespace warpscope {
 
 /// True if, run on a copy, every warp either stays at a barrier or comes back to an earlier state,
 /// and none changes memory. No order of the warps could then lead anywhere else. The cores must
-/// have nothing to commit.
-bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory);
+/// have nothing to commit. `frozen` may give, for each core, warps that are taken never to run.
+bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory,
+                   std::span<const WarpMask> frozen = {});
 
 }  // namespace warpscope

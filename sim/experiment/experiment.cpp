@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "base/embedded.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "config/presets.h"
 #include "config/settings.h"
 #include "experiment/cuda_source.h"
+#include "experiment/examples.h"
 #include "experiment/workload/workload_file.h"
 #include "host/host.h"
 #include "lower/lower.h"
@@ -15,14 +15,6 @@
 
 namespace warpscope {
 namespace {
-
-std::string read_example_file(const std::string& path) {
-    const EmbeddedFile* file = find_embedded("examples/" + path);
-    if (file == nullptr) {
-        throw InputError({path}, "there is no such file among the examples");
-    }
-    return std::string(file->text);
-}
 
 FileReader or_refuse(const FileReader& read_file) {
     return read_file ? read_file : [](const std::string& path) -> std::string {
@@ -54,7 +46,7 @@ Module load_source(const WorkloadFile& file, cuda::CompileOptions options, Exper
 }
 
 void load_program(const ExperimentRequest& request, Experiment& experiment, CommandLog& log) {
-    const std::string& path = request.input;
+    const std::string& path = experiment.workload_path;
     cuda::CompileOptions options = request.compile;
     options.device_code = request.ptx.empty();
     std::shared_ptr<const Program> program =
@@ -69,7 +61,9 @@ void load_program(const ExperimentRequest& request, Experiment& experiment, Comm
     if (!experiment.has_main()) {
         throw NeedsLaunch(path, experiment.compilation->kernels);
     }
+    const std::vector<std::string> size = std::move(experiment.host.arguments);
     experiment.host = request.host;
+    experiment.host.arguments = request.host.arguments.empty() ? size : request.host.arguments;
     const std::string_view name = file_name(path);
     experiment.host.arguments.emplace(experiment.host.arguments.begin(),
                                       name.substr(0, name.rfind('.')));
@@ -86,10 +80,11 @@ void locate_input(const std::string& input, const FileReader& read_file, Experim
         experiment.read_file = or_refuse(read_file);
         return;
     }
-    experiment.workload_path = to_lower(input) + ".toml";
+    const ExampleInput example = find_example(input);
+    experiment.workload_path = example.path;
     experiment.read_file = read_example_file;
-    if (find_embedded("examples/" + experiment.workload_path) == nullptr) {
-        throw InputError({}, unknown_name("example", input, embedded_toml_names("examples/")));
+    if (example.size) {
+        experiment.host.arguments = {*example.size};
     }
 }
 
@@ -143,11 +138,11 @@ GpuConfig prepare_gpu(const std::string& gpu, const std::vector<std::string>& se
 Experiment prepare_experiment(const ExperimentRequest& request, const FileReader& read_file) {
     Experiment experiment;
     experiment.options = request.options;
-    experiment.options.scheduler = find_scheduler(request.options.scheduler).name;
+    experiment.options.scheduler = checked_scheduler(request.options.scheduler);
     const auto log = std::make_shared<CommandLog>(prepare_gpu(request.gpu, request.set, read_file));
     experiment.log = log;
     locate_input(request.input, read_file, experiment);
-    if (is_cuda_source(request.input)) {
+    if (is_cuda_source(experiment.workload_path)) {
         load_program(request, experiment, *log);
         return experiment;
     }
@@ -170,8 +165,8 @@ cuda::SourceFile find_cuda_source(const std::string& input, const FileReader& re
     try {
         Experiment located;
         locate_input(input, read_file, located);
-        std::string path = input;
-        if (!is_cuda_source(input)) {
+        std::string path = located.workload_path;
+        if (!is_cuda_source(path)) {
             const WorkloadFile file(located.workload_path, located.read_file);
             path = path_beside(
                 located.workload_path,
@@ -187,10 +182,8 @@ cuda::SourceFile find_cuda_source(const std::string& input, const FileReader& re
 
 std::vector<Choice> example_choices() {
     std::vector<Choice> choices;
-    for (const std::string& name : embedded_toml_names("examples/")) {
-        const TomlFile file(read_example_file(name + ".toml"), name);
-        choices.push_back(
-            {name, file.string(file.required(file.root(), "summary", "an example"), "summary")});
+    for (const Example& example : list_examples()) {
+        choices.push_back({example.name, example.summary});
     }
     return choices;
 }

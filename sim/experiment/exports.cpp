@@ -12,15 +12,6 @@ namespace {
 
 constexpr Cycle kMostTraced = 200'000;
 
-/// A spreadsheet would run a cell that starts like a formula.
-std::string csv_text(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return cell + '"';
-}
-
 std::string json_text(const std::string& text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -106,6 +97,14 @@ void trace_warps(Trace& trace, Gpu& gpu, unsigned sm) {
 
 }  // namespace
 
+std::string csv_cell(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : text) {
+        cell.append(letter == '"' ? 2 : 1, letter);
+    }
+    return cell + '"';
+}
+
 std::string lines_csv(const Gpu& gpu) {
     std::string csv =
         "launch,kernel,file,line,warp_instructions,thread_instructions,branches,divergent_branches,"
@@ -118,7 +117,7 @@ std::string lines_csv(const Gpu& gpu) {
         for (const LineCounters& line : LaunchMetrics(launch, gpu.config()).lines) {
             const InstructionCounters& c = line.counters;
             csv += fmt::format("\r\n{},{},{},{},{},{},{},{},{},{},{},{},{}", launch.number,
-                               csv_text(launch.kernel().source_name), csv_text(line.file),
+                               csv_cell(launch.kernel().source_name), csv_cell(line.file),
                                line.line, c.warp_instructions, c.thread_instructions, c.branches,
                                c.divergent_branches, c.global.load_requests, c.global.load_sectors,
                                c.global.store_requests, c.global.store_sectors,

@@ -7,6 +7,9 @@
 
 namespace warpscope {
 
+/// Quoted, and marked as text if a spreadsheet would take it for a formula.
+std::string csv_cell(std::string_view text);
+
 /// A row for each source line of each launch.
 std::string lines_csv(const Gpu& gpu);
 

@@ -59,7 +59,9 @@ public:
 private:
     Lesson::Run read_run(const toml::table& table) const {
         file_.refuse_other_keys(table, {"label", "input", "scheduler", "set"});
-        Lesson::Run run = {text(table, "label"), path_beside(file_.file(), text(table, "input")),
+        const std::string input = text(table, "input");
+        Lesson::Run run = {text(table, "label"),
+                           names_a_file(input) ? path_beside(file_.file(), input) : input,
                            text(file_.root(), "gpu"), table["scheduler"].value_or("gto")};
         if (const toml::node* set = table.get("set")) {
             for (const toml::node& item : file_.array(*set, "set")) {

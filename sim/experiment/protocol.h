@@ -19,6 +19,7 @@
 #include "experiment/inspect/values.h"
 #include "experiment/launch_form.h"
 #include "experiment/lessons.h"
+#include "experiment/study/recorded.h"
 
 namespace warpscope::protocol {
 
@@ -93,6 +94,7 @@ struct Catalogue {
     std::vector<Choice> gpus;
     std::vector<Choice> schedulers;
     std::vector<Lesson> lessons;
+    study::Recorded study;
 };
 
 /// The GPU's settings before any is overridden.
@@ -118,6 +120,7 @@ struct Machine {
 struct Loaded {
     Machine machine;
     unsigned warp_slots = 0;  ///< The most that any launch fills on one SM.
+    bool has_main = false;
 };
 
 /// Something to mark in the editor.

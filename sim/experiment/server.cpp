@@ -85,7 +85,8 @@ Exported export_run(const Export& request, const Playback& playback) {
 }  // namespace
 
 Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
-    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices(), list_lessons()});
+    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices(), list_lessons(),
+                    study::read_recorded()});
 }
 
 void Server::reply(Reply body) {
@@ -186,7 +187,8 @@ void Server::report_size(Open& run) {
     if (std::exchange(run.warp_slots, slots) != slots) {
         reply(Loaded{{config.chip, config.sm, config.shared, config.dram,
                       config.dram.channels * config.l2.slices_per_channel},
-                     slots});
+                     slots,
+                     run.host != nullptr});
     }
 }
 

@@ -141,14 +141,21 @@ Summary summarise_run(const Gpu& gpu) {
     LaunchResult all = gpu.launch(0);
     all.cycles = gpu.now();
     all.counters = {};
+    Cycle kernel_cycles = 0;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
         Counters counters = gpu.launch(index).counters;
         counters.instructions = {counters.total()};
         all.counters += counters;
+        kernel_cycles += gpu.launch(index).cycles;
     }
     Summary summary = summarise(all, gpu.config(), gpu.options().functional);
     summary.title = counted(gpu.launch_count(), "kernel");
     summary.findings.clear();
+    if (kernel_cycles != gpu.now()) {
+        summary.rows.insert(summary.rows.begin() + 1,
+                            count_row("Kernel cycles", kernel_cycles, "cycles",
+                                      "The launches' cycles added up, without the copies."));
+    }
     return summary;
 }
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 
 #include "base/error.h"
@@ -69,6 +70,14 @@ void write_host_file(const std::string& path, std::span<const std::byte> data) {
     if (!file || std::fwrite(data.data(), 1, data.size(), file.get()) != data.size() ||
         std::fflush(file.get()) != 0) {
         throw InputError({path}, "cannot write it: " + reason(errno));
+    }
+}
+
+void make_host_folder(const std::string& path) {
+    std::error_code error;
+    std::filesystem::create_directories(path, error);
+    if (error) {
+        throw InputError({path}, "cannot make this folder: " + error.message());
     }
 }
 

@@ -13,6 +13,8 @@ namespace warpscope {
 /// These throw InputError.
 std::string read_host_file(const std::string& path);
 void write_host_file(const std::string& path, std::span<const std::byte> data);
+/// Along with its parents. It may be there already.
+void make_host_folder(const std::string& path);
 
 /// These follow links, and are false for a path that leads nowhere.
 bool is_same_file(const std::string& a, const std::string& b);

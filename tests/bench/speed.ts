@@ -1,5 +1,7 @@
 // Times every example as a whole process, beside a peer if one is given. scripts/bench runs it.
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 
 import { withNvccPtx } from "../validation/simulator";
@@ -58,9 +60,7 @@ function compileMilliseconds(build: string[], name: string): string[] {
     );
 }
 
-const examples = JSON.parse(run([...native, "list", "examples", "--json"]).output) as {
-    name: string;
-}[];
+const examples = readdirSync("tests/data/examples").map((file) => basename(file, ".ptx"));
 const headings = ["Example", "Native, s", "Warp instructions/s", "Wasm/native"];
 if (options.peer !== undefined) {
     headings.push("Peer, s", "Speed-up", "Speed-up as written");
@@ -69,7 +69,7 @@ printRow(headings);
 printRow(headings.map((_, column) => (column === 0 ? "---" : "---:")));
 
 const ratios: number[][] = [];
-const names = positionals.length > 0 ? positionals : examples.map(({ name }) => name);
+const names = positionals.length > 0 ? positionals : examples;
 for (const name of names) {
     const args = ["run", withNvccPtx(name), "--gpu", options.gpu, "--threads", "1", "--json"];
     const result = JSON.parse(run([...native, ...args]).output) as { warp_instructions: number };

@@ -162,7 +162,7 @@ test("compared runs move in step, and differ as the command line says", async (t
     await widgets.expect("run/2", "on");
     await widgets.choose("gpu", "gtx980");
     const cycles = (args) => json(native, ["run", "collatz", ...args.split(" ")]).cycles;
-    const [first, third] = [cycles("--gpu gtx480"), cycles("--gpu gtx980 --scheduler frfcfs")];
+    const [first, third] = [cycles("--gpu gtx480"), cycles("--gpu gtx980 --scheduler adaptive")];
     await widgets.expect(
         "difference/Cycles/2",
         `${third.toLocaleString("en-US")}  (×${(third / first).toFixed(2)})`,
@@ -172,6 +172,27 @@ test("compared runs move in step, and differ as the command line says", async (t
     assert.equal(page.workers().length, 3);
     await widgets.click("remove_run");
     await widgets.expect("gpu", "gtx480");
+});
+
+test("a cell of the study opens as a comparison, and a typed priority joins the race", async (t) => {
+    const { page, widgets } = await visit(t, "?view=study");
+    const { text } = await widgets.expect("study/convolution/gto");
+    await page.screenshot({ path: screenshotPath("study.png") });
+    await widgets.click("study/convolution/gto");
+    const cycles = (scheduler) =>
+        json(native, ["run", "convolution:full", "--gpu", "gtx480", "--scheduler", scheduler]).launches[0].cycles;
+    assert.ok(text.endsWith((cycles("rr") / cycles("gto")).toFixed(2)), text);
+    const shown = (scheduler) => new RegExp(`^${cycles(scheduler).toLocaleString("en-US")}`);
+    await widgets.expect("difference/Kernel cycles/1", shown("gto"));
+
+    await widgets.enter("priority", "-pendin");
+    await widgets.expect("message", /needs a number, age, lanes, pending/);
+    await widgets.click("priority", 0.9);
+    await widgets.device.type("g");
+    await widgets.expect("priority", "-pending");
+    await widgets.click("race");
+    await widgets.expect("difference/Kernel cycles/2", shown("priority:-pending"));
+    await page.screenshot({ path: screenshotPath("race.png") });
 });
 
 test("settings, figures, a picture and a trace are exported", async (t) => {
@@ -225,7 +246,7 @@ for (const [width, height, colorScheme] of [
         await api("result");
         await api("seek", 20_000);
         const views =
-            "overview code gpu sm divergence memory memory/caches memory/dram analysis comparison comparison/settings";
+            "overview code gpu sm divergence memory memory/caches memory/dram analysis comparison comparison/settings comparison/study";
         for (const [layout, tab] of views.split(" ").map((view) => view.split("/"))) {
             await widgets.click(tab ? `tab/${tab}` : `layout/${layout}`);
             if (layout === "comparison" && !tab) {

@@ -55,19 +55,17 @@ TEST(Programs, PrintWhatTheyDoWithNvccsPtx) {
 }
 
 TEST(Programs, TheExamplesPassWithin15PercentOfNvccsInstructions) {
-    for (const Choice& example : example_choices()) {
-        const std::string source(find_embedded("examples/" + example.name + ".cu")->text);
+    for (const std::string& name : embedded_toml_names("examples/")) {
+        const std::string source(find_embedded("examples/" + name + ".cu")->text);
         ExperimentRequest request = {.options = {.functional = true}};
         const ProgramOutcome ours = run_cuda(source, request);
         request.ptx = "k.ptx";
-        const ProgramOutcome theirs =
-            run_cuda(source, request, {{"k.ptx", nvcc_ptx_of(example.name)}});
-        ASSERT_EQ(ours.error + ours.output + theirs.error + theirs.output, "PASS\nPASS\n")
-            << example.name;
+        const ProgramOutcome theirs = run_cuda(source, request, {{"k.ptx", nvcc_ptx_of(name)}});
+        ASSERT_EQ(ours.error + ours.output + theirs.error + theirs.output, "PASS\nPASS\n") << name;
         const auto count = [](const ProgramOutcome& run) {
             return static_cast<double>(run.launches.at(0).counters.total().warp_instructions);
         };
-        EXPECT_NEAR(count(ours) / count(theirs), 1, 0.15) << example.name;
+        EXPECT_NEAR(count(ours) / count(theirs), 1, 0.15) << name;
         for (const InstructionSource& instruction : ours.launches[0].kernel().sources) {
             EXPECT_EQ(ours.launches[0].program->where(instruction).file, "k.cu")
                 << instruction.text;

@@ -217,8 +217,8 @@ test("list names what is built in", () => {
         names("gpus"),
         "a100 g80 gtx480 gtx980 h100 mini rtx3070 rtx3090 v100".split(" "),
     );
-    assert.deepEqual(names("schedulers"), ["frfcfs", "gto", "random", "rr"]);
-    assert.equal(names("examples").length, 8);
+    assert.deepEqual(names("schedulers"), "adaptive ccws daws frfcfs gto mascar random rr swl two-level".split(" "));
+    assert.equal(names("examples").length, 21);
     assert.ok(names("settings").includes("sm.count"));
 });
 

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { call, featureFiles, folderWith, json, native, root, wasm } from "./support.js";
 
 const names = (what) => json(native, ["list", what]).map(({ name }) => name);
+const examples = names("examples").map((name) => `${name}:small`);
 
 /** The JSON as printed, so that the spelling of numbers counts too. */
 function printed(build, args, cwd) {
@@ -18,7 +19,6 @@ function printed(build, args, cwd) {
 for (const gpu of names("gpus")) {
     const schedulers = ["mini", "gtx480", "rtx3090"].includes(gpu) ? names("schedulers") : ["gto"];
     test(`every example under ${schedulers.join(", ")} on ${gpu} is the same as Wasm`, () => {
-        const examples = names("examples");
         const args = ["compare", ...examples, "--gpu", gpu, "--schedulers", schedulers.join(",")];
         const expected = printed(native, args);
         assert.equal(expected.match(/"scheduler"/g).length, examples.length * schedulers.length);
@@ -39,7 +39,7 @@ test("streams, textures and tensor units are the same as Wasm, and on threads", 
 });
 
 test("threads change nothing", () => {
-    const args = ["compare", ...names("examples"), "--scheduler", "random"];
+    const args = ["compare", "spmv", "reduce", ...examples, "--schedulers", "random,adaptive"];
     assert.equal(printed(native, [...args, "--threads", "3"]), printed(native, args));
 });
 

@@ -1,0 +1,108 @@
+// warpscope study: every workload under every scheduler, with tables and plots.
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "experiment/examples.h"
+#include "experiment/study/report.h"
+#include "gpu/worker_pool.h"
+#include "host/host.h"
+#include "sm/scheduler.h"
+
+namespace warpscope::cli {
+namespace {
+
+/// In the order of the tables: the plain ones, then the published. Any others follow.
+constexpr std::array kOrder = {"random", "rr",   "frfcfs", "gto",   "two-level",
+                               "swl",    "ccws", "daws",   "mascar"};
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+    if (std::ranges::count(names, name) == 0) {
+        names.push_back(name);
+    }
+}
+
+study::Plan plan_of(const Arguments& arguments) {
+    const Arguments::Study& wanted = arguments.study;
+    study::Plan plan = {.seeds = wanted.seeds,
+                        .set = arguments.request.set,
+                        .explains = arguments.schedulers.empty()};
+    for (const std::string& gpu : wanted.gpus) {
+        add_once(plan.gpus, gpu);
+    }
+    for (const std::string& input : arguments.inputs) {
+        const bool has_size = names_a_file(input) || input.find(':') != std::string::npos;
+        add_once(plan.inputs, has_size ? input : input + ":" + wanted.size);
+    }
+    for (const Example& example :
+         arguments.inputs.empty() ? list_examples() : std::vector<Example>()) {
+        plan.inputs.push_back(example.name + ":" + wanted.size);
+    }
+    if (arguments.schedulers.empty()) {
+        plan.schedulers.assign(kOrder.begin(), kOrder.end());
+        for (const SchedulerInfo& scheduler : list_schedulers()) {
+            add_once(plan.schedulers, std::string(scheduler.name));
+        }
+    }
+    add_once(plan.schedulers, study::kBaseline);
+    for (const std::string& name : arguments.schedulers) {
+        add_once(plan.schedulers, checked_scheduler(name));
+    }
+    return plan;
+}
+
+void measure_all(std::vector<study::Point>& points, const study::Plan& plan, unsigned jobs) {
+    std::atomic<std::size_t> next = 0;
+    WorkerPool(jobs).run([&](unsigned worker) {
+        for (std::size_t index = next++; index < points.size(); index = next++) {
+            if (worker == 0 && errors_go_to_terminal()) {
+                fmt::print(stderr, "\rRun {} of {}", index + 1, points.size());
+            }
+            study::measure(points[index], plan, read_host_file);
+        }
+    });
+    fmt::print(stderr, "{}", errors_go_to_terminal() ? "\r\x1b[K" : "");
+}
+
+}  // namespace
+
+int run_study(const Arguments& arguments) {
+    const study::Plan plan = plan_of(arguments);
+    std::vector<study::Point> points = study::list_points(plan);
+    // A mistake shows at once, and not after minutes of work.
+    for (const study::Point& point : points) {
+        if (point.machine == study::Machine::LargeL1) {
+            study::prepare_point(point, plan, read_host_file);
+        }
+    }
+    const std::string& folder = arguments.study.folder;
+    make_host_folder(folder);
+    const auto save = [&](const std::string& name, const std::string& text) {
+        write_host_file(folder + "/" + name, std::as_bytes(std::span(text)));
+    };
+    measure_all(points, plan, arguments.study.jobs);
+    save("runs.csv", study::runs_csv(points));
+    const auto failed = std::ranges::find_if(
+        points, [](const study::Point& point) { return !point.error.empty(); });
+    if (failed != points.end()) {
+        fmt::print(stderr, "{}\n  in {} under {} on {}. {}/runs.csv has every run.\n",
+                   failed->error, printable(failed->input), printable(failed->scheduler),
+                   printable(failed->gpu), printable(folder));
+        return kExitFault;
+    }
+    for (const auto& [name, text] : study::report_files(plan, points)) {
+        save(name, text);
+    }
+    for (const std::string& gpu : plan.gpus) {
+        print_line(fmt::format("Speed-up over rr on {}\n", printable(gpu)));
+        print_table(study::speed_up_table(plan, study::outcomes_on(gpu, plan, points)),
+                    "llr" + std::string(plan.schedulers.size(), 'r'));
+        print_line("");
+    }
+    print_line(fmt::format("The tables and plots are in {}.", printable(folder)));
+    return 0;
+}
+
+}  // namespace warpscope::cli

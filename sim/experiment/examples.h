@@ -1,0 +1,32 @@
+// The built-in examples: programs that check themselves, some of which have a workload file too.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpscope {
+
+struct Example {
+    std::string name;
+    std::string summary;
+    std::string small;  ///< The program's argument at each size.
+    std::string full;
+};
+
+/// The regular ones first, and the irregular last.
+const std::vector<Example>& list_examples();
+
+struct ExampleInput {
+    std::string path;
+    std::optional<std::string> size = {};  ///< The argument, if it is a program.
+};
+
+/// "NAME" is its workload file if it has one. "NAME:small" and "NAME:full" are its program. Throws
+/// InputError.
+ExampleInput find_example(std::string_view input);
+
+/// Throws InputError.
+std::string read_example_file(const std::string& path);
+
+}  // namespace warpscope
