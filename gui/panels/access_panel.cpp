@@ -106,7 +106,7 @@ public:
                     kLineBytes;
                 const Box used = {line.at(static_cast<float>(within) / kLineBytes, 0).x, line.y,
                                   std::max(width, 1.0F), line.height};
-                canvas_.fill(used, known ? kOrange : 0);
+                canvas_.fill(used, known ? ImU32{kOrange} : 0);
                 connect(lane, (known ? used : line).at(0.5F, 0));
             }
         }

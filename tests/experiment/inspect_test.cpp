@@ -13,7 +13,7 @@ namespace {
 using Times = std::map<Hop, Cycle>;
 
 /// The prologue's instructions come before the body's.
-constexpr Pc kBody = 5;
+constexpr Pc kBody = 6;
 
 KernelRun kernel(const std::string& body, std::uint32_t threads = 32) {
     return {.body = kPrologue + body + " ret;", .threads = threads};

@@ -67,9 +67,9 @@ TEST_F(Workspace, SteppingByInstructionComesBackTheWayItWent) {
         settle();
         return model.cursor();
     };
-    const Cycles there = {step(Direction::Forwards), step(Direction::Forwards),
-                          step(Direction::Forwards)};
-    EXPECT_EQ(model.next_instruction()->pc, 3U);
+    const Cycles there = {step(Direction::Forwards), step(Direction::Forwards)};
+    EXPECT_EQ(model.next_instruction()->pc, 2U);
+    EXPECT_GT(step(Direction::Forwards), there[1]);
     EXPECT_EQ((Cycles{step(Direction::Back), step(Direction::Back)}), (Cycles{there[1], there[0]}));
 }
 

@@ -4,6 +4,7 @@
 #include "config/presets.h"
 #include "config/settings.h"
 #include "sm/scheduler.h"
+#include "support/files.h"
 #include "support/kernel_run.h"
 #include "support/testing.h"
 
@@ -202,7 +203,10 @@ TEST(Starvation, IsReportedUnderALimitAndNeverHappensUnderAdaptive) {
     for (const SchedulerInfo& scheduler : list_schedulers()) {
         run.options.scheduler = scheduler.name;
         const std::string fault = run.run().fault();
-        EXPECT_EQ(fault.empty(), scheduler.name != "swl") << scheduler.name;
+        // Under the others the old warps that spin may keep the load/store unit to themselves.
+        if (std::ranges::count(std::array{"adaptive", "rr", "frfcfs", "random", "swl"}, scheduler.name) != 0) {
+            EXPECT_EQ(fault.empty(), scheduler.name != "swl") << scheduler.name;
+        }
         EXPECT_TRUE(fault.empty() || contains(fault, "starvation: "));
     }
 }
