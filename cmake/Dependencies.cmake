@@ -1,6 +1,6 @@
 # The simulator's libraries, as the targets fmt::fmt, nlohmann_json::nlohmann_json, CLI11::CLI11 and
-# toml. Each comes from the first of: an installed package (natively), a folder of its name under
-# WARPSCOPE_SOURCES_DIR, and its upstream repository at a pinned tag.
+# toml, and xxHash's header. Each comes from the first of: an installed package (natively), a folder
+# of its name under WARPSCOPE_SOURCES_DIR, and its upstream repository at a pinned tag.
 
 include(FetchContent)
 
@@ -30,6 +30,7 @@ if(NOT EMSCRIPTEN)
     find_package(nlohmann_json 3.11 QUIET)
     find_package(CLI11 2.1 QUIET)
     find_path(WARPSCOPE_TOML_INCLUDE_DIR toml++/toml.h)
+    find_path(WARPSCOPE_XXHASH_INCLUDE_DIR xxhash.h)
 endif()
 
 if(NOT TARGET fmt::fmt)
@@ -46,6 +47,11 @@ endif()
 if(NOT TARGET CLI11::CLI11)
     warpscope_fetch(cli11 CLIUtils/CLI11 v2.1.2)
     warpscope_add_header_library(CLI11::CLI11 "${cli11_SOURCE_DIR}/include")
+endif()
+
+if(NOT WARPSCOPE_XXHASH_INCLUDE_DIR)
+    warpscope_fetch(xxhash Cyan4973/xxHash v0.8.1)
+    set(WARPSCOPE_XXHASH_INCLUDE_DIR "${xxhash_SOURCE_DIR}")
 endif()
 
 if(NOT WARPSCOPE_TOML_INCLUDE_DIR)

@@ -22,7 +22,8 @@ function(warpscope_embed_presets target)
     set(root "${PROJECT_SOURCE_DIR}/presets")
     set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
     file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE "${root}"
-        "${root}/gpus/*.toml" "${root}/examples.toml" "${root}/examples/*" "${root}/study/*" "${root}/include/*" "${root}/lessons/*")
+        "${root}/gpus/*.toml" "${root}/examples.toml" "${root}/examples/*" "${root}/study/*"
+        "${root}/shell/*" "${root}/include/*" "${root}/lessons/*")
     list(FILTER paths EXCLUDE REGEX "(^|/)[.#]|~$")  # Editors' and file managers' droppings.
     list(SORT paths)
     list(TRANSFORM paths PREPEND "${root}/" OUTPUT_VARIABLE files)

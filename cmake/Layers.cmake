@@ -12,6 +12,7 @@ function(warpscope_add_layer layer)
     list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/main.cpp" ${schedulers})
 
     add_library(${target} STATIC ${sources})
+    set_property(GLOBAL APPEND PROPERTY WARPSCOPE_OBJECTS "$<TARGET_OBJECTS:${target}>")
     target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
     set(visible ${layer})
@@ -54,4 +55,5 @@ function(warpscope_add_self_registering target)
     target_link_libraries(${objects} PRIVATE ${libraries})
     target_link_libraries(${target} INTERFACE "$<TARGET_OBJECTS:${objects}>")
     add_dependencies(${target} ${objects})
+    set_property(GLOBAL APPEND PROPERTY WARPSCOPE_OBJECTS "$<TARGET_OBJECTS:${objects}>")
 endfunction()

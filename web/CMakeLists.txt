@@ -10,5 +10,5 @@ function(add_page_module name environment library)
 endfunction()
 
 add_page_module(window web warpscope_gui)
-add_page_module(simulator worker warpscope_experiment)
+add_page_module(simulator worker warpscope_warpscope)
 add_custom_target(page_modules DEPENDS window_module simulator_module)

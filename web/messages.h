@@ -14,4 +14,13 @@ inline emscripten::val to_bytes(const protocol::Message& message) {
         .new_(emscripten::typed_memory_view(message.size(), message.data()));
 }
 
+/// From an array of pairs.
+inline std::map<std::string, std::string> to_map(const emscripten::val& pairs) {
+    std::map<std::string, std::string> map;
+    for (const emscripten::val& pair : emscripten::vecFromJSArray<emscripten::val>(pairs)) {
+        map[pair[0].as<std::string>()] = pair[1].as<std::string>();
+    }
+    return map;
+}
+
 }  // namespace warpscope::web

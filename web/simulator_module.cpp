@@ -1,8 +1,10 @@
-// The simulator, as the Worker's script sees it. www/src/wasm/simulator.d.ts has its types.
+// The simulator, for the page's Worker and for the npm package. www/src/wasm/simulator.d.ts has its
+// types.
 #include <emscripten/bind.h>
 
 #include "experiment/server.h"
 #include "messages.h"
+#include "warpscope/warpscope.h"
 
 namespace warpscope::web {
 namespace {
@@ -15,6 +17,29 @@ emscripten::val work(Server& server) {
     return replies;
 }
 
+/// An exception would reach JavaScript without its text.
+emscripten::val simulate_once(const emscripten::val& wanted) {
+    emscripten::val answer = emscripten::val::object();
+    try {
+        answer.set("json",
+                   simulate({.input = wanted["input"].as<std::string>(),
+                             .gpu = wanted["gpu"].as<std::string>(),
+                             .scheduler = wanted["scheduler"].as<std::string>(),
+                             .settings = to_map(wanted["settings"]),
+                             .arguments = emscripten::vecFromJSArray<std::string>(wanted["args"]),
+                             .seed = wanted["seed"].as<unsigned>(),
+                             .functional = wanted["functional"].as<bool>(),
+                             .files = to_map(wanted["files"]),
+                             .reads_disk = false})
+                       .json);
+    } catch (const SimulationError& error) {
+        answer.set("error", std::string(error.what()));
+    } catch (const std::bad_alloc&) {
+        answer.set("error", std::string(kOutOfMemory));
+    }
+    return answer;
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(simulator) {
@@ -23,6 +48,7 @@ EMSCRIPTEN_BINDINGS(simulator) {
         .function("receive", &Server::receive)
         .function("hasWork", &Server::has_work)
         .function("work", &work);
+    emscripten::function("simulate", &simulate_once);
 }
 
 }  // namespace warpscope::web

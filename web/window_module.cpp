@@ -11,15 +11,6 @@ namespace {
 
 using emscripten::val;
 
-/// From an array of [name, contents] pairs.
-gui::Files to_map(const val& pairs) {
-    gui::Files map;
-    for (const val& pair : emscripten::vecFromJSArray<val>(pairs)) {
-        map[pair[0].as<std::string>()] = pair[1].as<std::string>();
-    }
-    return map;
-}
-
 template <class... Values>
 void push_row(const val& rows, const Values&... values) {
     const val row = val::array();
@@ -83,7 +74,7 @@ public:
 
     void receive(unsigned channel, const std::string& reply) { changed().receive(channel, reply); }
     void fail(unsigned channel, const std::string& message) { changed().fail(channel, message); }
-    void open(const val& files) { changed().model().open(to_map(files), true); }
+    void open(const val& files) { changed().open(to_map(files), true); }
     void edit(const std::string& text) { changed().model().edit(text); }
     void run_source() { changed().model().run_source(); }
     void step(double cycles) { changed().model().step(static_cast<std::int64_t>(cycles)); }

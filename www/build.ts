@@ -1,46 +1,10 @@
 // Assembles build/site from the page's sources and the two Wasm modules.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { build, type Plugin } from "esbuild";
+import { bundle, MODULES } from "./bundle.js";
 
-const MODULES = "build/web/modules";
 const SITE = "build/site";
-
-/** www/src/wasm/ has only the types of what the build provides. */
-const generated: Plugin = {
-    name: "generated",
-    setup(bundler) {
-        bundler.onResolve({ filter: /wasm\/(window|simulator)\.js$/ }, ({ path }) => ({
-            path: resolve(MODULES, path.replace(/.*\//, "")),
-        }));
-        bundler.onResolve({ filter: /wasm\/worker\.js$/ }, () => ({
-            path: "worker",
-            namespace: "text",
-        }));
-        bundler.onLoad({ filter: /./, namespace: "text" }, async () => ({
-            contents: await bundle("worker.ts"),
-            loader: "text",
-        }));
-    },
-};
-
-/** As a classic script, since a module needs CORS in a sandboxed page. */
-async function bundle(entry: string): Promise<string> {
-    const { outputFiles } = await build({
-        entryPoints: [`www/src/${entry}`],
-        bundle: true,
-        minify: true,
-        write: false,
-        format: "iife",
-        target: "es2022",
-        define: { "import.meta.url": '""' },
-        plugins: [generated],
-        logLevel: "warning",
-    });
-    return outputFiles.map(({ text }) => text).join("");
-}
 
 function dataUrl(type: string, path: string): string {
     return `data:${type};base64,${readFileSync(path).toString("base64")}`;
@@ -62,7 +26,7 @@ function singleFile(page: string, script: string): string {
         .replace(/<script src="main.js">.*/, () => [...modules, inline].join("\n"));
 }
 
-const script = await bundle("main.ts");
+const script = await bundle("www/src/main.ts");
 rmSync(SITE, { recursive: true, force: true });
 mkdirSync(`${SITE}/wasm`, { recursive: true });
 for (const name of ["index.html", "style.css", "icon.svg"]) {
@@ -72,5 +36,5 @@ for (const name of ["window.wasm", "simulator.wasm"]) {
     copyFileSync(`${MODULES}/${name}`, `${SITE}/wasm/${name}`);
 }
 writeFileSync(`${SITE}/main.js`, script);
-writeFileSync(`${SITE}/embed.js`, await bundle("embed.ts"));
+writeFileSync(`${SITE}/embed.js`, await bundle("www/src/embed.ts"));
 writeFileSync(`${SITE}/warpscope.html`, singleFile(readFileSync("www/index.html", "utf8"), script));

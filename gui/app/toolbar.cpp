@@ -26,7 +26,8 @@ std::vector<Choice> with_current(std::vector<Choice> choices, const std::string&
 std::vector<Choice> inputs_of(const Model& model) {
     std::vector<Choice> choices = with_current(model.catalogue().examples, model.setup().input);
     for (const auto& file : model.setup().files) {
-        if (has_extension(file.first, ".cu") && file.first != model.setup().input) {
+        if ((has_extension(file.first, ".cu") || has_extension(file.first, ".wscap")) &&
+            file.first != model.setup().input) {
             choices.push_back({file.first, "Your file"});
         }
     }

@@ -59,7 +59,7 @@ const std::vector<Layout>& layouts() {
         {"comparison",
          "Compare",
          "Add a run, change one thing in it, and play them side by side.",
-         {{64, {cell(1, {"compare", "study"})}},
+         {{64, {cell(1, {"compare", "study", "sweep"})}},
           {36, {cell(1, {"source", "settings", "findings"})}}}},
     };
     return kLayouts;

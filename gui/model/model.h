@@ -63,7 +63,7 @@ public:
     void show_source(std::string_view name);
     /// Returns false if the name is taken.
     bool add_source(const std::string& name);
-    /// Keeps the text among the opened files. An example's goes under a new name.
+    /// Keeps the text among the opened files. An example's or a capture's gets a new name.
     void edit(std::string text);
     /// Since the run began.
     bool edited() const { return edited_; }

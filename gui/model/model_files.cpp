@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "experiment/capture/capture.h"
 #include "model/model.h"
 
 namespace warpscope::gui {
@@ -68,8 +69,13 @@ void Model::open(const Files& files, bool keep) {
         return has_extension(file.first, ".cu") &&
                file_name(file.first) != file_name(sources_[0].name) && failure_.message.empty();
     };
-    if (!any_toml && !files.empty() &&
-        (!has_extension(setup.input, ".toml") || std::ranges::any_of(files, is_new_program))) {
+    const auto capture =
+        std::ranges::find_if(files, [](const auto& file) { return is_capture(file.first); });
+    if (capture != files.end()) {
+        setup.input = capture->first;
+    } else if (!any_toml && !files.empty() &&
+               (!has_extension(setup.input, ".toml") ||
+                std::ranges::any_of(files, is_new_program))) {
         const auto is_program = [](const auto& file) { return has_extension(file.first, ".cu"); };
         const auto with_main = std::ranges::find_if(files, [&](const auto& file) {
             return is_program(file) && mentions(file.second, "main");
@@ -128,7 +134,8 @@ bool Model::add_source(const std::string& name) {
 
 void Model::edit(std::string text) {
     SourceFile& file = sources_[shown_];
-    if (shown_ == 0 && next_input_.empty() && (file.name.empty() || !names_a_file(setup_.input))) {
+    const bool is_built_in = !names_a_file(setup_.input) || is_capture(setup_.input);
+    if (shown_ == 0 && next_input_.empty() && (file.name.empty() || is_built_in)) {
         next_input_ = file.name = unused_name(file.name.empty() ? "pasted.cu" : file.name);
     }
     // An opened file has no folder, though the workload may have named it with one.

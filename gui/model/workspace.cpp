@@ -75,6 +75,24 @@ void Workspace::end_frame() {
     comparing_ = false;
 }
 
+void Workspace::open(const Files& files, bool keep) {
+    const auto is_table = [](const auto& file) { return SweepTable::is_one(file.second); };
+    if (const auto file = std::ranges::find_if(files, is_table); file != files.end()) {
+        try {
+            SweepTable table(file->first, file->second);
+            const SweepTable::Plot plot = table.first_plot();
+            sweep = {std::move(table), plot};
+            show("sweep");
+        } catch (const InputError& error) {
+            model().fail(error.what());
+        }
+    } else if (files.size() == 1 && file_name(files.begin()->first) == "results.csv") {
+        model().fail("To plot a sweep, open the results.json that lies beside results.csv.");
+    } else {
+        model().open(files, keep);
+    }
+}
+
 void Workspace::set_focus(std::size_t index) {
     Model& before = model();
     Model& after = runs_[index].model;

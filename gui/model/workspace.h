@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "model/model.h"
+#include "model/sweep_table.h"
 
 namespace warpscope::gui {
 
@@ -49,6 +50,10 @@ public:
     void note_comparing() { comparing_ = true; }
     const protocol::Catalogue& catalogue() const { return catalogue_; }
 
+    /// Shows a sweep's table if one is among the files, and otherwise gives them to the focused
+    /// run.
+    void open(const Files& files, bool keep);
+
     /// Null if none is open.
     const Lesson* lesson() const;
     /// It opens once the catalogue is here.
@@ -81,6 +86,12 @@ public:
     /// Whether any run has files that exist only here.
     bool has_own_files() const;
 
+    struct Sweep {
+        SweepTable table;
+        SweepTable::Plot plot;
+    };
+
+    std::optional<Sweep> sweep;
     bool shows_lessons = false;
     HeatKind heat = HeatKind::Stalls;
     bool reduced_motion = false;

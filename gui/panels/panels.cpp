@@ -28,6 +28,7 @@ std::vector<Panel> make_panels() {
             {"results", "Results", Run, draw_results_panel},
             {"compare", "Compare", Nothing, compare_panel()},
             {"study", "Study", Nothing, study_panel()},
+            {"sweep", "Sweep", Nothing, draw_sweep_panel},
             {"settings", "Settings", Nothing, settings_panel()},
             {"launch", "Launch", Nothing, draw_launch_panel},
             {"lessons", "Lessons", Nothing, draw_lesson_panel}};
@@ -87,7 +88,7 @@ void open_button(const Ui& ui, const std::string& label, const std::string& name
         }
         ImGui::SetNextItemWidth(ems(28));
         const bool entered =
-            live_text("path", "The path of a .cu or .toml file, then Enter", path) &&
+            live_text("path", "The path of a file or of a sweep, then Enter", path) &&
             !trim(path).empty();
         if (entered) {
             ui.platform.open_path(std::string(trim(path)));

@@ -54,6 +54,7 @@ void draw_occupancy_panel(const Ui& ui);
 void draw_pipeline_panel(const Ui& ui);
 void draw_plots_panel(const Ui& ui);
 void draw_results_panel(const Ui& ui);
+void draw_sweep_panel(const Ui& ui);
 void draw_warp_panel(const Ui& ui);
 
 // Shared between panels.

@@ -14,11 +14,15 @@
 
 namespace warpscope::gui {
 
-void open_path(Model& model, const std::string& path) {
+void open_path(Workspace& workspace, const std::string& path) {
+    std::error_code ignored;
+    const std::string file =
+        std::filesystem::is_directory(path, ignored) ? path + "/results.json" : path;
+    const bool must_be_read = has_extension(file, ".toml") || has_extension(file, ".json");
     try {
-        model.open({{path, has_extension(path, ".toml") ? read_host_file(path) : ""}}, false);
+        workspace.open({{file, must_be_read ? read_host_file(file) : ""}}, false);
     } catch (const InputError& error) {
-        model.fail(error.what());
+        workspace.model().fail(error.what());
     }
 }
 

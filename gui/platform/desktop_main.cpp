@@ -24,6 +24,7 @@ struct Arguments {
     protocol::Load setup = Model::default_setup();
     std::string view = "overview";
     std::string lesson = {};
+    std::string sweep = {};
     std::string report_path = {};
 };
 
@@ -33,14 +34,14 @@ void wake() {
 }
 
 /// Returns false when the user has closed the window.
-bool take_events(Window& window, Model& model) {
+bool take_events(Window& window, Workspace& workspace) {
     bool open = true;
     SDL_Event event;
     for (int got = window.needs_frame() ? SDL_PollEvent(&event) : SDL_WaitEvent(&event); got != 0;
          got = SDL_PollEvent(&event)) {
         open &= event.type != SDL_QUIT;
         if (event.type == SDL_DROPFILE) {
-            open_path(model, event.drop.file);
+            open_path(workspace, event.drop.file);
             SDL_free(event.drop.file);
         }
         window.handle(event);
@@ -58,10 +59,9 @@ void show(const Arguments& arguments) {
         }
     });
     int frames_to_picture = 0;
-    Platform platform = {
-        .open_path = [&](const std::string& path) { open_path(workspace.model(), path); },
-        .save = std::bind_front(save_new_file, "."),
-        .save_picture = [&] { frames_to_picture = 3; }};
+    Platform platform = {.open_path = [&](const std::string& path) { open_path(workspace, path); },
+                         .save = std::bind_front(save_new_file, "."),
+                         .save_picture = [&] { frames_to_picture = 3; }};
     Window window(workspace, platform);
     if (!window.problem().empty()) {
         throw std::runtime_error(window.problem());
@@ -69,9 +69,11 @@ void show(const Arguments& arguments) {
     workspace.model().load(arguments.setup);
     workspace.show(arguments.view);
     workspace.open_lesson(arguments.lesson);
+    if (!arguments.sweep.empty()) {
+        open_path(workspace, arguments.sweep);
+    }
 
-    for (Uint32 frame_start = 0; take_events(window, workspace.model());
-         frame_start = SDL_GetTicks()) {
+    for (Uint32 frame_start = 0; take_events(window, workspace); frame_start = SDL_GetTicks()) {
         std::vector<std::pair<unsigned, std::vector<protocol::Message>>> replies;
         for (auto& [channel, server] : servers) {
             replies.emplace_back(channel, server.take_replies());
@@ -101,7 +103,10 @@ int run(int argc, char** argv) {
     protocol::Load& setup = arguments.setup;
     std::vector<std::string> assignments;
     CLI::App app("Warpscope's window", "warpscope-gui");
-    app.add_option("input", setup.input, "A .cu file, an example's name or a workload .toml");
+    app.add_option(
+        "input", setup.input,
+        "A .cu file, an example's name, a workload .toml, a capture or a sweep's folder");
+    app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);
     app.add_option("--gpu", setup.gpu, "A preset, or a TOML file");
     app.add_option("--scheduler", setup.scheduler, "The warp scheduler");
     app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")
@@ -118,6 +123,9 @@ int run(int argc, char** argv) {
     for (const std::string& text : assignments) {
         const Assignment assignment = parse_assignment(text);
         setup.settings[to_lower(assignment.key)] = assignment.value;
+    }
+    if (has_extension(setup.input, ".json") || host_file_exists(setup.input + "/results.json")) {
+        arguments.sweep = std::exchange(setup.input, Model::default_setup().input);
     }
     show(arguments);
     return 0;

@@ -72,8 +72,8 @@ ImU32 colour_of(Stall stall) {
 }
 
 ImU32 series_colour(std::size_t index) {
-    constexpr std::array<ImU32, 8> kColours = {kBlue, kOrange,    kGreen,  kPink,
-                                               kSky,  kVermilion, kYellow, kIndigo};
+    constexpr std::array<ImU32, 12> kColours = {kBlue,   kOrange, kGreen, kPink, kSky,   kVermilion,
+                                                kYellow, kIndigo, kOlive, kRose, kBrown, kGrey};
     return kColours[index % kColours.size()];
 }
 

@@ -44,6 +44,14 @@ build_desktop() {
     compile native warpscope warpscope-gui
 }
 
+# All that `cmake --install` puts in place.
+build_everything() {
+    build_site
+    install_server_packages
+    build_desktop
+    compile native warpscope-serve warpscope_library
+}
+
 install_node_modules() {
     install_web_packages
     if [[ ! $root/node_modules/.package-lock.json -nt $root/package-lock.json ]]; then

@@ -56,7 +56,13 @@ install_commands() {
 
 install_build_packages() {
     install_commands c++=g++ cmake=cmake ninja=ninja-build
-    install_packages libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev
+    install_packages libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libxxhash-dev \
+        libzstd-dev liblz4-dev
+}
+
+install_server_packages() {
+    install_commands pkg-config=pkgconf
+    install_packages libcpp-httplib-dev
 }
 
 install_fonts() {
@@ -77,7 +83,11 @@ install_web_packages() {
 install_test_packages() {
     install_packages libgtest-dev googletest
     install_commands chromium=chromium firefox-esr=firefox-esr Xvfb=xvfb xdotool=xdotool \
-        script=bsdutils
+        script=bsdutils ccache=ccache git=git
+}
+
+install_slurm_packages() {
+    install_commands munged=munge slurmctld=slurmctld slurmd=slurmd sbatch=slurm-client
 }
 
 install_lint_packages() {

@@ -69,5 +69,6 @@ provide_wasm_libraries() {
     link_if_present /usr/include/nlohmann "$sources/json/include/nlohmann"
     link_if_present /usr/include/CLI "$sources/cli11/include/CLI"
     link_if_present /usr/include/toml++ "$sources/tomlplusplus/include/toml++"
+    link_if_present /usr/include/xxhash.h "$sources/xxhash/xxhash.h"
     link_if_present /usr/src/googletest "$sources/googletest"
 }

@@ -62,6 +62,8 @@ public:
         size_ = 0;
     }
 
+    void archive(auto& keep) { keep(cells_, size_, mask_, shift_); }
+
 private:
     static constexpr Line kVacant = ~Line{0};
 

@@ -26,6 +26,8 @@ public:
     const T& operator[](std::uint32_t index) const { return items_[index]; }
     std::size_t footprint() const { return items_.size() * sizeof(T); }
 
+    void archive(auto& keep) { keep(items_, free_); }
+
 private:
     std::vector<T> items_;
     std::vector<std::uint32_t> free_;

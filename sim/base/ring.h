@@ -36,6 +36,8 @@ public:
         items_[tail_++ & mask_] = item;
     }
 
+    void archive(auto& keep) { keep(items_, head_, tail_, mask_); }
+
 private:
     [[gnu::noinline]] void grow() {
         std::vector<T> larger(std::max<std::size_t>(8, 2 * items_.size()));

@@ -12,14 +12,20 @@ ExperimentRequest request_for(const Arguments& arguments, const std::string& inp
     if (!arguments.standard_input.empty()) {
         request.host.input = read_host_file(arguments.standard_input);
     }
+    request.host.open = supplied_files(arguments, read_host_file);
+    return request;
+}
+
+std::function<std::optional<std::string>(const std::string&)> supplied_files(
+    const Arguments& arguments, FileReader read_file) {
     // An argument supplies the file that it names, also as in "--input=FILE". Only --file gives a
     // folder.
     std::vector<std::string> named;
-    for (const std::string& word : request.host.arguments) {
+    for (const std::string& word : arguments.request.host.arguments) {
         named.insert(named.end(), {word, word.substr(word.find('=') + 1)});
     }
-    request.host.open =
-        [named, files = arguments.files](const std::string& path) -> std::optional<std::string> {
+    return [named, files = arguments.files, read_file = std::move(read_file)](
+               const std::string& path) -> std::optional<std::string> {
         const bool is_supplied =
             std::ranges::any_of(
                 named, [&](const std::string& other) { return is_same_file(path, other); }) ||
@@ -28,13 +34,12 @@ ExperimentRequest request_for(const Arguments& arguments, const std::string& inp
         const auto namesake = std::ranges::find(files, file_name(path), file_name);
         try {
             return is_supplied || namesake != files.end()
-                       ? std::optional(read_host_file(is_supplied ? path : *namesake))
+                       ? std::optional(read_file(is_supplied ? path : *namesake))
                        : std::nullopt;
         } catch (const InputError&) {
             return std::nullopt;
         }
     };
-    return request;
 }
 
 }  // namespace warpscope::cli

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <string>
-#include <thread>
 #include <vector>
 
-#include "experiment/experiment.h"
+#include "experiment/identity.h"
 
 namespace warpscope::cli {
 
@@ -18,7 +17,24 @@ struct Arguments {
         std::string size = "full";
         std::string folder = "study";
         unsigned seeds = 10;
-        unsigned jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    };
+
+    struct Sweep {
+        std::vector<std::string> varied;  ///< KEY=V1,V2...
+        std::vector<std::string> gpus;
+        std::string folder = "sweep";
+        bool slurm = false;
+        bool detach = false;
+        bool cancel = false;
+        std::vector<std::string> sbatch;
+        unsigned tasks = 1000;
+        std::optional<unsigned> task;  ///< Set in a task of the job array.
+    };
+
+    struct Checkpoint {
+        std::string path;
+        std::string resumed;
+        std::optional<unsigned> every_seconds;
     };
 
     ExperimentRequest request;
@@ -35,16 +51,33 @@ struct Arguments {
     std::vector<std::string> schedulers;  ///< Likewise: empty for all.
     std::string listed;                   ///< list.
     BlockNeeds block;                     ///< occupancy.
+    std::optional<unsigned> jobs;         ///< study and sweep.
+    std::string capture;                  ///< run and exec: a path.
+    std::string report;                   ///< exec: a path.
+    std::vector<std::string> program;     ///< exec: the program and its arguments.
+    std::string port;                     ///< serve.
+    std::vector<std::string> words;       ///< The command line as it was given, less the program.
     Study study;
+    Sweep sweep;
+    Checkpoint checkpoint;
 };
 
 /// The request for one input, with the files that its program may read.
 ExperimentRequest request_for(const Arguments& arguments, const std::string& input);
+/// What a program is given when it opens a path.
+std::function<std::optional<std::string>(const std::string&)> supplied_files(
+    const Arguments& arguments, FileReader read_file);
+
+/// All that main does.
+int command_line(int argc, const char* const* argv);
 
 /// Each returns the exit status.
 int run(const Arguments& arguments);
 int compare(const Arguments& arguments);
 int run_study(const Arguments& arguments);
+int run_sweep(const Arguments& arguments);
+int execute(const Arguments& arguments);
+int serve(const Arguments& arguments);
 int compile(const Arguments& arguments);
 int list(const Arguments& arguments);
 int occupancy(const Arguments& arguments);

@@ -12,7 +12,6 @@
 namespace warpscope::cli {
 namespace {
 
-constexpr double kFirstProgressSeconds = 0.5;
 constexpr double kProgressSeconds = 0.1;
 constexpr const char* kEraseLine = "\r\x1b[K";
 
@@ -28,7 +27,8 @@ void print_line(std::string_view line) {
     std::fputc('\n', stdout);
 }
 
-void print_table(const Table& rows, std::string_view alignment, std::string_view indent) {
+std::string table_text(const Table& rows, std::string_view alignment, std::string_view indent) {
+    std::string text;
     std::vector<std::size_t> widths(alignment.size());
     for (const std::vector<std::string>& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
@@ -42,8 +42,27 @@ void print_table(const Table& rows, std::string_view alignment, std::string_view
             line +=
                 (alignment[column] == 'r' ? padding + row[column] : row[column] + padding) + "  ";
         }
-        print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
     }
+    return text;
+}
+
+void print_table(const Table& rows, std::string_view alignment, std::string_view indent) {
+    std::fputs(table_text(rows, alignment, indent).c_str(), stdout);
+}
+
+void ProgressLine::show(const std::string& text) {
+    is_showing_ = true;
+    next_seconds_ = stopwatch_.seconds() + kProgressSeconds;
+    fmt::print(stderr, "{}{}, {:.0f} s", kEraseLine, text, stopwatch_.seconds());
+    std::fflush(stderr);
+}
+
+void ProgressLine::erase() {
+    if (std::exchange(is_showing_, false)) {
+        std::fputs(kEraseLine, stderr);
+    }
+    std::fflush(stderr);
 }
 
 void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics) {
@@ -53,56 +72,42 @@ void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics) {
     }
 }
 
-void run_with_progress(Run& run, const std::string& label, bool echo) {
+void run_with_progress(Run& run, const std::string& label, bool echo,
+                       const std::function<bool(ProgressLine&)>& go_on) {
     const Gpu& gpu = run.gpu;
-    const bool on_terminal = errors_go_to_terminal();
-    bool is_showing = false;
-    const auto erase = [&] {
-        if (std::exchange(is_showing, false)) {
-            std::fputs(kEraseLine, stderr);
-        }
-        std::fflush(stderr);
-    };
+    ProgressLine line;
     std::array<std::size_t, 3> shown = {};
     bool at_line_start = true;
     const auto pass_on = [&](std::string_view text, std::size_t& done, std::FILE* stream) {
         if (!echo || done == text.size()) {
             return;
         }
-        erase();
+        line.erase();
         std::fwrite(&text[done], 1, text.size() - done, stream);
         std::fflush(stream);
         done = text.size();
         at_line_start = text.ends_with('\n');
     };
-    const Stopwatch stopwatch;
-    double next_report = kFirstProgressSeconds;
-    while (status_of(gpu, run.host.get()) == RunStatus::Running) {
+    while (status_of(gpu, run.host.get()) == RunStatus::Running && (!go_on || go_on(line))) {
         run.run_slice();
         pass_on(output_of(gpu, run.host.get()), shown[0], stdout);
         if (run.host && echo) {
             const HostResult& result = run.host->result();
             pass_on(result.errors, shown[1], stderr);
             if (shown[2] != result.warnings.size()) {
-                erase();
+                line.erase();
             }
             print_diagnostics(std::span(result.warnings)
                                   .subspan(std::exchange(shown[2], result.warnings.size())));
         }
-        if (on_terminal && at_line_start && stopwatch.seconds() >= next_report) {
-            is_showing = true;
-            next_report = stopwatch.seconds() + kProgressSeconds;
+        if (at_line_start && line.is_due()) {
             const Progress progress = gpu.progress();
-            const std::string cycle =
-                gpu.options().functional ? "" : ", cycle " + with_commas(gpu.now());
-            fmt::print(stderr, "{}{}: {} of blocks{}, {:.0f} s", kEraseLine,
-                       printable(file_name(label)),
-                       percent(ratio(progress.finished_blocks, progress.total_blocks)), cycle,
-                       stopwatch.seconds());
-            std::fflush(stderr);
+            line.show(
+                fmt::format("{}: {} of blocks{}", printable(file_name(label)),
+                            percent(ratio(progress.finished_blocks, progress.total_blocks)),
+                            gpu.options().functional ? "" : ", cycle " + with_commas(gpu.now())));
         }
     }
-    erase();
 }
 
 }  // namespace warpscope::cli

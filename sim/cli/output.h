@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiment/run.h"
+#include "host/host.h"
 
 namespace warpscope::cli {
 
@@ -14,12 +15,34 @@ using Table = std::vector<std::vector<std::string>>;
 void print_line(std::string_view line);
 
 /// `alignment` has an 'l' or an 'r' for each column.
+std::string table_text(const Table& rows, std::string_view alignment, std::string_view indent = "");
 void print_table(const Table& rows, std::string_view alignment, std::string_view indent = "");
 
 void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics);
 
-/// A long run shows its progress on a terminal. With `echo`, what it prints is passed on as it
-/// comes.
-void run_with_progress(Run& run, const std::string& label, bool echo);
+/// One line on a terminal, which appears once the work has gone on for a while.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { erase(); }
+
+    bool is_due() const { return on_terminal_ && stopwatch_.seconds() >= next_seconds_; }
+    /// Adds the time taken.
+    void show(const std::string& text);
+    void erase();
+
+private:
+    bool on_terminal_ = errors_go_to_terminal();
+    bool is_showing_ = false;
+    Stopwatch stopwatch_;
+    double next_seconds_ = 0.5;
+};
+
+/// A long run shows its progress. With `echo`, what it prints is passed on as it comes. `go_on` is
+/// asked between slices of work.
+void run_with_progress(Run& run, const std::string& label, bool echo,
+                       const std::function<bool(ProgressLine&)>& go_on = {});
 
 }  // namespace warpscope::cli

@@ -80,9 +80,9 @@ int run_study(const Arguments& arguments) {
     const std::string& folder = arguments.study.folder;
     make_host_folder(folder);
     const auto save = [&](const std::string& name, const std::string& text) {
-        write_host_file(folder + "/" + name, std::as_bytes(std::span(text)));
+        replace_host_file(folder + "/" + name, text);
     };
-    measure_all(points, plan, arguments.study.jobs);
+    measure_all(points, plan, arguments.jobs.value_or(available_cores()));
     save("runs.csv", study::runs_csv(points));
     const auto failed = std::ranges::find_if(
         points, [](const study::Point& point) { return !point.error.empty(); });

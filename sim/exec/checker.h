@@ -40,6 +40,8 @@ public:
     void commit(DeviceMemory& memory);
     Bytes footprint() const;
 
+    void archive(auto& keep) { keep(blocks_, stored_, cell_bytes_, lock_step_); }
+
 private:
     struct Touch {
         std::uint32_t time = 0;  ///< 0 if there has been none.
@@ -58,6 +60,8 @@ private:
         std::vector<std::uint32_t> passed_barrier;  ///< When each warp last did.
         std::vector<std::uint32_t> met_warp;        ///< When each thread last did.
         std::uint32_t time = 1;
+
+        void archive(auto& keep) { keep(cells, local_written, passed_barrier, met_warp, time); }
     };
 
     bool is_ordered(const Access& access, const Block& block, const Touch& earlier,

@@ -54,6 +54,10 @@ public:
         unsigned index_in_block = 0;
         bool diverged = false;
         std::vector<std::uint32_t> late_arrivals;  ///< The offsets of mbarriers, oldest first.
+
+        void archive(auto& keep) {
+            keep(stack, threads, block, index_in_block, diverged, late_arrivals);
+        }
     };
 
     /// All that decides what a warp does next, given the same memory.
@@ -111,6 +115,13 @@ public:
     /// Whether the shared and local memory that the warp can reach is the same in both.
     bool same_private_memory(const Core& other, unsigned slot) const;
     Bytes footprint() const;
+
+    /// `image` is that of its launch, or null if that has ended.
+    void archive(auto& keep, const std::shared_ptr<const LaunchImage>& image) {
+        image_ = keep.is_reading() ? image : image_;
+        keep(place_, block_slots_, resident_blocks_, resident_, at_barrier_, held_, warps_, blocks_,
+             rows_, predicates_, shared_, local_, log_, checker_, printed_);
+    }
 
 private:
     friend class MemoryInstruction;

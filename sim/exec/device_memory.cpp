@@ -20,14 +20,44 @@ void for_each_line(Address address, std::size_t bytes, Visit visit) {
 }  // namespace
 
 void DeviceMemory::add(const Allocation& allocation) {
-    allocations_.push_back(allocation);
+    if (allocation.is_mapped) {
+        // Freed ones stay until their room is taken, so that a fault can name them.
+        mapped_.erase(mapped_.lower_bound(allocation.address),
+                      mapped_.lower_bound(allocation.address + allocation.bytes + kMappedGap));
+        mapped_[allocation.address] = allocation;
+    } else {
+        allocations_.resize(static_cast<std::size_t>(buffer_index(allocation.address)));
+        allocations_.push_back(allocation);
+    }
     const Bytes end = physical_of(allocation.address) + allocation.bytes;
     pages_.resize(
         std::max(pages_.size(), static_cast<std::size_t>(divide_up<Bytes>(end, kPageBytes))));
 }
 
+std::vector<const Allocation*> DeviceMemory::buffers() const {
+    std::vector<const Allocation*> buffers;
+    for (const Allocation& buffer : allocations_) {
+        buffers.push_back(&buffer);
+    }
+    for (const auto& entry : mapped_) {
+        buffers.push_back(&entry.second);
+    }
+    std::erase_if(buffers, [](const Allocation* buffer) { return buffer->bytes == 0; });
+    return buffers;
+}
+
+const Allocation* DeviceMemory::owner_of(Address address) const {
+    if (mapped_.empty() || buffer_index(address) != buffer_index(kMappedStart)) {
+        return numbered(address);
+    }
+    const auto after = mapped_.upper_bound(address + kMappedGap / 2);
+    return &(after == mapped_.begin() ? after : std::prev(after))->second;
+}
+
 void DeviceMemory::free(Address address) {
-    Allocation& buffer = allocations_[static_cast<std::size_t>(buffer_index(address))];
+    Allocation& buffer = numbered(address) == nullptr
+                             ? mapped_.at(address)
+                             : allocations_[static_cast<std::size_t>(buffer_index(address))];
     const Line end = line_of(address + round_up<Bytes>(buffer.bytes, kLineBytes));
     for (Line line = line_of(address); line < end; ++line) {
         std::shared_ptr<Page>& page = pages_[line / kLinesPerPage];

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -36,28 +37,47 @@ constexpr Address buffer_index(Address address) {
 /// Where the objects of interpreted host code start.
 inline constexpr Address kFirstHostAddress = Address{0x5} << 60;
 
+/// A native program shares its address space with the buffers. Those that it may touch all carry
+/// one number, which puts them where it can map them. The others' numbers lie beyond its reach.
+inline constexpr Address kMappedStart = Address{32} << kBufferNumberShift;
+inline constexpr std::uint32_t kNumbersInReach = 256;
+/// Follows each mapped buffer, so that a small overrun lands in no other.
+inline constexpr Bytes kMappedGap = kAllocationAlignment;
+
 struct Allocation {
     std::string name;
     Address address = 0;
     Bytes bytes = 0;
     bool is_initialised = true;  ///< Its zeros are meant to be read.
     bool is_freed = false;       ///< It then has no bytes.
+    bool is_mapped = false;
+
+    bool holds(Address start, Bytes count) const {
+        return count <= bytes && start - address <= bytes - count;
+    }
+    /// The part of it from `start` on.
+    Allocation from(Address start) const { return {name, start, bytes - (start - address)}; }
+    void archive(auto& keep) { keep(name, address, bytes, is_initialised, is_freed, is_mapped); }
 };
 
 class DeviceMemory {
 public:
-    /// Buffers are numbered from 1 and come in order. A new one reads as zeros.
+    /// Buffers are numbered from 1 and come in rising order. A new one reads as zeros.
     void add(const Allocation& allocation);
 
     void free(Address address);
-    const std::vector<Allocation>& allocations() const { return allocations_; }
+    /// Those that have any bytes.
+    std::vector<const Allocation*> buffers() const;
 
     /// The buffer whose number `address` carries, or null. The address may lie outside it.
-    const Allocation* owner_of(Address address) const {
-        const Address index = buffer_index(address);
-        return index < allocations_.size() ? &allocations_[static_cast<std::size_t>(index)]
-                                           : nullptr;
+    const Allocation* numbered(Address address) const {
+        const auto index = static_cast<std::size_t>(buffer_index(address));
+        return index < allocations_.size() && allocations_[index].address != 0
+                   ? &allocations_[index]
+                   : nullptr;
     }
+    /// That one, or else the nearest mapped buffer.
+    const Allocation* owner_of(Address address) const;
 
     const std::byte* line(Line line) const {
         const Page* page = pages_[line / kLinesPerPage].get();
@@ -90,6 +110,8 @@ public:
     /// Host memory in pages that `other`, if given, does not share.
     Bytes footprint(const DeviceMemory* other) const;
 
+    void archive(auto& keep) { keep(allocations_, mapped_, pages_, marks_, textures_, printed_); }
+
 private:
     static constexpr std::size_t kPageBytes = 65536;
     static constexpr std::size_t kLinesPerPage = kPageBytes / kLineBytes;
@@ -100,7 +122,8 @@ private:
     ByteMask& marks_of(Line line);
     static std::size_t offset_in_page(Line line) { return line % kLinesPerPage * kLineBytes; }
 
-    std::vector<Allocation> allocations_;
+    std::vector<Allocation> allocations_;  ///< A number that was skipped has no address.
+    std::map<Address, Allocation> mapped_;
     std::vector<std::shared_ptr<Page>> pages_;  ///< Null until written.
     std::vector<std::shared_ptr<Marks>> marks_;
     bool tracks_writes_ = false;

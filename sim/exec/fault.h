@@ -13,10 +13,14 @@
 namespace warpscope {
 
 struct Fault {
+    /// As far as CUDA's error codes tell them apart.
+    enum class Kind : std::uint8_t { Other, BadAddress, Misaligned, Assertion };
+
     SourceLocation where;
     std::string cause;               ///< Names the kernel, block and thread.
     std::vector<std::string> notes;  ///< The instruction, or who waits for what, a line each.
     Cycle cycle = 0;
+    Kind kind = Kind::Other;
 
     /// The error line, then the notes.
     std::string text() const {

@@ -18,6 +18,11 @@ constexpr std::uint32_t kLocalHigh = kLocalWindow >> 32;
 constexpr std::uint32_t kParameterHigh = kParameterWindow >> 32;
 constexpr unsigned kWordBytes = 4;
 
+/// Linux puts a native program's data, heap and stack above 2^46.
+bool is_the_hosts(Address address) {
+    return address >> 60 == kFirstHostAddress >> 60 || (address >> 46 != 0 && address >> 48 == 0);
+}
+
 }  // namespace
 
 MemoryInstruction::MemoryInstruction(Core& core, unsigned slot, const Instruction& instruction,
@@ -76,14 +81,34 @@ void MemoryInstruction::execute(LaneMask lanes, InstructionCounters& counters) {
     }
 }
 
-inline void MemoryInstruction::check_buffer(Group group) const {
-    const Allocation* buffer = context_.memory.owner_of(Address{group.high} << 32);
-    if (buffer == nullptr) {
-        fail_outside_buffers(group);
-    }
-    check(group, buffer->address, buffer->bytes, "global", &buffer->name);
+inline void MemoryInstruction::check_within(Group group, const Allocation& buffer) const {
+    check(group, buffer.address, buffer.bytes, "global", &buffer.name);
     if (core_.place_.check) {
-        core_.checker_.on_global(checked(group.lanes), *buffer, group.high, context_.memory);
+        core_.checker_.on_global(checked(group.lanes), buffer, group.high, context_.memory);
+    }
+}
+
+inline void MemoryInstruction::check_buffer(Group group) const {
+    const Allocation* buffer = context_.memory.numbered(Address{group.high} << 32);
+    if (buffer == nullptr) [[unlikely]] {
+        return check_mapped_buffers(group);
+    }
+    check_within(group, *buffer);
+}
+
+/// They share a number, so the lanes may be in several.
+void MemoryInstruction::check_mapped_buffers(Group group) const {
+    while (group.lanes != 0) {
+        const unsigned first = lowest_bit(group.lanes);
+        const Allocation* buffer = context_.memory.owner_of(address_of(group, first));
+        if (buffer == nullptr) {
+            fail_outside_buffers(group);
+        }
+        const LaneMask inside = kLaneBits[first] | lanes_where([&](unsigned lane) {
+                                    return buffer->holds(address_of(group, lane), 1);
+                                });
+        check_within({group.high, group.lanes & inside}, *buffer);
+        group.lanes &= ~inside;
     }
 }
 
@@ -293,8 +318,10 @@ std::string MemoryInstruction::describe() const {
                        counted(instruction_.access_bytes(), "byte"));
 }
 
-void MemoryInstruction::refuse(unsigned lane, const std::string& cause) const {
-    throw KernelFault(fault_in_lane(core_, slot_, lane, cause));
+void MemoryInstruction::refuse(unsigned lane, const std::string& cause, Fault::Kind kind) const {
+    Fault fault = fault_in_lane(core_, slot_, lane, cause);
+    fault.kind = kind;
+    throw KernelFault(std::move(fault));
 }
 
 void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes bytes,
@@ -314,12 +341,14 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
         refuse(lane, fmt::format("use after free: {} at offset {} of {}, which has been freed",
                                  describe(), shown, place));
     }
-    refuse(lane, inside
-                     ? fmt::format(
-                           "misaligned {} at offset {} of {}: the address must be a multiple of {}",
-                           describe(), shown, place, size)
-                     : fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(),
-                                   shown, place, counted(bytes, "byte")));
+    if (inside) {
+        refuse(lane,
+               fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
+                           describe(), shown, place, size),
+               Fault::Kind::Misaligned);
+    }
+    refuse(lane, fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
+                             place, counted(bytes, "byte")));
 }
 
 void MemoryInstruction::fail_outside_buffers(Group group) const {
@@ -329,7 +358,7 @@ void MemoryInstruction::fail_outside_buffers(Group group) const {
         lane,
         fmt::format(
             "out-of-bounds {} at address {:#x}, which is in no buffer{}", describe(), address,
-            (address >> 60) == (kFirstHostAddress >> 60)
+            is_the_hosts(address)
                 ? "; it is a pointer to the host's memory, and a kernel needs one from cudaMalloc"
                 : ""));
 }

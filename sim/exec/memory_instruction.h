@@ -30,6 +30,8 @@ private:
     void access_local(Group group, AccessCounters& counters);
     void access_parameters(Group group);
     void check_buffer(Group group) const;
+    void check_mapped_buffers(Group group) const;
+    void check_within(Group group, const Allocation& buffer) const;
     /// Against the array that the instruction names, or else the whole space.
     void check_array(Group group, const std::vector<Array>& arrays, Address window, Bytes bytes,
                      const char* space) const;
@@ -46,7 +48,8 @@ private:
     void use_mbarriers(LaneMask lanes);
     void update(Mbarrier& barrier, std::uint64_t value, unsigned lane);
 
-    [[noreturn]] void refuse(unsigned lane, const std::string& cause) const;
+    [[noreturn]] void refuse(unsigned lane, const std::string& cause,
+                             Fault::Kind kind = Fault::Kind::BadAddress) const;
     /// Faults unless every access is aligned and lies within `bytes` from `start`.
     void check(Group group, Address start, Bytes bytes, const char* space,
                const std::string* buffer = nullptr) const;

@@ -73,6 +73,8 @@ public:
 
     bool operator==(const ReconvergenceStack&) const = default;
 
+    void archive(auto& keep) { keep(top_, below_, polls_); }
+
 private:
     /// Rounds of a loop before its lanes give way. A contended compare-and-swap rarely needs more.
     static constexpr std::uint32_t kPatience = 4;

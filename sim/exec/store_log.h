@@ -37,6 +37,8 @@ public:
 
     std::size_t footprint() const;
 
+    void archive(auto& keep) { keep(index_, copies_, deferred_, deferred_lines_); }
+
 private:
     static constexpr std::uint32_t kNoCopy = ~0U;
 

@@ -53,6 +53,7 @@ void Core::call_system(const Instruction& instruction, unsigned slot, LaneMask l
                                         "assertion failed: " + read_string(read, argument(0)));
             fault.where = {printable(read_string(read, argument(1))),
                            static_cast<std::uint32_t>(argument(2))};
+            fault.kind = Fault::Kind::Assertion;
             throw KernelFault(std::move(fault));
         }
         // CUDA returns the number of arguments, or -1 for a null format.

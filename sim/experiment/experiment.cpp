@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "config/presets.h"
 #include "config/settings.h"
+#include "experiment/capture/capture.h"
 #include "experiment/cuda_source.h"
 #include "experiment/examples.h"
 #include "experiment/workload/workload_file.h"
@@ -69,6 +70,13 @@ void load_program(const ExperimentRequest& request, Experiment& experiment, Comm
                                       name.substr(0, name.rfind('.')));
 }
 
+/// Its sources are its own, whatever the disk holds under their names.
+void load_capture(Experiment& experiment, CommandLog& log) {
+    const std::string& path = experiment.workload_path;
+    experiment.held_files = read_capture(experiment.read_file(path), path, log);
+    experiment.read_file = or_refuse({});
+}
+
 void locate_input(const std::string& input, const FileReader& read_file, Experiment& experiment) {
     if (has_extension(input, ".ptx")) {
         throw InputError({input},
@@ -108,6 +116,9 @@ const Allocation& Experiment::buffer(std::string_view name) const {
 }
 
 std::optional<std::string> Experiment::source_text(const std::string& path) const {
+    if (const auto held = held_files.find(path); held != held_files.end()) {
+        return held->second;
+    }
     for (std::size_t i = 0; compilation && i < compilation->sources->files().size(); ++i) {
         if (const cuda::SourceFile& file = compilation->sources->files()[i]; file.path == path) {
             return file.text;
@@ -146,6 +157,10 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
         load_program(request, experiment, *log);
         return experiment;
     }
+    if (is_capture(experiment.workload_path)) {
+        load_capture(experiment, *log);
+        return experiment;
+    }
 
     const WorkloadFile file(experiment.workload_path, experiment.read_file);
     file.check_format();
@@ -166,6 +181,9 @@ cuda::SourceFile find_cuda_source(const std::string& input, const FileReader& re
         Experiment located;
         locate_input(input, read_file, located);
         std::string path = located.workload_path;
+        if (is_capture(path)) {
+            return {};
+        }
         if (!is_cuda_source(path)) {
             const WorkloadFile file(located.workload_path, located.read_file);
             path = path_beside(

@@ -13,7 +13,7 @@
 namespace warpscope {
 
 struct ExperimentRequest {
-    std::string input;  ///< A built-in example's name, or the path of a workload or of CUDA C.
+    std::string input;  ///< A built-in example's name, or a workload, a capture or CUDA C.
     std::string gpu = "rtx3090";        ///< A preset's name, or a file's path.
     std::vector<std::string> set = {};  ///< KEY=VALUE.
     RunOptions options = {};
@@ -33,6 +33,7 @@ struct Experiment {
     double compile_seconds = 0;
     Module module = {};
     HostOptions host = {};
+    std::map<std::string, std::string> held_files = {};  ///< Sources and PTX that are on no disk.
 
     bool has_main() const { return compilation != nullptr && compilation->host != nullptr; }
     /// For a workload file. `Run` starts either kind.

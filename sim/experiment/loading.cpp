@@ -114,6 +114,13 @@ Experiment load_experiment(const Load& request, const FileReader& read_file,
         reply(Preset{list_settings(prepare_gpu(request.gpu, {}, plain))});
         Experiment experiment =
             prepare(to_request(request, plain), request.program.form, reader, reply);
+        for (const auto& [path, text] : experiment.held_files) {
+            if (!has_extension(path, ".ptx") && text.size() <= kMaxShownSourceBytes) {
+                std::vector<SourceFile>& files = sources->files;
+                files.insert(has_extension(path, ".cu") ? files.begin() : files.end(),
+                             {path, text});
+            }
+        }
         reply(*sources);
         return experiment;
     } catch (const InputError&) {

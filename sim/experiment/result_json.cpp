@@ -175,6 +175,7 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     const InstructionCounters& total = metrics.total;
     Json json;
     json["kernel"] = launch.kernel().source_name;
+    json["timed"] = launch.timed;
     json["grid"] = shape_json(launch.grid);
     json["block"] = shape_json(launch.block);
     json.update(counts({{"stream", launch.stream},

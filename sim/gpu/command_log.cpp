@@ -11,7 +11,6 @@
 namespace warpscope {
 namespace {
 
-constexpr std::uint32_t kMaxBuffers = 1U << 20;
 /// Registers and local memory of all resident threads, in the host's memory.
 constexpr Bytes kMaxThreadStorage = Bytes{2} << 30;
 
@@ -117,8 +116,20 @@ LowerOptions lower_options(const GpuConfig& config) {
             .stack_bytes = config.lowering.stack_bytes};
 }
 
-Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where,
-                                bool initialised) {
+std::uint32_t stream_of(const Command& command) {
+    if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+        return launch->image->request.stream;
+    }
+    const auto own_stream = [](const auto& other) -> std::uint32_t {
+        if constexpr (requires { other.stream; }) {
+            return other.stream;
+        }
+        return 0;
+    };
+    return std::visit(own_stream, command);
+}
+
+Bytes CommandLog::take_room(const std::string& name, Bytes bytes, const SourceLocation& where) {
     const auto gap =
         std::ranges::find_if(gaps_, [&](const auto& entry) { return entry.second >= bytes; });
     const Bytes free =
@@ -128,9 +139,6 @@ Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocat
             where, fmt::format("{} needs {}, and {} has {} free (chip.memory_mib)", quote(name),
                                counted(bytes, "byte"), config_.name, with_commas(free)));
     }
-    if (allocations_ == kMaxBuffers) {
-        throw InputError(where, "a run has at most " + counted(kMaxBuffers, "buffer"));
-    }
     const Bytes start = gap != gaps_.end() ? gap->first : top_;
     const Bytes taken = round_up(bytes, kAllocationAlignment);
     if (gap == gaps_.end()) {
@@ -139,6 +147,23 @@ Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocat
         gaps_[start + taken] = free - taken;
     }
     allocated_bytes_ += taken;
+    return start;
+}
+
+Allocation CommandLog::allocate_mapped(std::string name, Bytes bytes) {
+    const Bytes start = take_room(name, std::max(bytes, bytes + kMappedGap), {});
+    Allocation buffer = {std::move(name), kMappedStart | start, bytes};
+    buffer.is_mapped = true;
+    commands_.emplace_back(buffer);
+    return buffer;
+}
+
+Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocation& where,
+                                bool initialised) {
+    if (allocations_ == kMaxBuffers) {
+        throw InputError(where, "a run has at most " + counted(kMaxBuffers, "buffer"));
+    }
+    const Bytes start = take_room(name, bytes, where);
     Allocation buffer = {std::move(name), Address{++allocations_} << kBufferNumberShift | start,
                          bytes, initialised};
     commands_.emplace_back(buffer);
@@ -147,7 +172,8 @@ Allocation CommandLog::allocate(std::string name, Bytes bytes, const SourceLocat
 
 void CommandLog::free(const Allocation& buffer) {
     Bytes start = physical_of(buffer.address);
-    Bytes end = start + round_up(buffer.bytes, kAllocationAlignment);
+    Bytes end =
+        start + round_up(buffer.bytes, kAllocationAlignment) + (buffer.is_mapped ? kMappedGap : 0);
     allocated_bytes_ -= end - start;
     if (const auto after = gaps_.extract(end)) {
         end += after.mapped();
@@ -164,6 +190,12 @@ void CommandLog::free(const Allocation& buffer) {
     commands_.emplace_back(FreeCommand{buffer.address});
 }
 
+void CommandLog::forget() {
+    for (; forgotten_ < commands_.size(); ++forgotten_) {
+        commands_[forgotten_] = MarkCommand{stream_of(commands_[forgotten_])};
+    }
+}
+
 void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte> data) {
     if (data.size() > buffer.bytes) {
         throw InputError({}, fmt::format("{} do not fit in {}", counted(data.size(), "byte"),
@@ -174,7 +206,8 @@ void CommandLog::copy_to_device(const Allocation& buffer, std::vector<std::byte>
 
 void CommandLog::transfer(TransferCommand transfer, const SourceLocation& where) {
     const Allocation& buffer = transfer.buffer;
-    if (transfer.bytes > buffer.bytes || transfer.offset > buffer.bytes - transfer.bytes) {
+    const Bytes extent = (transfer.rows - 1) * transfer.pitch + transfer.bytes / transfer.rows;
+    if (!buffer.holds(buffer.address + transfer.offset, extent)) {
         throw InputError(
             where, fmt::format("a copy of {} from offset {} does not fit in {}, which has {}",
                                counted(transfer.bytes, "byte"), transfer.offset, quote(buffer.name),
@@ -209,11 +242,14 @@ std::uint64_t CommandLog::create_texture(const Allocation& buffer, Texture textu
     return ++textures_;
 }
 
-Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLocation& where) {
+Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLocation& where,
+                        const std::set<std::string>& mapped_variables) {
     Module module = {std::move(program), {}};
     std::vector<Allocation> buffers;
     for (const Variable& variable : module.program->variables) {
-        buffers.push_back(allocate(variable.name, variable.bytes, where));
+        buffers.push_back(mapped_variables.contains(variable.name)
+                              ? allocate_mapped(variable.name, variable.bytes)
+                              : allocate(variable.name, variable.bytes, where));
         module.variables.push_back(buffers.back().address);
     }
     for (std::size_t i = 0; i < buffers.size(); ++i) {

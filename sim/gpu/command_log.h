@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -17,6 +18,8 @@
 #include "sm/issue_info.h"
 
 namespace warpscope {
+
+inline constexpr std::uint32_t kMaxBuffers = 1U << 20;
 
 /// A program whose variables have addresses.
 struct Module {
@@ -36,6 +39,9 @@ struct LaunchCommand {
     Occupancy occupancy;
 };
 
+/// By their place in the order in which launches began.
+using RunningLaunches = std::map<std::uint32_t, const LaunchCommand*>;
+
 /// A copy over the host link, in a stream.
 struct TransferCommand {
     Allocation buffer;
@@ -45,6 +51,8 @@ struct TransferCommand {
     std::uint32_t stream = 0;
     std::vector<std::byte> data = {};  ///< All `bytes`, if it goes to the device.
     bool delivers = false;             ///< The host is handed what comes from the device.
+    Bytes rows = 1;  ///< Of equal length. They lie together on the host, and `pitch` apart here.
+    Bytes pitch = 0;
 };
 
 /// Sets or copies bytes within the device, in a stream. It takes no time.
@@ -74,6 +82,9 @@ struct WaitCommand {
 using Command = std::variant<Allocation, CopyCommand, LaunchCommand, TransferCommand, Texture,
                              FillCommand, FreeCommand, MarkCommand, WaitCommand>;
 
+/// 0 for a command that belongs to none.
+std::uint32_t stream_of(const Command& command);
+
 /// How PTX is to be lowered for this GPU.
 LowerOptions lower_options(const GpuConfig& config);
 
@@ -86,6 +97,10 @@ public:
     /// `initialised`, checking reports a read of what nothing has written.
     Allocation allocate(std::string name, Bytes bytes, const SourceLocation& where = {},
                         bool initialised = true);
+    /// For the log of a native program, before anything is allocated.
+    void avoid_host_addresses() { allocations_ = kNumbersInReach; }
+    /// In such a log, a buffer that the program may touch too.
+    Allocation allocate_mapped(std::string name, Bytes bytes);
     void free(const Allocation& buffer);
     Bytes free_bytes() const { return (Bytes{config_.chip.memory_mib} << 20) - allocated_bytes_; }
     /// The data must fit in the buffer.
@@ -94,7 +109,8 @@ public:
     /// A view of the start of `buffer`. Returns the texture object, to pass to a kernel.
     std::uint64_t create_texture(const Allocation& buffer, Texture texture,
                                  const SourceLocation& where = {});
-    Module load(std::shared_ptr<const Program> program, const SourceLocation& where = {});
+    Module load(std::shared_ptr<const Program> program, const SourceLocation& where = {},
+                const std::set<std::string>& mapped_variables = {});
     /// Also refuses a kernel with an unsupported instruction, naming its line.
     void launch(const Module& module, const LaunchRequest& request,
                 const SourceLocation& where = {});
@@ -104,6 +120,8 @@ public:
         waits_ += std::holds_alternative<WaitCommand>(command) ? 1 : 0;
         commands_.push_back(std::move(command));
     }
+    /// Lets go of the data of every command so far. They must be done, and cannot be replayed.
+    void forget();
     /// Whether the commands after this many waits have been ended by another.
     bool has_batch_after(std::size_t waits) const { return waits_ > waits; }
     /// While a log is open, a GPU that reaches its last WaitCommand waits for the host to add more.
@@ -114,6 +132,9 @@ public:
     const std::deque<Command>& commands() const { return commands_; }
 
 private:
+    /// Returns where it starts.
+    Bytes take_room(const std::string& name, Bytes bytes, const SourceLocation& where);
+
     GpuConfig config_;
     std::deque<Command> commands_;
     std::uint32_t allocations_ = 0;
@@ -123,6 +144,7 @@ private:
     std::map<Bytes, Bytes> gaps_;  ///< From start to size: what is free below `top_`.
     Bytes top_ = 0;
     std::size_t waits_ = 0;
+    std::size_t forgotten_ = 0;
     bool open_ = false;
     Line next_code_line_ = kFirstCodeLine;
     std::map<const Kernel*, std::shared_ptr<const DecodedKernel>> decoded_;

@@ -25,7 +25,8 @@ Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run
       options(run_options),
       machine(make_machine(log->config(), options)),
       streams(*log, options.functional),
-      link_(log->config()) {
+      link_(log->config()),
+      untimed_(log->config(), {.check = options.check}) {
     if (options.check) {
         memory.track_writes();
     }
@@ -48,6 +49,10 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
             ++done;
             continue;
         }
+        if (!untimed_.can_launch()) {
+            done += advance_untimed();
+            continue;
+        }
         done += active.advance(std::min(options.functional ? kNever : cycle, most), memory);
         if (!active.fault() && active.between_epochs()) {
             turn_over();
@@ -58,6 +63,16 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
             stop(limit_reached(active.cores()));
         }
     }
+}
+
+Count Device::advance_untimed() {
+    const Count work = untimed_.advance(kNever, memory);
+    if (const std::optional<Fault>& met = untimed_.fault()) {
+        stop(*met);
+    } else {
+        turn_over();
+    }
+    return work;
 }
 
 /// Between epochs: ends what has ended, and starts what can start.
@@ -80,16 +95,20 @@ void Device::start_commands() {
     }
     at_wait_ = streams.pass_wait();
     passed_ += at_wait_ ? 1 : 0;
-    if (auto* active = std::get_if<TimedMachine>(&machine); active != nullptr && !at_wait_) {
+    if (auto* active = std::get_if<TimedMachine>(&machine);
+        active != nullptr && !at_wait_ && untimed_.can_launch()) {
         active->open_epoch(link_.next_end(), memory);
     }
 }
 
 void Device::finish_launches() {
-    for (FinishedLaunch& finished :
-         std::visit([](auto& active) { return active.take_finished(); }, machine)) {
+    std::vector<FinishedLaunch> all =
+        untimed_.can_launch()
+            ? std::visit([](auto& active) { return active.take_finished(); }, machine)
+            : untimed_.take_finished();
+    for (FinishedLaunch& finished : all) {
         LaunchResult result = *launches[finished.index];
-        result.cycles = finished.end - result.start_cycle;
+        result.cycles = result.timed ? finished.end - result.start_cycle : 0;
         result.counters = std::move(finished.counters);
         result.finished = true;
         launches[finished.index] = std::make_shared<LaunchResult>(std::move(result));
@@ -126,24 +145,33 @@ bool Device::try_start(std::size_t index) {
     return true;
 }
 
+LaunchResult Device::as_begun(const LaunchCommand& launch) const {
+    const LaunchImage& image = *launch.image;
+    return {.program = image.program,
+            .kernel_index = image.request.kernel,
+            .grid = image.request.grid,
+            .block = image.request.block,
+            .start_cycle = now(),
+            .occupancy = launch.occupancy,
+            .stream = image.request.stream,
+            .number = image.number,
+            .shared_bytes = image.shared_bytes,
+            .timed = !options.functional &&
+                     (!options.timed || options.timed->includes(image.number, image.kernel))};
+}
+
 bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
-    if (!std::visit([](const auto& active) { return active.can_launch(); }, machine)) {
+    if (!untimed_.can_launch() ||
+        !std::visit([](const auto& active) { return active.can_launch(); }, machine)) {
         return false;
     }
-    const LaunchImage& image = *launch.image;
     const auto begun = static_cast<std::uint32_t>(launches.size());
-    launches.push_back(std::make_shared<LaunchResult>(LaunchResult{image.program,
-                                                                   image.request.kernel,
-                                                                   image.request.grid,
-                                                                   image.request.block,
-                                                                   now(),
-                                                                   0,
-                                                                   launch.occupancy,
-                                                                   {},
-                                                                   image.request.stream,
-                                                                   image.number,
-                                                                   image.shared_bytes}));
-    std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);
+    launches.push_back(std::make_shared<LaunchResult>(as_begun(launch)));
+    if (launches.back()->timed || options.functional) {
+        std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);
+    } else {
+        untimed_.begin_launch(launch, begun);
+    }
     running_[begun] = index;
     streams.start(index);
     return true;
@@ -166,11 +194,19 @@ bool Device::try_transfer(const TransferCommand& transfer, std::size_t index) {
 
 void Device::finish_transfer(std::size_t index) {
     const auto& transfer = std::get<TransferCommand>(log->commands()[index]);
-    write(transfer.buffer.address + transfer.offset, transfer.data);
+    const auto row_bytes = static_cast<std::size_t>(transfer.bytes / transfer.rows);
+    const auto delivered = std::make_shared<std::vector<std::byte>>();
+    for (std::size_t row = 0; row < transfer.rows; ++row) {
+        const Address start = transfer.buffer.address + transfer.offset + row * transfer.pitch;
+        if (transfer.to_device) {
+            write(start, std::span(transfer.data).subspan(row * row_bytes, row_bytes));
+        } else if (transfer.delivers) {
+            const std::vector<std::byte> bytes = memory.read(start, row_bytes);
+            delivered->insert(delivered->end(), bytes.begin(), bytes.end());
+        }
+    }
     if (transfer.delivers) {
-        deliveries.push_back({index, now(),
-                              std::make_shared<std::vector<std::byte>>(memory.read(
-                                  transfer.buffer.address + transfer.offset, transfer.bytes))});
+        deliveries.push_back({index, now(), delivered});
     }
     streams.finish(index);
 }
@@ -190,7 +226,9 @@ void Device::write(Address address, std::span<const std::byte> data) {
 
 LaunchResult Device::launch(std::size_t index) const {
     LaunchResult result = *launches.at(index);
-    if (!result.finished) {
+    if (!result.finished && !result.timed && !options.functional) {
+        result.counters = untimed_.counters(0);
+    } else if (!result.finished) {
         result.cycles = now() - result.start_cycle;
         result.counters = std::visit(
             [index](const auto& active) {
@@ -204,6 +242,12 @@ LaunchResult Device::launch(std::size_t index) const {
 /// What the faulting warp printed just before is often the best clue, so it is not lost.
 void Device::stop(Fault cause) {
     fault = std::move(cause);
+    if (!untimed_.can_launch()) {
+        fault->cycle = now();
+        for (const Core* core : untimed_.cores()) {
+            memory.print(core->printed_by(kNever));
+        }
+    }
     for (const Core* core :
          std::visit([](const auto& active) { return active.cores(); }, machine)) {
         memory.print(core->printed_by(options.functional ? kNever : fault->cycle));

@@ -26,6 +26,7 @@ struct Device {
     }
     bool is_finished() const { return !at_wait_ && streams.all_done(); }
     LaunchResult launch(std::size_t index) const;
+    void archive(Archive& keep);
 
     std::shared_ptr<const CommandLog> log;
     RunOptions options;
@@ -40,12 +41,14 @@ struct Device {
 private:
     template <class Machine>
     void advance(Machine& active, Cycle cycle, Count work);
+    Count advance_untimed();
     void turn_over();
     void start_commands();
     void finish_launches();
     void fill(const FillCommand& fill);
     bool try_start(std::size_t index);
     bool try_launch(const LaunchCommand& launch, std::size_t index);
+    LaunchResult as_begun(const LaunchCommand& launch) const;
     bool try_transfer(const TransferCommand& transfer, std::size_t index);
     void finish_transfer(std::size_t index);
     void write(Address address, std::span<const std::byte> data);
@@ -53,6 +56,8 @@ private:
     Fault limit_reached(const std::vector<const Core*>& cores) const;
 
     HostLink link_;
+    /// Runs the launches that a timed run leaves out. The clock stands still meanwhile.
+    FunctionalMachine untimed_;
     bool at_wait_ = false;
     std::size_t passed_ = 0;                        ///< Waits.
     std::map<std::uint32_t, std::size_t> running_;  ///< From a launch's index to its command's.

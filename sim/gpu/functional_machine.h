@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/archive.h"
 #include "gpu/command_log.h"
 #include "gpu/run_types.h"
 #include "gpu/watchdog.h"
@@ -34,6 +35,7 @@ public:
     Count finished_blocks() const { return counters_.finished_blocks; }
     std::vector<const Core*> cores() const;
     Bytes footprint() const;
+    void archive(Archive& keep, const RunningLaunches& launches);
 
 private:
     bool launch_finished() const { return counters_.finished_blocks == blocks_; }

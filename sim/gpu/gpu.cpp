@@ -57,6 +57,17 @@ void Gpu::watch(unsigned sm, const AccessName& access) {
     std::get<TimedMachine>(device_->machine).watch(sm, access);
 }
 
+std::string Gpu::save() {
+    Archive keep;
+    device_->archive(keep);
+    return keep.take_bytes();
+}
+
+void Gpu::restore(std::string_view state) {
+    Archive keep(state);
+    device_->archive(keep);
+}
+
 RunStatus Gpu::status() const {
     if (device_->fault) {
         return RunStatus::Faulted;

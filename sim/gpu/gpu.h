@@ -72,6 +72,11 @@ public:
     /// Has an SM's load/store unit keep a record of one access, which changes no result.
     void watch(unsigned sm, const AccessName& access);
 
+    /// The state of a run that has no host to serve and has not faulted. Only this build can read
+    /// it, into a GPU that has not run and has the same log and options.
+    std::string save();
+    void restore(std::string_view state);
+
     const CommandLog& log() const;
     const GpuConfig& config() const;
     const RunOptions& options() const;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "exec/fault.h"
 #include "gpu/occupancy.h"
@@ -11,6 +12,17 @@
 #include "trace/counters.h"
 
 namespace warpscope {
+
+/// Some of a run's launches: those in any of the ranges, and those of any of the kernels.
+struct LaunchSelection {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges = {};  ///< Inclusive, from 1.
+    std::vector<std::string> kernels = {};
+
+    /// Such as "1-3,7,20-,reduce". Throws InputError.
+    static LaunchSelection parse(std::string_view text);
+    /// `number` counts from 0.
+    bool includes(std::uint32_t number, const Kernel& kernel) const;
+};
 
 struct RunOptions {
     std::string scheduler = "gto";
@@ -26,6 +38,8 @@ struct RunOptions {
     bool trace_dram = false;
     /// Also faults on races in shared memory, uninitialised reads and barriers in divergent code.
     bool check = false;
+    /// The other launches run functionally, and take no time.
+    std::optional<LaunchSelection> timed = {};
 };
 
 enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
@@ -44,6 +58,7 @@ struct LaunchResult {
     std::uint32_t number = 0;  ///< In the order that the host made the launches.
     Bytes shared_bytes = 0;    ///< That a block asks for, static and dynamic.
     bool finished = false;
+    bool timed = true;
 
     const Kernel& kernel() const { return program->kernels[kernel_index]; }
 };
@@ -56,6 +71,8 @@ struct TransferResult {
     std::uint32_t stream = 0;
     Cycle start_cycle = 0;
     Cycle cycles = 0;
+
+    void archive(auto& keep) { keep(buffer, to_device, bytes, stream, start_cycle, cycles); }
 };
 
 /// What a mark or a copy from the device hands to the host.

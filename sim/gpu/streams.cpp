@@ -5,19 +5,7 @@
 namespace warpscope {
 
 std::uint32_t Streams::stream_of(std::size_t command) const {
-    if (serial_) {
-        return 0;
-    }
-    if (const auto* launch = std::get_if<LaunchCommand>(&(*commands_)[command])) {
-        return launch->image->request.stream;
-    }
-    const auto own_stream = [](const auto& other) -> std::uint32_t {
-        if constexpr (requires { other.stream; }) {
-            return other.stream;
-        }
-        return 0;
-    };
-    return std::visit(own_stream, (*commands_)[command]);
+    return serial_ ? 0 : warpscope::stream_of((*commands_)[command]);
 }
 
 void Streams::take_more() {

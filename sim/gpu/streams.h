@@ -30,10 +30,14 @@ public:
     void start(std::size_t command) { streams_.at(stream_of(command)).started = true; }
     void finish(std::size_t command);
 
+    void archive(auto& keep) { keep(next_, streams_); }
+
 private:
     struct Stream {
         Ring<std::size_t> commands;
         bool started = false;  ///< The first of them.
+
+        void archive(auto& keep) { keep(commands, started); }
     };
 
     std::uint32_t stream_of(std::size_t command) const;

@@ -20,6 +20,22 @@ TimedMachine::TimedMachine(const GpuConfig& config, const RunOptions& options)
     }
 }
 
+SmLaunch TimedMachine::for_sms(const LaunchCommand& launch, std::uint32_t index, LaunchTag tag) {
+    const Occupancy& occupancy = launch.occupancy;
+    return {launch.image,
+            launch.decoded.get(),
+            index,
+            tag,
+            occupancy.blocks_per_sm,
+            occupancy.registers_per_block,
+            occupancy.shared_bytes_per_block};
+}
+
+void TimedMachine::add_sm() {
+    sms_.emplace_back(config_, static_cast<unsigned>(sms_.size()), *scheduler_, options_.seed,
+                      options_.check, scheduler_argument(options_.scheduler));
+}
+
 void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index) {
     LaunchTag tag = 0;
     do {
@@ -32,10 +48,7 @@ void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index
     }
 
     next_sm_ = running_.empty() ? 0 : next_sm_;
-    const Occupancy& occupancy = launch.occupancy;
-    running_.push_back({{launch.image, launch.decoded.get(), index, tag, occupancy.blocks_per_sm,
-                         occupancy.registers_per_block, occupancy.shared_bytes_per_block},
-                        now_ + config_.chip.launch_latency_cycles,
+    running_.push_back({for_sms(launch, index, tag), now_ + config_.chip.launch_latency_cycles,
                         launch.image->request.grid.volume()});
     sms_.reserve(static_cast<std::size_t>(
         std::min<std::uint64_t>(running_.back().blocks, config_.sm.count)));
@@ -80,8 +93,7 @@ bool TimedMachine::dispatch_blocks(Running& running) {
         const unsigned index =
             std::exchange(next_sm_, next_sm_ + 1 == config_.sm.count ? 0 : next_sm_ + 1);
         if (index == sms_.size()) {
-            sms_.emplace_back(config_, index, *scheduler_, options_.seed, options_.check,
-                              scheduler_argument(options_.scheduler));
+            add_sm();
         }
         if (!sms_[index].has_room(running.launch)) {
             ++full;

@@ -48,6 +48,7 @@ public:
     void sight(Census& census) const;
     void watch(unsigned sm, const AccessName& access) { sms_[sm].watch(access); }
     Bytes footprint() const;
+    void archive(Archive& keep, const RunningLaunches& launches);
 
 private:
     struct Running {
@@ -63,6 +64,9 @@ private:
     template <class Work>
     void in_parallel(std::size_t parts, Work work);
     void advance_sms(Cycle end, const DeviceMemory& memory);
+    static SmLaunch for_sms(const LaunchCommand& launch, std::uint32_t index, LaunchTag tag);
+    void add_sm();
+    void archive_counters(Archive& keep);
     bool dispatch_blocks(Running& running);
     void watch(const DeviceMemory& memory);
     void restart_watchdog();

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <thread>
 
 #include "base/error.h"
 
@@ -14,6 +15,7 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/heap.h>
 #else
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -23,19 +25,6 @@ namespace {
 
 constexpr Bytes kMaxFileBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
 
-/// In our own words, because those of C libraries differ.
-std::string reason(int error) {
-    switch (error) {
-        case ENOENT:
-        case ENOTDIR: return "there is no such file or folder";
-        case EACCES:
-        case EPERM: return "permission is denied";
-        case EISDIR: return "it is a folder";
-        case ENOSPC: return "the disk is full";
-        default: return "the system refused";
-    }
-}
-
 struct Closer {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
@@ -43,16 +32,30 @@ using File = std::unique_ptr<std::FILE, Closer>;
 
 }  // namespace
 
+std::string reason_for(int error) {
+    switch (error) {
+        case ENOENT:
+        case ENOTDIR: return "there is no such file or folder";
+        case EACCES:
+        case EPERM: return "permission is denied";
+        case EISDIR: return "it is a folder";
+        case EDQUOT:
+        case ENOSPC: return "the disk is full";
+        case EFBIG: return "it would be larger than the system allows";
+        default: return "the system refused";
+    }
+}
+
 std::string read_host_file(const std::string& path) {
     const auto refuse = [&](const std::string& why) {
         return InputError({path}, "cannot read it: " + why);
     };
     struct stat status = {};
     if (stat(path.c_str(), &status) != 0) {
-        throw refuse(reason(errno));
+        throw refuse(reason_for(errno));
     }
     if (!S_ISREG(status.st_mode)) {
-        throw refuse(S_ISDIR(status.st_mode) ? reason(EISDIR) : "it is not a regular file");
+        throw refuse(S_ISDIR(status.st_mode) ? reason_for(EISDIR) : "it is not a regular file");
     }
     if (static_cast<Bytes>(status.st_size) > kMaxFileBytes) {
         throw refuse("it is larger than " + std::to_string(kMaxFileBytes >> 30) + " GiB");
@@ -60,7 +63,7 @@ std::string read_host_file(const std::string& path) {
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     const File file(std::fopen(path.c_str(), "rb"));
     if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
-        throw refuse(reason(errno));
+        throw refuse(reason_for(errno));
     }
     return bytes;
 }
@@ -69,7 +72,7 @@ void write_host_file(const std::string& path, std::span<const std::byte> data) {
     const File file(std::fopen(path.c_str(), "wb"));
     if (!file || std::fwrite(data.data(), 1, data.size(), file.get()) != data.size() ||
         std::fflush(file.get()) != 0) {
-        throw InputError({path}, "cannot write it: " + reason(errno));
+        throw InputError({path}, "cannot write it: " + reason_for(errno));
     }
 }
 
@@ -79,6 +82,11 @@ void make_host_folder(const std::string& path) {
     if (error) {
         throw InputError({path}, "cannot make this folder: " + error.message());
     }
+}
+
+bool host_file_exists(const std::string& path) {
+    struct stat status = {};
+    return stat(path.c_str(), &status) == 0;
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
@@ -102,6 +110,15 @@ bool errors_go_to_terminal() {
 #else
     return isatty(STDERR_FILENO) != 0;
 #endif
+}
+
+unsigned available_cores() {
+#ifdef __linux__
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+#endif
+    return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 Bytes peak_host_bytes() {

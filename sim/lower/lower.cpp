@@ -114,6 +114,7 @@ Program lower_ptx(std::string_view text, const std::string& file, const LowerOpt
     const ptx::Module module = ptx::parse(text, file);
     Program program;
     program.files.push_back(printable(file));
+    program.target = module.target;
     CallGraph calls(module);
     ModuleStorage globals(module, calls, program);
     ModuleContext context = {module, calls, globals};

@@ -119,6 +119,7 @@ struct Program {
     std::vector<std::string> files;  ///< The PTX file comes first.
     std::vector<Kernel> kernels;
     std::vector<Variable> variables;
+    std::uint32_t target = 0;  ///< 75 for sm_75.
 
     SourceLocation where(const InstructionSource& source) const {
         return {files[source.file], source.line, source.column};

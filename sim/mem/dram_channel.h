@@ -58,6 +58,11 @@ public:
                trace_.size() * sizeof(DramTraceEntry);
     }
 
+    void archive(auto& keep) {
+        keep(timer_, banks_, waiting_banks_, queued_, arrivals_, now_, next_, writing_,
+             latest_launch_, refresh_due_, refresh_banks_, commands_, recent_, trace_);
+    }
+
 private:
     static constexpr std::size_t kRecentCommands = 128;
 
@@ -76,6 +81,10 @@ private:
         std::uint64_t chosen_order = 0;
         std::vector<Queued> queue;                                             ///< Oldest first.
         std::array<Clock, 5> last = {kNever, kNever, kNever, kNever, kNever};  ///< By command.
+
+        void archive(auto& keep) {
+            keep(command, unused, open_row, chosen, chosen_order, queue, last);
+        }
     };
 
     struct Plan {

@@ -43,6 +43,10 @@ public:
 
     std::size_t footprint() const { return banks_.size() * sizeof(Bank); }
 
+    void archive(auto& keep) {
+        keep(banks_, groups_, activate_, read_, write_, row_command_, window_ends_);
+    }
+
 private:
     struct Bank {
         DramClock activate = 0;

@@ -42,6 +42,10 @@ public:
         return packet;
     }
 
+    void archive(auto& keep) {
+        keep(credits_, out_free_at_, in_free_at_, inbox_, outbox_, taken_from_);
+    }
+
 private:
     friend class Interconnect;
 
@@ -69,6 +73,8 @@ public:
     void sight(Census& census, Cycle now) const;
     std::size_t footprint() const;
 
+    void archive(auto& keep) { keep(sm_ports_, slice_ports_, requests_, replies_, epochs_); }
+
 private:
     /// The request network or the reply network.
     struct Network {
@@ -78,6 +84,8 @@ private:
         std::vector<std::uint16_t> link_of = {};  ///< By SM.
         std::vector<Cycle> link_free_at = {};     ///< In flit times.
         std::vector<Packet> travelling = {};      ///< Their times are those of arrival.
+
+        void archive(auto& keep) { keep(link_free_at, travelling); }
     };
 
     void route(Network& network, std::span<Port> senders, std::span<Port> receivers, Cycle start,

@@ -64,6 +64,8 @@ public:
     void sight(Census& census, unsigned sm) const;
     std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint(); }
 
+    void archive(auto& keep) { keep(tags_, mshrs_, evicted_, last_owner_, merged_); }
+
 private:
     Outcome load(Packet request, RequestQueue& queue, CacheCounters& counters);
     Outcome pass_on(const Packet& request, RequestQueue& queue, CacheCounters& counters);

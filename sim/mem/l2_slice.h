@@ -35,6 +35,11 @@ public:
     void sight(Census& census, const DramRequest& request, Hop hop) const;
     std::size_t footprint() const;
 
+    void archive(auto& keep) {
+        keep(tags_, near_, bypassing_, partly_written_, mshrs_, to_dram_, fills_, replies_,
+             free_at_, blocked_, replayed_);
+    }
+
 private:
     struct Fill {
         DramRequest request;

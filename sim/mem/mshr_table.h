@@ -83,6 +83,8 @@ public:
 
     std::size_t footprint() const { return entries_.footprint() + nodes_.footprint(); }
 
+    void archive(auto& keep) { keep(entries_, nodes_); }
+
 private:
     static constexpr std::uint32_t kEnd = ~0U;
 

@@ -23,6 +23,8 @@ public:
     void sight(Census& census) const;
     std::size_t footprint() const;
 
+    void archive(auto& keep) { keep(slices_, dram_, next_command_, next_slice_); }
+
 private:
     void tick(Cycle now, std::span<Port> ports, LaunchCounters counters);
     Cycle next_event(std::span<const Port> ports) const;

@@ -46,6 +46,8 @@ public:
     }
     std::size_t footprint() const { return queue_.footprint(); }
 
+    void archive(auto& keep) { keep(background_, queue_); }
+
 private:
     AddressMap map_;
     std::uint32_t capacity_;

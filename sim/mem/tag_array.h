@@ -66,6 +66,8 @@ public:
     const std::vector<Way>& lines() const { return entries_; }
     std::size_t footprint() const { return entries_.size() * sizeof(Way); }
 
+    void archive(auto& keep) { keep(entries_, sets_, ways_, fold_); }
+
 private:
     /// Higher bits are folded into the index, as GPUs do, so that strides spread over the sets.
     Way* set_of(Line line) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <utility>
 
@@ -58,6 +59,9 @@ private:
         if (lexer_.accept(".version")) {
             lexer_.expect(Token::Kind::Number, "a version");
         } else if (lexer_.accept(".target")) {
+            if (const std::string_view name = lexer_.peek().text; name.starts_with("sm_")) {
+                std::from_chars(name.data() + 3, name.data() + name.size(), module_.target);
+            }
             parse_words("a target");
         } else if (lexer_.accept(".address_size")) {
             if (number("an address size") != 64) {

@@ -112,6 +112,7 @@ struct Function {
 
 struct Module {
     std::string file;
+    std::uint32_t target = 0;  ///< 75 for sm_75.
     std::map<std::uint32_t, std::string> source_files;
     std::map<std::string, Declaration, std::less<>> variables;
     std::vector<Function> functions;

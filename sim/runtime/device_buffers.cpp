@@ -5,15 +5,9 @@
 #include <algorithm>
 
 #include "base/suggest.h"
+#include "runtime/changes.h"
 
 namespace warpscope {
-namespace {
-
-/// Changes this close together are sent as one.
-constexpr std::size_t kLargestGap = 4096;
-
-}  // namespace
-
 DeviceBuffers::Buffer& DeviceBuffers::add(const Allocation& allocation, Kind kind) {
     buffers_.resize(static_cast<std::size_t>(allocation.address >> kBufferNumberShift));
     Buffer& buffer = buffers_.back() = {allocation, kind};
@@ -50,7 +44,8 @@ std::byte* DeviceBuffers::reach(Address address, Bytes bytes, bool write, const 
         return nullptr;
     }
     const Allocation& allocation = buffer->allocation;
-    if (buffer->is_freed || buffer->kind == Kind::Device || !buffer->holds(address, bytes)) {
+    if (buffer->is_freed || buffer->kind == Kind::Device ||
+        !buffer->allocation.holds(address, bytes)) {
         const std::string access = fmt::format(
             "{} of {} at offset {} of {}", write ? "write" : "read", counted(bytes, "byte"),
             static_cast<std::int64_t>(address - allocation.address), quote(allocation.name));
@@ -86,19 +81,10 @@ void DeviceBuffers::flush() {
             continue;
         }
         const std::vector<std::byte>& now = buffer->host;
-        for (std::size_t at = 0; at < now.size(); ++at) {
-            if (now[at] == buffer->agreed[at]) {
-                continue;
-            }
-            const std::size_t first = at;
-            std::size_t end = at + 1;
-            for (; at < now.size() && at <= end + largest_gap; ++at) {
-                end = now[at] != buffer->agreed[at] ? at + 1 : end;
-            }
+        for_each_change(now, buffer->agreed, largest_gap, [&](std::size_t first, std::size_t end) {
             log_.add(CopyCommand{buffer->allocation.address + first,
                                  {now.data() + first, now.data() + end}});
-            at = end;
-        }
+        });
         buffer->agreed = now;
     }
 }

@@ -19,11 +19,6 @@ public:
         bool is_dirty = false;
         std::vector<std::byte> host = {};
         std::vector<std::byte> agreed = {};  ///< What the device is known to hold.
-
-        bool holds(Address address, Bytes bytes) const {
-            return bytes <= allocation.bytes &&
-                   address - allocation.address <= allocation.bytes - bytes;
-        }
     };
 
     DeviceBuffers(Process& process, CommandLog& log) : process_(process), log_(log) {}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/device_buffers.h"
+#include "wire/cuda.h"
 
 namespace warpscope {
 
@@ -15,17 +16,8 @@ public:
     void take_printed(const Gpu& gpu);
 
 private:
-    /// CUDA's error codes.
-    enum Status : std::uint32_t {
-        kSuccess = 0,
-        kInvalidValue = 1,
-        kNoMemory = 2,
-        kBadConfiguration = 9,
-        kBadSymbol = 13,
-        kBadDirection = 21,
-        kBadHandle = 400,
-        kNotReady = 600
-    };
+    using Status = wire::Status;
+    using enum wire::Status;
     using Buffer = DeviceBuffers::Buffer;
 
     struct Event {

@@ -5,6 +5,7 @@
 
 #include "base/suggest.h"
 #include "runtime/driver.h"
+#include "runtime/textures.h"
 
 namespace warpscope {
 namespace {
@@ -21,29 +22,6 @@ std::string buffer_name(std::string_view argument) {
     argument = argument.substr(mark + 1);
     return std::string(
         argument.substr(std::min(argument.find_first_not_of("() "), argument.size())));
-}
-
-/// As presets/include/cuda/textures.cuh fills it in.
-struct TextureRequest {
-    Address address;
-    std::uint32_t width;
-    std::uint32_t height;
-    std::uint32_t pitch;
-    std::uint32_t bits;
-    std::uint32_t channels;
-    std::uint32_t format;  ///< Signed, unsigned or float.
-    std::uint32_t linear;
-    std::array<std::uint32_t, 2> edges;  ///< Wrap, clamp, mirror or border.
-    std::uint32_t normalised_coordinates;
-    std::uint32_t normalised_values;
-};
-
-Type element_type(const TextureRequest& request) {
-    constexpr std::array<std::array<Type, 3>, 3> kTypes = {{{Type::S8, Type::S16, Type::S32},
-                                                            {Type::U8, Type::U16, Type::U32},
-                                                            {Type::F64, Type::F16, Type::F32}}};
-    return request.format < 3 && request.bits - 8 <= 24 ? kTypes[request.format][request.bits / 16]
-                                                        : Type::F64;
 }
 
 }  // namespace
@@ -92,7 +70,7 @@ Driver::Buffer* Driver::on_device(Address address) {
 
 Driver::Status Driver::check_range(const Buffer* buffer, Address address, Bytes bytes,
                                    const char* role) {
-    if (buffer == nullptr || (!buffer->is_freed && buffer->holds(address, bytes))) {
+    if (buffer == nullptr || (!buffer->is_freed && buffer->allocation.holds(address, bytes))) {
         return kSuccess;
     }
     const Allocation& allocation = buffer->allocation;
@@ -188,30 +166,13 @@ Address Driver::variable_address(const cuda::ir::Global& global) const {
 }
 
 Driver::Status Driver::create_texture(Words arguments) {
-    using Edge = Texture::Edge;
-    constexpr std::array kEdges = {Edge::Wrap, Edge::Clamp, Edge::Mirror, Edge::Border};
     const auto request = process_.read<TextureRequest>(arguments[1]);
     const Buffer* buffer = on_device(request.address);
-    if (buffer == nullptr || buffer->is_freed || !buffer->holds(request.address, 1)) {
+    if (buffer == nullptr || buffer->is_freed || !buffer->allocation.holds(request.address, 1)) {
         return refuse(kInvalidValue, "a texture needs the device's memory");
     }
-    const Allocation rest = {
-        buffer->allocation.name, request.address,
-        buffer->allocation.bytes - (request.address - buffer->allocation.address)};
     try {
-        process_.write(
-            arguments[0],
-            log_.create_texture(
-                rest, {0,
-                       request.width,
-                       request.height,
-                       element_type(request),
-                       request.channels,
-                       request.linear != 0 ? Texture::Filter::Linear : Texture::Filter::Point,
-                       {kEdges[request.edges[0] % 4], kEdges[request.edges[1] % 4]},
-                       request.normalised_coordinates != 0,
-                       request.normalised_values != 0,
-                       request.pitch}));
+        process_.write(arguments[0], add_texture(log_, buffer->allocation, request));
     } catch (const InputError& error) {
         return refuse(kInvalidValue, error.cause());
     }

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "lower/program.h"
+
 namespace warpscope {
 namespace {
 

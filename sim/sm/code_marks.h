@@ -1,11 +1,12 @@
 // What a compiler could tell a scheduler about each instruction, in spare bits of its encoding.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
-#include "lower/program.h"
-
 namespace warpscope {
+
+struct Kernel;
 
 struct CodeMarks {
     static constexpr std::uint32_t kNoLoop = ~0U;

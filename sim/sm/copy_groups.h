@@ -39,6 +39,8 @@ public:
     /// Whether at most `groups` are pending, or with -1 no copy at all.
     bool within(std::int64_t groups) const { return groups < 0 ? !in_flight() : groups_ <= groups; }
 
+    void archive(auto& keep) { keep(closed_, open_, first_, groups_, landed_at_); }
+
 private:
     /// The copies between one commit or arrival and the next.
     struct Stretch {

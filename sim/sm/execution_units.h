@@ -65,6 +65,8 @@ public:
     /// Between schedulers.
     bool is_shared(Unit unit) const { return shared_[static_cast<unsigned>(unit)]; }
 
+    void archive(auto& keep) { keep(units_); }
+
 private:
     void add(unsigned unit, unsigned count, unsigned schedulers) {
         shared_[unit] = count < schedulers;

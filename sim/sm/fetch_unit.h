@@ -65,6 +65,13 @@ public:
 
     std::size_t footprint() const { return tags_.footprint() + waiting_.footprint(); }
 
+    /// After an archive is read, which holds no addresses.
+    void relink(unsigned slot, const DecodedKernel& kernel) { kernels_[slot] = &kernel; }
+    void archive(auto& keep) {
+        keep(launches_, has_room_, awaiting_code_, latest_line_, last_fetched_, buffers_, tags_,
+             waiting_);
+    }
+
 private:
     Line next_line(unsigned slot) const {
         return kernels_[slot]->first_line +

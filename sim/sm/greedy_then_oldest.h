@@ -29,6 +29,8 @@ public:
                        : "the last warp is not ready, and this is the oldest that is";
     }
 
+    void archive(Archive& keep) { keep(greedy_, stayed_); }
+
 private:
     std::array<WarpMask, kMaxSchedulers> greedy_ = {};
     bool stayed_ = false;

@@ -115,6 +115,11 @@ public:
     void sight(Census& census, unsigned sm) const;
     std::size_t footprint() const;
 
+    void archive(auto& keep) {
+        keep(pipes_, requests_, l1_, constant_, texture_, accesses_, completed_, missed_at_,
+             events_, replays_, unsent_, replaying_, may_miss_);
+    }
+
 private:
     struct Request {
         Packet packet;                 ///< Its token names the access.
@@ -134,6 +139,7 @@ private:
         bool replayed = false;  ///< The first request has been counted as a replay.
 
         Cycle next_event() const { return queue.empty() || blocked ? kNever : free_at; }
+        void archive(auto& keep) { keep(queue, instructions, free_at, blocked, replayed); }
     };
 
     /// A count for each warp.

@@ -23,6 +23,10 @@ public:
         bool started = false;
         Cycle done = kNever;
         Stall reason = Stall::Dependency;  ///< What a full window behind it is waiting for.
+
+        void archive(auto& keep) {
+            keep(pc, entered, producers, traffic, is_store, started, done, reason);
+        }
     };
 
     std::deque<Entry>& entries() { return entries_; }
@@ -59,6 +63,8 @@ public:
                    (producer->is_store && producer->started);
         });
     }
+
+    void archive(auto& keep) { keep(entries_, writers_); }
 
 private:
     Cycle& writer_of(std::uint16_t row) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/archive.h"
 #include "config/gpu_config.h"
 #include "sm/scheduler_view.h"
 
@@ -46,6 +47,8 @@ public:
     /// Why it made its last pick, to follow "because". Empty if it does not say.
     virtual std::string_view reason() const { return {}; }
     virtual std::unique_ptr<WarpScheduler> clone() const = 0;
+    /// Passes its state to or from a checkpoint.
+    virtual void archive(Archive& /*keep*/) {}
 
     // As in WholeSm.
     virtual bool serves_whole_sm() const { return false; }
@@ -98,6 +101,17 @@ public:
         return std::make_unique<SchedulerFor>(policy_);
     }
 
+    /// An inherited `archive` would leave out the class's own members.
+    static constexpr bool kHasArchive = requires {
+        requires std::same_as<decltype(&Policy::archive), void (Policy::*)(Archive&)>;
+    };
+
+    void archive([[maybe_unused]] Archive& keep) override {
+        if constexpr (kHasArchive) {
+            policy_.archive(keep);
+        }
+    }
+
     bool serves_whole_sm() const override { return kWholeSm; }
     Holds hold(const SchedulerView& view) override { return whole_sm().hold(view); }
     void on_issue(const IssueEvent& event) override { whole_sm().on_issue(event); }
@@ -123,6 +137,7 @@ struct SchedulerInfo {
     std::string_view name;
     std::string_view summary;
     std::unique_ptr<WarpScheduler> (*make)(const SchedulerSetup&);
+    bool can_checkpoint = false;
 };
 
 void register_scheduler(const SchedulerInfo& scheduler);
@@ -140,7 +155,8 @@ std::string checked_scheduler(std::string_view name);
 template <class Policy>
 struct RegisterScheduler {
     RegisterScheduler(std::string_view name, std::string_view summary) {
-        register_scheduler({name, summary, SchedulerFor<Policy>::make});
+        register_scheduler({name, summary, SchedulerFor<Policy>::make,
+                            std::is_empty_v<Policy> || SchedulerFor<Policy>::kHasArchive});
     }
 };
 

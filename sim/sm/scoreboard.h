@@ -51,6 +51,8 @@ public:
         return bytes;
     }
 
+    void archive(auto& keep) { keep(entries_); }
+
 private:
     /// With the time in the high bits, the greatest entry is the one to wait for.
     static std::uint64_t encode(Wait wait) {

@@ -77,6 +77,9 @@ public:
     void watch(const AccessName& access) { load_store_.watch(access); }
     Bytes footprint() const;
 
+    /// `launches` has those that are running, by tag.
+    void archive(Archive& keep, std::span<const SmLaunch> launches);
+
 private:
     /// A launch's share of the SM. One without an image is vacant, and keeps its storage.
     struct Tenant {
@@ -108,6 +111,7 @@ private:
     std::size_t find_tenant(LaunchTag tag) const;
     std::size_t admit(const SmLaunch& launch);
     void make_schedulers();
+    void archive_tenants(Archive& keep, std::span<const SmLaunch> launches);
     void retire(unsigned slot, SmContext& context);
 
     Cycle next_event(Cycle from, const Port& port) const;

@@ -25,6 +25,8 @@ public:
                tags_[event.slot].find(event.line) != nullptr;
     }
 
+    void archive(auto& keep) { keep(tags_); }
+
 private:
     unsigned ways_;
     unsigned sets_;

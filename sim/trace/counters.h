@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -136,6 +137,12 @@ struct Counters {
     std::array<Count, kMaxGpcs> gpc_blocks = {};
 
     /// The sum over all instructions.
+    /// Everything from `warps` on is a plain number.
+    void archive(auto& keep) {
+        keep(instructions);
+        keep.bytes(&warps, sizeof(Counters) - offsetof(Counters, warps));
+    }
+
     InstructionCounters total() const;
     void operator+=(const Counters& other);
     bool operator==(const Counters&) const = default;

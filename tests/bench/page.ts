@@ -74,7 +74,11 @@ printTimes("Building a frame, at every zoom", frames);
 // With no GPU at hand, painting takes longer than all the rest, so the context is given up. Frames
 // are still built.
 const steps = await page.evaluate(async (last) => {
-    document.querySelector("canvas")?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    document
+        .querySelector("canvas")
+        ?.getContext("webgl2")
+        ?.getExtension("WEBGL_lose_context")
+        ?.loseContext();
     const times = [];
     for (let tenth = 1; tenth < 10; tenth += 2) {
         await warpscope.seek(Math.floor((last * tenth) / 10));

@@ -1,61 +1,12 @@
-// The native window under Xvfb, driven by xdotool.
+// The native window.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { faults, folderWith, kernelFiles, root } from "../e2e/support.js";
-import { startDisplay, Widgets } from "./widgets.js";
-
-const program = join(root, "build/native/bin/warpscope-gui");
-const KEYS = { Enter: "Return", ArrowRight: "Right" };
-
-async function launch(t, args = [], cwd = folderWith({})) {
-    const display = await startDisplay();
-    const env = { ...display.env, XDG_DATA_HOME: cwd };
-    const report = join(folderWith({}), "widgets.json");
-    const app = spawn(program, [...args, "--widget-report", report], {
-        env,
-        cwd,
-        stdio: "inherit",
-    });
-    const exited = once(app, "exit");
-    t.after(async () => {
-        app.kill();
-        const [status] = await exited;
-        display.stop();
-        assert.equal(status, 0);
-    });
-
-    const xdotool = (...words) => execFileSync("xdotool", words.map(String), { env });
-    return new Widgets({
-        report() {
-            const all = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : [];
-            return Object.fromEntries(
-                all.filter((each) => each.visible).map((each) => [each.name, each]),
-            );
-        },
-        close: () => app.kill() && exited,
-        // SDL misses a jump of the pointer unless a small move follows it.
-        click: (x, y) =>
-            xdotool(
-                "mousemove",
-                x - 1,
-                y - 1,
-                "mousemove_relative",
-                1,
-                1,
-                "sleep",
-                0.1,
-                "click",
-                1,
-            ),
-        press: (key) => xdotool("key", KEYS[key]),
-        type: (text) => xdotool("type", text),
-    });
-}
+import { faults, folderWith, json, kernelFiles, native, root } from "../e2e/support.js";
+import { launch, program } from "./desktop.js";
 
 test("a user clicks through a run, and sees the command line's numbers", async (t) => {
     await (await launch(t)).tour();
@@ -111,6 +62,17 @@ test("edits that were never saved outlast the window", async (t) => {
     await widgets.expect("source", /unsaved/);
     await widgets.device.close();
     assert.match(readFileSync(join(folder, "warpscope/reduce-edited.cu"), "utf8"), /unsaved/);
+});
+
+test("it opens a capture with its source, and plots a sweep's folder", async (t) => {
+    const widgets = await launch(t, [join(root, "tests/data/format1/capture.wscap")]);
+    await widgets.expect("printed", /1010 \+ 7/);
+    await widgets.expect("source", /void add/);
+
+    const folder = folderWith({});
+    const { points } = json(native, ["sweep", "reduce:small", "--vary", "sm.count=1,2"], folder);
+    const plotted = await launch(t, [join(folder, "sweep")]);
+    await plotted.expect("sweep/plot", new RegExp(points[1].cycles.toLocaleString("en-US")));
 });
 
 test("with no display it says so", () => {

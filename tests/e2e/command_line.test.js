@@ -217,7 +217,10 @@ test("list names what is built in", () => {
         names("gpus"),
         "a100 g80 gtx480 gtx980 h100 mini rtx3070 rtx3090 v100".split(" "),
     );
-    assert.deepEqual(names("schedulers"), "adaptive ccws daws frfcfs gto mascar random rr swl two-level".split(" "));
+    assert.deepEqual(
+        names("schedulers"),
+        "adaptive ccws daws frfcfs gto mascar random rr swl two-level".split(" "),
+    );
     assert.equal(names("examples").length, 21);
     assert.ok(names("settings").includes("sm.count"));
 });
@@ -269,4 +272,34 @@ test("--trace writes the launch and its warps for Perfetto", () => {
             ({ name, args }) => name === "Issued" && /ld.global/.test(args.instruction),
         ),
     );
+});
+
+test("a mistyped command, option or name gets a suggestion", () => {
+    for (const [args, meant] of [
+        ["swep vecadd", "sweep"],
+        ["run vecadd --schedular rr", "--scheduler"],
+        ["run vecad", "vecadd"],
+        ["run vecadd --gpu v10", "v100"],
+    ]) {
+        const { status, stderr } = call(native, args.split(" "));
+        assert.equal(status, 2);
+        assert.ok(stderr.includes(`did you mean '${meant}'`), stderr);
+    }
+});
+
+test("bash completes commands, options, names and settings", () => {
+    const complete = (line) => {
+        const script = `eval "$("$0" completion bash)"; COMP_WORDS=("$0" "$@"); COMP_CWORD=$#
+            _warpscope; echo "\${COMPREPLY[*]}"`;
+        return call(
+            ["bash", "-c", script, ...native],
+            line.split(" "),
+            folderWith({}),
+        ).stdout.trim();
+    };
+    assert.equal(complete("sw"), "sweep");
+    assert.equal(complete("run --func"), "--functional");
+    assert.equal(complete("run matmul_t"), "matmul_tiled");
+    assert.equal(complete("run vecadd --gpu rtx"), "rtx3070 rtx3090");
+    assert.equal(complete("sweep vecadd --vary sm.cou"), "sm.count=");
 });

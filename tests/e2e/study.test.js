@@ -23,19 +23,33 @@ function study(args, files = {}) {
 test("every example passes under every scheduler, and the study writes its tables and plots", () => {
     const { status, stderr, out } = study("--size small --gpus mini --seeds 2");
     assert.equal(status, 0, stderr);
-    assert.deepEqual(readdirSync(out).sort(), ["cycles.csv", "mini-speed-ups.svg", "mini-spreads.svg", "mini.md", "runs.csv"]);
+    assert.deepEqual(readdirSync(out).sort(), [
+        "cycles.csv",
+        "mini-speed-ups.svg",
+        "mini-spreads.svg",
+        "mini.md",
+        "runs.csv",
+    ]);
     const runs = readCsv(out, "runs.csv");
     assert.equal(runs.length, 21 * (11 + 1 + 6));
     const run = runs.find(({ input, scheduler }) => input === "bfs:small" && scheduler === "daws");
     const { launches } = json(native, "run bfs --gpu mini --scheduler daws".split(" "));
-    assert.equal(Number(run.cycles), launches.reduce((sum, { cycles }) => sum + cycles, 0));
+    assert.equal(
+        Number(run.cycles),
+        launches.reduce((sum, { cycles }) => sum + cycles, 0),
+    );
 });
 
 test("the recorded study is that of this simulator", () => {
     const recorded = readCsv(root, "presets/study/cycles.csv");
-    for (const args of ["--gpus gtx480 --schedulers adaptive", "kmeans n_queens --schedulers gto,two-level,swl,ccws,daws,mascar"]) {
+    for (const args of [
+        "--gpus gtx480 --schedulers adaptive",
+        "kmeans n_queens --schedulers gto,two-level,swl,ccws,daws,mascar",
+    ]) {
         for (const fresh of readCsv(study(args).out, "cycles.csv")) {
-            const kept = recorded.find(({ gpu, input }) => gpu === fresh.gpu && input === fresh.input);
+            const kept = recorded.find(
+                ({ gpu, input }) => gpu === fresh.gpu && input === fresh.input,
+            );
             assert.deepEqual({ ...kept, ...fresh }, kept, "run scripts/update-study");
         }
     }
@@ -51,17 +65,29 @@ test("a mistake stops the study at once, and a failing program is named", () => 
 });
 
 test("the guide's scheduler is under 40 lines, builds, and runs", () => {
-    const [, source] = /```cpp\n(.*?)```/s.exec(readFileSync(join(root, "docs/schedulers.md"), "utf8"));
+    const [, source] = /```cpp\n(.*?)```/s.exec(
+        readFileSync(join(root, "docs/schedulers.md"), "utf8"),
+    );
     assert.ok(source.split("\n").length < 40);
     const folder = folderWith({ "fullest.cpp": source });
     const cwd = join(root, "build/native");
-    const commands = execFileSync("ninja", ["-t", "commands", "warpscope"], { cwd, encoding: "utf8" }).trim().split("\n");
+    const commands = execFileSync("ninja", ["-t", "commands", "warpscope"], {
+        cwd,
+        encoding: "utf8",
+    })
+        .trim()
+        .split("\n");
     const compile = commands
         .find((command) => command.endsWith("schedulers/rr.cpp"))
         .replace(/ -MD .*/, ` -o ${folder}/fullest.o -c ${folder}/fullest.cpp`);
-    const link = commands.at(-1).replace("-o bin/warpscope", `${folder}/fullest.o -o ${folder}/warpscope`);
+    const link = commands
+        .at(-1)
+        .replace("-o bin/warpscope", `${folder}/fullest.o -o ${folder}/warpscope`);
     execFileSync("sh", ["-c", `${compile} && ${link}`], { cwd });
-    const result = json([join(folder, "warpscope")], "run spmv:small --gpu mini --scheduler fullest --set fullest.mshrs=9".split(" "));
+    const result = json(
+        [join(folder, "warpscope")],
+        "run spmv:small --gpu mini --scheduler fullest --set fullest.mshrs=9".split(" "),
+    );
     assert.equal(result.stdout, "PASS\n");
     assert.ok(result.launches[0].stalls.held > 0);
 });

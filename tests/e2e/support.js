@@ -1,8 +1,10 @@
 // What the tests of whole programs share.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -10,7 +12,7 @@ export const native = [join(root, "build/native/bin/warpscope")];
 export const wasm = [process.execPath, join(root, "build/web/warpscope.js")];
 
 export function call([program, ...prefix], args, cwd) {
-    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28, timeout: 600_000 };
+    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28, timeout: 1_800_000 };
     return spawnSync(program, [...prefix, ...args], options);
 }
 
@@ -101,3 +103,38 @@ export const faults = {
     "barrier deadlock": "shr.u32 r, t, 5; bar.sync r;",
     "endless loop": "L: bra L;",
 };
+
+/** Starts a command that a test will signal. `written` is its output so far. */
+export function start([program, ...prefix], args, cwd, options = {}) {
+    const child = spawn(program, [...prefix, ...args], { cwd, ...options });
+    const written = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"]) {
+        child[name].on("data", (text) => (written[name] += text));
+    }
+    const ended = once(child, "close").then(([status]) => ({ status, ...written }));
+    return { child, ended, written };
+}
+
+/** Resolves with the first value of `look()` that is true. */
+export async function until(look, what) {
+    for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(10)) {
+        const seen = await look();
+        if (seen) {
+            return seen;
+        }
+    }
+    throw new Error(`gave up waiting for ${what}`);
+}
+
+/** Returns what the command printed, and throws unless it succeeds. */
+export function succeed(command, cwd) {
+    const { status, stdout, stderr, error } = call(command, [], cwd);
+    if (status !== 0) {
+        throw new Error(`${command.join(" ")} exited with ${status}: ${error ?? stdout + stderr}`);
+    }
+    return stdout;
+}
+
+/** The reason to skip a test that needs nvcc 13, or false. */
+export const noNvcc =
+    !/release 13\./.test(call(["nvcc"], ["--version"]).stdout ?? "") && "nvcc 13 is not installed";

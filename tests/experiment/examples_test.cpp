@@ -99,11 +99,11 @@ TEST(Examples, CountInstructionsAsGpgpuSimDoes) {
                                                {"transpose", 114688U, 3670016U}}) {
         const std::string source(find_embedded("examples/" + std::string(name) + ".cu")->text);
         const ProgramOutcome run = run_cuda(source,
-                                     {.gpu = "mini",
-                                      .set = {"lowering.optimise=false"},
-                                      .options = {.functional = true},
-                                      .ptx = "k.ptx"},
-                                     {{"k.ptx", nvcc_ptx_of(name)}});
+                                            {.gpu = "mini",
+                                             .set = {"lowering.optimise=false"},
+                                             .options = {.functional = true},
+                                             .ptx = "k.ptx"},
+                                            {{"k.ptx", nvcc_ptx_of(name)}});
         const InstructionCounters total = run.launches.at(0).counters.total();
         EXPECT_EQ(total.warp_instructions, warps) << name;
         EXPECT_EQ(total.thread_instructions, threads) << name;

@@ -98,7 +98,7 @@ TEST(Journey, LanesAreGroupedByLineAndSector) {
 
 TEST(Journey, AStrideOfTwoWordsTakesTwoWavefronts) {
     const AccessReport access = follow(
-        kernel(".shared .b32 s[64]; shl.b32 %r1, %r0, 3; ld.shared.u32 %r2, [%r1];"), kBody + 1);
+        kernel(".shared .b32 s[64]; mad.lo.u32 %r1, %r0, 8, s; ld.shared.u32 %r2, [%r1];"), kBody + 1);
     EXPECT_EQ(access.kind, AccessReport::Kind::Shared);
     EXPECT_EQ(std::pair(access.wavefronts, access.conflicts), std::pair(2U, 1U));
     EXPECT_EQ(times_of(access.requests.at(0)), (Times{{Hop::Banks, 1 + 8}}));
@@ -106,7 +106,7 @@ TEST(Journey, AStrideOfTwoWordsTakesTwoWavefronts) {
 
 TEST(Searching, FindsEachEventBothWays) {
     const KernelRun run = kernel(R"(.shared .b32 s[128];
-        shl.b32 %r1, %r0, 3; ld.shared.u32 %r2, [%r1];
+        mad.lo.u32 %r1, %r0, 8, s; ld.shared.u32 %r2, [%r1];
         setp.eq.u32 %p1, %r0, 40; @%p1 bra A;
         ld.global.u32 %r3, [%rd1];
      A: )",

@@ -1,5 +1,7 @@
 // What must hold for any program on any valid GPU.
+#include "experiment/experiment.h"
 #include "experiment/playback.h"
+#include "sm/scheduler.h"
 #include "support/random_program.h"
 #include "support/testing.h"
 
@@ -63,6 +65,32 @@ TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
         EXPECT_TRUE(std::equal(total.stalls.begin(), total.stalls.end(), seen.begin()));
         EXPECT_EQ(total.stalled(Stall::Issued) + run.counters().dual_issues,
                   total.warp_instructions);
+    });
+}
+
+TEST(Properties, ARunGoesOnFromItsSavedStateToTheSameResult) {
+    const std::vector<Choice> schedulers = scheduler_choices();
+    std::size_t next = 0;
+    for_random_programs(4 * schedulers.size(), [&](const RandomProgram& program, Random random) {
+        KernelRun run = program.run();
+        run.options.scheduler = schedulers[next++ % schedulers.size()].name;
+        if (!find_scheduler(run.options.scheduler).can_checkpoint) {
+            return;  // One that another test registered.
+        }
+        const Outcome straight = run.run();
+        // Each has a program and a log of its own, which are gone before the next is restored.
+        std::string state = run.start().gpu.save();
+        for (int hop = 0; hop < 3; ++hop) {
+            Gpu gpu = run.start().gpu;
+            gpu.restore(state);
+            gpu.run_until(gpu.now() + random.below(1 + straight.gpu.now() / 2));
+            state = gpu.save();
+        }
+        Outcome last = run.start();
+        last.gpu.restore(state);
+        last.gpu.run();
+        EXPECT_EQ(json_of(last.gpu), json_of(straight.gpu));
+        EXPECT_EQ(last.words(), program.expected());
     });
 }
 

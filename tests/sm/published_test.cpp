@@ -204,7 +204,8 @@ TEST(Starvation, IsReportedUnderALimitAndNeverHappensUnderAdaptive) {
         run.options.scheduler = scheduler.name;
         const std::string fault = run.run().fault();
         // Under the others the old warps that spin may keep the load/store unit to themselves.
-        if (std::ranges::count(std::array{"adaptive", "rr", "frfcfs", "random", "swl"}, scheduler.name) != 0) {
+        if (std::ranges::count(std::array{"adaptive", "rr", "frfcfs", "random", "swl"},
+                               scheduler.name) != 0) {
             EXPECT_EQ(fault.empty(), scheduler.name != "swl") << scheduler.name;
         }
         EXPECT_TRUE(fault.empty() || contains(fault, "starvation: "));

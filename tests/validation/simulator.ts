@@ -33,10 +33,11 @@ process.on("exit", () => {
     rmSync(scratch, { recursive: true, force: true });
 });
 
-function call(args: string[], { preset, set = {} }: Gpu): unknown {
+function call(args: string[], { preset, set = {} }: Gpu, program: string[] = []): unknown {
     const settings = Object.entries(set).map(([key, value]) => `--set=${key}=${String(value)}`);
-    const all = [...args, "--gpu", preset, ...settings, "--json"];
-    const { status, stdout, stderr } = spawnSync("build/native/bin/warpscope", all, {
+    const all = [...args, "--gpu", preset, ...settings, "--json", ...program];
+    const { status, stdout, stderr } = spawnSync(resolve("build/native/bin/warpscope"), all, {
+        cwd: program.length > 0 ? scratch : undefined,
         encoding: "utf8",
         maxBuffer: 2 ** 30,
     });
@@ -84,4 +85,9 @@ export function run(input: Workload | string, gpu: Gpu, options: string[] = []):
         writeFileSync(path, toml(input));
     }
     return call(["run", path, ...options], gpu) as Result;
+}
+
+/** `program` is a binary from nvcc, and its arguments. */
+export function execute(program: string[], gpu: Gpu): Result {
+    return call(["exec"], gpu, ["--", ...program]) as Result;
 }

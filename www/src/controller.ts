@@ -1,40 +1,9 @@
 // Drives the window from scripts: each call resolves when the simulator has caught up with it.
-import type { Page, Pairs, State } from "./wasm/window.js";
+import { SOURCE_NAME, toFiles, toSettings } from "./options.js";
+import type { LoadOptions } from "./types.js";
+import type { Page, State } from "./wasm/window.js";
 
-export interface LoadOptions {
-    example?: string;
-    /** The name of a workload file among `files`. */
-    workload?: string;
-    files?: Record<string, string | Uint8Array>;
-    /** CUDA C. A workload can name it as "source.cu". */
-    source?: string;
-    gpu?: string;
-    scheduler?: string;
-    set?: Record<string, string | number | boolean> | string[] | string;
-}
-
-const SOURCE_NAME = "source.cu";
 const MAX_CYCLE = Number.MAX_SAFE_INTEGER;
-
-function toSettings(set: LoadOptions["set"] = {}): Pairs {
-    if (typeof set === "string") {
-        return toSettings([set]);
-    }
-    if (!Array.isArray(set)) {
-        return Object.entries(set).map(([key, value]) => [key, String(value)]);
-    }
-    return set.map((assignment) => {
-        const [key = "", ...value] = assignment.split("=");
-        return [key.trim(), value.join("=")];
-    });
-}
-
-function toFiles(files: LoadOptions["files"] = {}): Pairs<Uint8Array> {
-    return Object.entries(files).map(([name, contents]) => [
-        name,
-        typeof contents === "string" ? new TextEncoder().encode(contents) : contents,
-    ]);
-}
 
 function requireInteger(value: number, least: number, what: string): void {
     if (!Number.isSafeInteger(value) || value < least) {

@@ -1,7 +1,7 @@
 // embed.js, which defines <warp-scope> on a host page.
-import type { LoadOptions } from "./controller.js";
 import { create } from "./dom.js";
 import { type Answer, type Call, GREETING, type Method } from "./remote.js";
+import type { LoadOptions, Result, WarpScopeElement } from "./types.js";
 
 const PASSED_ON = ["example", "gpu", "scheduler", "view", "lesson", "theme"];
 const STYLE = `:host { display: block; height: 560px; max-width: 100%; }
@@ -12,7 +12,7 @@ const EATEN =
 
 const site = (document.currentScript as HTMLScriptElement | null)?.src ?? location.href;
 
-class WarpScope extends HTMLElement {
+class WarpScope extends HTMLElement implements WarpScopeElement {
     private readonly root = this.attachShadow({ mode: "open" });
     private readonly waiting = new Map<number, (answer: Answer) => void>();
     private calls = 0;
@@ -50,21 +50,21 @@ class WarpScope extends HTMLElement {
     load(options?: LoadOptions): Promise<unknown> {
         return this.call("load", options);
     }
-    run(): Promise<unknown> {
+    run(): Promise<Result> {
         return this.call("run");
     }
-    step(cycles?: number): Promise<unknown> {
+    step(cycles?: number): Promise<number> {
         return this.call("step", cycles);
     }
-    seek(cycle: number): Promise<unknown> {
+    seek(cycle: number): Promise<number> {
         return this.call("seek", cycle);
     }
-    result(): Promise<unknown> {
+    result(): Promise<Result> {
         return this.call("result");
     }
 
-    private async call(method: Method, argument?: unknown): Promise<unknown> {
-        return this.send(await this.start(), method, argument);
+    private async call<T>(method: Method, argument?: unknown): Promise<T> {
+        return (await this.send(await this.start(), method, argument)) as T;
     }
 
     private send(port: MessagePort, method: Method, argument: unknown): Promise<unknown> {
@@ -83,7 +83,9 @@ class WarpScope extends HTMLElement {
     }
 
     private address(): string {
-        const url = new URL("index.html?embed=1", site);
+        // A bundler moves this script away from the site.
+        const folder = this.getAttribute("site")?.replace(/\/?$/, "/");
+        const url = new URL("index.html?embed=1", folder ? new URL(folder, location.href) : site);
         for (const name of PASSED_ON.filter((each) => this.hasAttribute(each))) {
             url.searchParams.set(name, this.getAttribute(name) ?? "");
         }

@@ -1,6 +1,6 @@
 // Starts the page, and offers it to scripts as window.warpscope.
 import { App, embedded } from "./app.js";
-import type { LoadOptions } from "./controller.js";
+import type { LoadOptions } from "./types.js";
 import { showNotice } from "./dom.js";
 import { compile } from "./modules.js";
 import { serveParent } from "./remote.js";

@@ -24,12 +24,18 @@ export function optionsFor(
     return {
         locateFile: (name) => name,
         instantiateWasm(imports, done) {
-            WebAssembly.instantiate(module, imports).then((instance) => {
-                Object.values(instance.exports)
-                    .filter((each) => each instanceof WebAssembly.Memory)
-                    .forEach(onMemory);
-                done(instance);
-            }, reportError);
+            WebAssembly.instantiate(module, imports).then(
+                (instance) => {
+                    Object.values(instance.exports)
+                        .filter((each) => each instanceof WebAssembly.Memory)
+                        .forEach(onMemory);
+                    done(instance);
+                },
+                (error: unknown) => {
+                    // Node has no reportError, so it is looked up only now.
+                    reportError(error);
+                },
+            );
         },
     };
 }

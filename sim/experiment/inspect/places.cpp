@@ -8,10 +8,8 @@ namespace warpscope {
 
 std::vector<Extent> extents_of(const DeviceMemory& memory) {
     std::vector<Extent> extents;
-    for (const Allocation& buffer : memory.allocations()) {
-        if (buffer.bytes != 0) {
-            extents.push_back({buffer.name, physical_of(buffer.address), buffer.bytes});
-        }
+    for (const Allocation* buffer : memory.buffers()) {
+        extents.push_back({buffer->name, physical_of(buffer->address), buffer->bytes});
     }
     std::ranges::sort(extents, {}, &Extent::start);
     return extents;

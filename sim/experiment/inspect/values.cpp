@@ -106,17 +106,14 @@ MemoryReport inspect_memory(const Gpu& gpu, unsigned sm, unsigned slot, const st
     const Core* core = holder == nullptr ? nullptr : &holder->core(slot);
     const DeviceMemory& memory = gpu.memory();
     std::vector<Readable> regions;
-    for (const Allocation& buffer : memory.allocations()) {
-        if (buffer.bytes != 0) {
-            regions.push_back(
-                {{buffer.name, buffer.bytes}, [&](Bytes at) {
-                     const Line line = line_of(buffer.address + at);
-                     return (
-                         core == nullptr
-                             ? memory.line(line)
-                             : core->global_line(memory, line))[(buffer.address + at) % kLineBytes];
-                 }});
-        }
+    for (const Allocation* buffer : memory.buffers()) {
+        const auto read = [&, start = buffer->address](Bytes at) {
+            const Line line = line_of(start + at);
+            const std::byte* bytes =
+                core == nullptr ? memory.line(line) : core->global_line(memory, line);
+            return bytes[(start + at) % kLineBytes];
+        };
+        regions.push_back({{buffer->name, buffer->bytes}, read});
     }
     if (core != nullptr) {
         add_private_regions(*core, slot, regions);

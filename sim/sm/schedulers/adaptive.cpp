@@ -151,6 +151,11 @@ public:
         return took_turn_ ? "it had waited long enough" : greedy_.reason();
     }
 
+    void archive(Archive& keep) {
+        keep(budget_, victims_, greedy_, warps_, usual_weight_, over_budget_, overdue_, merged_,
+             computing_, now_, next_admission_, jammed_until_, could_load_, took_turn_);
+    }
+
 private:
     /// The sum over the warps is off the critical path, and is done this often.
     static constexpr Cycle kAdmissionCycles = 16;

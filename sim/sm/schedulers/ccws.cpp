@@ -54,6 +54,11 @@ public:
         return {.loads = over_cutoff_};
     }
 
+    void archive(Archive& keep) {
+        GreedyThenOldest::archive(keep);
+        keep(victims_, decayed_at_, losers_, over_cutoff_, issued_, losses_, next_update_);
+    }
+
 private:
     void update(const SchedulerView& view) {
         const Cycle cutoff = view.sm.by_age.size() * base_;

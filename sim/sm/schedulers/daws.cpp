@@ -56,6 +56,10 @@ public:
         return locality_ > 0 ? diverged_ * lanes + converged_ * std::min(lanes, 2U) : 0;
     }
 
+    void archive(Archive& keep) {
+        keep(sampler, loads_, first_users_, locality_, diverged_, converged_);
+    }
+
 private:
     struct Load {
         std::uint32_t group = 0;  ///< The paper's repetition ID.
@@ -131,6 +135,11 @@ public:
             over_ = find_excess(view);
         }
         return {.loads = over_};
+    }
+
+    void archive(Archive& keep) {
+        GreedyThenOldest::archive(keep);
+        keep(usable_lines_, victims_, loops_, warps_, running_, over_, stale_);
     }
 
 private:

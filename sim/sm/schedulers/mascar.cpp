@@ -61,6 +61,8 @@ public:
                           : "memory has room, so its instructions go first";
     }
 
+    void archive(Archive& keep) { keep(order_, owner_, saturated_); }
+
 private:
     bool is_saturated(const SmStatus& sm) const {
         return std::min(sm.free_mshrs, sm.free_miss_queue) <= least_free_;

@@ -48,6 +48,8 @@ public:
 
     static const char* reason() { return "your expression is highest for it"; }
 
+    void archive(Archive& keep) { keep(last_); }
+
 private:
     /// A warp for which the expression has no value comes last.
     double priority_of(unsigned slot, std::size_t younger, const SchedulerView& view) const {

@@ -20,6 +20,8 @@ public:
 
     static const char* reason() { return "it won the draw"; }
 
+    void archive(Archive& keep) { keep(random_); }
+
 private:
     Random random_;
 };

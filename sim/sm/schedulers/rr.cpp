@@ -13,6 +13,8 @@ public:
 
     static const char* reason() { return "it is the next ready warp after the last one issued"; }
 
+    void archive(Archive& keep) { keep(last_); }
+
 private:
     unsigned last_ = kMaxWarpsPerSm - 1;
 };

@@ -25,6 +25,8 @@ public:
         return {.all = ~allowed};
     }
 
+    void archive(Archive& keep) { GreedyThenOldest::archive(keep); }
+
 private:
     unsigned limit_;
 };

@@ -44,6 +44,8 @@ public:
                            : "the leading fetch group has no ready warp, and its group follows";
     }
 
+    void archive(Archive& keep) { keep(first_, issued_, from_first_, last_); }
+
 private:
     using Cursors = std::array<std::uint8_t, kMaxWarpsPerSm>;
 

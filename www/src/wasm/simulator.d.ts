@@ -7,4 +7,18 @@ export interface Server {
     work(): Uint8Array<ArrayBuffer>[];
 }
 
-export default function instantiate(options: Options): Promise<{ Server: new () => Server }>;
+export interface Simulator {
+    Server: new () => Server;
+    simulate(wanted: {
+        input: string;
+        gpu: string;
+        scheduler: string;
+        settings: [string, string][];
+        args: string[];
+        seed: number;
+        functional: boolean;
+        files: [string, Uint8Array][];
+    }): { json?: string; error?: string };
+}
+
+export default function instantiate(options: Options): Promise<Simulator>;

@@ -1,0 +1,6 @@
+// The whole command line, with our scheduler in it.
+#include <warpscope/warpscope.h>
+
+int main(int argc, char** argv) {
+    return warpscope::command_line(argc, argv);
+}

@@ -1,0 +1,117 @@
+// From the command line's words to a command, and from its errors to an exit status.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "base/embedded.h"
+#include "base/suggest.h"
+#include "cli/completion.h"
+#include "cli/grammar.h"
+#include "cli/output.h"
+#include "experiment/examples.h"
+#include "host/signals.h"
+
+namespace warpscope::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+int print_completion_script(const Arguments& arguments) {
+    const EmbeddedFile* script = find_embedded("shell/warpscope." + to_lower(arguments.listed));
+    if (script == nullptr) {
+        throw InputError({}, unknown_name("shell", arguments.listed, {"bash", "fish", "zsh"}));
+    }
+    print_line(trim(script->text));
+    return 0;
+}
+
+/// What follows "--" is the program's, unless the input itself comes there.
+Words own_words(Arguments& arguments) {
+    const Words& words = arguments.words;
+    const auto divider = std::ranges::find(words, "--");
+    const bool has_program = std::any_of(words.begin(), divider, [](const std::string& word) {
+        return is_cuda_source(word) ||
+               std::ranges::count(list_examples(), word.substr(0, word.find(':')),
+                                  &Example::name) != 0;
+    });
+    if (divider == words.end() || !has_program || words[0] == "exec") {
+        return words;
+    }
+    arguments.request.host.arguments.assign(divider + 1, words.end());
+    return {words.begin(), divider};
+}
+
+/// CLI11 would only say that it did not expect the word.
+void refuse_unknown_flag(const CLI::App& app, const Words& words) {
+    const CLI::App& command = words[0].starts_with('-') ? app : *app.get_subcommand(words[0]);
+    for (const std::string& word : std::span(words.begin(), std::ranges::find(words, "--"))) {
+        const std::string flag = word.substr(0, word.find('='));
+        if (flag.starts_with("--") && command.get_option_no_throw(flag) == nullptr) {
+            throw InputError({},
+                             unknown_name("option", flag, flag_names(command)) + "; see --help");
+        }
+    }
+}
+
+int dispatch(Words all_words) {
+    CLI::App app("Warpscope: a cycle-level GPU simulator", "warpscope");
+    Arguments arguments = {.words = std::move(all_words)};
+    declare(app, arguments);
+    if (arguments.words.empty()) {
+        std::fputs(app.help().c_str(), stderr);
+        throw InputError({}, "no command was given; try 'warpscope run vecadd'");
+    }
+    const std::string& first = arguments.words[0];
+    if (first == "--complete" && arguments.words.size() > 1) {
+        std::ranges::for_each(completions(app, std::span(arguments.words).subspan(1)), print_line);
+        return 0;
+    }
+    if (!first.starts_with('-') && std::ranges::count(command_names(app), first) == 0) {
+        throw InputError({}, unknown_name("command", first, command_names(app)));
+    }
+    const Words words = own_words(arguments);
+    try {
+        app.parse(Words(words.rbegin(), words.rend()));
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        refuse_unknown_flag(app, words);
+        throw InputError({}, std::string(error.what()) + "; see --help");
+    }
+    if (app.get_subcommands().empty()) {
+        throw InputError({}, "no command was given; try 'warpscope run vecadd'");
+    }
+    const std::map<std::string, int (*)(const Arguments&)> handlers = {
+        {"run", run},         {"compare", compare},
+        {"exec", execute},    {"sweep", run_sweep},
+        {"study", run_study}, {"compile", compile},
+        {"list", list},       {"occupancy", occupancy},
+        {"serve", serve},     {"completion", print_completion_script}};
+    const int status = handlers.at(app.get_subcommands()[0]->get_name())(arguments);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw InputError({}, "cannot write to standard output");
+    }
+    return status;
+}
+
+int fail(const char* message, int status) {
+    std::fprintf(stderr, "%s\n", message);
+    return status;
+}
+
+}  // namespace
+
+int command_line(int argc, const char* const* argv) {
+    const Signals caught({SIGXFSZ});  // So that a write past the limit fails with a message.
+    try {
+        return dispatch({argv + std::min(argc, 1), argv + argc});
+    } catch (const InputError& error) {
+        return fail(error.what(), kExitBadInput);
+    } catch (const std::bad_alloc&) {
+        return fail(kOutOfMemory, kExitFault);
+    } catch (const std::exception& error) {
+        std::fputs("warpscope: internal error: ", stderr);
+        return fail(error.what(), 1);
+    }
+}
+
+}  // namespace warpscope::cli

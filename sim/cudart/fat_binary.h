@@ -1,0 +1,14 @@
+// The PTX inside what nvcc embeds in a program.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpscope::cudart {
+
+/// One text for each translation unit that was linked into it: that for the newest architecture up
+/// to `capability`, or else for the oldest. Stops the program if there is none.
+std::vector<std::string> ptx_of(const void* wrapper, std::uint32_t capability);
+
+}  // namespace warpscope::cudart

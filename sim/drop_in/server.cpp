@@ -1,0 +1,139 @@
+#include "drop_in/server.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "drop_in/binary.h"
+#include "host/signals.h"
+
+namespace warpscope::drop_in {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLibrary = "libcudart.so.13";
+/// A signal ends a wait at once, so this only matters if one came just before it.
+constexpr int kPollMilliseconds = 20;
+
+void prepend(const char* variable, const std::string& path) {
+    const char* rest = std::getenv(variable);
+    setenv(variable, (rest == nullptr || *rest == '\0' ? path : path + ":" + rest).c_str(), 1);
+}
+
+}  // namespace
+
+/// A socket's path is short, and the loader splits its lists at spaces and colons.
+Server::Folder::Folder() {
+    const char* chosen = std::getenv("TMPDIR");
+    const std::string_view parent = chosen == nullptr ? "" : chosen;
+    const bool suits =
+        parent.starts_with('/') && parent.size() < 70 && parent.find_first_of(" :") == parent.npos;
+    path = std::string(suits ? parent : "/tmp") + "/warpscope-XXXXXX";
+    if (mkdtemp(path.data()) == nullptr) {
+        throw InputError({path}, "cannot make this folder: " + reason_for(errno));
+    }
+}
+
+Server::Folder::~Folder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+}
+
+Server::Server(const std::vector<std::string>& command, Calls& calls, std::optional<int> output)
+    : calls_(calls) {
+    const Binary binary = inspect_binary(find_program(command[0]));
+    require_drop_in(binary, command[0]);
+    const std::string installed = find_installed(std::string("lib/warpscope/") + kLibrary);
+    const std::string library = folder_.path + "/" + kLibrary;
+    if (installed.empty() || symlink(installed.c_str(), library.c_str()) != 0) {
+        throw InputError({}, std::string("lib/warpscope/") + kLibrary +
+                                 " is not installed with this program; it is built if zstd's and "
+                                 "LZ4's development packages are there");
+    }
+    listen();
+    const std::string memory = calls.shared_path();
+    program_.emplace(command, [&] {
+        setenv(wire::kSocketVariable, (folder_.path + "/socket").c_str(), 1);
+        setenv(wire::kMemoryVariable, memory.c_str(), 1);
+        prepend("LD_LIBRARY_PATH", folder_.path);
+        // A path built into the program would beat that. AddressSanitizer insists on being first.
+        if (!binary.needs("libasan")) {
+            prepend("LD_PRELOAD", library);
+        }
+        if (output) {
+            dup2(*output, STDOUT_FILENO);
+        }
+    });
+}
+
+Server::~Server() {
+    hang_up();
+}
+
+void Server::listen() {
+    const sockaddr_un address = wire::address_of(folder_.path + "/socket");
+    sockets_ = {socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    if (bind(sockets_[0], reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+        ::listen(sockets_[0], SOMAXCONN) != 0) {
+        throw InputError({folder_.path}, "cannot make a socket here: " + reason_for(errno));
+    }
+}
+
+void Server::hang_up() {
+    for (const int socket : std::exchange(sockets_, {})) {
+        close(socket);
+    }
+}
+
+void Server::serve_ready(const std::function<void()>& after_each) {
+    std::vector<pollfd> polled;
+    for (const int socket : sockets_) {
+        polled.push_back({socket, POLLIN, 0});
+    }
+    poll(polled.data(), polled.size(), kPollMilliseconds);
+    for (const pollfd& each : std::span(polled).subspan(1)) {
+        wire::Request request;
+        std::string data;
+        if (each.revents == 0) {
+            continue;
+        }
+        if (wire::receive_request(each.fd, request, data)) {
+            const wire::Reply reply = calls_.answer(request, std::move(data));
+            after_each();
+            wire::send_reply(each.fd, reply);
+        } else {
+            close(each.fd);
+            std::erase(sockets_, each.fd);
+        }
+    }
+    if (const int client =
+            polled[0].revents == 0 ? -1 : accept4(sockets_[0], nullptr, nullptr, SOCK_CLOEXEC);
+        client >= 0) {
+        sockets_.push_back(client);
+        was_called_ = true;
+    }
+}
+
+int Server::serve(const std::function<void()>& after_each) {
+    const Signals wakers({SIGCHLD});
+    try {
+        while (!program_->poll()) {
+            serve_ready(after_each);
+            after_each();
+        }
+    } catch (...) {
+        // Our runtime then flushes the program's output, and exits.
+        hang_up();
+        if (const int signal = Signals::stop_request(); signal != 0) {
+            program_->send(signal);
+        }
+        program_->wait();
+        throw;
+    }
+    return program_->wait();
+}
+
+}  // namespace warpscope::drop_in

@@ -1,0 +1,45 @@
+// A run's command log as a file, with its PTX and sources. docs/exec.md gives the format. Every
+// later release must open every earlier one.
+#pragma once
+
+#include "base/digest.h"
+#include "experiment/experiment.h"
+#include "host/host.h"
+
+namespace warpscope {
+
+inline constexpr std::string_view kCaptureMagic = "Warpscope capture\n";
+inline constexpr int kCaptureFormat = 1;
+
+inline bool is_capture(std::string_view path) {
+    return has_extension(path, ".wscap");
+}
+
+/// Each call throws InputError if the file cannot be written.
+class CaptureWriter {
+public:
+    explicit CaptureWriter(const std::string& path);
+
+    /// Before any launch from it. The sources that its PTX names are taken from `experiment`.
+    void add_module(const Module& module, std::string_view ptx, const Experiment& experiment);
+    /// Those that it has not seen yet.
+    void add_commands(const CommandLog& log);
+    void finish();
+
+private:
+    void write(std::string_view bytes);
+    void add_record(const std::string& header, std::string_view data = {});
+
+    ReplacingFile file_;
+    Digest digest_;
+    std::vector<const Program*> programs_;
+    std::set<std::string> sources_;
+    std::size_t commands_ = 0;
+};
+
+/// Adds the capture's commands to an empty log, and returns its sources and PTX by their paths.
+/// Throws InputError.
+std::map<std::string, std::string> read_capture(std::string_view bytes, const std::string& path,
+                                                CommandLog& log);
+
+}  // namespace warpscope

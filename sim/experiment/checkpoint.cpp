@@ -1,0 +1,80 @@
+#include "experiment/checkpoint.h"
+
+#include "base/digest.h"
+#include "base/suggest.h"
+#include "config/settings.h"
+#include "host/host.h"
+#include "sm/scheduler.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::string_view kMagic = "Warpscope checkpoint\n";
+constexpr std::array kDifferences = {
+    "by another build of Warpscope, and only that one can resume it",
+    "from another input, or from these files before they changed",
+    "on another GPU, or with other settings", "with another scheduler, seed or other options"};
+
+}  // namespace
+
+std::string Checkpoints::why_not(const Experiment& experiment) {
+    if (experiment.has_main()) {
+        return "a checkpoint cannot hold a program's host code. Make a capture with --functional "
+               "--capture FILE.wscap, and run that";
+    }
+    if (!find_scheduler(experiment.options.scheduler).can_checkpoint) {
+        return "for a checkpoint, the scheduler " + quote(experiment.options.scheduler) +
+               " needs a member 'void archive(Archive& keep)' that passes its state to keep(...)";
+    }
+    return "";
+}
+
+Checkpoints::Checkpoints(const ExperimentRequest& request, const Experiment& experiment,
+                         const FileDigests& files) {
+    // By contents and not by path, so that the files can be moved.
+    std::set<std::string> contents;
+    for (const auto& entry : files) {
+        contents.insert(entry.second);
+    }
+    std::string input = names_a_file(request.input) ? "" : experiment.workload_path;
+    for (const std::string& digest : contents) {
+        input += digest;
+    }
+    std::string settings;
+    for (const SettingInfo& setting : list_settings(experiment.log->config())) {
+        settings += setting.value + "\n";
+    }
+    parts_ = {digest_of(build_identity()), digest_of(input), digest_of(settings),
+              digest_of(describe(experiment.options) + describe(request.compile))};
+}
+
+std::string Checkpoints::digest() const {
+    return digest_of(parts_[0] + parts_[1] + parts_[2] + parts_[3]);
+}
+
+void Checkpoints::save(Gpu& gpu, const std::string& path) const {
+    ReplacingFile file(path);
+    Digest digest;
+    const std::string state = gpu.save();
+    for (const std::string_view piece : std::initializer_list<std::string_view>{
+             kMagic, parts_[0], parts_[1], parts_[2], parts_[3], state}) {
+        digest.add(piece);
+        file.write(piece);
+    }
+    file.write(digest.text());
+    file.commit();
+}
+
+void Checkpoints::restore(Gpu& gpu, const std::string& path) const {
+    const std::string bytes = read_host_file(path);
+    std::string_view rest = unseal(bytes, kMagic, path, "checkpoint");
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+        if (!rest.starts_with(parts_[part])) {
+            throw InputError({path}, std::string("this checkpoint was made ") + kDifferences[part]);
+        }
+        rest.remove_prefix(Digest::kLength);
+    }
+    gpu.restore(rest);
+}
+
+}  // namespace warpscope

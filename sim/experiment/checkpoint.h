@@ -1,0 +1,30 @@
+// A run's state as a file, from which the same build goes on to the same result.
+#pragma once
+
+#include <array>
+
+#include "experiment/identity.h"
+
+namespace warpscope {
+
+class Checkpoints {
+public:
+    /// Empty if its runs can be saved.
+    static std::string why_not(const Experiment& experiment);
+
+    /// `files` are those that preparing the experiment read.
+    Checkpoints(const ExperimentRequest& request, const Experiment& experiment,
+                const FileDigests& files);
+
+    /// Different for runs that could not share a checkpoint.
+    std::string digest() const;
+
+    /// These throw InputError. `gpu` has not run when it is restored.
+    void save(Gpu& gpu, const std::string& path) const;
+    void restore(Gpu& gpu, const std::string& path) const;
+
+private:
+    std::array<std::string, 4> parts_;  ///< Digests of the build, input, GPU and options.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,43 @@
+#include "experiment/identity.h"
+
+#include <fmt/ranges.h>
+
+#include "base/digest.h"
+#include "host/host.h"
+#include "host/processes.h"
+
+namespace warpscope {
+
+const std::string& build_identity() {
+    // Linux still has the running program under this name when a build has replaced its file.
+    constexpr const char* kRunning = "/proc/self/exe";
+    static const std::string kIdentity =
+        WARPSCOPE_VERSION "+" +
+        digest_of(
+            read_host_file(kHasProcesses && host_file_exists(kRunning) ? kRunning : own_program()));
+    return kIdentity;
+}
+
+std::string describe(const RunOptions& options) {
+    const LaunchSelection timed = options.timed.value_or(LaunchSelection());
+    return fmt::format("{}",
+                       std::tie(options.scheduler, options.seed, options.functional,
+                                options.trace_dram, options.check, timed.ranges, timed.kernels)) +
+           std::to_string(options.max_cycles.value_or(0));
+}
+
+std::string describe(const cuda::CompileOptions& options) {
+    return fmt::format("{}", std::tie(options.include_folders, options.defines,
+                                      options.more_sources, options.keep_branches));
+}
+
+FileReader noting_reader(FileDigests& digests) {
+    return [&digests](const std::string& path) {
+        std::string& digest = digests[path];
+        std::string bytes = read_host_file(path);
+        digest = digest_of(bytes);
+        return bytes;
+    };
+}
+
+}  // namespace warpscope

@@ -1,0 +1,42 @@
+#include "experiment/sweep/figures.h"
+
+#include <nlohmann/json.hpp>
+
+#include "experiment/metrics.h"
+
+namespace warpscope::sweep {
+
+Json figures_of(const Gpu& gpu) {
+    Counters sum;
+    Cycle kernel_cycles = 0;
+    Count timed_instructions = 0;
+    for (const LaunchResult& launch : gpu.launches()) {
+        sum += launch.counters;
+        kernel_cycles += launch.cycles;
+        timed_instructions += launch.timed ? launch.counters.total().warp_instructions : 0;
+    }
+    const InstructionCounters total = sum.total();
+    const auto rate = [](Count part, Count whole) {
+        return whole == 0 ? Json() : Json(ratio(part, whole));
+    };
+    const std::array<Json, kFigures.size()> values = {gpu.now(),
+                                                      kernel_cycles,
+                                                      rate(gpu.now(), gpu.config().chip.clock_mhz),
+                                                      gpu.launch_count(),
+                                                      total.warp_instructions,
+                                                      total.thread_instructions,
+                                                      rate(timed_instructions, kernel_cycles),
+                                                      simt_efficiency_of(total),
+                                                      rate(sum.l1.hits, sum.l1.accesses()),
+                                                      rate(sum.l2.hits, sum.l2.accesses()),
+                                                      rate(sum.dram.row_hits, sum.dram.requests()),
+                                                      sum.dram.read_bytes + sum.dram.write_bytes,
+                                                      total.shared.bank_conflicts};
+    Json figures;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        figures[kFigures[i]] = values[i];
+    }
+    return figures;
+}
+
+}  // namespace warpscope::sweep

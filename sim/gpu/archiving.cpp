@@ -1,0 +1,74 @@
+// The state of the device and its machines, to and from a checkpoint. Whatever comes from the log
+// or the GPU's settings is looked up again, and not stored.
+#include "gpu/device.h"
+
+namespace warpscope {
+
+void FunctionalMachine::archive(Archive& keep, const RunningLaunches& launches) {
+    keep(index_, counters_, watchdog_, instructions_, blocks_, next_block_);
+    launch_ = keep.pass(launch_ != nullptr) ? launches.at(index_) : nullptr;
+    cores_.resize(keep.pass(launch_ == nullptr ? 0 : cores_.size()));
+    for (Core& core : cores_) {
+        core.archive(keep, launch_->image);
+    }
+}
+
+/// As sums, since the run may go on with another number of threads.
+void TimedMachine::archive_counters(Archive& keep) {
+    for (LaunchTag tag = 0; tag < kLaunchTags; ++tag) {
+        Counters sum;
+        for (WorkerCounters& worker : counters_) {
+            sum += std::exchange(worker[tag], {});
+        }
+        keep(sum);
+        for (WorkerCounters& worker : counters_) {
+            worker[tag].instructions.resize(sum.instructions.size());
+        }
+        counters_[0][tag] = std::move(sum);
+    }
+}
+
+void TimedMachine::archive(Archive& keep, const RunningLaunches& launches) {
+    std::array<SmLaunch, kLaunchTags> by_tag;
+    running_.resize(keep.pass(running_.size()));
+    for (Running& running : running_) {
+        SmLaunch& launch = running.launch;
+        keep(launch.index, launch.tag, running.ready_at, running.blocks, running.next_block);
+        by_tag[launch.tag] = launch = for_sms(*launches.at(launch.index), launch.index, launch.tag);
+    }
+    const std::size_t sms = keep.pass(sms_.size());
+    while (sms_.size() < sms) {
+        add_sm();
+    }
+    for (Sm& sm : sms_) {
+        sm.archive(keep, by_tag);
+    }
+    archive_counters(keep);
+    keep(interconnect_, partitions_, watchdog_, now_, watched_since_, epoch_start_, epoch_end_,
+         next_tag_, next_sm_, any_busy_, any_resident_);
+}
+
+void Device::archive(Archive& keep) {
+    std::vector<const LaunchCommand*> by_number;
+    for (const Command& command : log->commands()) {
+        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+            by_number.push_back(launch);
+        }
+    }
+    launches.resize(keep.pass(launches.size()));
+    for (std::shared_ptr<const LaunchResult>& launch : launches) {
+        const std::uint32_t number = keep.pass(launch ? launch->number : 0);
+        LaunchResult result = keep.is_reading() ? as_begun(*by_number.at(number)) : *launch;
+        keep(result.start_cycle, result.cycles, result.counters, result.finished);
+        launch = std::make_shared<LaunchResult>(std::move(result));
+    }
+    keep(memory, streams, transfers, link_, at_wait_, passed_, running_);
+    RunningLaunches running;
+    for (const auto& [index, command] : running_) {
+        running[index] = &std::get<LaunchCommand>(log->commands().at(command));
+    }
+    std::visit([&](auto& active) { active.archive(keep, running); }, machine);
+    untimed_.archive(keep, running);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,59 @@
+// The types of the script interface, which the npm package publishes.
+
+export interface LoadOptions {
+    example?: string;
+    /** The name of a workload file among `files`. */
+    workload?: string;
+    files?: Record<string, string | Uint8Array>;
+    /** CUDA C. A workload can name it as "source.cu". */
+    source?: string;
+    gpu?: string;
+    scheduler?: string;
+    set?: Record<string, string | number | boolean> | string[] | string;
+}
+
+/** One launch. The manual's page on metrics has its other fields. */
+export interface Launch {
+    kernel: string;
+    grid: [number, number, number];
+    block: [number, number, number];
+    start_cycle: number;
+    cycles: number;
+    warp_instructions: number;
+    thread_instructions: number;
+    ipc: number;
+    simt_efficiency: number;
+    stalls: Record<string, number>;
+    findings: { rule: string; message: string; file: string; line: number }[];
+    [field: string]: unknown;
+}
+
+/** What `warpscope run --json` prints. */
+export interface Result {
+    format: 1;
+    gpu: string;
+    scheduler: string;
+    stdout: string;
+    exit_status?: number;
+    cycles: number;
+    warp_instructions: number;
+    thread_instructions: number;
+    launches: Launch[];
+    [field: string]: unknown;
+}
+
+/** The <warp-scope> element. */
+export interface WarpScopeElement extends HTMLElement {
+    readonly ready: Promise<void>;
+    load(options?: LoadOptions): Promise<unknown>;
+    run(): Promise<Result>;
+    step(cycles?: number): Promise<number>;
+    seek(cycle: number): Promise<number>;
+    result(): Promise<Result>;
+}
+
+declare global {
+    interface HTMLElementTagNameMap {
+        "warp-scope": WarpScopeElement;
+    }
+}
