@@ -14,14 +14,20 @@ namespace {
 constexpr std::size_t kLongestShown = 80;
 constexpr std::size_t kMostListed = 16;
 
+/// A swap of neighbours is one edit.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char c : from) {
-        std::size_t diagonal = row[0]++;
+    std::vector<std::size_t> above;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+        const std::vector<std::size_t> two_above = std::exchange(above, row);
+        ++row[0];
         for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replace = diagonal + (c == to[j - 1] ? 0 : 1);
-            diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+            const std::size_t replace = above[j - 1] + (from[i] == to[j - 1] ? 0 : 1);
+            row[j] = std::min({replace, above[j] + 1, row[j - 1] + 1});
+            if (i > 0 && j > 1 && from[i] == to[j - 2] && from[i - 1] == to[j - 1]) {
+                row[j] = std::min(row[j], two_above[j - 2] + 1);
+            }
         }
     }
     return row.back();
