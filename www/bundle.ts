@@ -25,6 +25,7 @@ const generated: Plugin = {
 
 /** As a classic script by default, since a module needs CORS in a sandboxed page. */
 export async function bundle(entry: string, format: "iife" | "esm" = "iife"): Promise<string> {
+    const define: Record<string, string> = format === "iife" ? { "import.meta.url": '""' } : {};
     const { outputFiles } = await build({
         entryPoints: [entry],
         bundle: true,
@@ -32,7 +33,7 @@ export async function bundle(entry: string, format: "iife" | "esm" = "iife"): Pr
         write: false,
         format,
         target: "es2022",
-        define: format === "iife" ? { "import.meta.url": '""' } : {},
+        define,
         plugins: [generated],
         logLevel: "warning",
     });

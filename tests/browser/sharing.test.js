@@ -138,6 +138,8 @@ test("ten embeds load as they come into view, and keep no scroll or key", async 
     assert.equal(await page.inputValue("#answer"), "a b");
 
     await widgets.click("timeline");
+    // The host's process hears of the focus later, and until then drops a scroll from the frame.
+    await page.waitForFunction(() => document.activeElement.localName === "warp-scope");
     await page.keyboard.press("PageDown");
     await page.waitForFunction(() => scrollY > 300);
     await page.waitForTimeout(500);

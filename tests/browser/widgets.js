@@ -66,11 +66,15 @@ export class Widgets {
         await this.expect(name, item);
     }
 
-    async enter(name, text) {
+    async fill(name, text) {
         await this.click(name);
         await sleep(300);
         await this.device.type(text);
         await this.expect(name, text);
+    }
+
+    async enter(name, text) {
+        await this.fill(name, text);
         await this.device.press("Enter");
     }
 
