@@ -30,7 +30,8 @@ emscripten::val simulate_once(const emscripten::val& wanted) {
                              .seed = wanted["seed"].as<unsigned>(),
                              .functional = wanted["functional"].as<bool>(),
                              .files = to_map(wanted["files"]),
-                             .reads_disk = false})
+                             .reads_disk = false,
+                             .sample = wanted["sample"].as<bool>()})
                        .json);
     } catch (const SimulationError& error) {
         answer.set("error", std::string(error.what()));

@@ -7,7 +7,7 @@
 namespace warpscope::gui {
 namespace {
 
-/// A run shows its progress after the first, and offers functional mode if it will pass the second.
+/// A run shows its progress after the first, and offers quicker modes if it will pass the second.
 constexpr double kLongSeconds = 1.5;
 constexpr double kHugeSeconds = 20;
 
@@ -96,7 +96,8 @@ std::string status_of(const Model& model) {
     if (model.run_ended()) {
         return model.setup().program.functional
                    ? "The functional run has finished"
-                   : "The whole run takes " + counted(explored.cycles, "cycle");
+                   : (explored.estimated ? "Estimated by sampling: " : "The whole run takes ") +
+                         counted(explored.cycles, "cycle");
     }
     return model.loaded() ? "Simulating ahead" : "Loading";
 }
@@ -189,6 +190,21 @@ bool shows_progress(const Model& model) {
     return model.error().empty() && !model.run_ended() && model.explored().seconds > kLongSeconds;
 }
 
+void offer_quicker_modes(Model& model) {
+    const bool sample =
+        !model.setup().program.sample &&
+        next_button("This is a huge run: sample it", "go_sampled",
+                    "Every value is computed, and the time is estimated from some of the blocks");
+    const bool functional =
+        next_button("Use functional mode", "go_functional",
+                    "Values and instruction counts, with no timing. It is much faster");
+    if (sample || functional) {
+        protocol::Load setup = model.setup();
+        (sample ? setup.program.sample : setup.program.functional) = true;
+        model.load(std::move(setup));
+    }
+}
+
 void draw_progress(Model& model) {
     const protocol::Explored& explored = model.explored();
     const std::string words = fmt::format("Cycle {}, {} of blocks", with_commas(explored.cycles),
@@ -204,12 +220,8 @@ void draw_progress(Model& model) {
     }
     const bool huge =
         explored.seconds > kHugeSeconds * explored.fraction || explored.seconds > kHugeSeconds;
-    if (huge && !model.setup().program.functional &&
-        next_button("This is a huge run: use functional mode", "go_functional",
-                    "Values and instruction counts, with no timing. It is much faster")) {
-        protocol::Load setup = model.setup();
-        setup.program.functional = true;
-        model.load(std::move(setup));
+    if (huge && !model.setup().program.functional) {
+        offer_quicker_modes(model);
     }
 }
 

@@ -76,6 +76,9 @@ Json run_json(const Workspace::Run& run) {
     json["keep_branches"] = setup.program.keep_branches;
     json["check"] = setup.program.check;
     json["functional"] = setup.program.functional;
+    if (setup.program.sample) {
+        json["sample"] = true;
+    }
     json["arguments"] = setup.program.arguments;
     if (!setup.program.form.kernel.empty()) {
         json["form"] = form_json(setup.program.form);
@@ -84,14 +87,14 @@ Json run_json(const Workspace::Run& run) {
 }
 
 protocol::Load read_setup(const Json& json) {
-    protocol::Load setup = {
-        json.at("input"),
-        json.at("gpu"),
-        json.at("scheduler"),
-        json.at("set"),
-        json.at("files"),
-        {json.at("keep_branches"), json.at("check"), json.at("arguments"),
-         json.contains("form") ? read_form(json.at("form")) : LaunchForm(), json.at("functional")}};
+    protocol::Load setup = {json.at("input"),
+                            json.at("gpu"),
+                            json.at("scheduler"),
+                            json.at("set"),
+                            json.at("files"),
+                            {json.at("keep_branches"), json.at("check"), json.at("arguments"),
+                             json.contains("form") ? read_form(json.at("form")) : LaunchForm(),
+                             json.at("functional"), json.value("sample", false)}};
     for (auto& file : setup.files) {
         file.second = narrow(file.second);
     }

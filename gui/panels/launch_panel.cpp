@@ -67,6 +67,8 @@ void draw_launch_panel(const Ui& ui) {
                         "Also for uninitialised reads, and barriers in divergent code");
     changed |= checkbox("Functional mode", "functional", options.functional,
                         "Values and instruction counts, with no timing. It is much faster");
+    changed |= checkbox("Sampled mode", "sample", options.sample,
+                        "Every value, but the time of large and repeated launches is an estimate");
     if (!options.form.kernels.empty()) {
         changed |= draw_form(options.form);
     } else if ((is_cuda_source(model.setup().input) ||

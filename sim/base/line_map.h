@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "base/types.h"
 
 namespace warpscope {
@@ -25,6 +26,12 @@ public:
         return cell.line == line ? &cell.value : nullptr;
     }
     T* find(Line line) { return const_cast<T*>(std::as_const(*this).find(line)); }
+
+    void prefetch(Line line) const {
+        if (size_ != 0) {
+            warpscope::prefetch(&cells_[home(line)]);
+        }
+    }
 
     /// In no useful order.
     template <class Visit>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 namespace warpscope {
@@ -27,7 +28,7 @@ constexpr std::size_t count() {
 /// Calls `visit` once, with every member.
 template <class T, class Visit>
 void with_members(T& value, Visit visit) {
-    constexpr std::size_t kCount = members::count<T>();
+    constexpr std::size_t kCount = members::count<std::remove_const_t<T>>();
     static_assert(kCount >= 1 && kCount <= 16);
 #define WARPSCOPE_MEMBERS(count, ...)  \
     if constexpr (kCount == (count)) { \

@@ -18,9 +18,15 @@ public:
     const T& front() const { return items_[head_ & mask_]; }
     T& back() { return items_[(tail_ - 1) & mask_]; }
 
-    void pop() { ++head_; }
+    /// An empty ring starts again from its first item, which is likelier to be in the host's cache.
+    void pop() {
+        const bool is_last = ++head_ == tail_;
+        head_ = is_last ? 0 : head_;
+        tail_ = is_last ? 0 : tail_;
+    }
     /// Counted from the front.
     T& operator[](std::uint32_t index) { return items_[(head_ + index) & mask_]; }
+    const T& operator[](std::uint32_t index) const { return items_[(head_ + index) & mask_]; }
 
     template <class Visit>
     void for_each(Visit visit) const {

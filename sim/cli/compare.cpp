@@ -35,7 +35,7 @@ std::vector<std::string> table_row(const std::string& input, const Gpu& gpu, Cyc
     const InstructionCounters total = sum.total();
     return {printable(input),
             gpu.options().scheduler,
-            with_commas(gpu.now()),
+            (gpu.is_estimate() ? "~" : "") + with_commas(gpu.now()),
             gpu.now() == 0 ? "-" : fmt::format("{:.3f}", ratio(baseline, gpu.now())),
             with_commas(total.warp_instructions),
             fmt::format("{:.2f}", ratio(total.warp_instructions, gpu.now())),
@@ -86,8 +86,9 @@ int compare(const Arguments& arguments) {
         print_line(to_text(results));
     } else {
         print_table(table, "llrrrrrrrr");
-        print_line(fmt::format("\nOn {}. Speed-up is against each input's first row.",
-                               experiments[0].log->config().name));
+        print_line(fmt::format("\nOn {}. Speed-up is against each input's first row.{}",
+                               experiments[0].log->config().name,
+                               arguments.request.options.sample ? " ~ marks an estimate." : ""));
     }
     return status;
 }

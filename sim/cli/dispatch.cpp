@@ -8,6 +8,7 @@
 #include "cli/grammar.h"
 #include "cli/output.h"
 #include "experiment/examples.h"
+#include "host/host.h"
 #include "host/signals.h"
 
 namespace warpscope::cli {
@@ -52,6 +53,15 @@ void refuse_unknown_flag(const CLI::App& app, const Words& words) {
     }
 }
 
+/// A sweep spends the cores on its points instead.
+void choose_threads(const CLI::App& command, RunOptions& options) {
+    const CLI::Option* threads = command.get_option_no_throw("--threads");
+    if (threads != nullptr && threads->empty() && command.get_name() != "sweep") {
+        options.threads = available_cores();
+        options.adapt_threads = true;
+    }
+}
+
 int dispatch(Words all_words) {
     CLI::App app("Warpscope: a cycle-level GPU simulator", "warpscope");
     Arguments arguments = {.words = std::move(all_words)};
@@ -86,7 +96,9 @@ int dispatch(Words all_words) {
         {"study", run_study}, {"compile", compile},
         {"list", list},       {"occupancy", occupancy},
         {"serve", serve},     {"completion", print_completion_script}};
-    const int status = handlers.at(app.get_subcommands()[0]->get_name())(arguments);
+    const CLI::App& command = *app.get_subcommands()[0];
+    choose_threads(command, arguments.request.options);
+    const int status = handlers.at(command.get_name())(arguments);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         throw InputError({}, "cannot write to standard output");
     }

@@ -57,11 +57,13 @@ CLI::Option* add_simulation_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--seed", options.seed, 0, ~std::uint64_t{0},
                "For the random scheduler (default 1)");
     add_number(command, "--threads", options.threads, 1, 1024,
-               "Host threads (default 1); never changes a result");
+               "Host threads (default: as many cores as help); never changes a result");
     add_number(command, "--max-cycles", options.max_cycles, 1, kNever - 1,
                "Stop with a diagnosis after this many cycles");
     command.add_flag("--functional", options.functional,
                      "Values and instruction counts, no timing");
+    command.add_flag("--sample", options.sample,
+                     "Every value, but estimate the time of large and repeated launches");
     command.add_flag("--check", options.check,
                      "Also find races, uninitialised reads and divergent barriers");
     command

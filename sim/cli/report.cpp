@@ -133,7 +133,7 @@ std::string kernels_text(const Gpu& gpu) {
         Sum& sum =
             known != sums.end() ? *known : sums.emplace_back(Sum{launch.kernel().source_name});
         ++sum.launches;
-        sum.timed += launch.timed ? 1 : 0;
+        sum.timed += launch.timed && launch.untimed_blocks != launch.grid.volume() ? 1 : 0;
         sum.cycles += launch.cycles;
         sum.instructions += launch.counters.total().warp_instructions;
     }
@@ -152,11 +152,12 @@ std::string report_text(const Gpu& gpu, const Experiment& experiment, const std:
                         double seconds) {
     std::string out;
     const std::string outcome =
-        gpu.options().functional ? "functional run"
-                                 : fmt::format("{} scheduler, {} ({:.1f} us at {} MHz)",
-                                               gpu.options().scheduler, counted(gpu.now(), "cycle"),
-                                               ratio(gpu.now(), gpu.config().chip.clock_mhz),
-                                               gpu.config().chip.clock_mhz);
+        gpu.options().functional
+            ? "functional run"
+            : fmt::format("{} scheduler, {}{} ({:.1f} us at {} MHz)", gpu.options().scheduler,
+                          gpu.is_estimate() ? "an estimated " : "", counted(gpu.now(), "cycle"),
+                          ratio(gpu.now(), gpu.config().chip.clock_mhz),
+                          gpu.config().chip.clock_mhz);
     out += line(fmt::format("{} on {}: {}", printable(input), gpu.config().name, outcome));
     std::size_t shown = 0;
     for (std::size_t index = 0; index < gpu.launch_count() && shown < kLaunchesInFull; ++index) {

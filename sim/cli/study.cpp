@@ -54,14 +54,12 @@ study::Plan plan_of(const Arguments& arguments) {
 }
 
 void measure_all(std::vector<study::Point>& points, const study::Plan& plan, unsigned jobs) {
-    std::atomic<std::size_t> next = 0;
-    WorkerPool(jobs).run([&](unsigned worker) {
-        for (std::size_t index = next++; index < points.size(); index = next++) {
-            if (worker == 0 && errors_go_to_terminal()) {
-                fmt::print(stderr, "\rRun {} of {}", index + 1, points.size());
-            }
-            study::measure(points[index], plan, read_host_file);
+    std::atomic<std::size_t> begun = 0;
+    WorkerPool(jobs).for_each(points.size(), jobs, [&](std::size_t index, unsigned worker) {
+        if (const std::size_t number = ++begun; worker == 0 && errors_go_to_terminal()) {
+            fmt::print(stderr, "\rRun {} of {}", number, points.size());
         }
+        study::measure(points[index], plan, read_host_file);
     });
     fmt::print(stderr, "{}", errors_go_to_terminal() ? "\r\x1b[K" : "");
 }

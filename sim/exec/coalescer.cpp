@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/bits.h"
+#include "base/host_vectors.h"
 
 namespace warpscope {
 namespace {
@@ -10,30 +11,28 @@ namespace {
 /// Most requests touch a line or two, and for those a pass over all lanes at once is quickest.
 constexpr unsigned kVectorPasses = 2;
 
-/// The access to the line of the lowest of `lanes`.
-LineAccess first_access(Line first_line, const Row& offsets, LaneMask lanes) {
-    const std::uint32_t line = offsets[lowest_bit(lanes)] / kLineBytes;
-    const LaneMask same =
-        lanes & lanes_where([&](unsigned lane) { return offsets[lane] / kLineBytes == line; });
+/// Takes the first few lines, and returns the lanes that are left.
+LaneMask coalesce_at_once(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
     const LaneMask odd = lanes_where([&](unsigned lane) { return (offsets[lane] & 32) != 0; });
     const LaneMask upper = lanes_where([&](unsigned lane) { return (offsets[lane] & 64) != 0; });
-    const auto any = [same](LaneMask among) { return (same & among) != 0 ? 1U : 0U; };
-    const unsigned sectors = any(~upper & ~odd) | any(~upper & odd) << 1 | any(upper & ~odd) << 2 |
-                             any(upper & odd) << 3;
-    return {first_line + line, same, static_cast<SectorMask>(sectors), 0, 0};
-}
-
-}  // namespace
-
-void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
     for (unsigned pass = 0; pass < kVectorPasses && lanes != 0; ++pass) {
-        const LineAccess access = first_access(first_line, offsets, lanes);
-        traffic.lines[traffic.line_count++] = access;
-        lanes &= ~access.lanes;
-        if (std::has_single_bit(access.lanes)) {
+        const std::uint32_t line = offsets[lowest_bit(lanes)] / kLineBytes;
+        const LaneMask same =
+            lanes & lanes_where([&](unsigned lane) { return offsets[lane] / kLineBytes == line; });
+        const auto any = [same](LaneMask among) { return (same & among) != 0 ? 1U : 0U; };
+        const unsigned sectors = any(~upper & ~odd) | any(~upper & odd) << 1 |
+                                 any(upper & ~odd) << 2 | any(upper & odd) << 3;
+        traffic.lines[traffic.line_count++] = {first_line + line, same,
+                                               static_cast<SectorMask>(sectors), 0, 0};
+        lanes &= ~same;
+        if ((same & (same - 1)) == 0) {
             break;
         }
     }
+    return lanes;
+}
+
+void coalesce_by_lane(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
     LineAccess* const begin = traffic.lines.data() + traffic.line_count;
     LineAccess* end = begin;
     std::uint64_t seen = 0;  // A filter that spares most new lines the search.
@@ -50,6 +49,16 @@ void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traf
         access->sectors |= sector_of(offsets[lane]);
     }
     traffic.line_count += static_cast<unsigned>(end - begin);
+}
+
+}  // namespace
+
+void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
+    lanes =
+        on_best_instructions([&] { return coalesce_at_once(first_line, offsets, lanes, traffic); });
+    if (lanes != 0) {
+        coalesce_by_lane(first_line, offsets, lanes, traffic);
+    }
 }
 
 void coalesce_half_warps(Line first_line, const Row& offsets, LaneMask lanes, unsigned access_bytes,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "exec/barriers.h"
 #include "exec/checker.h"
 #include "exec/fault.h"
@@ -88,6 +89,18 @@ public:
 
     /// Runs the warp's next instruction. Throws KernelFault.
     void step(unsigned slot, StepContext& context);
+
+    /// Numbers beyond the warp's rows are passed over.
+    void prefetch_rows(unsigned slot, std::span<const std::uint16_t> rows) const {
+        const std::size_t count = image_->kernel.register_rows;
+        for (const std::uint16_t row : rows) {
+            prefetch(rows_.data() + slot * count + (row < count ? row : 0));
+        }
+    }
+    void prefetch_warps() const {
+        prefetch(warps_.data(), warps_.size());
+        prefetch(predicates_.data(), predicates_.size());
+    }
 
     /// Carries out the warp's oldest late arrivals at mbarriers.
     void complete_arrivals(unsigned slot, unsigned count);

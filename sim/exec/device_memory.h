@@ -62,6 +62,8 @@ struct Allocation {
 
 class DeviceMemory {
 public:
+    static constexpr std::uint32_t kPageBytes = 65536;
+
     /// Buffers are numbered from 1 and come in rising order. A new one reads as zeros.
     void add(const Allocation& allocation);
 
@@ -82,6 +84,12 @@ public:
     const std::byte* line(Line line) const {
         const Page* page = pages_[line / kLinesPerPage].get();
         return page == nullptr ? kZeros.data() : &(*page)[offset_in_page(line)];
+    }
+
+    /// Null if it has never been written.
+    const std::byte* page_of(Line line) const {
+        const Page* page = pages_[line / kLinesPerPage].get();
+        return page == nullptr ? nullptr : page->data();
     }
 
     std::byte* writable_line(Line line);
@@ -113,7 +121,6 @@ public:
     void archive(auto& keep) { keep(allocations_, mapped_, pages_, marks_, textures_, printed_); }
 
 private:
-    static constexpr std::size_t kPageBytes = 65536;
     static constexpr std::size_t kLinesPerPage = kPageBytes / kLineBytes;
     static constexpr std::array<std::byte, kLineBytes> kZeros = {};
     using Page = std::array<std::byte, kPageBytes>;

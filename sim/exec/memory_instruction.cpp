@@ -1,12 +1,9 @@
 #include "exec/memory_instruction.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/bits.h"
-#include "base/suggest.h"
-#include "exec/diagnosis.h"
+#include "base/host_vectors.h"
 #include "exec/shared_banks.h"
 #include "exec/transfer.h"
 
@@ -18,28 +15,17 @@ constexpr std::uint32_t kLocalHigh = kLocalWindow >> 32;
 constexpr std::uint32_t kParameterHigh = kParameterWindow >> 32;
 constexpr unsigned kWordBytes = 4;
 
-/// Linux puts a native program's data, heap and stack above 2^46.
-bool is_the_hosts(Address address) {
-    return address >> 60 == kFirstHostAddress >> 60 || (address >> 46 != 0 && address >> 48 == 0);
-}
-
 }  // namespace
 
-MemoryInstruction::MemoryInstruction(Core& core, unsigned slot, const Instruction& instruction,
-                                     const Registers& registers, StepContext& context)
-    : core_(core),
-      slot_(slot),
-      instruction_(instruction),
-      registers_(registers),
-      context_(context) {
-    const Row* base = registers.read(instruction.sources[0]);
-    const auto offset = static_cast<std::uint64_t>(instruction.offset);
+inline void MemoryInstruction::find_addresses() {
+    const Row* __restrict base = registers_.read(instruction_.sources[0]);
+    const auto offset = static_cast<std::uint64_t>(instruction_.offset);
     const auto offset_low = static_cast<std::uint32_t>(offset);
     const auto offset_high = static_cast<std::uint32_t>(offset >> 32);
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         low_[lane] = base[0][lane] + offset_low;
     }
-    if (instruction.sources[0].rows == 2) {
+    if (instruction_.sources[0].rows == 2) {
         for (unsigned lane = 0; lane < kWarpSize; ++lane) {
             high_[lane] = base[1][lane] + offset_high + (low_[lane] < offset_low ? 1 : 0);
         }
@@ -57,6 +43,11 @@ MemoryInstruction::Group MemoryInstruction::take_group(LaneMask& lanes) const {
 }
 
 void MemoryInstruction::execute(LaneMask lanes, InstructionCounters& counters) {
+    on_best_instructions([this, lanes, &counters] { access_spaces(lanes, counters); });
+}
+
+inline void MemoryInstruction::access_spaces(LaneMask lanes, InstructionCounters& counters) {
+    find_addresses();
     context_.traffic.clear();
     if (instruction_.opcode == Opcode::CopyAsync && lanes != 0) {
         return copy_async(lanes, counters);
@@ -97,7 +88,7 @@ inline void MemoryInstruction::check_buffer(Group group) const {
 }
 
 /// They share a number, so the lanes may be in several.
-void MemoryInstruction::check_mapped_buffers(Group group) const {
+[[gnu::noinline]] void MemoryInstruction::check_mapped_buffers(Group group) const {
     while (group.lanes != 0) {
         const unsigned first = lowest_bit(group.lanes);
         const Allocation* buffer = context_.memory.owner_of(address_of(group, first));
@@ -163,6 +154,8 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
     if (deferred) {
         log.defer(instruction_, slot_, registers_, low_, lines);
         traffic.ordered = true;
+    } else if (instruction_.opcode == Opcode::Load) {
+        return load_lines(group.lanes, lines);
     }
     for (LineAccess& access : lines) {
         if (instruction_.opcode == Opcode::Atomic) {
@@ -175,10 +168,27 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
                 std::byte* line = log.write(context_.memory, access.line, bytes);
                 store(instruction_, {line, low_, access.lanes, kLineBytes - 1}, registers_);
             }
-        } else if (!deferred) {
-            const std::byte* line = log.read(context_.memory, access.line);
-            load(instruction_, {line, low_, access.lanes, kLineBytes - 1}, registers_);
         }
+    }
+}
+
+/// Lines that lie in memory as they are numbered, as those of one page do, are read in one pass.
+inline void MemoryInstruction::load_lines(LaneMask lanes, std::span<const LineAccess> lines) {
+    constexpr Line kLinesPerPage = DeviceMemory::kPageBytes / kLineBytes;
+    const StoreLog& log = core_.log_;
+    const std::byte* page = context_.memory.page_of(lines[0].line);
+    std::array<const std::byte*, kWarpSize> places;
+    bool in_page = page != nullptr;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        places[i] = log.read(context_.memory, lines[i].line);
+        prefetch(places[i] + lowest_bit(lines[i].sectors) * kSectorBytes);
+        in_page = in_page && places[i] == page + lines[i].line % kLinesPerPage * kLineBytes;
+    }
+    if (in_page) {
+        return load(instruction_, {page, low_, lanes, DeviceMemory::kPageBytes - 1}, registers_);
+    }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        load(instruction_, {places[i], low_, lines[i].lanes, kLineBytes - 1}, registers_);
     }
 }
 
@@ -308,59 +318,6 @@ void MemoryInstruction::check(Group group, Address start, Bytes bytes, const cha
     if (bad != 0) {
         fail(group, lowest_bit(bad), start, bytes, space, buffer);
     }
-}
-
-std::string MemoryInstruction::describe() const {
-    constexpr std::array<const char*, 5> kNames = {"load", "store", "atomic", "copy", "mbarrier"};
-    return fmt::format("{} of {}",
-                       kNames[static_cast<std::size_t>(instruction_.opcode) -
-                              static_cast<std::size_t>(Opcode::Load)],
-                       counted(instruction_.access_bytes(), "byte"));
-}
-
-void MemoryInstruction::refuse(unsigned lane, const std::string& cause, Fault::Kind kind) const {
-    Fault fault = fault_in_lane(core_, slot_, lane, cause);
-    fault.kind = kind;
-    throw KernelFault(std::move(fault));
-}
-
-void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes bytes,
-                             const char* space, const std::string* buffer) const {
-    const unsigned size = instruction_.access_bytes();
-    const Address offset = address_of(group, lane) - start;
-    const bool inside = bytes >= size && offset <= bytes - size;
-    const std::int64_t shown = instruction_.sources[0].rows == 2
-                                   ? static_cast<std::int64_t>(offset)
-                                   : static_cast<std::int32_t>(offset);
-    const bool is_global = std::string_view(space) == "global";
-    std::string place = fmt::format("{} memory", space);
-    if (buffer != nullptr) {
-        place = is_global ? "buffer " + quote(*buffer) : quote(*buffer) + " in " + place;
-    }
-    if (is_global && context_.memory.owner_of(start)->is_freed) {
-        refuse(lane, fmt::format("use after free: {} at offset {} of {}, which has been freed",
-                                 describe(), shown, place));
-    }
-    if (inside) {
-        refuse(lane,
-               fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
-                           describe(), shown, place, size),
-               Fault::Kind::Misaligned);
-    }
-    refuse(lane, fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
-                             place, counted(bytes, "byte")));
-}
-
-void MemoryInstruction::fail_outside_buffers(Group group) const {
-    const unsigned lane = lowest_bit(group.lanes);
-    const Address address = address_of(group, lane);
-    refuse(
-        lane,
-        fmt::format(
-            "out-of-bounds {} at address {:#x}, which is in no buffer{}", describe(), address,
-            is_the_hosts(address)
-                ? "; it is a pointer to the host's memory, and a kernel needs one from cudaMalloc"
-                : ""));
 }
 
 }  // namespace warpscope

@@ -9,8 +9,14 @@ class Mbarrier;
 
 class MemoryInstruction {
 public:
+    // NOLINTNEXTLINE(*-member-init): the addresses are written before use.
     MemoryInstruction(Core& core, unsigned slot, const Instruction& instruction,
-                      const Registers& registers, StepContext& context);
+                      const Registers& registers, StepContext& context)
+        : core_(core),
+          slot_(slot),
+          instruction_(instruction),
+          registers_(registers),
+          context_(context) {}
 
     /// Fills in the context's traffic. Throws KernelFault.
     void execute(LaneMask lanes, InstructionCounters& counters);
@@ -22,9 +28,12 @@ private:
         LaneMask lanes;
     };
 
+    void find_addresses();
+    void access_spaces(LaneMask lanes, InstructionCounters& counters);
     /// Takes the lanes that share the high half of the lowest one's address.
     Group take_group(LaneMask& lanes) const;
     void access_global(Group group, AccessCounters& counters);
+    void load_lines(LaneMask lanes, std::span<const LineAccess> lines);
     void access_constant(Group group);
     void access_shared(Group group, SharedCounters& counters);
     void access_local(Group group, AccessCounters& counters);

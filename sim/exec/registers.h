@@ -8,8 +8,8 @@
 
 namespace warpscope {
 
-/// One 32-bit register in all lanes, aligned for vector loads.
-struct alignas(32) Row : std::array<std::uint32_t, kWarpSize> {};
+/// One 32-bit register in all lanes, in two of the host's cache lines.
+struct alignas(64) Row : std::array<std::uint32_t, kWarpSize> {};
 
 /// Each lane's bit of a mask. Testing against it vectorises, where a shift by the lane does not.
 inline constexpr Row kLaneBits = [] {

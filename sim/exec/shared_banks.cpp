@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/bits.h"
+#include "base/host_vectors.h"
 
 namespace warpscope {
 namespace {
@@ -46,10 +47,8 @@ bool in_pairs(const Row& cells, LaneMask lanes) {
     return agree_at(1) || agree_at(2);
 }
 
-}  // namespace
-
-Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_bytes,
-                            unsigned banks, bool broadcast) {
+Wavefronts wavefronts_of(const Row& offsets, LaneMask lanes, unsigned access_bytes, unsigned banks,
+                         bool broadcast) {
     const unsigned cell_shift = lowest_bit(std::max(access_bytes, kBankBytes));
     const unsigned row_shift = lowest_bit(std::uint64_t{banks} * kBankBytes);
     const unsigned columns = 1U << (row_shift - std::min(row_shift, cell_shift));
@@ -69,6 +68,14 @@ Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_
         }
     }
     return total;
+}
+
+}  // namespace
+
+Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_bytes,
+                            unsigned banks, bool broadcast) {
+    return on_best_instructions(
+        [&] { return wavefronts_of(offsets, lanes, access_bytes, banks, broadcast); });
 }
 
 }  // namespace warpscope

@@ -32,6 +32,7 @@ std::uint64_t read_value(const std::byte* place, Type type) {
 template <class Visit>
 void for_each_lane(LaneMask lanes, Visit visit) {
     if (lanes == kAllLanes) {
+#pragma GCC unroll 32
         for (unsigned lane = 0; lane < kWarpSize; ++lane) {
             visit(lane);
         }
@@ -40,6 +41,13 @@ void for_each_lane(LaneMask lanes, Visit visit) {
             visit(lane);
         }
     }
+}
+
+void load_words(Row& __restrict row, const std::byte* __restrict base,
+                const Row& __restrict offsets, std::uint32_t offset_mask, LaneMask lanes) {
+    for_each_lane(lanes, [&](unsigned lane) {
+        row[lane] = read_as<std::uint32_t>(base + (offsets[lane] & offset_mask));
+    });
 }
 
 void apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
@@ -81,10 +89,8 @@ void load(const Instruction& instruction, const LanePlaces<const std::byte>& fro
         const LanePlaces<const std::byte> element = {from.base + i * size, from.offsets, from.lanes,
                                                      from.offset_mask};
         if (size == 4 && destination.rows == 1) {
-            Row& row = *out.write(destination);
-            for_each_lane(from.lanes, [&](unsigned lane) {
-                row[lane] = read_as<std::uint32_t>(element.of(lane));
-            });
+            load_words(*out.write(destination), element.base, from.offsets, from.offset_mask,
+                       from.lanes);
             continue;
         }
         for (const unsigned lane : SetBits(from.lanes)) {

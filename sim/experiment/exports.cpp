@@ -133,7 +133,7 @@ std::string lines_csv(const Gpu& gpu) {
 std::string perfetto_trace(const Gpu& ended, Gpu replay, unsigned sm) {
     constexpr std::array<const char*, 3> kPrefixes = {"", "to the device: ", "to the host: "};
     Trace trace(ended.config().chip.clock_mhz);
-    trace.name_process(Trace::kStreams, "Streams");
+    trace.name_process(Trace::kStreams, ended.is_estimate() ? "Streams, estimated" : "Streams");
     std::map<std::uint32_t, bool> named;
     for (const StreamSpan& span : spans_of(ended, kMostTraced / 4)) {
         if (!std::exchange(named[span.stream], true)) {

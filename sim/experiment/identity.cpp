@@ -20,9 +20,9 @@ const std::string& build_identity() {
 
 std::string describe(const RunOptions& options) {
     const LaunchSelection timed = options.timed.value_or(LaunchSelection());
-    return fmt::format("{}",
-                       std::tie(options.scheduler, options.seed, options.functional,
-                                options.trace_dram, options.check, timed.ranges, timed.kernels)) +
+    return fmt::format("{}", std::tie(options.scheduler, options.seed, options.functional,
+                                      options.trace_dram, options.check, options.sample,
+                                      timed.ranges, timed.kernels)) +
            std::to_string(options.max_cycles.value_or(0));
 }
 

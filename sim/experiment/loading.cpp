@@ -33,12 +33,14 @@ FileReader with_opened_files(std::map<std::string, std::string> files, FileReade
 
 ExperimentRequest to_request(const Load& request, const FileReader& reader) {
     const ProgramOptions& program = request.program;
-    ExperimentRequest wanted = {
-        request.input,
-        request.gpu,
-        {},
-        {.scheduler = request.scheduler, .functional = program.functional, .check = program.check},
-        {.keep_branches = program.keep_branches}};
+    ExperimentRequest wanted = {request.input,
+                                request.gpu,
+                                {},
+                                {.scheduler = request.scheduler,
+                                 .functional = program.functional,
+                                 .check = program.check,
+                                 .sample = program.sample},
+                                {.keep_branches = program.keep_branches}};
     for (const auto& [key, value] : request.settings) {
         wanted.set.push_back(std::string(key).append("=").append(value));
     }

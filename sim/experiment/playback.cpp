@@ -10,6 +10,9 @@ constexpr std::size_t kMaxSnapshots = 256;
 /// A seek leaves a snapshot this far behind its target, so that the steps back after it are cheap.
 constexpr Cycle kTrail = 256;
 constexpr Cycle kSliceSmCycles = 50'000;
+/// Larger snapshots are taken less often, so that they stay a small part of the work.
+constexpr Bytes kBytesPerSlice = Bytes{1} << 20;
+constexpr Cycle kMostSlicesApart = 8;
 
 }  // namespace
 
@@ -31,7 +34,11 @@ void Playback::explore() {
         }
         overview_.sample(frontier_);
     }
-    remember(frontier_);
+    const auto& [taken_at, latest] = *snapshots_.rbegin();
+    const Cycle slices = std::min(latest.bytes / kBytesPerSlice + 1, kMostSlicesApart);
+    if (frontier_.now() >= taken_at + slices * slice_cycles()) {
+        remember(frontier_);
+    }
 }
 
 Gpu Playback::at(Cycle cycle) const {

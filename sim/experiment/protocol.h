@@ -32,6 +32,7 @@ struct ProgramOptions {
     std::string arguments = {};  ///< Of main, with spaces between.
     LaunchForm form = {};
     bool functional = false;
+    bool sample = false;
 };
 
 /// Starts a new run. Answered by Preset, if the GPU could be read; by LaunchForm, if the source
@@ -142,6 +143,7 @@ struct Explored {
     RunStatus status = RunStatus::Running;
     bool cancelled = false;
     double seconds = 0;
+    bool estimated = false;
     std::string fault = {};
     std::string result = {};   ///< As `warpscope run --json` prints it.
     std::string printed = {};  ///< The start of it.

@@ -176,6 +176,10 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     Json json;
     json["kernel"] = launch.kernel().source_name;
     json["timed"] = launch.timed;
+    if (launch.is_estimate()) {
+        json["estimated"] = true;
+        json["timed_blocks"] = launch.grid.volume() - launch.untimed_blocks;
+    }
     json["grid"] = shape_json(launch.grid);
     json["block"] = shape_json(launch.block);
     json.update(counts({{"stream", launch.stream},
@@ -231,6 +235,9 @@ Json result_json(const Gpu& gpu, const HostUsage& host) {
     json["gpu"] = gpu.config().name;
     json["scheduler"] = gpu.options().scheduler;
     json["functional"] = gpu.options().functional;
+    if (gpu.options().sample) {
+        json["estimated"] = gpu.is_estimate();
+    }
     json["stdout"] = std::string(gpu.printed());
     json.update(counts({{"cycles", gpu.now()},
                         {"warp_instructions", total.warp_instructions},

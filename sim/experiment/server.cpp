@@ -212,8 +212,9 @@ void Server::explore(Open& run) {
         reply(history_of(gpu, run.playback.overview(), status == RunStatus::Finished));
     }
     const Progress progress = gpu.progress();
-    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks), status,
-                         status == RunStatus::Running && asked_.cancel, seconds};
+    Explored explored = {gpu.now(), ratio(progress.finished_blocks, progress.total_blocks),
+                         status,    status == RunStatus::Running && asked_.cancel,
+                         seconds,   gpu.is_estimate()};
     explored.printed =
         start_of(output_of(gpu, host)) + (host != nullptr ? start_of(host->result().errors) : "");
     add_remarks(run.experiment, host, explored);

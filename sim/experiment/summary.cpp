@@ -119,6 +119,11 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
     if (functional) {
         return summary;
     }
+    if (launch.is_estimate()) {
+        summary.title += fmt::format(", estimated by timing {} of {}",
+                                     with_commas(launch.grid.volume() - launch.untimed_blocks),
+                                     counted(launch.grid.volume(), "block"));
+    }
     std::vector<SummaryRow>& rows = summary.rows;
     rows.insert(rows.begin(), {count_row("Cycles", launch.cycles, "cycles",
                                          "Core cycles, launch latency included."),
@@ -149,7 +154,8 @@ Summary summarise_run(const Gpu& gpu) {
         kernel_cycles += gpu.launch(index).cycles;
     }
     Summary summary = summarise(all, gpu.config(), gpu.options().functional);
-    summary.title = counted(gpu.launch_count(), "kernel");
+    summary.title =
+        counted(gpu.launch_count(), "kernel") + (gpu.is_estimate() ? ", estimated" : "");
     summary.findings.clear();
     if (kernel_cycles != gpu.now()) {
         summary.rows.insert(summary.rows.begin() + 1,

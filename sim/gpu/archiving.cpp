@@ -5,7 +5,7 @@
 namespace warpscope {
 
 void FunctionalMachine::archive(Archive& keep, const RunningLaunches& launches) {
-    keep(index_, counters_, watchdog_, instructions_, blocks_, next_block_);
+    keep(index_, counters_, watchdog_, instructions_, blocks_, started_blocks_, waiting_);
     launch_ = keep.pass(launch_ != nullptr) ? launches.at(index_) : nullptr;
     cores_.resize(keep.pass(launch_ == nullptr ? 0 : cores_.size()));
     for (Core& core : cores_) {
@@ -33,7 +33,8 @@ void TimedMachine::archive(Archive& keep, const RunningLaunches& launches) {
     running_.resize(keep.pass(running_.size()));
     for (Running& running : running_) {
         SmLaunch& launch = running.launch;
-        keep(launch.index, launch.tag, running.ready_at, running.blocks, running.next_block);
+        keep(launch.index, launch.tag, running.ready_at, running.blocks, running.next_block,
+             running.sample);
         by_tag[launch.tag] = launch = for_sms(*launches.at(launch.index), launch.index, launch.tag);
     }
     const std::size_t sms = keep.pass(sms_.size());
@@ -59,10 +60,11 @@ void Device::archive(Archive& keep) {
     for (std::shared_ptr<const LaunchResult>& launch : launches) {
         const std::uint32_t number = keep.pass(launch ? launch->number : 0);
         LaunchResult result = keep.is_reading() ? as_begun(*by_number.at(number)) : *launch;
-        keep(result.start_cycle, result.cycles, result.counters, result.finished);
+        keep(result.start_cycle, result.cycles, result.counters, result.finished,
+             result.untimed_blocks);
         launch = std::make_shared<LaunchResult>(std::move(result));
     }
-    keep(memory, streams, transfers, link_, at_wait_, passed_, running_);
+    keep(memory, streams, transfers, link_, at_wait_, passed_, running_, estimate_, repeats_);
     RunningLaunches running;
     for (const auto& [index, command] : running_) {
         running[index] = &std::get<LaunchCommand>(log->commands().at(command));

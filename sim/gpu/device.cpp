@@ -97,7 +97,7 @@ void Device::start_commands() {
     passed_ += at_wait_ ? 1 : 0;
     if (auto* active = std::get_if<TimedMachine>(&machine);
         active != nullptr && !at_wait_ && untimed_.can_launch()) {
-        active->open_epoch(link_.next_end(), memory);
+        active->open_epoch(std::min(link_.next_end(), estimate_.end), memory);
     }
 }
 
@@ -107,14 +107,30 @@ void Device::finish_launches() {
             ? std::visit([](auto& active) { return active.take_finished(); }, machine)
             : untimed_.take_finished();
     for (FinishedLaunch& finished : all) {
-        LaunchResult result = *launches[finished.index];
-        result.cycles = result.timed ? finished.end - result.start_cycle : 0;
-        result.counters = std::move(finished.counters);
-        result.finished = true;
-        launches[finished.index] = std::make_shared<LaunchResult>(std::move(result));
-        streams.finish(running_.at(finished.index));
-        running_.erase(finished.index);
+        if (estimate_.phase != Estimate::Phase::None) {
+            go_on_estimating(std::move(finished));
+        } else {
+            finish_launch(finished.index, finished.end, std::move(finished.counters));
+        }
     }
+    if (estimate_.end <= now()) {
+        Estimate held = std::exchange(estimate_, {});
+        finish_launch(held.index, held.end, std::move(held.counters));
+    }
+}
+
+void Device::finish_launch(std::uint32_t index, Cycle end, Counters counters) {
+    LaunchResult result = *launches[index];
+    result.cycles = result.timed ? end - result.start_cycle : 0;
+    result.counters = std::move(counters);
+    result.finished = true;
+    if (options.sample && result.timed && result.stream == 0 &&
+        result.untimed_blocks != result.grid.volume()) {
+        repeats_.note_timed(result);
+    }
+    launches[index] = std::make_shared<LaunchResult>(std::move(result));
+    streams.finish(running_.at(index));
+    running_.erase(index);
 }
 
 bool Device::try_start(std::size_t index) {
@@ -161,18 +177,20 @@ LaunchResult Device::as_begun(const LaunchCommand& launch) const {
 }
 
 bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
-    if (!untimed_.can_launch() ||
+    if (!untimed_.can_launch() || estimate_.phase != Estimate::Phase::None ||
         !std::visit([](const auto& active) { return active.can_launch(); }, machine)) {
         return false;
     }
     const auto begun = static_cast<std::uint32_t>(launches.size());
     launches.push_back(std::make_shared<LaunchResult>(as_begun(launch)));
-    if (launches.back()->timed || options.functional) {
+    running_[begun] = index;
+    if (launches.back()->timed && options.sample && running_.size() == 1) {
+        begin_sampled(begun);
+    } else if (launches.back()->timed || options.functional) {
         std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);
     } else {
         untimed_.begin_launch(launch, begun);
     }
-    running_[begun] = index;
     streams.start(index);
     return true;
 }
@@ -228,6 +246,9 @@ LaunchResult Device::launch(std::size_t index) const {
     LaunchResult result = *launches.at(index);
     if (!result.finished && !result.timed && !options.functional) {
         result.counters = untimed_.counters(0);
+    } else if (estimate_.phase > Estimate::Phase::Timing && estimate_.index == index) {
+        result.cycles = now() - result.start_cycle;
+        result.counters = estimate_.counters;
     } else if (!result.finished) {
         result.cycles = now() - result.start_cycle;
         result.counters = std::visit(
@@ -237,6 +258,11 @@ LaunchResult Device::launch(std::size_t index) const {
             machine);
     }
     return result;
+}
+
+Count Device::finished_blocks() const {
+    return std::visit([](const auto& active) { return active.finished_blocks(); }, machine) +
+           untimed_.finished_blocks() + estimate_.counters.finished_blocks;
 }
 
 /// What the faulting warp printed just before is often the best clue, so it is not lost.

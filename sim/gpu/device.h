@@ -7,6 +7,7 @@
 
 #include "gpu/functional_machine.h"
 #include "gpu/host_link.h"
+#include "gpu/repeats.h"
 #include "gpu/streams.h"
 #include "gpu/timed_machine.h"
 
@@ -26,6 +27,8 @@ struct Device {
     }
     bool is_finished() const { return !at_wait_ && streams.all_done(); }
     LaunchResult launch(std::size_t index) const;
+    /// Of the launches that are running.
+    Count finished_blocks() const;
     void archive(Archive& keep);
 
     std::shared_ptr<const CommandLog> log;
@@ -39,12 +42,33 @@ struct Device {
     std::optional<Fault> fault;
 
 private:
+    /// The launch whose time is being estimated. No other runs meanwhile.
+    struct Estimate {
+        enum class Phase : std::uint8_t {
+            None,
+            Timing,   ///< Its chosen waves are on the timed machine.
+            Filling,  ///< The rest of its blocks run functionally.
+            Trying,   ///< It all runs functionally, to see whether it repeats an earlier launch.
+            Holding,  ///< The clock moves on by the time that those blocks would have taken.
+        };
+
+        Phase phase = Phase::None;
+        std::uint32_t index = 0;
+        Cycle end = kNever;
+        Counters counters = {};
+        Stretch steady = {};
+        DeviceMemory before = {};  ///< To go back to, if it is no repeat.
+
+        void archive(auto& keep) { keep(phase, index, end, counters, steady, before); }
+    };
+
     template <class Machine>
     void advance(Machine& active, Cycle cycle, Count work);
     Count advance_untimed();
     void turn_over();
     void start_commands();
     void finish_launches();
+    void finish_launch(std::uint32_t index, Cycle end, Counters counters);
     void fill(const FillCommand& fill);
     bool try_start(std::size_t index);
     bool try_launch(const LaunchCommand& launch, std::size_t index);
@@ -55,9 +79,21 @@ private:
     void stop(Fault cause);
     Fault limit_reached(const std::vector<const Core*>& cores) const;
 
+    // Sampling.
+    void begin_sampled(std::uint32_t index);
+    void begin_waves(std::uint32_t index);
+    void go_on_estimating(FinishedLaunch part);
+    void end_trial(Counters done);
+    void hold(Cycle end, Count untimed_blocks);
+    const LaunchCommand& command_of(std::uint32_t index) const {
+        return std::get<LaunchCommand>(log->commands()[running_.at(index)]);
+    }
+
     HostLink link_;
     /// Runs the launches that a timed run leaves out. The clock stands still meanwhile.
     FunctionalMachine untimed_;
+    Estimate estimate_;
+    Repeats repeats_;
     bool at_wait_ = false;
     std::size_t passed_ = 0;                        ///< Waits.
     std::map<std::uint32_t, std::size_t> running_;  ///< From a launch's index to its command's.

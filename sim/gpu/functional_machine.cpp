@@ -28,28 +28,41 @@ std::vector<FinishedLaunch> FunctionalMachine::take_finished() {
     return {{index_, 0, std::exchange(counters_, {})}};
 }
 
-void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index) {
+void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index,
+                                     std::vector<BlockRange> ranges) {
     launch_ = &launch;
     index_ = index;
     cores_.clear();
     counters_ = {};
     counters_.instructions.resize(launch.image->kernel.code.size());
     watchdog_ = Watchdog(default_limits_);
-    blocks_ = launch.image->request.grid.volume();
-    next_block_ = 0;
+    waiting_ = std::move(ranges);
+    if (waiting_.empty()) {
+        waiting_.push_back({0, launch.image->request.grid.volume()});
+    }
+    std::ranges::reverse(waiting_);
+    blocks_ = started_blocks_ = 0;
+    for (const BlockRange& range : waiting_) {
+        blocks_ += range.count;
+    }
 }
 
 bool FunctionalMachine::admit_block() {
     auto core = std::ranges::find_if(cores_, &Core::has_room);
-    if (next_block_ == blocks_ || (core == cores_.end() && cores_.size() == config_.sm.count)) {
+    if (waiting_.empty() || (core == cores_.end() && cores_.size() == config_.sm.count)) {
         return false;
     }
     if (core == cores_.end()) {
-        const CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()), check_);
+        CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()), check_);
+        place.l1_banks = 0;  // Their conflicts cost only time.
         cores_.emplace_back().begin_launch(launch_->image, place, launch_->occupancy.blocks_per_sm);
         core = cores_.end() - 1;
     }
-    core->start_block(next_block_++, counters_);
+    core->start_block(waiting_.back().first++, counters_);
+    ++started_blocks_;
+    if (--waiting_.back().count == 0) {
+        waiting_.pop_back();
+    }
     return true;
 }
 
@@ -57,7 +70,7 @@ Count FunctionalMachine::advance(Cycle limit, DeviceMemory& memory) {
     const Count before = instructions_;
     // Doubling the blocks that have not finished fills the GPU in a few rounds.
     bool admitted = false;
-    for (Count more = std::max<Count>(next_block_ - counters_.finished_blocks, 1);
+    for (Count more = std::max<Count>(started_blocks_ - counters_.finished_blocks, 1);
          more > 0 && admit_block(); --more) {
         admitted = true;
     }

@@ -22,7 +22,9 @@ public:
     static bool between_epochs() { return true; }
     std::vector<FinishedLaunch> take_finished();
     bool can_launch() const { return launch_ == nullptr; }
-    void begin_launch(const LaunchCommand& launch, std::uint32_t index);
+    /// Runs only the blocks of `ranges`, if there are any.
+    void begin_launch(const LaunchCommand& launch, std::uint32_t index,
+                      std::vector<BlockRange> ranges = {});
 
     /// Gives every resident warp a turn, stopping early when `now` reaches `limit`. Returns a
     /// measure of the host work done.
@@ -54,7 +56,8 @@ private:
     Watchdog watchdog_;
     Count instructions_ = 0;
     std::uint64_t blocks_ = 0;
-    std::uint64_t next_block_ = 0;
+    std::uint64_t started_blocks_ = 0;
+    std::vector<BlockRange> waiting_;  ///< The next last.
     std::optional<Fault> fault_;
 };
 

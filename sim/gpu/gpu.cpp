@@ -109,9 +109,12 @@ Progress Gpu::progress() const {
     for (const auto& launch : device_->launches) {
         progress.finished_blocks += launch->counters.finished_blocks;
     }
-    progress.finished_blocks +=
-        std::visit([](const auto& active) { return active.finished_blocks(); }, device_->machine);
+    progress.finished_blocks += device_->finished_blocks();
     return progress;
+}
+
+bool Gpu::is_estimate() const {
+    return std::ranges::any_of(device_->launches, &LaunchResult::is_estimate);
 }
 
 std::size_t Gpu::launch_count() const {

@@ -46,6 +46,8 @@ public:
     /// Only when the status is Faulted.
     const Fault& fault() const;
     Progress progress() const;
+    /// Whether sampling has left any block untimed.
+    bool is_estimate() const;
 
     /// The launches begun so far, in the order in which they began.
     std::size_t launch_count() const;

@@ -40,6 +40,10 @@ struct RunOptions {
     bool check = false;
     /// The other launches run functionally, and take no time.
     std::optional<LaunchSelection> timed = {};
+    /// Times only some waves of a large launch, and some of a run of like launches.
+    bool sample = false;
+    /// `threads` is then the most, and the host's clock decides how many are used.
+    bool adapt_threads = false;
 };
 
 enum class RunStatus : std::uint8_t { Running, Finished, Faulted };
@@ -59,7 +63,10 @@ struct LaunchResult {
     Bytes shared_bytes = 0;    ///< That a block asks for, static and dynamic.
     bool finished = false;
     bool timed = true;
+    /// Those that sampling left out. With any, the cycles and what the timing counts are estimates.
+    Count untimed_blocks = 0;
 
+    bool is_estimate() const { return untimed_blocks != 0; }
     const Kernel& kernel() const { return program->kernels[kernel_index]; }
 };
 
@@ -82,11 +89,26 @@ struct Delivery {
     std::shared_ptr<const std::vector<std::byte>> data = {};
 };
 
+struct BlockRange {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+};
+
+/// A stretch of a launch's time, and what was counted in it.
+struct Stretch {
+    Cycle cycles = 0;
+    Counters counters = {};
+
+    void archive(auto& keep) { keep(cycles, counters); }
+};
+
 /// How a machine reports the end of a launch.
 struct FinishedLaunch {
     std::uint32_t index = 0;  ///< In the order in which launches began.
     Cycle end = 0;
     Counters counters;
+    std::vector<BlockRange> skipped = {};
+    Stretch steady = {};  ///< What stands for those.
 };
 
 struct Progress {

@@ -1,6 +1,8 @@
 #include "gpu/timed_machine.h"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 
 #include "mem/clusters.h"
 
@@ -12,6 +14,7 @@ TimedMachine::TimedMachine(const GpuConfig& config, const RunOptions& options)
       scheduler_(&find_scheduler(options.scheduler)),
       interconnect_(config),
       pool_(std::min(options.threads, config.sm.count)),
+      governor_(pool_.size()),
       counters_(pool_.size()),
       watchdog_(true) {
     partitions_.reserve(config.dram.channels);
@@ -36,7 +39,8 @@ void TimedMachine::add_sm() {
                       options_.check, scheduler_argument(options_.scheduler));
 }
 
-void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index) {
+void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index,
+                                WaveSample sample) {
     LaunchTag tag = 0;
     do {
         tag = std::exchange(next_tag_, static_cast<LaunchTag>((next_tag_ + 1) % kLaunchTags));
@@ -49,7 +53,7 @@ void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index
 
     next_sm_ = running_.empty() ? 0 : next_sm_;
     running_.push_back({for_sms(launch, index, tag), now_ + config_.chip.launch_latency_cycles,
-                        launch.image->request.grid.volume()});
+                        launch.image->request.grid.volume(), 0, std::move(sample)});
     sms_.reserve(static_cast<std::size_t>(
         std::min<std::uint64_t>(running_.back().blocks, config_.sm.count)));
     restart_watchdog();
@@ -99,6 +103,9 @@ bool TimedMachine::dispatch_blocks(Running& running) {
             ++full;
             continue;
         }
+        if (running.sample.stops_at(running.next_block)) {
+            running.next_block = running.sample.go_on(now_, counters_of(running.launch.tag));
+        }
         Counters& counters = counters_[0][running.launch.tag];
         sms_[index].start_block(running.launch, running.next_block++, now_, counters);
         ++counters.gpc_blocks[Clusters(config_).gpc_of(index)];
@@ -108,34 +115,60 @@ bool TimedMachine::dispatch_blocks(Running& running) {
     return running.next_block == running.blocks;
 }
 
-/// Calls `work(first, last, counters)` on consecutive ranges that together cover the parts.
-template <class Work>
-void TimedMachine::in_parallel(std::size_t parts, Work work) {
-    const std::size_t workers = pool_.size();
-    if (workers == 1 || sms_.size() < workers) {
-        work(0, parts, counters_[0]);
-        return;
+Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
+    const auto most = static_cast<unsigned>(std::min<std::size_t>(pool_.size(), sms_.size()));
+    if (!options_.adapt_threads || most <= 1) {
+        return advance_on(most, limit, memory);
     }
-    pool_.run([&](unsigned worker) {
-        work(parts * worker / workers, parts * (worker + 1) / workers, counters_[worker]);
-    });
+    const auto start = std::chrono::steady_clock::now();
+    const Count work = advance_on(std::min(governor_.threads(), most), limit, memory);
+    governor_.note(work,
+                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    return work;
 }
 
-void TimedMachine::advance_sms(Cycle end, const DeviceMemory& memory) {
-    in_parallel(sms_.size(), [&](std::size_t first, std::size_t last, LaunchCounters counters) {
-        SmContext context(memory, counters);
-        for (std::size_t sm = first; sm < last; ++sm) {
-            if (sms_[sm].is_busy()) {
-                sms_[sm].advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(sm)),
-                                 context, options_.tick_everything);
+/// The partitions go as far as the SMs, which is known as soon as any SM is still busy at `end`.
+void TimedMachine::advance_parts(unsigned workers, Cycle end, const DeviceMemory& memory) {
+    alignas(64) std::atomic<bool> reaches_end = false;
+    pool_.for_each(sms_.size() + partitions_.size(), workers,
+                   [&](std::size_t part, unsigned worker) {
+                       if (part >= sms_.size()) {
+                           if (reaches_end) {
+                               advance_partition(part - sms_.size(), end, worker);
+                           }
+                       } else if (Sm& sm = sms_[part]; sm.is_busy()) {
+                           SmContext context(memory, counters_[worker]);
+                           sm.advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(part)),
+                                      context, options_.tick_everything);
+                           if (sm.is_busy() && !reaches_end) {
+                               reaches_end = true;
+                           }
+                       }
+                   });
+}
+
+void TimedMachine::advance_partition(std::size_t channel, Cycle end, unsigned worker) {
+    partitions_[channel].advance(end, interconnect_.slice_ports(), counters_[worker],
+                                 options_.tick_everything);
+}
+
+void TimedMachine::exchange(unsigned workers, DeviceMemory& memory) {
+    pool_.for_each(3, workers, [&](std::size_t job, unsigned worker) {
+        if (job == 0) {
+            interconnect_.route_requests(sms_.size(), epoch_start_, now_, counters_[worker]);
+        } else if (job == 1) {
+            interconnect_.route_replies(sms_.size(), epoch_start_, now_, counters_[worker]);
+        } else {
+            for (Sm& sm : sms_) {
+                sm.commit(memory);
             }
         }
     });
 }
 
-Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
+Count TimedMachine::advance_on(unsigned workers, Cycle limit, DeviceMemory& memory) {
     Cycle end = std::min(limit, epoch_end_);
-    advance_sms(end, memory);
+    advance_parts(workers, end, memory);
 
     Count busy_sms = 0;
     Cycle last_finish = now_;
@@ -148,10 +181,6 @@ Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
         any_resident_ = any_resident_ || sm.resident() != 0;
         last_finish = std::max(last_finish, sm.last_finish());
     }
-    if (fault_) {
-        now_ = fault_->cycle;
-        return 0;
-    }
 
     // When the last work is done, the epoch ends with it.
     const auto is_done = [this](const Running& running) {
@@ -161,21 +190,18 @@ Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
         std::ranges::all_of(running_, is_done)) {
         end = epoch_end_ = last_finish;
     }
-    in_parallel(partitions_.size(),
-                [&](std::size_t first, std::size_t last, LaunchCounters counters) {
-                    for (std::size_t i = first; i < last; ++i) {
-                        partitions_[i].advance(now_, end, interconnect_.slice_ports(), counters,
-                                               options_.tick_everything);
-                    }
-                });
+    for (std::size_t channel = 0; channel < partitions_.size(); ++channel) {
+        advance_partition(channel, end, 0);
+    }
+    if (fault_) {
+        now_ = fault_->cycle;
+        return 0;
+    }
     const Count work =
         (busy_sms + 1) * std::min<Cycle>(end - now_, config_.interconnect.latency_cycles);
     now_ = end;
     if (between_epochs()) {
-        for (Sm& sm : sms_) {
-            sm.commit(memory);
-        }
-        interconnect_.exchange(epoch_start_, now_, counters_[0]);
+        exchange(workers, memory);
     }
     return work;
 }
@@ -185,11 +211,14 @@ std::vector<FinishedLaunch> TimedMachine::take_finished() {
     std::vector<FinishedLaunch> finished;
     for (auto running = running_.begin(); running != running_.end();) {
         const LaunchTag tag = running->launch.tag;
-        if (finished_blocks(tag) != running->blocks || (any_busy_ && !any_resident_)) {
+        const WaveSample& sample = running->sample;
+        if (finished_blocks(tag) + sample.skipped_blocks() != running->blocks ||
+            (any_busy_ && !any_resident_)) {
             ++running;
             continue;
         }
-        finished.push_back({running->launch.index, 0, counters_of(tag)});
+        finished.push_back(
+            {running->launch.index, 0, counters_of(tag), sample.skipped(), sample.steady()});
         for (Sm& sm : sms_) {
             finished.back().end = std::max(finished.back().end, sm.end_launch(tag));
         }

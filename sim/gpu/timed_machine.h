@@ -7,7 +7,9 @@
 
 #include "gpu/command_log.h"
 #include "gpu/run_types.h"
+#include "gpu/thread_governor.h"
 #include "gpu/watchdog.h"
+#include "gpu/wave_sample.h"
 #include "gpu/worker_pool.h"
 #include "mem/partition.h"
 #include "sm/sm.h"
@@ -25,7 +27,7 @@ public:
     bool between_epochs() const { return now_ == epoch_end_; }
     std::vector<FinishedLaunch> take_finished();
     bool can_launch() const { return running_.size() < config_.chip.concurrent_kernels; }
-    void begin_launch(const LaunchCommand& launch, std::uint32_t index);
+    void begin_launch(const LaunchCommand& launch, std::uint32_t index, WaveSample sample = {});
     /// The host has written this range.
     void note_copy(Address address, Bytes bytes);
     /// Dispatches blocks, and begins an epoch that ends by `next_event`.
@@ -56,14 +58,16 @@ private:
         Cycle ready_at = 0;  ///< When its launch latency has passed.
         std::uint64_t blocks = 0;
         std::uint64_t next_block = 0;
+        WaveSample sample = {};
     };
 
     /// Sums do not depend on which worker counted what.
     struct alignas(64) WorkerCounters : std::array<Counters, kLaunchTags> {};
 
-    template <class Work>
-    void in_parallel(std::size_t parts, Work work);
-    void advance_sms(Cycle end, const DeviceMemory& memory);
+    Count advance_on(unsigned workers, Cycle limit, DeviceMemory& memory);
+    void advance_parts(unsigned workers, Cycle end, const DeviceMemory& memory);
+    void advance_partition(std::size_t channel, Cycle end, unsigned worker);
+    void exchange(unsigned workers, DeviceMemory& memory);
     static SmLaunch for_sms(const LaunchCommand& launch, std::uint32_t index, LaunchTag tag);
     void add_sm();
     void archive_counters(Archive& keep);
@@ -80,6 +84,7 @@ private:
     Interconnect interconnect_;
     std::vector<Partition> partitions_;
     WorkerPool pool_;
+    ThreadGovernor governor_;
     std::vector<WorkerCounters> counters_;
     Watchdog watchdog_;
 

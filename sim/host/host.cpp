@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <thread>
 
@@ -125,6 +126,13 @@ Bytes peak_host_bytes() {
 #ifdef __EMSCRIPTEN__
     return emscripten_get_heap_size();
 #else
+    // Linux's ru_maxrss starts from that of the parent process.
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        if (Bytes kibibytes = 0; word == "VmHWM:" && status >> kibibytes) {
+            return kibibytes * 1024;
+        }
+    }
     rusage usage = {};
     getrusage(RUSAGE_SELF, &usage);
 #ifdef __APPLE__

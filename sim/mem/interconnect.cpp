@@ -26,8 +26,10 @@ Interconnect::Interconnect(const GpuConfig& config)
       far_cycles_(config.l2.far_cycles),
       sm_ports_(config.sm.count, Port(config_)),
       slice_ports_(AddressMap(config).slices(), Port(config_)),
-      requests_{&Counters::requests, &Packet::from, config_.ideal ? 0 : config_.tpc_request_flits},
-      replies_{&Counters::replies, &Packet::to, config_.ideal ? 0 : config_.gpc_reply_flits} {
+      requests_{&Counters::requests, &Packet::from, config_.ideal ? 0 : config_.tpc_request_flits,
+                sm_ports_.size()},
+      replies_{&Counters::replies, &Packet::to, config_.ideal ? 0 : config_.gpc_reply_flits,
+               slice_ports_.size()} {
     const Clusters clusters(config);
     requests_.link_free_at.resize(clusters.tpcs());
     replies_.link_free_at.resize(clusters.gpcs());
@@ -37,14 +39,17 @@ Interconnect::Interconnect(const GpuConfig& config)
     }
 }
 
-void Interconnect::exchange(Cycle start, Cycle end, LaunchCounters counters) {
-    route(requests_, sm_ports_, slice_ports_, start, end, counters);
-    route(replies_, slice_ports_, sm_ports_, start, end, counters);
-    ++epochs_;
+void Interconnect::route_requests(std::size_t sms, Cycle start, Cycle end,
+                                  LaunchCounters counters) {
+    route(requests_, std::span(sm_ports_).first(sms), slice_ports_, start, end, counters);
+}
+
+void Interconnect::route_replies(std::size_t sms, Cycle start, Cycle end, LaunchCounters counters) {
+    route(replies_, slice_ports_, std::span(sm_ports_).first(sms), start, end, counters);
 }
 
 void Interconnect::route(Network& network, std::span<Port> senders, std::span<Port> receivers,
-                         Cycle start, Cycle end, LaunchCounters counters) {
+                         Cycle start, Cycle end, LaunchCounters counters) const {
     for (Port& receiver : receivers) {
         for (const std::uint16_t sender : receiver.taken_from_) {
             ++senders[sender].credits_;
@@ -52,12 +57,12 @@ void Interconnect::route(Network& network, std::span<Port> senders, std::span<Po
         receiver.taken_from_.clear();
     }
 
-    collect(senders);
-    if (network.link_flits != 0 && !sent_.empty()) {
-        sort_by_time(sent_, start);
-        sent_.swap(sorted_);
+    collect(network, senders);
+    if (network.link_flits != 0 && !network.sent.empty()) {
+        sort_by_time(network, network.sent, start);
+        network.sent.swap(network.sorted);
     }
-    for (Packet& packet : sent_) {
+    for (Packet& packet : network.sent) {
         const Cycle at_link = network.link_flits == 0 ? 0 : wait_for_link(network, packet);
         NetworkCounters& own = counters[packet.launch].*network.counters;
         ++own.packets;
@@ -66,20 +71,21 @@ void Interconnect::route(Network& network, std::span<Port> senders, std::span<Po
         own.cluster_cycles += at_link;
         packet.time += at_link + config_.latency_cycles + (packet.far ? far_cycles_ : 0);
     }
-    network.travelling.insert(network.travelling.end(), sent_.begin(), sent_.end());
+    network.travelling.insert(network.travelling.end(), network.sent.begin(), network.sent.end());
     if (!network.travelling.empty()) {
         deliver(network, receivers, end, counters);
     }
 }
 
 /// The sender that comes first, and so wins a tie, changes from epoch to epoch.
-void Interconnect::collect(std::span<Port> senders) {
-    sent_.clear();
-    const std::size_t first = epochs_ % senders.size();
+void Interconnect::collect(Network& network, std::span<Port> senders) {
+    network.sent.clear();
+    const std::size_t first = std::min(network.epochs++ % network.senders, senders.size());
     for (const std::span<Port> part : {senders.subspan(first), senders.first(first)}) {
         for (Port& sender : part) {
             if (!sender.outbox_.empty()) {
-                sent_.insert(sent_.end(), sender.outbox_.begin(), sender.outbox_.end());
+                network.sent.insert(network.sent.end(), sender.outbox_.begin(),
+                                    sender.outbox_.end());
                 sender.outbox_.clear();
             }
         }
@@ -95,9 +101,9 @@ Cycle Interconnect::wait_for_link(Network& network, const Packet& packet) {
 
 /// Hands over only what arrives in the coming epoch, since a later packet may yet be overtaken.
 void Interconnect::deliver(Network& network, std::span<Port> receivers, Cycle from,
-                           LaunchCounters counters) {
-    sort_by_time(network.travelling, from);
-    for (Packet& packet : sorted_) {
+                           LaunchCounters counters) const {
+    sort_by_time(network, network.travelling, from);
+    for (Packet& packet : network.sorted) {
         Port& receiver = receivers[packet.to];
         if (!config_.ideal) {
             const Cycle first_flit = std::max(packet.time, receiver.in_free_at_);
@@ -109,19 +115,20 @@ void Interconnect::deliver(Network& network, std::span<Port> receivers, Cycle fr
     }
 }
 
-/// A counting sort into `sorted_`, of the packets within one latency of `from`. The rest stay.
-void Interconnect::sort_by_time(std::vector<Packet>& packets, Cycle from) {
+/// A counting sort into `sorted`, of the packets within one latency of `from`. The rest stay.
+void Interconnect::sort_by_time(Network& network, std::vector<Packet>& packets, Cycle from) const {
+    std::vector<std::uint32_t>& positions = network.positions;
     const Cycle span = config_.latency_cycles;
-    positions_.assign(config_.latency_cycles + 2, 0);
+    positions.assign(config_.latency_cycles + 2, 0);
     for (const Packet& packet : packets) {
-        ++positions_[static_cast<std::size_t>(std::min(packet.time - from, span)) + 1];
+        ++positions[static_cast<std::size_t>(std::min(packet.time - from, span)) + 1];
     }
-    std::partial_sum(positions_.begin(), positions_.end(), positions_.begin());
-    sorted_.resize(positions_[config_.latency_cycles]);
+    std::partial_sum(positions.begin(), positions.end(), positions.begin());
+    network.sorted.resize(positions[config_.latency_cycles]);
     std::size_t kept = 0;
     for (const Packet& packet : packets) {
         if (packet.time - from < span) {
-            sorted_[positions_[static_cast<std::size_t>(packet.time - from)]++] = packet;
+            network.sorted[positions[static_cast<std::size_t>(packet.time - from)]++] = packet;
         } else {
             packets[kept++] = packet;
         }

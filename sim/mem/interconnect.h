@@ -33,6 +33,14 @@ public:
     }
 
     Cycle next_arrival() const { return inbox_.empty() ? kNever : inbox_.front().time; }
+    /// Visits the packets that arrive before `end`, or the first `most` of them.
+    template <class Visit>
+    void for_each_arrival(Cycle end, std::uint32_t most, Visit visit) const {
+        most = std::min(most, inbox_.size());
+        for (std::uint32_t i = 0; i < most && inbox_[i].time < end; ++i) {
+            visit(inbox_[i]);
+        }
+    }
     const Packet& peek() const { return inbox_.front(); }
 
     Packet take() {
@@ -53,10 +61,12 @@ private:
     bool ideal_;
     std::array<std::uint8_t, kSectorsPerLine + 1> flits_for_ = {};  ///< By sectors of data.
     Cycle out_free_at_ = 0;
-    Cycle in_free_at_ = 0;
-    Ring<Packet> inbox_;
     std::vector<Packet> outbox_;
+
+    // The other network's half, which another thread may be routing.
+    alignas(64) Ring<Packet> inbox_;
     std::vector<std::uint16_t> taken_from_;
+    Cycle in_free_at_ = 0;
 };
 
 class Interconnect {
@@ -66,34 +76,44 @@ public:
     Port& sm_port(unsigned sm) { return sm_ports_[sm]; }
     std::span<Port> slice_ports() { return slice_ports_; }
 
-    /// Ends the epoch from `start` to `end`: moves what was sent, and returns credits. Nothing sent
-    /// in an epoch can arrive within it, because an epoch is no longer than the latency.
-    void exchange(Cycle start, Cycle end, LaunchCounters counters);
+    /// The two end the epoch from `start` to `end`, and may run at once. Each moves what was sent,
+    /// and returns credits. Nothing sent in an epoch can arrive within it, because an epoch is no
+    /// longer than the latency. Only the first `sms` SMs have ever been used.
+    void route_requests(std::size_t sms, Cycle start, Cycle end, LaunchCounters counters);
+    void route_replies(std::size_t sms, Cycle start, Cycle end, LaunchCounters counters);
 
     void sight(Census& census, Cycle now) const;
     std::size_t footprint() const;
 
-    void archive(auto& keep) { keep(sm_ports_, slice_ports_, requests_, replies_, epochs_); }
+    void archive(auto& keep) { keep(sm_ports_, slice_ports_, requests_, replies_); }
 
 private:
     /// The request network or the reply network.
-    struct Network {
+    struct alignas(64) Network {
         NetworkCounters Counters::*counters;
         std::uint16_t Packet::*sm;  ///< The packet's end at an SM.
         std::uint32_t link_flits;   ///< In a cycle, on a cluster's link. 0 for no limit.
+        std::size_t senders;
+        std::uint32_t epochs = 0;
         std::vector<std::uint16_t> link_of = {};  ///< By SM.
         std::vector<Cycle> link_free_at = {};     ///< In flit times.
         std::vector<Packet> travelling = {};      ///< Their times are those of arrival.
 
-        void archive(auto& keep) { keep(link_free_at, travelling); }
+        // Kept only for their storage.
+        std::vector<Packet> sent = {};
+        std::vector<Packet> sorted = {};
+        std::vector<std::uint32_t> positions = {};
+
+        void archive(auto& keep) { keep(epochs, link_free_at, travelling); }
     };
 
     void route(Network& network, std::span<Port> senders, std::span<Port> receivers, Cycle start,
-               Cycle end, LaunchCounters counters);
-    void collect(std::span<Port> senders);
+               Cycle end, LaunchCounters counters) const;
+    static void collect(Network& network, std::span<Port> senders);
     static Cycle wait_for_link(Network& network, const Packet& packet);
-    void deliver(Network& network, std::span<Port> receivers, Cycle from, LaunchCounters counters);
-    void sort_by_time(std::vector<Packet>& packets, Cycle from);
+    void deliver(Network& network, std::span<Port> receivers, Cycle from,
+                 LaunchCounters counters) const;
+    void sort_by_time(Network& network, std::vector<Packet>& packets, Cycle from) const;
 
     InterconnectConfig config_;
     Cycle far_cycles_;
@@ -101,10 +121,6 @@ private:
     std::vector<Port> slice_ports_;
     Network requests_;
     Network replies_;
-    std::uint32_t epochs_ = 0;
-    std::vector<Packet> sent_;
-    std::vector<Packet> sorted_;
-    std::vector<std::uint32_t> positions_;
 };
 
 }  // namespace warpscope

@@ -44,6 +44,12 @@ public:
         mshrs_.fill(reply.line, reply.sectors, serve);
     }
 
+    void prefetch(Line line) const {
+        tags_.prefetch(line);
+        mshrs_.prefetch(line);
+    }
+    void prefetch_waiter(Line line) const { mshrs_.prefetch_waiter(line); }
+
     bool holds(const Packet& request) {
         const TagArray::Way* way = tags_.find(request.line);
         return way != nullptr && (request.sectors & ~way->valid) == 0;
@@ -57,7 +63,7 @@ public:
     TagArray::Way take_evicted() { return std::exchange(evicted_, {}); }
     /// Whether the last miss joined another.
     bool merged() const { return merged_; }
-    std::uint32_t lines() const { return static_cast<std::uint32_t>(tags_.lines().size()); }
+    std::uint32_t lines() const { return tags_.capacity(); }
     std::uint32_t free_mshrs() const { return config_.mshrs - mshrs_.size(); }
 
     CacheReport report() const;

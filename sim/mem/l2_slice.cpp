@@ -55,6 +55,19 @@ void L2Slice::tick(Cycle now, Port& port, LaunchCounters counters) {
     }
 }
 
+void L2Slice::prefetch(const Port& port, Cycle from, Cycle end) const {
+    const auto most = static_cast<std::uint32_t>(std::min<Cycle>(end - from, 64));
+    port.for_each_arrival(end, blocked_ ? most / 4 : most, [this](const Packet& request) {
+        const Line line = map_.within_slice(request.line);
+        tags_.prefetch(line);
+        mshrs_.prefetch(line);
+    });
+    for (std::uint32_t i = 0; i < fills_.size() && fills_[i].arrival < end; ++i) {
+        tags_.prefetch(fills_[i].request.line);
+        mshrs_.prefetch_waiter(fills_[i].request.line);
+    }
+}
+
 Cycle L2Slice::next_event(const Port& port) const {
     Cycle next = blocked_ ? kNever : std::max(port.next_arrival(), free_at_);
     if (!fills_.empty() && !dram_queue_is_full()) {

@@ -22,6 +22,9 @@ public:
     /// The first cycle in which `tick` would do anything. It may lie in the past.
     Cycle next_event(const Port& port) const;
 
+    /// What it will need in the cycles from `from` up to `end`.
+    void prefetch(const Port& port, Cycle from, Cycle end) const;
+
     bool wants_dram() const { return !to_dram_.empty(); }
     DramRequest take_dram_request();
     void add_fill(const DramRequest& request, Cycle arrival) { fills_.push({request, arrival}); }

@@ -22,6 +22,13 @@ public:
     /// The pointer holds until the table next changes.
     Entry* find(Line line) { return entries_.find(line); }
 
+    void prefetch(Line line) const { entries_.prefetch(line); }
+    void prefetch_waiter(Line line) const {
+        if (const Entry* entry = entries_.find(line); entry != nullptr && entry->waiters != 0) {
+            warpscope::prefetch(&nodes_[entry->first]);
+        }
+    }
+
     std::uint32_t size() const { return entries_.size(); }
     bool has_room(const Entry* entry) const {
         return entry == nullptr ? entries_.size() < lines_ : entry->waiters < merges_;

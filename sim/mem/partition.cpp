@@ -1,5 +1,7 @@
 #include "mem/partition.h"
 
+#include <utility>
+
 namespace warpscope {
 
 Partition::Partition(const GpuConfig& config, unsigned channel, bool trace_dram)
@@ -12,9 +14,14 @@ Partition::Partition(const GpuConfig& config, unsigned channel, bool trace_dram)
     }
 }
 
-void Partition::advance(Cycle from, Cycle end, std::span<Port> ports, LaunchCounters counters,
+void Partition::advance(Cycle end, std::span<Port> ports, LaunchCounters counters,
                         bool tick_everything) {
-    for (Cycle now = from;; ++now) {
+    if (kCanPrefetch && reached_ < end) {
+        for (const L2Slice& slice : slices_) {
+            slice.prefetch(ports[slice.number()], reached_, end);
+        }
+    }
+    for (Cycle now = std::exchange(reached_, end); now < end; ++now) {
         now = tick_everything ? now : std::max(now, next_event(ports));
         if (now >= end) {
             return;

@@ -12,9 +12,8 @@ class alignas(64) Partition {
 public:
     Partition(const GpuConfig& config, unsigned channel, bool trace_dram);
 
-    /// Simulates the cycles from `from` up to `end`. `ports` are those of all the GPU's slices.
-    void advance(Cycle from, Cycle end, std::span<Port> ports, LaunchCounters counters,
-                 bool tick_everything);
+    /// Simulates the cycles still left before `end`. `ports` are those of all the GPU's slices.
+    void advance(Cycle end, std::span<Port> ports, LaunchCounters counters, bool tick_everything);
 
     L2Slice& slice(unsigned index) { return slices_[index]; }
     const DramChannel& dram() const { return dram_; }
@@ -23,7 +22,7 @@ public:
     void sight(Census& census) const;
     std::size_t footprint() const;
 
-    void archive(auto& keep) { keep(slices_, dram_, next_command_, next_slice_); }
+    void archive(auto& keep) { keep(slices_, dram_, reached_, next_command_, next_slice_); }
 
 private:
     void tick(Cycle now, std::span<Port> ports, LaunchCounters counters);
@@ -42,6 +41,7 @@ private:
     Cycle controller_latency_;
     std::vector<L2Slice> slices_;
     DramChannel dram_;
+    Cycle reached_ = 0;
     Cycle next_command_ = kNever;
     unsigned next_slice_ = 0;  ///< The slices take turns at the controller.
 };

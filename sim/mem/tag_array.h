@@ -2,13 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
+#include "base/bits.h"
+#include "base/prefetch.h"
 #include "base/types.h"
 
 namespace warpscope {
 
+/// A set has at most 64 ways. They are searched and aged eight at a time, as the bytes of a word.
 class TagArray {
 public:
     struct Way {
@@ -16,78 +18,124 @@ public:
         SectorMask valid = 0;
         SectorMask dirty = 0;
         std::uint8_t owner = 0;  ///< In an L1, the slot of the warp that brought it in.
+        std::uint8_t place = 0;  ///< In its set.
 
         bool is_vacant() const { return line == ~Line{0}; }
     };
 
     /// Empties the cache and gives it this shape.
-    void reset(std::uint32_t sets, std::uint32_t ways) {
-        sets_ = sets;
-        ways_ = ways;
-        fold_ = 32U - static_cast<unsigned>(std::countl_zero(std::max(sets - 1, 1U)));
-        entries_.assign(std::size_t{sets} * ways, {});
+    void reset(std::uint32_t sets, std::uint32_t ways);
+
+    /// Higher bits are folded into the index, as GPUs do, so that strides spread over the sets.
+    std::uint32_t set_number(Line line) const {
+        const Line above = line >> fold_;
+        const Line folded = line ^ above ^ (above >> fold_);
+        return (sets_ & (sets_ - 1)) == 0 ? folded & (sets_ - 1) : folded % sets_;
+    }
+
+    void prefetch(Line line) const {
+        if (kCanPrefetch && sets_ != 0) {
+            const std::size_t first = std::size_t{set_number(line)} * octets_per_set_;
+            warpscope::prefetch(&octets_[first]);
+            warpscope::prefetch(&entries_[8 * first], ways_);
+            warpscope::prefetch(&entries_[8 * first + ways_ - 1]);
+        }
     }
 
     /// Leaves the order of use alone.
-    Way* find(Line line) {
-        Way* const first = set_of(line);
-        for (Way* way = first; way != first + ways_; ++way) {
-            if (way->line == line) {
+    Way* find(Line line) { return find_in(set_of(line), line); }
+
+    /// Makes the way the most recently used of its set.
+    Way& touch(Way& way) {
+        Octet* const set = set_of(way);
+        const std::uint64_t age = age_of(set, way.place);
+        for (unsigned i = 0; i < octets_per_set_; ++i) {
+            set[i].ages += bytes_below(set[i].ages, age);
+        }
+        set_byte(set[way.place / 8].ages, way.place, 0);
+        return way;
+    }
+
+    /// Finds or makes the line's way and touches it. `evicted` gets the way that made room.
+    Way& allocate(Line line, Way& evicted) {
+        Octet* const set = set_of(line);
+        Way* way = find_in(set, line);
+        if (way == nullptr) {
+            const unsigned oldest = lowest_bit(places_with(set, &Octet::ages, ways_ - 1));
+            way = ways_of(set) + oldest;
+            evicted = *way;
+            *way = {.line = line, .place = way->place};
+            set_byte(set[oldest / 8].hints, oldest, hint_of(line));
+        }
+        return touch(*way);
+    }
+
+    /// Leaves the way vacant, and the next to be taken.
+    void invalidate(Way& way);
+
+    std::uint32_t ways() const { return ways_; }
+    std::uint32_t capacity() const { return sets_ * ways_; }
+    /// Set by set, each with its most recently used first.
+    std::vector<Way> lines() const;
+    std::size_t footprint() const {
+        return entries_.size() * sizeof(Way) + octets_.size() * sizeof(Octet);
+    }
+
+    void archive(auto& keep) { keep(entries_, octets_, sets_, ways_, octets_per_set_, fold_); }
+
+private:
+    static constexpr std::uint64_t kOnes = 0x0101010101010101;
+
+    /// A byte for each of eight ways. Those that only fill the last octet are older than any.
+    struct Octet {
+        std::uint64_t hints = 0;  ///< Seven bits of the line's hash; 0 if it is vacant.
+        std::uint64_t ages = 0;   ///< 0 for the most recently used.
+    };
+
+    static std::uint64_t hint_of(Line line) { return std::max((line * 0x9e3779b1U) >> 25, 1U); }
+    /// 1 in each byte that is below `limit`. Neither may be above 127.
+    static std::uint64_t bytes_below(std::uint64_t word, std::uint64_t limit) {
+        return ~((word | kOnes << 7) - limit * kOnes) >> 7 & kOnes;
+    }
+    static void set_byte(std::uint64_t& word, unsigned place, std::uint64_t value) {
+        const unsigned shift = place % 8 * 8;
+        word = (word & ~(std::uint64_t{0xff} << shift)) | value << shift;
+    }
+    static std::uint64_t age_of(const Octet* set, unsigned place) {
+        return set[place / 8].ages >> (place % 8 * 8) & 0xff;
+    }
+
+    /// A bit for each way whose byte of `field` is `value`.
+    std::uint64_t places_with(const Octet* set, std::uint64_t Octet::*field,
+                              std::uint64_t value) const {
+        constexpr std::uint64_t kGather = 0x0102040810204080;  // Moves bit 8n to bit 56 + n.
+        std::uint64_t places = 0;
+        for (unsigned i = octets_per_set_; i-- > 0;) {
+            places = places << 8 | bytes_below(set[i].*field ^ value * kOnes, 1) * kGather >> 56;
+        }
+        return places;
+    }
+
+    Way* find_in(const Octet* set, Line line) {
+        for (const unsigned place : SetBits(places_with(set, &Octet::hints, hint_of(line)))) {
+            if (Way* const way = ways_of(set) + place; way->line == line) {
                 return way;
             }
         }
         return nullptr;
     }
 
-    /// Makes the way the most recently used of its set, and returns its new place.
-    Way& touch(Way& way) { return move_to_front(set_of(way.line), &way); }
-
-    /// Finds or makes the line's way and touches it. `evicted` gets the way that made room.
-    Way& allocate(Line line, Way& evicted) {
-        Way* const first = set_of(line);
-        Way* way = first;
-        while (way != first + ways_ - 1 && way->line != line) {
-            ++way;
-        }
-        if (way->line != line) {
-            evicted = *way;
-            *way = {line};
-        }
-        return move_to_front(first, way);
+    Octet* set_of(Line line) { return &octets_[std::size_t{set_number(line)} * octets_per_set_]; }
+    Octet* set_of(const Way& way) {
+        return octets_.data() + (&way - way.place - entries_.data()) / 8;
     }
+    Way* ways_of(const Octet* set) { return entries_.data() + 8 * (set - octets_.data()); }
 
-    void invalidate(Way& way) {
-        Way* const last = set_of(way.line) + ways_ - 1;
-        std::copy(&way + 1, last + 1, &way);
-        *last = {};
-    }
-
-    std::uint32_t ways() const { return ways_; }
-    const std::vector<Way>& lines() const { return entries_; }
-    std::size_t footprint() const { return entries_.size() * sizeof(Way); }
-
-    void archive(auto& keep) { keep(entries_, sets_, ways_, fold_); }
-
-private:
-    /// Higher bits are folded into the index, as GPUs do, so that strides spread over the sets.
-    Way* set_of(Line line) {
-        const Line above = line >> fold_;
-        const Line folded = line ^ above ^ (above >> fold_);
-        const Line set = std::has_single_bit(sets_) ? folded & (sets_ - 1) : folded % sets_;
-        return &entries_[std::size_t{set} * ways_];
-    }
-
-    static Way& move_to_front(Way* first, Way* way) {
-        Way carried = *way;
-        for (Way* place = first; place <= way; ++place) {
-            std::swap(carried, *place);
-        }
-        return *first;
-    }
-
-    std::vector<Way> entries_;  ///< Each set lies in order of use, the latest first.
+    std::vector<Way> entries_;
+    std::vector<Octet> octets_;
     std::uint32_t sets_ = 0;
     std::uint32_t ways_ = 0;
+    unsigned octets_per_set_ = 0;
     unsigned fold_ = 0;
 };
 

@@ -9,6 +9,7 @@ FetchUnit::FetchUnit(const GpuConfig& config)
       line_shift_(lowest_bit(kLineBytes / config.icache.instruction_bytes)),
       prefetch_lines_(config.icache.prefetch_lines) {
     tags_.reset(config.icache.size_bytes / kLineBytes / config.icache.ways, config.icache.ways);
+    latest_lines_.resize(tags_.capacity() / tags_.ways());
     last_fetched_.fill(kMaxWarpsPerSm - 1);
 }
 
@@ -17,7 +18,7 @@ bool FetchUnit::look_up(unsigned slot, Line line, Cycle now, RequestQueue& memor
                         Counters& counters) {
     TagArray::Way* way = tags_.find(line);
     if (way != nullptr) {
-        latest_line_ = line;
+        latest_in_set(line) = line;
         if (std::exchange(tags_.touch(*way).valid, kAllSectors) != 0) {
             return true;
         }
@@ -55,7 +56,7 @@ WarpMask FetchUnit::fill(Line line) {
     const WarpMask waiters = *waiting_.find(line);
     TagArray::Way evicted;
     tags_.allocate(line, evicted).valid = waiters != 0 ? kAllSectors : 0;
-    latest_line_ = waiters != 0 ? line : 0;
+    latest_in_set(line) = waiters != 0 ? line : 0;
     waiting_.erase(line);
     awaiting_code_ &= ~waiters;
     // Waiters decode straight from the reply, or a small cache could evict the line for ever.

@@ -53,7 +53,7 @@ public:
         last_fetched_[scheduler] = slot;
         Counters& own = counters[launches_[slot]];
         const Line line = next_line(slot);
-        if (line != latest_line_ && !look_up(slot, line, now, memory, own)) {
+        if (line != latest_in_set(line) && !look_up(slot, line, now, memory, own)) {
             return 0;
         }
         ++own.icache.hits;
@@ -68,7 +68,7 @@ public:
     /// After an archive is read, which holds no addresses.
     void relink(unsigned slot, const DecodedKernel& kernel) { kernels_[slot] = &kernel; }
     void archive(auto& keep) {
-        keep(launches_, has_room_, awaiting_code_, latest_line_, last_fetched_, buffers_, tags_,
+        keep(launches_, has_room_, awaiting_code_, latest_lines_, last_fetched_, buffers_, tags_,
              waiting_);
     }
 
@@ -77,6 +77,8 @@ private:
         return kernels_[slot]->first_line +
                ((buffers_[slot].pc + buffers_[slot].count) >> line_shift_);
     }
+
+    Line& latest_in_set(Line line) { return latest_lines_[tags_.set_number(line)]; }
 
     /// Fills the buffer as far as the line's end or the next branch.
     WarpMask decode(unsigned slot) {
@@ -104,7 +106,8 @@ private:
 
     WarpMask has_room_ = 0;
     WarpMask awaiting_code_ = 0;
-    Line latest_line_ = 0;  ///< The most recently used, for which a look-up would change nothing.
+    /// By set: the most recently used, for which a look-up would change nothing.
+    std::vector<Line> latest_lines_;
     std::array<unsigned, kMaxSchedulers> last_fetched_ = {};
     std::array<InstructionBuffer, kMaxWarpsPerSm> buffers_ = {};
     TagArray tags_;

@@ -8,6 +8,9 @@ namespace {
 
 using Kind = Packet::Kind;
 
+/// How far down the queue the tags are prefetched.
+constexpr std::uint32_t kLookAhead = 8;
+
 /// The smaller caches have as many MSHRs as the L1.
 L1Config like_l1(const L1Config& l1, std::uint32_t size_bytes, std::uint32_t ways, bool sectored) {
     return {.size_bytes = size_bytes,
@@ -81,6 +84,9 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
         const bool is_ideal = config.l1.ideal && kind != Kind::Atomic && !traffic.ordered;
         const bool may_replay =
             replay_capacity_ != 0 && kind == Kind::Fill && !textured && !is_ideal;
+        if (pipe.queue.size() < kLookAhead) {
+            l1_.prefetch(line.line);
+        }
         pipe.queue.push({.packet = {.line = line.line,
                                     .token = token,
                                     .words = line.words,
@@ -195,7 +201,27 @@ bool LoadStoreUnit::serve(Pipe& pipe, Cycle now, LaunchCounters counters) {
     pipe.free_at = now + request.cycles;
     pipe.instructions -= request.last ? 1 : 0;
     pipe.queue.pop();
+    if (pipe.queue.size() >= kLookAhead) {
+        l1_.prefetch(pipe.queue[kLookAhead - 1].packet.line);
+    }
     return true;
+}
+
+void LoadStoreUnit::prefetch(const Port& port, Cycle end) const {
+    port.for_each_arrival(end, ~0U, [this](const Packet& reply) {
+        if (reply.kind == Kind::Fill) {
+            l1_.prefetch(reply.line);
+        }
+        if (!reply.in_background()) {
+            warpscope::prefetch(&accesses_[reply.token]);
+        }
+    });
+    const Ring<Request>& queue = pipes_[0].queue;
+    for (std::uint32_t i = 0; i < std::min(queue.size(), kLookAhead); ++i) {
+        l1_.prefetch(queue[i].packet.line);
+    }
+    port.for_each_arrival(end, ~0U,
+                          [this](const Packet& reply) { l1_.prefetch_waiter(reply.line); });
 }
 
 void LoadStoreUnit::receive(const Packet& reply, Cycle now, LaunchCounters counters) {

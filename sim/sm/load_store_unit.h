@@ -59,6 +59,8 @@ public:
     void add(Unit unit, const MemoryAccess& access, const Instruction& instruction,
              const Traffic& traffic);
 
+    /// What the replies that arrive before `end` will need.
+    void prefetch(const Port& port, Cycle end) const;
     void receive(const Packet& reply, Cycle now, LaunchCounters counters);
 
     /// Serves the head of each queue, then sends what the port allows.

@@ -20,13 +20,14 @@ public:
         if (!instruction.conflicts && idle_from_ <= now && one_a_cycle_) {
             return 0;
         }
-        Cycle last = now;
+        const Cycle first_turn = now * reads_per_bank_;
+        Cycle turns = 0;
         for (const std::uint8_t bank :
              std::span(instruction.read_banks).first(instruction.read_count)) {
-            const Cycle turn = std::max(next_turn_[bank], now * reads_per_bank_);
-            next_turn_[bank] = turn + 1;
-            last = std::max(last, turn / reads_per_bank_);
+            turns = std::max(turns, std::max(next_turn_[bank], first_turn) - first_turn);
+            next_turn_[bank] = std::max(next_turn_[bank], first_turn) + 1;
         }
+        const Cycle last = now + (turns < reads_per_bank_ ? 0 : turns / reads_per_bank_);
         idle_from_ = std::max(idle_from_, last + 1);
         return last - now;
     }

@@ -1,6 +1,7 @@
 // What a warp scheduler sees: only what hardware could track.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -52,7 +53,11 @@ struct SchedulerView {
     }
 
     unsigned oldest(WarpMask mask) const {
-        return least(mask, [](const WarpStatus& warp) { return warp.age; });
+        std::uint64_t best = ~std::uint64_t{0};
+        for (const unsigned slot : SetBits(mask)) {
+            best = std::min(best, warps[slot].age * kMaxWarpsPerSm + slot);
+        }
+        return static_cast<unsigned>(best % kMaxWarpsPerSm);
     }
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "sm/issue_info.h"
 #include "trace/stall.h"
 
@@ -31,6 +32,11 @@ public:
             latest = std::max(latest, entries[entry]);
         }
         return {latest >> 4, static_cast<Stall>(latest & 0xf)};
+    }
+
+    void prefetch(unsigned slot) const {
+        constexpr std::size_t kMostEntries = 48;
+        warpscope::prefetch(entries_[slot].data(), std::min(entries_[slot].size(), kMostEntries));
     }
 
     Cycle written_at(unsigned slot, std::size_t entry) const { return entries_[slot][entry] >> 4; }

@@ -3,24 +3,68 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/host_vectors.h"
+
 namespace warpscope {
+namespace {
+
+constexpr Cycle kLeastCyclesToPrefetch = 16;
+
+[[noreturn, gnu::noinline]] void refuse_pick() {
+    throw std::logic_error("the scheduler picked a warp that is not ready");
+}
+
+}  // namespace
 
 void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
     try {
         if (config_->sm.reorder_entries != 0) {
             return advance_out_of_order(from, end, port, context);
         }
-        for (Cycle now = from;; ++now) {
-            now = tick_everything ? now : next_event(now, port);
-            if (now >= end) {
-                return;
-            }
-            context.now = now;
-            tick(port, context);
+        if (kCanPrefetch && end - from >= kLeastCyclesToPrefetch) {
+            prefetch_state(from, end, port);
         }
+        on_best_instructions([=, this, &port, &context] {
+            for (Cycle now = from;; ++now) {
+                now = tick_everything ? now : next_event(now, port);
+                if (now >= end) {
+                    return;
+                }
+                context.now = now;
+                tick(port, context);
+            }
+        });
     } catch (const KernelFault& stopped) {
         fault_ = stopped.fault();
         fault_->cycle = context.now;
+    }
+}
+
+void Sm::prefetch_state(Cycle from, Cycle end, const Port& port) const {
+    const auto slots = static_cast<std::size_t>(std::bit_width(resident_));
+    prefetch(&wheel_);
+    prefetch(&fetch_);
+    prefetch(&load_store_);
+    prefetch(seats_.data(), slots);
+    prefetch(status_.data(), slots);
+    prefetch(busy_mark_.data(), slots);
+    prefetch(&ledger_);
+    prefetch(&scoreboard_);
+    for (const Tenant& tenant : tenants_) {
+        tenant.core.prefetch_warps();
+    }
+    load_store_.prefetch(port, end);
+    for (const unsigned slot : SetBits(ready_ | wheel_.waking(resident_, from, end))) {
+        scoreboard_.prefetch(slot);
+        if (fetch_.buffer(slot).count != 0) {
+            prefetch_operands(slot);
+        }
+    }
+}
+
+inline void Sm::prefetch_operands(unsigned slot) const {
+    if constexpr (kCanPrefetch) {
+        core_of(slot).prefetch_rows(slot, decoded(slot, fetch_.buffer(slot).pc).touched());
     }
 }
 
@@ -151,7 +195,7 @@ inline void Sm::schedule(unsigned scheduler, SmContext& context) {
         reasons_[scheduler] = schedulers_[0]->reason();
     }
     if (slot >= kMaxWarpsPerSm || (ready & bit(slot)) == 0) {
-        throw std::logic_error("the scheduler picked a warp that is not ready");
+        refuse_pick();
     }
     issue(scheduler, slot, context);
 }
@@ -161,7 +205,7 @@ inline void Sm::issue(unsigned scheduler, unsigned slot, SmContext& context) {
     Pc pc = fetch_.buffer(slot).pc;
     context.counters = &context.launches[seats_[slot].tag];
     context.released = 0;
-    context.copies_in_flight = copies_[slot].in_flight();
+    context.copies_in_flight = has_copies_in_flight(slot);
     core.step(slot, context);
 
     charge_busy_unit(slot, context.now, *context.counters);
@@ -175,7 +219,7 @@ inline void Sm::issue(unsigned scheduler, unsigned slot, SmContext& context) {
     if (dual_issue_ && can_issue_too(slot, pc, context.now)) {
         ++context.counters->dual_issues;
         diaries_[slot].paired = context.now;
-        context.copies_in_flight = copies_[slot].in_flight();
+        context.copies_in_flight = has_copies_in_flight(slot);
         core.step(slot, context);
         dispatch(scheduler, slot, ++pc, context);
     }
@@ -256,6 +300,7 @@ void Sm::issue_memory(unsigned slot, Pc pc, SmContext& context) {
     MemoryAccess access = begin_access(slot, pc, context);
     if (instruction.opcode == Opcode::CopyAsync) {
         access.copy = copies_[slot].add_copy();
+        have_copied_ |= bit(slot);
     } else if (context.late_arrivals != 0) {
         copies_[slot].add_arrivals(std::exchange(context.late_arrivals, 0));
     }
@@ -312,6 +357,7 @@ inline void Sm::check_scoreboard(unsigned slot, SmContext& context) {
         awaiting_memory_ |= bit(slot);
     } else {
         wheel_.wake_at(slot, std::max(wait.until, next));
+        prefetch_operands(slot);
     }
 }
 

@@ -114,6 +114,8 @@ private:
     void archive_tenants(Archive& keep, std::span<const SmLaunch> launches);
     void retire(unsigned slot, SmContext& context);
 
+    void prefetch_state(Cycle from, Cycle end, const Port& port) const;
+    void prefetch_operands(unsigned slot) const;
     Cycle next_event(Cycle from, const Port& port) const;
     void tick(Port& port, SmContext& context);
     void receive(Port& port, SmContext& context);
@@ -169,6 +171,9 @@ private:
     Stall busy_reason(unsigned slot, Pc pc) const {
         return is_queued(decoded(slot, pc).unit) ? Stall::MemoryThrottle : Stall::UnitBusy;
     }
+    bool has_copies_in_flight(unsigned slot) const {
+        return (have_copied_ & bit(slot)) != 0 && copies_[slot].in_flight();
+    }
     WarpMask& ready_for(Unit unit) { return ready_by_unit_[static_cast<unsigned>(unit)]; }
 
     const GpuConfig* config_;
@@ -187,6 +192,7 @@ private:
     WarpMask ready_ = 0;            ///< Decoded and clear of the scoreboard.
     WarpMask awaiting_memory_ = 0;  ///< Held by a load whose write-back time is unknown.
     WarpMask awaiting_copies_ = 0;
+    WarpMask have_copied_ = 0;  ///< The slots whose copy groups have ever been used.
     WarpMask exited_ = 0;
     WarpMask held_ = 0;
     Holds holds_;

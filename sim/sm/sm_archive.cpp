@@ -35,7 +35,7 @@ void Sm::archive(Archive& keep, std::span<const SmLaunch> launches) {
         scheduler->archive(keep);
     }
     keep(first_scheduler_, units_used_, resident_, ready_, awaiting_memory_, awaiting_copies_,
-         exited_, held_, holds_, ready_by_unit_, status_, busy_mark_);
+         have_copied_, exited_, held_, holds_, ready_by_unit_, status_, busy_mark_);
     // The rest of the status is filled in for each view.
     keep(sm_status_.by_age, sm_status_.at_load);
     keep(slots_held_, blocks_held_, registers_held_, shared_bytes_held_, arrivals_, last_finish_);

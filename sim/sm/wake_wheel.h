@@ -28,6 +28,15 @@ public:
         return due;
     }
 
+    /// Those of `warps` that are asleep at `from`, and wake before `end`.
+    WarpMask waking(WarpMask warps, Cycle from, Cycle end) const {
+        WarpMask due = 0;
+        for (const unsigned slot : SetBits(warps)) {
+            due |= wake_[slot] - from < end - from ? bit(slot) : 0;
+        }
+        return due;
+    }
+
     /// No warp wakes between `from` and this.
     Cycle next_wake(Cycle from) const {
         return occupied_ == 0

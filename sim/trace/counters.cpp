@@ -1,84 +1,90 @@
 #include "trace/counters.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/members.h"
 
 namespace warpscope {
 namespace {
 
-template <std::size_t kSize>
-void add_each(std::array<Count, kSize>& sums, const std::array<Count, kSize>& more) {
-    for (std::size_t i = 0; i < kSize; ++i) {
-        sums[i] += more[i];
+/// Calls `combine(count, other)` on each count of a struct or an array of them.
+template <class T, class Combine>
+void for_each_count(T& counts, const T& others, Combine combine) {
+    if constexpr (std::is_same_v<T, Count>) {
+        combine(counts, others);
+    } else if constexpr (requires { counts.size(); }) {
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            for_each_count(counts[i], others[i], combine);
+        }
+    } else {
+        with_members(counts, [&](auto&... own) {
+            with_members(others,
+                         [&](auto&... theirs) { (for_each_count(own, theirs, combine), ...); });
+        });
     }
 }
+
+template <class Combine>
+void for_each_timed(Counters& counters, const Counters& others, Combine combine) {
+    counters.instructions.resize(
+        std::max(counters.instructions.size(), others.instructions.size()));
+    for (std::size_t pc = 0; pc < others.instructions.size(); ++pc) {
+        for_each_count(counters.instructions[pc].stalls, others.instructions[pc].stalls, combine);
+    }
+    [&](auto... members) { (for_each_count(counters.*members, others.*members, combine), ...); }(
+        &Counters::active_sm_cycles, &Counters::icache, &Counters::l1, &Counters::l2,
+        &Counters::requests, &Counters::replies, &Counters::dram, &Counters::constant,
+        &Counters::texture, &Counters::code_prefetches, &Counters::far_hits, &Counters::dual_issues,
+        &Counters::register_reads, &Counters::register_conflicts, &Counters::unit_instructions,
+        &Counters::gpc_blocks);
+}
+
+/// All but the longest wait, which does not add.
+template <class Combine>
+void for_each_summed(Counters& counters, const Counters& others, Combine combine) {
+    for_each_timed(counters, others, combine);
+    for (std::size_t pc = 0; pc < others.instructions.size(); ++pc) {
+        InstructionCounters& own = counters.instructions[pc];
+        const auto stalls = own.stalls;
+        for_each_count(own, others.instructions[pc], combine);
+        own.stalls = stalls;
+    }
+    for (const auto member :
+         {&Counters::warps, &Counters::divergent_warps, &Counters::finished_warps,
+          &Counters::finished_blocks, &Counters::constant_requests, &Counters::texture_requests,
+          &Counters::async_copies, &Counters::shared_atomics, &Counters::async_bytes,
+          &Counters::yields}) {
+        combine(counters.*member, others.*member);
+    }
+}
+
+constexpr auto kAdd = [](Count& sum, Count more) { sum += more; };
 
 }  // namespace
 
 void AccessCounters::operator+=(const AccessCounters& other) {
-    load_requests += other.load_requests;
-    load_sectors += other.load_sectors;
-    load_lines += other.load_lines;
-    load_bytes += other.load_bytes;
-    store_requests += other.store_requests;
-    store_sectors += other.store_sectors;
-    store_lines += other.store_lines;
-    store_bytes += other.store_bytes;
-    atomic_requests += other.atomic_requests;
-    atomic_sectors += other.atomic_sectors;
-    atomic_conflicts += other.atomic_conflicts;
-    transactions += other.transactions;
+    for_each_count(*this, other, kAdd);
 }
-
 void SharedCounters::operator+=(const SharedCounters& other) {
-    requests += other.requests;
-    wavefronts += other.wavefronts;
-    bank_conflicts += other.bank_conflicts;
+    for_each_count(*this, other, kAdd);
 }
-
 void InstructionCounters::operator+=(const InstructionCounters& other) {
-    warp_instructions += other.warp_instructions;
-    thread_instructions += other.thread_instructions;
-    active_lanes += other.active_lanes;
-    branches += other.branches;
-    divergent_branches += other.divergent_branches;
-    global += other.global;
-    local += other.local;
-    shared += other.shared;
-    add_each(stalls, other.stalls);
+    for_each_count(*this, other, kAdd);
+}
+void CacheCounters::operator+=(const CacheCounters& other) {
+    for_each_count(*this, other, kAdd);
+}
+void NetworkCounters::operator+=(const NetworkCounters& other) {
+    for_each_count(*this, other, kAdd);
+}
+void DramCounters::operator+=(const DramCounters& other) {
+    for_each_count(*this, other, kAdd);
 }
 
 Count InstructionCounters::resident_cycles() const {
-    Count sum = 0;
-    for (const Count cycles : stalls) {
-        sum += cycles;
-    }
-    return sum;
-}
-
-void CacheCounters::operator+=(const CacheCounters& other) {
-    hits += other.hits;
-    misses += other.misses;
-    merges += other.merges;
-    bypasses += other.bypasses;
-    write_backs += other.write_backs;
-    replays += other.replays;
-}
-
-void NetworkCounters::operator+=(const NetworkCounters& other) {
-    packets += other.packets;
-    flits += other.flits;
-    queue_cycles += other.queue_cycles;
-    cluster_cycles += other.cluster_cycles;
-}
-
-void DramCounters::operator+=(const DramCounters& other) {
-    read_bytes += other.read_bytes;
-    write_bytes += other.write_bytes;
-    row_hits += other.row_hits;
-    row_misses += other.row_misses;
-    row_conflicts += other.row_conflicts;
-    turnarounds += other.turnarounds;
-    refreshes += other.refreshes;
+    return std::accumulate(stalls.begin(), stalls.end(), Count{0});
 }
 
 InstructionCounters Counters::total() const {
@@ -90,37 +96,22 @@ InstructionCounters Counters::total() const {
 }
 
 void Counters::operator+=(const Counters& other) {
-    instructions.resize(std::max(instructions.size(), other.instructions.size()));
-    for (std::size_t pc = 0; pc < other.instructions.size(); ++pc) {
-        instructions[pc] += other.instructions[pc];
-    }
-    warps += other.warps;
-    divergent_warps += other.divergent_warps;
-    finished_warps += other.finished_warps;
-    finished_blocks += other.finished_blocks;
-    active_sm_cycles += other.active_sm_cycles;
-    icache += other.icache;
-    l1 += other.l1;
-    l2 += other.l2;
-    requests += other.requests;
-    replies += other.replies;
-    dram += other.dram;
-    constant += other.constant;
-    texture += other.texture;
-    constant_requests += other.constant_requests;
-    texture_requests += other.texture_requests;
-    async_copies += other.async_copies;
-    shared_atomics += other.shared_atomics;
-    async_bytes += other.async_bytes;
-    code_prefetches += other.code_prefetches;
-    far_hits += other.far_hits;
-    yields += other.yields;
-    dual_issues += other.dual_issues;
+    for_each_summed(*this, other, kAdd);
     longest_wait = std::max(longest_wait, other.longest_wait);
-    register_reads += other.register_reads;
-    register_conflicts += other.register_conflicts;
-    add_each(unit_instructions, other.unit_instructions);
-    add_each(gpc_blocks, other.gpc_blocks);
+}
+
+Counters Counters::since(const Counters& earlier) const {
+    Counters rest = *this;
+    for_each_summed(rest, earlier,
+                    [](Count& count, Count less) { count -= std::min(count, less); });
+    return rest;
+}
+
+void Counters::add_timing(const Counters& other, double scale) {
+    for_each_timed(*this, other, [scale](Count& sum, Count more) {
+        sum += static_cast<Count>(std::round(static_cast<double>(more) * scale));
+    });
+    longest_wait = std::max(longest_wait, other.longest_wait);
 }
 
 }  // namespace warpscope

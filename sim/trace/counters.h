@@ -136,14 +136,18 @@ struct Counters {
     std::array<Count, kUnitCount> unit_instructions = {};
     std::array<Count, kMaxGpcs> gpc_blocks = {};
 
-    /// The sum over all instructions.
     /// Everything from `warps` on is a plain number.
     void archive(auto& keep) {
         keep(instructions);
         keep.bytes(&warps, sizeof(Counters) - offsetof(Counters, warps));
     }
 
+    /// The sum over all instructions.
     InstructionCounters total() const;
+    /// What has been counted since these were `earlier`.
+    Counters since(const Counters& earlier) const;
+    /// Adds `scale` times those of `other` that a functional run leaves at 0.
+    void add_timing(const Counters& other, double scale);
     void operator+=(const Counters& other);
     bool operator==(const Counters&) const = default;
 };

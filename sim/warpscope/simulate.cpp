@@ -15,7 +15,8 @@ ExperimentRequest request_for(const Simulation& simulation, const FileReader& re
                                  {.scheduler = simulation.scheduler,
                                   .seed = simulation.seed,
                                   .functional = simulation.functional,
-                                  .threads = std::max(simulation.threads, 1U)}};
+                                  .threads = std::max(simulation.threads, 1U),
+                                  .sample = simulation.sample}};
     for (const auto& [key, value] : simulation.settings) {
         request.set.push_back(std::string(key).append("=").append(value));
     }

@@ -22,6 +22,7 @@ struct Simulation {
     /// Contents by path. They come before the disk.
     std::map<std::string, std::string> files = {};
     bool reads_disk = true;
+    bool sample = false;
 };
 
 struct SimulationResult {

@@ -188,9 +188,7 @@ test("a cell of the study opens as a comparison, and a typed priority joins the 
 
     await widgets.enter("priority", "-pendin");
     await widgets.expect("message", /needs a number, age, lanes, pending/);
-    await widgets.click("priority", 0.9);
-    await widgets.device.type("g");
-    await widgets.expect("priority", "-pending");
+    await widgets.fill("priority", "-pending");
     await widgets.click("race");
     await widgets.expect("difference/Kernel cycles/2", shown("priority:-pending"));
     await page.screenshot({ path: screenshotPath("race.png") });
@@ -224,13 +222,14 @@ test("settings, figures, a picture and a trace are exported", async (t) => {
     assert.ok(picture.length > 50_000, "the picture is blank");
 });
 
-test("a long run shows its progress, can be cancelled, and offers functional mode", async (t) => {
+test("a long run shows its progress, can be cancelled, and offers quicker modes", async (t) => {
     const { page, widgets } = await visit(t);
     await open(page, { ...FILES, "w.toml": FILES["w.toml"].replace("[1]", "[200000000]") });
     await widgets.expect("progress", /^Cycle [\d,]+, /);
     await widgets.click("cancel");
     await widgets.expect("status", /^Cancelled at cycle/);
     await widgets.choose("scheduler", "rr");
+    await widgets.click("go_sampled");
     await widgets.click("go_functional");
     await widgets.expect("lacks/timeline", /functional run/);
 });

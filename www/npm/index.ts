@@ -11,6 +11,8 @@ export interface SimulateOptions extends LoadOptions {
     args?: string[];
     seed?: number;
     functional?: boolean;
+    /** Estimates the time of large and repeated launches. */
+    sample?: boolean;
 }
 
 let simulator: Promise<Simulator> | undefined;
@@ -41,6 +43,7 @@ export async function simulate(options: SimulateOptions): Promise<Result> {
         args: options.args ?? [],
         seed: options.seed ?? 1,
         functional: options.functional ?? false,
+        sample: options.sample ?? false,
         files: toFiles(source === undefined ? files : { ...files, [SOURCE_NAME]: source }),
     });
     if (json === undefined) {

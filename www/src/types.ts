@@ -35,6 +35,8 @@ export interface Result {
     scheduler: string;
     stdout: string;
     exit_status?: number;
+    /** In sampled mode: whether any launch's time is an estimate. */
+    estimated?: boolean;
     cycles: number;
     warp_instructions: number;
     thread_instructions: number;

@@ -31,19 +31,11 @@ compute::Handlers handlers_for(const Instruction& instruction) {
     return compute::movement_handlers(instruction);
 }
 
-bool host_has_avx2() {
-#if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
-    return false;
-#endif
-}
-
 }  // namespace
 
 ComputeHandler find_compute_handler(const Instruction& instruction, HostVectors vectors) {
     const compute::Handlers handlers = handlers_for(instruction);
-    return vectors == HostVectors::Best && host_has_avx2() ? handlers.avx2 : handlers.baseline;
+    return vectors == HostVectors::Best && kHostHasAvx2 ? handlers.avx2 : handlers.baseline;
 }
 
 }  // namespace warpscope

@@ -38,6 +38,11 @@ template <class T> T maximum(T a, T b) { return a < b ? b : a; }
 template <class T> Wrapping<T> absolute(T a) { return std::cmp_less(a, 0) ? 0 - wrap(a) : wrap(a); }
 // clang-format on
 
+Halves add_halves(Halves a, Halves b) {
+    const std::uint32_t low = a.low + b.low;
+    return {low, a.high + b.high + (low < a.low ? 1 : 0)};
+}
+
 template <class T>
 Twice<T> multiply_wide(T a, T b) {
     return static_cast<Twice<T>>(a) * static_cast<Twice<T>>(b);
@@ -209,7 +214,8 @@ Handlers integer_handlers(const Instruction& instruction) {
         return by_integer_type(type, []<class T>(T) { return Handlers{with_carry<T>}; });
     }
     switch (instruction.opcode) {
-        case Opcode::Add: return by_rows(type, []<class U>(U) { return kVector<add<U>>; });
+        case Opcode::Add:
+            return size_of(type) == 8 ? kVector<add_halves> : kVector<add<std::uint32_t>>;
         case Opcode::Sub: return by_rows(type, []<class U>(U) { return kVector<subtract<U>>; });
         case Opcode::Neg: return by_rows(type, []<class U>(U) { return kVector<negate<U>>; });
         case Opcode::Mul:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/bits.h"
+#include "base/host_vectors.h"
 #include "exec/compute/compute.h"
 #include "fp/format.h"
 
@@ -47,6 +48,23 @@ private:
     LaneMask lanes_;
 };
 
+/// A 64-bit value as its rows hold it. Joining and splitting the halves costs more than a carry.
+struct Halves {
+    std::uint32_t low;
+    std::uint32_t high;
+};
+
+template <>
+class Source<Halves> {
+public:
+    Source(const Registers& registers, Operand operand) : rows_(registers.read(operand)) {}
+
+    Halves operator[](unsigned lane) const { return {rows_[0][lane], rows_[1][lane]}; }
+
+private:
+    const Row* rows_;
+};
+
 template <class T>
 auto result_bits(T value) {
     if constexpr (std::is_floating_point_v<T>) {
@@ -73,10 +91,16 @@ void compute_all(const Instruction& instruction, const Registers& registers, Lan
     } else {
         std::array<Row, sizeof(Result) == 8 ? 2 : 1> results;
         for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-            const auto bits = result_bits(function(lane));
-            results[0][lane] = static_cast<std::uint32_t>(bits);
-            if constexpr (sizeof(Result) == 8) {
-                results[1][lane] = static_cast<std::uint32_t>(bits >> 32);
+            if constexpr (std::is_same_v<Result, Halves>) {
+                const Halves halves = function(lane);
+                results[0][lane] = halves.low;
+                results[1][lane] = halves.high;
+            } else {
+                const auto bits = result_bits(function(lane));
+                results[0][lane] = static_cast<std::uint32_t>(bits);
+                if constexpr (sizeof(Result) == 8) {
+                    results[1][lane] = static_cast<std::uint32_t>(bits >> 32);
+                }
             }
         }
         Row* destination = registers.write(instruction.destinations[0]);
@@ -147,9 +171,8 @@ inline constexpr Handlers kScalar = {run_scalar<kFunction>};
 
 #if defined(__x86_64__)
 template <auto kFunction>
-[[gnu::flatten, gnu::target("avx2,fma")]] void run_avx2(const Instruction& instruction,
-                                                        const Registers& registers,
-                                                        LaneMask lanes) {
+WARPSCOPE_FOR_AVX2 void run_avx2(const Instruction& instruction, const Registers& registers,
+                                 LaneMask lanes) {
     compute_all(instruction, registers, lanes, lane_function<kFunction>(instruction, registers));
 }
 

@@ -36,6 +36,9 @@ Json figures_of(const Gpu& gpu) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         figures[kFigures[i]] = values[i];
     }
+    if (gpu.options().sample) {
+        figures["estimated"] = gpu.is_estimate();
+    }
     return figures;
 }
 

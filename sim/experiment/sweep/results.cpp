@@ -28,6 +28,9 @@ Json row_of(const Plan& plan, std::size_t point, const std::string& key,
     for (const char* figure : kFigures) {
         row[figure] = figures.value(figure, Json());
     }
+    if (plan.request(point).options.sample) {
+        row["estimated"] = figures.value("estimated", Json());
+    }
     row["error"] = known.value("error", Json());
     row["key"] = key;
     return row;

@@ -19,7 +19,7 @@ const PolicyParameter kBase("ccws.base_score", 100, 1, 100'000, "points",
 const PolicyParameter kThrottle("ccws.throttle", 8, 0, 1024, "times",
                                 "The paper's K: how hard lost locality holds other warps back.");
 const PolicyParameter kEntries("ccws.victim_tags", 16, 1, 512, "tags", "For each warp.");
-const PolicyParameter kWays("ccws.victim_ways", 8, 1, 512, "ways", "Victim tags in each set.");
+const PolicyParameter kWays("ccws.victim_ways", 8, 1, 64, "ways", "Victim tags in each set.");
 const PolicyParameter kPeriod("ccws.update_cycles", 16, 1, 4096, "cycles",
                               "How often the scores are stacked against the cutoff.");
 

@@ -17,6 +17,7 @@ export interface Simulator {
         args: string[];
         seed: number;
         functional: boolean;
+        sample: boolean;
         files: [string, Uint8Array][];
     }): { json?: string; error?: string };
 }

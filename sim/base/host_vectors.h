@@ -1,0 +1,45 @@
+// Chooses the host's instructions at run time, so that one binary runs on any x86-64.
+#pragma once
+
+namespace warpscope {
+
+#if defined(__x86_64__)
+
+/// Everything that such a function calls within its file is compiled into it, for those hosts.
+#define WARPSCOPE_FOR_AVX2 [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
+
+inline const bool kHostHasAvx2 = [] {
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt");
+}();
+
+template <class Work>
+WARPSCOPE_FOR_AVX2 auto on_avx2(Work work) {
+    return work();
+}
+
+template <class Work>
+[[gnu::noinline]] auto on_baseline(Work work) {
+    return work();
+}
+
+/// Calls `work`, of which there is a copy for each kind of host.
+template <class Work>
+auto on_best_instructions(Work work) {
+    return kHostHasAvx2 ? on_avx2(work) : on_baseline(work);
+}
+
+#else
+
+inline constexpr bool kHostHasAvx2 = false;
+
+template <class Work>
+auto on_best_instructions(Work work) {
+    return work();
+}
+
+#endif
+
+}  // namespace warpscope

@@ -1,0 +1,72 @@
+// What a memory instruction says when it is refused.
+#include <fmt/core.h>
+
+#include "base/bits.h"
+#include "base/suggest.h"
+#include "exec/diagnosis.h"
+#include "exec/memory_instruction.h"
+
+namespace warpscope {
+namespace {
+
+/// Linux puts a native program's data, heap and stack above 2^46.
+bool is_the_hosts(Address address) {
+    return address >> 60 == kFirstHostAddress >> 60 || (address >> 46 != 0 && address >> 48 == 0);
+}
+
+}  // namespace
+
+std::string MemoryInstruction::describe() const {
+    constexpr std::array<const char*, 5> kNames = {"load", "store", "atomic", "copy", "mbarrier"};
+    return fmt::format("{} of {}",
+                       kNames[static_cast<std::size_t>(instruction_.opcode) -
+                              static_cast<std::size_t>(Opcode::Load)],
+                       counted(instruction_.access_bytes(), "byte"));
+}
+
+void MemoryInstruction::refuse(unsigned lane, const std::string& cause, Fault::Kind kind) const {
+    Fault fault = fault_in_lane(core_, slot_, lane, cause);
+    fault.kind = kind;
+    throw KernelFault(std::move(fault));
+}
+
+void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes bytes,
+                             const char* space, const std::string* buffer) const {
+    const unsigned size = instruction_.access_bytes();
+    const Address offset = address_of(group, lane) - start;
+    const bool inside = bytes >= size && offset <= bytes - size;
+    const std::int64_t shown = instruction_.sources[0].rows == 2
+                                   ? static_cast<std::int64_t>(offset)
+                                   : static_cast<std::int32_t>(offset);
+    const bool is_global = std::string_view(space) == "global";
+    std::string place = fmt::format("{} memory", space);
+    if (buffer != nullptr) {
+        place = is_global ? "buffer " + quote(*buffer) : quote(*buffer) + " in " + place;
+    }
+    if (is_global && context_.memory.owner_of(start)->is_freed) {
+        refuse(lane, fmt::format("use after free: {} at offset {} of {}, which has been freed",
+                                 describe(), shown, place));
+    }
+    if (inside) {
+        refuse(lane,
+               fmt::format("misaligned {} at offset {} of {}: the address must be a multiple of {}",
+                           describe(), shown, place, size),
+               Fault::Kind::Misaligned);
+    }
+    refuse(lane, fmt::format("out-of-bounds {} at offset {} of {}, which has {}", describe(), shown,
+                             place, counted(bytes, "byte")));
+}
+
+void MemoryInstruction::fail_outside_buffers(Group group) const {
+    const unsigned lane = lowest_bit(group.lanes);
+    const Address address = address_of(group, lane);
+    refuse(
+        lane,
+        fmt::format(
+            "out-of-bounds {} at address {:#x}, which is in no buffer{}", describe(), address,
+            is_the_hosts(address)
+                ? "; it is a pointer to the host's memory, and a kernel needs one from cudaMalloc"
+                : ""));
+}
+
+}  // namespace warpscope

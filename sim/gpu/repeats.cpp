@@ -1,0 +1,54 @@
+#include "gpu/repeats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpscope {
+namespace {
+
+constexpr unsigned kUntimedInARow = 15;
+
+/// Within 3%.
+bool near(Count a, Count b) {
+    return std::max(a, b) - std::min(a, b) <= std::max(a, b) / 32;
+}
+
+bool same_work(const Counters& one, const Counters& other) {
+    const InstructionCounters a = one.total();
+    const InstructionCounters b = other.total();
+    return one.instructions.size() == other.instructions.size() &&
+           near(a.warp_instructions, b.warp_instructions) &&
+           near(a.global.load_sectors, b.global.load_sectors) &&
+           near(a.global.store_sectors, b.global.store_sectors) &&
+           near(a.global.atomic_conflicts, b.global.atomic_conflicts) &&
+           near(a.shared.wavefronts, b.shared.wavefronts);
+}
+
+}  // namespace
+
+std::string Repeats::key_of(const LaunchResult& launch) {
+    return fmt::format("{} {} {} {}", launch.kernel().name, launch.grid.volume(),
+                       launch.block.volume(), launch.shared_bytes);
+}
+
+bool Repeats::expects(const LaunchResult& launch) const {
+    const auto known = histories_.find(key_of(launch));
+    return known != histories_.end() && known->second.untimed_left != 0;
+}
+
+const Stretch* Repeats::model_for(const LaunchResult& launch, const Counters& done) {
+    History& history = histories_.at(key_of(launch));
+    const bool fits = same_work(history.last.counters, done);
+    history.untimed_left = fits ? history.untimed_left - 1 : 0;
+    return fits ? &history.last : nullptr;
+}
+
+void Repeats::note_timed(const LaunchResult& launch) {
+    History& history = histories_[key_of(launch)];
+    const bool agrees = near(history.last.cycles, launch.cycles) &&
+                        same_work(history.last.counters, launch.counters);
+    history = {{launch.cycles, launch.counters}, agrees ? kUntimedInARow : 0};
+}
+
+}  // namespace warpscope

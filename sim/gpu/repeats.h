@@ -1,0 +1,34 @@
+// Remembers how launches went when they were timed, so that a repeat need not be.
+#pragma once
+
+#include <map>
+
+#include "gpu/run_types.h"
+
+namespace warpscope {
+
+class Repeats {
+public:
+    /// Whether the last two of that kernel and shape agreed, and it is too soon to time another.
+    bool expects(const LaunchResult& launch) const;
+    /// What stands for a launch that it expected, or null if `done` shows that the work differs.
+    const Stretch* model_for(const LaunchResult& launch, const Counters& done);
+    /// Of a launch that has finished, and had the GPU to itself.
+    void note_timed(const LaunchResult& launch);
+
+    void archive(auto& keep) { keep(histories_); }
+
+private:
+    struct History {
+        Stretch last;
+        unsigned untimed_left = 0;
+
+        void archive(auto& keep) { keep(last, untimed_left); }
+    };
+
+    static std::string key_of(const LaunchResult& launch);
+
+    std::map<std::string, History> histories_;
+};
+
+}  // namespace warpscope
