@@ -3,6 +3,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 warpscope_add_test(warpscope_tests SOURCES ${sources} LIBRARIES warpscope_gui_model)
 
+add_executable(warpscope_bench EXCLUDE_FROM_ALL bench/inner.cpp)
+target_link_libraries(warpscope_bench PRIVATE warpscope_experiment)
+target_compile_options(warpscope_bench PRIVATE -O2)
+
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
     foreach(language cuda ptx workload)
         add_executable(fuzz_${language} fuzz/${language}.cpp)

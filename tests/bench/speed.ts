@@ -1,105 +1,235 @@
-// Times every example as a whole process, beside a peer if one is given. scripts/bench runs it.
-import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { basename } from "node:path";
+// Times the eight kernels as whole processes. docs/performance.md explains each table.
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
-import { withNvccPtx } from "../validation/simulator";
+import { scratch } from "../validation/simulator";
+import {
+    type Result,
+    type Timed,
+    captureOf,
+    inTurn,
+    median,
+    native,
+    printTable,
+    resultOf,
+    run,
+    wasm,
+} from "./timing";
 
 const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: {
         peer: { type: "string" },
         gpu: { type: "string", default: "gtx480" },
-        repeats: { type: "string", default: "5" },
+        repeats: { type: "string", default: "3" },
+        only: { type: "string" },
     },
 });
+const repeats = Number(options.repeats);
 
-const native = ["build/native/bin/warpscope"];
-const wasm = [process.execPath, "build/web/warpscope.js"];
+/** The default size, and about ten times its work. */
+const SIZES: Record<string, [number, number]> = {
+    collatz: [16384, 100000],
+    matmul_naive: [128, 272],
+    matmul_tiled: [128, 272],
+    reduce: [65536, 655360],
+    rowwalk: [23040, 230400],
+    spmv: [16384, 163840],
+    transpose: [512, 1632],
+    vecadd: [262144, 2621440],
+};
+const names = positionals.length > 0 ? positionals : Object.keys(SIZES);
+const inner = "build/native/bin/warpscope_bench";
+const MEBIBYTE = 2 ** 20;
 
-function run([program = "", ...args]: string[]): { seconds: number; output: string } {
-    const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(program, args, {
-        encoding: "utf8",
-        maxBuffer: 2 ** 30,
-    });
-    if (status !== 0) {
-        throw new Error(`${[program, ...args].join(" ")} failed: ${stderr}`);
+type Row = Record<string, number>;
+type Size = 0 | 1;
+
+const sizeOf = (name: string, size: Size): number => SIZES[name]?.[size] ?? NaN;
+const printed = ({ output }: Timed): number => Number(output);
+const peakOf = (timed: Timed): number => resultOf(timed).host.peak_bytes / MEBIBYTE;
+
+function rowsOf(chosen: string[], measure: (name: string) => Row): Record<string, Row> {
+    return Object.fromEntries(chosen.map((name) => [name, measure(name)]));
+}
+
+function simulation(name: string, size: Size, gpu = options.gpu, threads = 1): string[] {
+    const capture = captureOf(name, sizeOf(name, size));
+    return ["run", capture, "--gpu", gpu, "--threads", String(threads), "--json"];
+}
+
+function rates(size: Size, name: string): Row {
+    const args = simulation(name, size);
+    const { timing, functional, wasmTiming, wasmFunctional } = inTurn(
+        {
+            timing: [...native, ...args],
+            functional: [...native, ...args, "--functional"],
+            wasmTiming: [...wasm, ...args],
+            wasmFunctional: [...wasm, ...args, "--functional"],
+        },
+        repeats,
+    );
+    const rate = ({ seconds }: Timed): number => resultOf(timing).warp_instructions / seconds / 1e6;
+    return {
+        "Timing, M/s": rate(timing),
+        "Functional, M/s": rate(functional),
+        "Peak, MiB": peakOf(timing),
+        "Wasm timing": rate(wasmTiming),
+        "Wasm functional": rate(wasmFunctional),
+        "Wasm peak": peakOf(wasmTiming),
+        "Wasm/native": wasmTiming.seconds / timing.seconds,
+    };
+}
+
+function scaling(name: string): Row {
+    const { small, large } = inTurn(
+        { small: [...native, ...simulation(name, 0)], large: [...native, ...simulation(name, 1)] },
+        repeats,
+    );
+    const { one, two } = inTurn(
+        {
+            one: [...native, ...simulation(name, 1, "rtx3090")],
+            two: [...native, ...simulation(name, 1, "rtx3090", 2)],
+        },
+        repeats,
+    );
+    const [first, second] = [one, two].map((each) =>
+        JSON.stringify({ ...resultOf(each), host: 0 }),
+    );
+    if (first !== second) {
+        throw new Error(`two threads changed the result of ${name}`);
     }
-    return { seconds: (performance.now() - start) / 1000, output: stdout };
+    const replay = [captureOf(name, sizeOf(name, 1)), options.gpu];
+    const { plain, summarised } = inTurn(
+        { plain: [inner, "plain", ...replay], summarised: [inner, "window", ...replay] },
+        repeats,
+        printed,
+    );
+    return {
+        "Work, large/default":
+            resultOf(large).warp_instructions / resultOf(small).warp_instructions,
+        "Time, large/default": large.seconds / small.seconds,
+        "Two threads' speed-up": one.seconds / two.seconds,
+        "With summaries/without": summarised.seconds / plain.seconds,
+    };
 }
 
-function median(times: number[]): number {
-    return times.sort((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN;
+function againstLoop(name: string): Row {
+    const args = [...native, ...simulation(name, 1)];
+    const { loop, timing, functional } = inTurn(
+        {
+            loop: [inner, name === "collatz" ? name : "product", String(sizeOf(name, 1))],
+            timing: args,
+            functional: [...args, "--functional"],
+        },
+        repeats,
+        (timed) => printed(timed) || timed.seconds,
+    );
+    return {
+        "Loop, ms": 1000 * loop.seconds,
+        "Timing/loop": timing.seconds / loop.seconds,
+        "Functional/loop": functional.seconds / loop.seconds,
+    };
 }
 
-function medianSeconds(command: string[]): number {
-    return median(Array.from({ length: Number(options.repeats) }, () => run(command).seconds));
+function oneBlock(name: string): Row {
+    const args = [
+        ...native,
+        "run",
+        captureOf(name, name === "collatz" ? 128 : 16),
+        "--gpu",
+        "h100",
+    ];
+    const alone = ["sm.count=1", "chip.gpcs=1"].flatMap((setting) => ["--set", setting]);
+    const { whole, single } = inTurn({ whole: args, single: [...args, ...alone] }, 7 * repeats);
+    return { "Time, ms": 1000 * whole.seconds, "Against one SM": whole.seconds / single.seconds };
 }
 
-function geometricMean(values: number[]): number {
-    return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}
-
-function printRow(cells: string[]): void {
-    console.log(`| ${cells.join(" | ")} |`);
+function besidePeer(peer: string, name: string): Row {
+    const program = join(scratch, name);
+    const source = resolve(`presets/examples/${name}.cu`);
+    run(["nvcc", "-O2", "-arch=compute_75", "-cudart", "shared", source, "-o", program]);
+    const script = join(scratch, "peer.sh");
+    writeFileSync(
+        script,
+        peer
+            .replaceAll("{}", name)
+            .replaceAll("{gpu}", options.gpu)
+            .replaceAll("{program}", program),
+    );
+    const args = ["exec", "--gpu", options.gpu, "--threads", "1", "--json", "--", program];
+    const theirs = run(["time", "--format=\n%M", "sh", script]);
+    const { ours } = inTurn({ ours: [...native, ...args] }, 2 * repeats - 1);
+    const peerPeak = Number(theirs.errors.trim().split("\n").at(-1)) / 1024;
+    return {
+        "Ours, s": ours.seconds,
+        "Peer, s": theirs.seconds,
+        "Speed-up": theirs.seconds / ours.seconds,
+        "Ours, MiB": peakOf(ours),
+        "Peer, MiB": peerPeak,
+        "Memory ratio": peakOf(ours) / peerPeak,
+    };
 }
 
 /** The first and second compilation in one process. The first includes the engine's of the Wasm. */
-function compileMilliseconds(build: string[], name: string): string[] {
+function compilation(name: string): Row {
     const source = `presets/examples/${name}.cu`;
     const args = ["compare", source, source, "--schedulers", "gto", "--functional", "--json"];
-    const runs = Array.from(
-        { length: Number(options.repeats) },
-        () =>
-            JSON.parse(run([...build, ...args]).output) as { host: { compile_seconds: number } }[],
+    const [here = [], there = []] = [native, wasm].map((build) =>
+        Array.from(
+            { length: repeats },
+            () => JSON.parse(run([...build, ...args]).output) as Result[],
+        ),
     );
-    return [0, 1].map((turn) =>
-        (1000 * median(runs.map((each) => each[turn]?.host.compile_seconds ?? NaN))).toFixed(0),
-    );
+    const milliseconds = (runs: Result[][], turn: number): number =>
+        1000 * median(runs.map((each) => each[turn]?.host.compile_seconds ?? NaN));
+    return {
+        "Native, ms": milliseconds(here, 0),
+        "Wasm at first, ms": milliseconds(there, 0),
+        "Wasm again, ms": milliseconds(there, 1),
+    };
 }
 
-const examples = readdirSync("tests/data/examples").map((file) => basename(file, ".ptx"));
-const headings = ["Example", "Native, s", "Warp instructions/s", "Wasm/native"];
-if (options.peer !== undefined) {
-    headings.push("Peer, s", "Speed-up", "Speed-up as written");
-}
-printRow(headings);
-printRow(headings.map((_, column) => (column === 0 ? "---" : "---:")));
+const parts: Record<string, () => void> = {
+    rates() {
+        for (const [title, size] of [
+            ["Default size", 0],
+            ["Large size", 1],
+        ] as const) {
+            printTable(
+                title,
+                rowsOf(names, (name) => rates(size, name)),
+                ["Wasm/native"],
+            );
+        }
+    },
+    scaling() {
+        printTable("Kernel", rowsOf(names, scaling), [
+            "Two threads' speed-up",
+            "With summaries/without",
+        ]);
+    },
+    limits() {
+        printTable("Kernel", rowsOf(["matmul_naive", "matmul_tiled", "collatz"], againstLoop));
+        printTable("One block on `h100`", rowsOf(["matmul_naive", "collatz"], oneBlock));
+    },
+    compile() {
+        printTable("Compiling", rowsOf(names, compilation));
+    },
+    peer() {
+        const { peer } = options;
+        if (peer !== undefined) {
+            const rows = rowsOf(names, (name) => besidePeer(peer, name));
+            printTable(`\`${options.gpu}\``, rows, ["Speed-up", "Memory ratio"]);
+        }
+    },
+};
 
-const ratios: number[][] = [];
-const names = positionals.length > 0 ? positionals : examples;
-for (const name of names) {
-    const args = ["run", withNvccPtx(name), "--gpu", options.gpu, "--threads", "1", "--json"];
-    const result = JSON.parse(run([...native, ...args]).output) as { warp_instructions: number };
-    const seconds = medianSeconds([...native, ...args]);
-    const wasmRatio = medianSeconds([...wasm, ...args]) / seconds;
-    const row = [
-        name,
-        seconds.toFixed(3),
-        `${(result.warp_instructions / seconds / 1e6).toFixed(1)} M`,
-        wasmRatio.toFixed(1),
-    ];
-    const own = [wasmRatio];
-    if (options.peer !== undefined) {
-        const peer = run(["sh", "-c", options.peer.replaceAll("{}", name)]).seconds;
-        const asWritten = medianSeconds([...native, ...args, "--set", "lowering.optimise=false"]);
-        own.push(peer / seconds, peer / asWritten);
-        row.push(peer.toFixed(1), (peer / seconds).toFixed(0), (peer / asWritten).toFixed(0));
+for (const name of options.only?.split(",") ?? Object.keys(parts)) {
+    const part = parts[name];
+    if (part === undefined) {
+        throw new Error(`--only takes some of ${Object.keys(parts).join(", ")}`);
     }
-    ratios.push(own);
-    printRow(row);
-}
-
-const mean = (column: number): number => geometricMean(ratios.map((row) => row[column] ?? NaN));
-const peerMeans = options.peer === undefined ? [] : ["", mean(1).toFixed(0), mean(2).toFixed(0)];
-printRow(["Geometric mean", "", "", mean(0).toFixed(1), ...peerMeans]);
-
-console.log();
-printRow(["Example", "Native, ms", "Wasm at first, ms", "Wasm again, ms"]);
-printRow(["---", "---:", "---:", "---:"]);
-for (const name of names) {
-    const [here = ""] = compileMilliseconds(native, name);
-    printRow([name, here, ...compileMilliseconds(wasm, name)]);
+    part();
 }
