@@ -65,6 +65,9 @@ void Device::archive(Archive& keep) {
         launch = std::make_shared<LaunchResult>(std::move(result));
     }
     keep(memory, streams, transfers, link_, at_wait_, passed_, running_, estimate_, repeats_);
+    if (options.check) {
+        estimate_.before.track_writes();
+    }
     RunningLaunches running;
     for (const auto& [index, command] : running_) {
         running[index] = &std::get<LaunchCommand>(log->commands().at(command));
