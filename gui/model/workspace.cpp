@@ -261,7 +261,7 @@ void Workspace::show(std::string view) {
     ++view_version_;
 }
 
-void Workspace::select_line(Breakpoint line, bool reveal) {
+void Workspace::select_line(const Breakpoint& line, bool reveal) {
     line_ = {std::string(file_name(line.file)), line.line};
     if (reveal) {
         model().show_source(line_.file);

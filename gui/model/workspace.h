@@ -76,7 +76,7 @@ public:
     const Breakpoint& line() const { return line_; }
     /// Counts the selections that the editor should scroll to.
     unsigned line_version() const { return line_version_; }
-    void select_line(Breakpoint line, bool reveal);
+    void select_line(const Breakpoint& line, bool reveal);
     void toggle_breakpoint(std::uint32_t line);
 
     /// The whole experiment, as versioned JSON.

@@ -63,6 +63,7 @@ private:
                    model.add_source(std::string(trim(new_name_)));
         });
         std::vector<Choice> heats;
+        heats.reserve(kHeats.size());
         for (const HeatInfo& heat : kHeats) {
             heats.push_back({heat.name, heat.meaning});
         }

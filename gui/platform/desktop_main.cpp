@@ -75,6 +75,7 @@ void show(const Arguments& arguments) {
 
     for (Uint32 frame_start = 0; take_events(window, workspace); frame_start = SDL_GetTicks()) {
         std::vector<std::pair<unsigned, std::vector<protocol::Message>>> replies;
+        replies.reserve(servers.size());
         for (auto& [channel, server] : servers) {
             replies.emplace_back(channel, server.take_replies());
         }

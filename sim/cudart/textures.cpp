@@ -161,7 +161,8 @@ Status cudaCreateTextureObject(Word* texture, const Resource* resource, const Sa
     if (resource == nullptr || sampling == nullptr) {
         return noted(kInvalidValue);
     }
-    if (view != nullptr || sampling->srgb != 0 || sampling->border != std::array<float, 4>()) {
+    const auto is_set = [](float channel) { return channel != 0; };
+    if (view != nullptr || sampling->srgb != 0 || std::ranges::any_of(sampling->border, is_set)) {
         unsupported("a texture with a view, sRGB or a border colour");
     }
     const Image image = image_of(*resource);

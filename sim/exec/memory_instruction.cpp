@@ -174,14 +174,14 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
 
 /// Lines that lie in memory as they are numbered, as those of one page do, are read in one pass.
 inline void MemoryInstruction::load_lines(LaneMask lanes, std::span<const LineAccess> lines) {
-    constexpr Line kLinesPerPage = DeviceMemory::kPageBytes / kLineBytes;
+    constexpr std::size_t kLinesPerPage = DeviceMemory::kPageBytes / kLineBytes;
     const StoreLog& log = core_.log_;
     const std::byte* page = context_.memory.page_of(lines[0].line);
     std::array<const std::byte*, kWarpSize> places;
     bool in_page = page != nullptr;
     for (std::size_t i = 0; i < lines.size(); ++i) {
         places[i] = log.read(context_.memory, lines[i].line);
-        prefetch(places[i] + lowest_bit(lines[i].sectors) * kSectorBytes);
+        prefetch(places[i] + std::size_t{kSectorBytes} * lowest_bit(lines[i].sectors));
         in_page = in_page && places[i] == page + lines[i].line % kLinesPerPage * kLineBytes;
     }
     if (in_page) {

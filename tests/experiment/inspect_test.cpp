@@ -97,8 +97,9 @@ TEST(Journey, LanesAreGroupedByLineAndSector) {
 }
 
 TEST(Journey, AStrideOfTwoWordsTakesTwoWavefronts) {
-    const AccessReport access = follow(
-        kernel(".shared .b32 s[64]; mad.lo.u32 %r1, %r0, 8, s; ld.shared.u32 %r2, [%r1];"), kBody + 1);
+    const AccessReport access =
+        follow(kernel(".shared .b32 s[64]; mad.lo.u32 %r1, %r0, 8, s; ld.shared.u32 %r2, [%r1];"),
+               kBody + 1);
     EXPECT_EQ(access.kind, AccessReport::Kind::Shared);
     EXPECT_EQ(std::pair(access.wavefronts, access.conflicts), std::pair(2U, 1U));
     EXPECT_EQ(times_of(access.requests.at(0)), (Times{{Hop::Banks, 1 + 8}}));

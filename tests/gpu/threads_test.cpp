@@ -38,7 +38,7 @@ std::map<unsigned, double> shares(ThreadGovernor& governor, double seconds, Spee
     std::map<unsigned, double> spent;
     for (int epoch = 0; epoch < seconds / kEpoch; ++epoch) {
         spent[governor.threads()] += kEpoch / seconds;
-        governor.note(static_cast<Count>(1000 * speed(governor.threads())), kEpoch);
+        governor.note(static_cast<Count>(1000.0 * speed(governor.threads())), kEpoch);
     }
     return spent;
 }
