@@ -138,6 +138,7 @@ void TimedMachine::advance_parts(unsigned workers, Cycle end, const DeviceMemory
                            }
                        } else if (Sm& sm = sms_[part]; sm.is_busy()) {
                            SmContext context(memory, counters_[worker]);
+                           context.sms_in_use = sms_.size();
                            sm.advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(part)),
                                       context, options_.tick_everything);
                            if (sm.is_busy() && !reaches_end) {

@@ -22,7 +22,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
             return advance_out_of_order(from, end, port, context);
         }
         if (kCanPrefetch && end - from >= kLeastCyclesToPrefetch) {
-            prefetch_state(from, end, port);
+            prefetch_state(from, end, port, context.sms_in_use);
         }
         on_best_instructions([=, this, &port, &context] {
             for (Cycle now = from;; ++now) {
@@ -37,34 +37,6 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
     } catch (const KernelFault& stopped) {
         fault_ = stopped.fault();
         fault_->cycle = context.now;
-    }
-}
-
-void Sm::prefetch_state(Cycle from, Cycle end, const Port& port) const {
-    const auto slots = static_cast<std::size_t>(std::bit_width(resident_));
-    prefetch(&wheel_);
-    prefetch(&fetch_);
-    prefetch(&load_store_);
-    prefetch(seats_.data(), slots);
-    prefetch(status_.data(), slots);
-    prefetch(busy_mark_.data(), slots);
-    prefetch(&ledger_);
-    prefetch(&scoreboard_);
-    for (const Tenant& tenant : tenants_) {
-        tenant.core.prefetch_warps();
-    }
-    load_store_.prefetch(port, end);
-    for (const unsigned slot : SetBits(ready_ | wheel_.waking(resident_, from, end))) {
-        scoreboard_.prefetch(slot);
-        if (fetch_.buffer(slot).count != 0) {
-            prefetch_operands(slot);
-        }
-    }
-}
-
-inline void Sm::prefetch_operands(unsigned slot) const {
-    if constexpr (kCanPrefetch) {
-        core_of(slot).prefetch_rows(slot, decoded(slot, fetch_.buffer(slot).pc).touched());
     }
 }
 
@@ -357,7 +329,9 @@ inline void Sm::check_scoreboard(unsigned slot, SmContext& context) {
         awaiting_memory_ |= bit(slot);
     } else {
         wheel_.wake_at(slot, std::max(wait.until, next));
-        prefetch_operands(slot);
+        if (kCanPrefetch && warps_are_cold_) {
+            prefetch_operands(slot);
+        }
     }
 }
 

@@ -29,6 +29,7 @@ struct SmLaunch {
 
 struct SmContext : StepContext {
     LaunchCounters launches;
+    std::size_t sms_in_use = 1;
 
     SmContext(const DeviceMemory& device, LaunchCounters by_tag)
         : StepContext(device, by_tag[0]), launches(by_tag) {}
@@ -114,8 +115,11 @@ private:
     void archive_tenants(Archive& keep, std::span<const SmLaunch> launches);
     void retire(unsigned slot, SmContext& context);
 
-    void prefetch_state(Cycle from, Cycle end, const Port& port) const;
-    void prefetch_operands(unsigned slot) const;
+    void prefetch_state(Cycle from, Cycle end, const Port& port, std::size_t sms);
+    void prefetch_warps(Cycle from, Cycle end) const;
+    void prefetch_operands(unsigned slot) const {
+        core_of(slot).prefetch_rows(slot, decoded(slot, fetch_.buffer(slot).pc).touched());
+    }
     Cycle next_event(Cycle from, const Port& port) const;
     void tick(Port& port, SmContext& context);
     void receive(Port& port, SmContext& context);
@@ -185,6 +189,7 @@ private:
     unsigned scheduler_count_;
     bool dual_issue_;
     bool whole_sm_ = false;
+    bool warps_are_cold_ = false;   ///< In the host's cache, after the other SMs' turns.
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
     unsigned units_used_ = 0;       ///< A bit for each kind that a tenant's code has.
 
