@@ -229,9 +229,24 @@ test("a long run shows its progress, can be cancelled, and offers quicker modes"
     await widgets.click("cancel");
     await widgets.expect("status", /^Cancelled at cycle/);
     await widgets.choose("scheduler", "rr");
+    await widgets.expect("go_sampled");
+    await page.screenshot({ path: screenshotPath("huge.png") });
     await widgets.click("go_sampled");
     await widgets.click("go_functional");
     await widgets.expect("lacks/timeline", /functional run/);
+});
+
+test("a sampled run says that it is an estimate, and can be played to its end", async (t) => {
+    const { page, widgets, api } = await visit(t, "?example=vecadd&gpu=mini");
+    const { cycles } = json(native, ["run", "vecadd", "--gpu", "mini", "--sample"]);
+    const shown = cycles.toLocaleString("en-US");
+    await widgets.click("tab/launch");
+    await widgets.click("sample");
+    await widgets.expect("status", `Estimated by sampling: ${shown} cycles`);
+    assert.equal(await api("seek", cycles - 1), cycles - 1);
+    await widgets.click("tab/results");
+    await widgets.expect("whole/Cycles", shown);
+    await page.screenshot({ path: screenshotPath("sampled.png") });
 });
 
 for (const [width, height, colorScheme] of [
