@@ -130,22 +130,26 @@ Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
 /// The partitions go as far as the SMs, which is known as soon as any SM is still busy at `end`.
 void TimedMachine::advance_parts(unsigned workers, Cycle end, const DeviceMemory& memory) {
     alignas(64) std::atomic<bool> reaches_end = false;
-    pool_.for_each(sms_.size() + partitions_.size(), workers,
-                   [&](std::size_t part, unsigned worker) {
-                       if (part >= sms_.size()) {
-                           if (reaches_end) {
-                               advance_partition(part - sms_.size(), end, worker);
-                           }
-                       } else if (Sm& sm = sms_[part]; sm.is_busy()) {
-                           SmContext context(memory, counters_[worker]);
-                           context.sms_in_use = sms_.size();
-                           sm.advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(part)),
-                                      context, options_.tick_everything);
-                           if (sm.is_busy() && !reaches_end) {
-                               reaches_end = true;
-                           }
-                       }
-                   });
+    const auto advance_part = [&](std::size_t part, unsigned worker) {
+        if (part >= sms_.size()) {
+            if (reaches_end) {
+                advance_partition(part - sms_.size(), end, worker);
+            }
+            return;
+        }
+        Sm& sm = sms_[part];
+        if (!sm.is_busy()) {
+            return;
+        }
+        SmContext context(memory, counters_[worker]);
+        context.sms_in_use = sms_.size();
+        sm.advance(now_, end, interconnect_.sm_port(static_cast<unsigned>(part)), context,
+                   options_.tick_everything);
+        if (sm.is_busy() && !reaches_end) {
+            reaches_end = true;
+        }
+    };
+    pool_.for_each(sms_.size() + partitions_.size(), workers, advance_part);
 }
 
 void TimedMachine::advance_partition(std::size_t channel, Cycle end, unsigned worker) {
