@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t kLongStep = 10;
 constexpr double kSlowest = 1;
-constexpr double kFastest = 1'000'000;
+constexpr double kFastest = Model::kFastest;
 /// Narrower than this, only the first buttons are shown.
 constexpr float kRoomyEms = 62;
 

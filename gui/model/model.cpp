@@ -42,10 +42,14 @@ void Model::reload(protocol::Load setup) {
     request(setup_);
 }
 
-/// The arguments and the form belong to an input: they wait for it, and pass to no other.
+/// The arguments, the form and a what-if belong to an input, and pass to no other. The first two
+/// wait for it.
 void Model::switch_launch(protocol::Load& next) {
     if (next.input == setup_.input || next.input == next_input_) {
         return;
+    }
+    if (next.what_if == setup_.what_if) {
+        next.what_if = {};
     }
     const protocol::ProgramOptions& left = launches_[input_as_edited()] = setup_.program;
     if (next.program.arguments == left.arguments && next.program.form.kernel == left.form.kernel) {
@@ -68,6 +72,7 @@ void Model::take(protocol::Failed reply) {
     view_ = {};
     analysis_ = {};
     history_ = {};
+    verdict_.reset();
     take(Listing());
     tiles_.clear();
     notice_.clear();
@@ -155,6 +160,12 @@ void Model::look() {
 const protocol::View& Model::view(protocol::Detail detail) {
     wanted_details_ |= detail;
     return view_;
+}
+
+void Model::explain() {
+    if (loaded_ && std::exchange(explained_generation_, generation_) != generation_) {
+        request(protocol::Explain());
+    }
 }
 
 void Model::end_frame() {

@@ -36,6 +36,7 @@ public:
     using Send = std::function<void(protocol::Message)>;
 
     static constexpr unsigned kTileColumns = 128;
+    static constexpr double kFastest = 1'000'000;  ///< Of play, in cycles a second.
 
     explicit Model(Send send, Bytes snapshot_bytes = kSnapshotBudget)
         : send_(std::move(send)), snapshot_bytes_(snapshot_bytes) {}
@@ -151,6 +152,10 @@ public:
     unsigned listing_version() const { return listing_version_; }
     const Analysis& analysis() const { return analysis_; }
     const History& history() const { return history_; }
+    /// Of the whole run, once it has finished.
+    const std::optional<Verdict>& verdict() const { return verdict_; }
+    /// Asks for its gains to be measured, which is done only while somebody looks at them.
+    void explain();
     const protocol::View& view() const { return view_; }
     /// The same, and asks that later views have this detail.
     const protocol::View& view(protocol::Detail detail);
@@ -202,6 +207,7 @@ private:
     void take(LaunchForm reply) { setup_.program.form = std::move(reply); }
     void take(Analysis reply) { analysis_ = std::move(reply); }
     void take(History reply) { history_ = std::move(reply); }
+    void take(Verdict reply) { verdict_ = std::move(reply); }
     void take(Found reply);
     void take(protocol::Checked reply) { checked_ = std::move(reply); }
     void take(protocol::Exported reply) { exports_.push_back(std::move(reply)); }
@@ -255,6 +261,8 @@ private:
     unsigned listing_version_ = 0;
     Analysis analysis_;
     History history_;
+    std::optional<Verdict> verdict_;
+    std::uint32_t explained_generation_ = 0;
     protocol::View view_;
     protocol::Failed failure_;
     std::map<TimelineRange, Timeline> tiles_;

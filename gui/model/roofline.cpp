@@ -12,6 +12,7 @@ namespace warpscope::gui {
 Roofline::Roofline(const Model& model, bool counts_flops) : flops(counts_flops) {
     const Peaks& peaks = model.history().peaks;
     const double gigahertz = model.loaded() ? model.loaded()->machine.chip.clock_mhz / 1000.0 : 0;
+    const Cycle latency = model.loaded() ? model.loaded()->machine.chip.launch_latency_cycles : 0;
     peak = (flops ? peaks.flops : peaks.thread_instructions) * gigahertz;
     bandwidth = peaks.dram_bytes * gigahertz;
     for (const StreamSpan& span : model.history().spans) {
@@ -19,10 +20,10 @@ Roofline::Roofline(const Model& model, bool counts_flops) : flops(counts_flops) 
             continue;
         }
         if (const Count work = flops ? span.flops : span.thread_instructions;
-            work != 0 && span.cycles != 0) {
+            work != 0 && span.cycles > latency) {
             points.push_back({launches, span.name, span.start + span.cycles / 2,
                               span.dram_bytes == 0 ? HUGE_VAL : ratio(work, span.dram_bytes),
-                              ratio(work, span.cycles) * gigahertz});
+                              ratio(work, span.cycles - latency) * gigahertz});
         }
         ++launches;
     }
@@ -52,10 +53,7 @@ std::string Roofline::verdict(std::uint32_t launch) const {
     const std::string deed =
         std::isinf(point->intensity)
             ? "has no DRAM traffic"
-            : fmt::format("does {} {} for each DRAM byte",
-                          point->intensity < 999.5
-                              ? fmt::format("{:.3g}", point->intensity)
-                              : with_commas(static_cast<Count>(std::round(point->intensity))),
+            : fmt::format("does {} {} for each DRAM byte", significant(point->intensity),
                           flops ? "FLOP" : "thread instructions");
     const double roof = roof_over(*point);
     return fmt::format("{} {}, so {} sets its roof. It reaches {} of that.", name, deed,

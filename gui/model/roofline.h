@@ -5,7 +5,7 @@
 
 namespace warpscope::gui {
 
-/// Speeds are in billions a second.
+/// Speeds are in billions a second, once the launch has started.
 struct Roofline {
     struct Point {
         std::uint32_t launch = 0;

@@ -226,6 +226,7 @@ std::string Workspace::label(std::size_t index) const {
         return first.has_read(file.first) && first.setup().files.contains(file.first) &&
                first.digest(file.first) != runs_[index].model.digest(file.first);
     };
+    add_if_distinct(&protocol::Load::what_if, own.what_if.is_none() ? "real" : "ideal");
     if ((origin != nullptr && edits_lesson(own)) ||
         std::ranges::any_of(own.files, differs_in_first)) {
         text += text.empty() ? "edited" : ", edited";

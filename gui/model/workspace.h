@@ -40,6 +40,13 @@ public:
     void set_focus(std::size_t index);
     /// A copy of the focused run, which takes the focus.
     void add_run(const std::string& scheduler);
+    /// Plays the focused run beside one without the finding's cause, which replaces any such run.
+    void play_beside_ideal(const Finding& finding);
+    /// The cycles that the comparison should now show, once.
+    std::optional<std::pair<Cycle, Cycle>> take_wanted_span() {
+        return std::exchange(wanted_span_, std::nullopt);
+    }
+    bool has_room_for_ideal() const;
     /// Shows these in place of the runs there are, whose files it keeps.
     void compare(std::vector<protocol::Load> setups);
     /// How often a lesson or such a comparison has taken the place of the user's runs.
@@ -122,6 +129,7 @@ private:
     unsigned replacements_ = 0;
     protocol::Catalogue catalogue_;
     bool comparing_ = false;
+    std::optional<std::pair<Cycle, Cycle>> wanted_span_;
     double unplayed_seconds_ = 0;
 
     std::string lesson_;

@@ -58,6 +58,28 @@ LaunchForm read_form(const Json& json) {
     return form;
 }
 
+Json what_if_json(const WhatIf& what_if) {
+    Json json;
+    json["change"] = WhatIf::kKeys[static_cast<std::size_t>(what_if.change)];
+    json["kernel"] = what_if.kernel;
+    json["places"] = what_if.places;
+    json["amount"] = what_if.amount;
+    return json;
+}
+
+WhatIf read_what_if(const Json& json) {
+    const auto key = static_cast<std::size_t>(
+        std::ranges::find(WhatIf::kKeys, json.at("change").get<std::string>()) -
+        WhatIf::kKeys.begin());
+    if (key == WhatIf::kKeys.size()) {
+        throw InputError({}, "a later release of Warpscope made it");
+    }
+    WhatIf what_if = {static_cast<WhatIf::Change>(key), json.at("places"), json.at("amount"),
+                      json.at("kernel")};
+    std::ranges::sort(what_if.places);
+    return what_if;
+}
+
 Json run_json(const Workspace::Run& run, const std::function<bool(const std::string&)>& includes) {
     const protocol::Load& setup = run.model.setup();
     Json json;
@@ -78,6 +100,9 @@ Json run_json(const Workspace::Run& run, const std::function<bool(const std::str
     if (setup.program.sample) {
         json["sample"] = true;
     }
+    if (!setup.what_if.is_none()) {
+        json["what_if"] = what_if_json(setup.what_if);
+    }
     json["arguments"] = setup.program.arguments;
     if (!setup.program.form.kernel.empty()) {
         json["form"] = form_json(setup.program.form);
@@ -94,6 +119,9 @@ protocol::Load read_setup(const Json& json) {
                             {json.at("keep_branches"), json.at("check"), json.at("arguments"),
                              json.contains("form") ? read_form(json.at("form")) : LaunchForm(),
                              json.at("functional"), json.value("sample", false)}};
+    if (json.contains("what_if")) {
+        setup.what_if = read_what_if(json.at("what_if"));
+    }
     for (auto& file : setup.files) {
         file.second = narrow(file.second);
     }

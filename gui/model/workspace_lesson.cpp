@@ -70,8 +70,9 @@ const Workspace::Run* Workspace::find_run(const Lesson::Run& wanted) const {
         return run.label == wanted.label && setup.input == wanted.input &&
                setup.gpu == wanted.gpu && setup.scheduler == wanted.scheduler &&
                setup.settings == wanted.settings && !edits_lesson(setup) &&
-               program.keep_branches == lesson()->keep_branches && program.arguments.empty() &&
-               !program.functional && !program.sample && !run.model.explored().cancelled;
+               setup.what_if.is_none() && program.keep_branches == lesson()->keep_branches &&
+               program.arguments.empty() && !program.functional && !program.sample &&
+               !run.model.explored().cancelled;
     });
     return found == runs_.end() ? nullptr : &*found;
 }

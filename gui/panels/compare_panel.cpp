@@ -227,6 +227,9 @@ void draw_differences(const Workspace& workspace) {
 
 void draw_compare_panel(Workspace& workspace, TimeAxis& axis, std::string& priority) {
     workspace.note_comparing();
+    if (const auto span = workspace.take_wanted_span()) {
+        axis.show(*span);
+    }
     draw_buttons(workspace);
     axis.draw_buttons(workspace.model());
     draw_priority(workspace, priority);

@@ -1,34 +1,111 @@
-// What held the launch back: the line, the evidence, and what to try.
+// What held the run back: the line, the evidence, the gain, and what to try.
 #include <fmt/core.h>
 
 #include "panels/panels.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
+namespace {
+
+/// `name` tells its widgets from those of the others.
+void draw_finding(const Ui& ui, const Finding& finding, const std::string& name,
+                  bool names_kernel) {
+    Workspace& workspace = ui.workspace;
+    ImGui::AlignTextToFramePadding();
+    heading(finding.title());
+    if (next_button(fmt::format("Line {}", finding.line), "finding_line/" + name,
+                    fmt::format("Show it in {}", file_name(finding.file)))) {
+        workspace.select_line({finding.file, finding.line}, true);
+        workspace.show("source");
+    }
+    if (names_kernel && !finding.kernel.empty()) {
+        paragraph("kernel/" + name, "In " + short_name(finding.kernel), theme().muted);
+    }
+    paragraph("evidence/" + name, finding.evidence());
+    paragraph("advice/" + name, finding.advice(), theme().good);
+
+    // The ideal run would have the edit, and the real one would not.
+    const bool has_ideal = !finding.what_if.is_none();
+    if (has_ideal) {
+        ImGui::BeginDisabled(ui.model().edited() || !workspace.has_room_for_ideal());
+        if (button("Play without it", "ideal/" + name,
+                   "Play this run beside one with that cost taken away")) {
+            workspace.play_beside_ideal(finding);
+        }
+        ImGui::EndDisabled();
+    }
+    if (finding.lesson.empty()) {
+        return;
+    }
+    const std::string help =
+        "Open the lesson on " + finding.lesson + ". Your files stay in the list of kernels";
+    if (has_ideal ? next_button("Lesson", "finding_lesson/" + name, help)
+                  : button("Lesson", "finding_lesson/" + name, help)) {
+        workspace.open_lesson(finding.lesson);
+    }
+}
+
+/// Those of the whole run, and those of the launch at the cursor if they say nothing of its kernel.
+std::vector<Finding> findings_of(const Model& model) {
+    std::vector<Finding> findings =
+        model.verdict() ? model.verdict()->findings : std::vector<Finding>();
+    const std::vector<Finding>& own = model.view().whole.findings;
+    if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
+        findings.insert(findings.end(), own.begin(), own.end());
+    }
+    return findings;
+}
+
+void draw_experiments(const Verdict& verdict) {
+    if (verdict.experiments_left != 0) {
+        paragraph(
+            "experiments",
+            fmt::format("Measuring: {} to go.", counted(verdict.experiments_left, "experiment")),
+            theme().muted);
+    } else if (!verdict.hardware.empty()) {
+        ImGui::Separator();
+        heading("With other hardware");
+        for (const HardwareGain& gain : verdict.hardware) {
+            paragraph("hardware/" + gain.part, gain.label + ": " + gain.outcome() + ".");
+        }
+    }
+}
+
+}  // namespace
 
 void draw_findings_panel(const Ui& ui) {
-    const Model& model = ui.model();
-    const std::vector<Finding>& findings = model.view().whole.findings;
+    Model& model = ui.model();
+    if (!model.setup().what_if.is_none()) {
+        return paragraph(
+            "finding",
+            "This run is ideal: one of its costs is taken away. The real run has the findings.",
+            theme().muted);
+    }
+    model.explain();
+    // Copies, since a button may start another run.
+    const std::vector<Finding> findings = findings_of(model);
+    const Verdict verdict = model.verdict().value_or(Verdict());
     if (findings.empty()) {
         const bool finished = !model.view().whole.rows.empty();
         paragraph("finding",
                   finished ? "Nothing stands out." : "Findings come when a launch has finished.",
                   theme().muted);
     }
+    const bool has_kernels = std::ranges::any_of(findings, [&](const Finding& finding) {
+        return !finding.kernel.empty() &&
+               !model.view().whole.title.starts_with(short_name(finding.kernel) + " ");
+    });
+    std::map<std::string, unsigned> seen;
     for (const Finding& finding : findings) {
         if (&finding != findings.data()) {
             ImGui::Separator();
         }
-        ImGui::AlignTextToFramePadding();
-        heading(finding.title());
-        if (next_button(fmt::format("Line {}", finding.line), "finding_line/" + finding.rule,
-                        fmt::format("Show it in {}", file_name(finding.file)))) {
-            ui.workspace.select_line({finding.file, finding.line}, true);
-            ui.workspace.show("source");
-        }
-        paragraph("evidence/" + finding.rule, finding.evidence());
-        paragraph("advice/" + finding.rule, finding.advice(), theme().good);
+        const unsigned earlier = seen[finding.rule]++;
+        draw_finding(ui, finding,
+                     earlier == 0 ? finding.rule : fmt::format("{}/{}", finding.rule, earlier),
+                     has_kernels);
     }
+    draw_experiments(verdict);
 }
 
 }  // namespace warpscope::gui

@@ -12,7 +12,8 @@ namespace {
 constexpr std::array<const char*, 3> kAxes = {"Threads per block", "Registers per thread",
                                               "Shared KiB per block"};
 
-void draw_curve(const WhatIf& curve, const char* axis, double present, ImVec2 size, bool first) {
+void draw_curve(const OccupancyCurve& curve, const char* axis, double present, ImVec2 size,
+                bool first) {
     const auto cliff = std::ranges::find_if(curve.values, [&](const double& value) {
         return value > curve.current &&
                curve.percents[static_cast<std::size_t>(&value - curve.values.data())] < present;
@@ -20,7 +21,7 @@ void draw_curve(const WhatIf& curve, const char* axis, double present, ImVec2 si
     const std::string description = fmt::format(
         "{}: {:g}.{}", axis, curve.current,
         cliff == curve.values.end() ? "" : fmt::format(" Occupancy falls at {:g}.", *cliff));
-    if (!begin_plot(std::string("what_if/") + axis, size, axis, first ? "Occupancy, %" : nullptr,
+    if (!begin_plot(std::string("curves/") + axis, size, axis, first ? "Occupancy, %" : nullptr,
                     description)) {
         return;
     }
@@ -46,7 +47,7 @@ void draw_curve(const WhatIf& curve, const char* axis, double present, ImVec2 si
 void draw_occupancy_panel(const Ui& ui) {
     const Analysis& analysis = ui.model().analysis();
     const Occupancy& occupancy = analysis.occupancy;
-    if (analysis.what_if[0].values.empty()) {
+    if (analysis.curves[0].values.empty()) {
         return paragraph("occupancy", "No launch has begun.", theme().muted);
     }
     constexpr std::array<const char*, 4> kLimiters = {
@@ -68,7 +69,7 @@ void draw_occupancy_panel(const Ui& ui) {
         if (across && index > 0) {
             ImGui::SameLine(0, 0);
         }
-        draw_curve(analysis.what_if[index], kAxes[index], 100 * occupancy.theoretical, size,
+        draw_curve(analysis.curves[index], kAxes[index], 100 * occupancy.theoretical, size,
                    index == 0 || !across);
     }
 }

@@ -102,7 +102,10 @@ void TimeAxis::draw_buttons(const Model& model) {
         viewport_.zoom(out ? 1 / kButtonZoom : kButtonZoom, cursor_x);
         fitted_ = false;
     }
-    fitted_ = next_button("Whole run", prefix_ + "fit", "Show every cycle") || fitted_;
+    if (next_button("Whole run", prefix_ + "fit", "Show every cycle")) {
+        fitted_ = true;
+        span_.reset();
+    }
 }
 
 void TimeAxis::update(const Model& model, const Canvas& canvas, const Box& plot) {
@@ -115,7 +118,13 @@ void TimeAxis::update(const Model& model, const Canvas& canvas, const Box& plot)
         viewport_.pan(-ems(2) * io.MouseWheelH);
         fitted_ = false;
     }
-    if (fitted_) {
+    if (span_ && span_->second > model.last_cycle()) {
+        span_.reset();  // It was of another run.
+    }
+    if (fitted_ && span_) {
+        viewport_.fit(span_->second - span_->first, width_);
+        viewport_.pan(viewport_.x_of(span_->first));
+    } else if (fitted_) {
         viewport_.fit(model.last_cycle(), width_);
     } else if (std::exchange(revealed_, model.cursor()) != model.cursor()) {
         viewport_.reveal(model.cursor(), width_);

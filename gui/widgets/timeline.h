@@ -20,6 +20,8 @@ public:
     void update(const Model& model, const Canvas& canvas, const Box& plot);
     /// Until the user zooms, it shows the whole run.
     void show_whole_run() { fitted_ = true; }
+    /// Likewise, these cycles.
+    void show(std::pair<Cycle, Cycle> span) { fitted_ = true, span_ = span; }
 
 private:
     std::string prefix_;
@@ -27,6 +29,7 @@ private:
     Cycle revealed_ = 0;  ///< The view follows the cursor only when the cursor moves.
     float width_ = 1;
     bool fitted_ = false;
+    std::optional<std::pair<Cycle, Cycle>> span_;
 };
 
 float x_of(const Viewport& viewport, const Box& plot, Cycle cycle);

@@ -1,4 +1,4 @@
-// The costs that a programmer can take away from a launch, each with what that would gain.
+// The costs that a programmer can take away from a run, each with what that would gain.
 #pragma once
 
 #include "analysis/cost_model.h"
@@ -9,10 +9,13 @@ namespace warpscope {
 struct Cause {
     std::string rule;
     SourceLocation where;
-    std::string evidence;  ///< One sentence, as is the next.
+    std::string evidence;  ///< One sentence.
     std::string advice;
-    std::string lesson;  ///< Empty if none is about it.
+    std::string lesson;   ///< Empty if none is about it.
+    WhatIf what_if = {};  ///< None if no run can take it away.
     double saved_cycles = 0;
+    const Kernel* kernel = nullptr;  ///< Null if it lies in the copies.
+    bool measured = false;
 };
 
 /// False for a command of a capture, of a native program or of the window's launch form.
@@ -23,7 +26,7 @@ inline bool is_in_source(const SourceLocation& where) {
 /// The launch's own line if that is known, and otherwise its kernel's first.
 SourceLocation place_of_launch(const LaunchResult& launch);
 
-/// With an experiment, a cause that lies in a declaration has that line.
+/// With an experiment, a cause has the source's names, and one in a declaration has that line.
 std::vector<Cause> find_causes(const LaunchResult& launch, const CostModel& model,
                                const GpuConfig& config, const Experiment* experiment);
 

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "analysis/metrics.h"
 
 namespace warpscope {
 namespace {
-
-double real(Count count) {
-    return static_cast<double>(count);
-}
 
 double& at(CostModel::Demand& demand, Resource resource) {
     return demand[static_cast<unsigned>(resource)];
@@ -41,6 +38,14 @@ std::string_view name_of(Resource resource) {
     return kNames[static_cast<unsigned>(resource)];
 }
 
+std::string_view key_of(Resource resource) {
+    constexpr auto kKeys =
+        std::to_array<std::string_view>({"issue", "interconnect", "l2", "l2_atomics", "dram"});
+    static_assert(kUnitCount + kKeys.size() == kResourceCount);
+    const auto index = static_cast<unsigned>(resource);
+    return index < kUnitCount ? kUnitNames[index] : kKeys[index - kUnitCount];
+}
+
 CostModel::CostModel(const LaunchResult& launch, const GpuConfig& config)
     : launch_(launch), config_(config), decoded_(config, launch.kernel(), 0) {
     as_run_.spread = spread_of(real(launch.grid.volume()),
@@ -48,6 +53,10 @@ CostModel::CostModel(const LaunchResult& launch, const GpuConfig& config)
                                launch.occupancy.blocks_per_sm);
     busy_cycles_ =
         real(launch.cycles - std::min<Cycle>(launch.cycles, config.chip.launch_latency_cycles));
+    const Count issued = launch.counters.total().warp_instructions;
+    issue_width_ = launch.timed && issued != 0
+                       ? ratio(issued, issued - std::min(issued / 2, launch.counters.dual_issues))
+                       : config.sm.issue_width;
     count_work();
     share_memory_traffic();
     place_atomics();
@@ -60,6 +69,22 @@ Spread CostModel::spread_of(double blocks, double warps_per_block, double blocks
     const double resident = std::min(blocks, sms * blocks_per_sm);
     return {sms, resident * warps_per_block, std::ceil(blocks / sms) * sms / blocks,
             std::ceil(blocks / resident) * resident / blocks};
+}
+
+/// A load's lines go several at a time, unless they meet in the L1's banks.
+double CostModel::l1_cycles(Pc pc) const {
+    const InstructionCounters& counted = launch_.counters.instructions[pc];
+    const double lines = real(counted.global.transactions + counted.local.transactions);
+    const auto sample = launch_.counters.samples.find(pc);
+    const bool is_sampled = sample != launch_.counters.samples.end();
+    if (launch_.kernel().code[pc].opcode != Opcode::Load ||
+        (!is_sampled && counted.global.transactions != 0)) {
+        return lines;
+    }
+    const double passes = is_sampled ? real(counted.global.load_sectors) *
+                                           ratio(sample->second.l1_passes, sample->second.sectors)
+                                     : 0;
+    return std::max(lines / config_.l1.lines_per_cycle, passes);
 }
 
 void CostModel::count_work() {
@@ -75,7 +100,8 @@ void CostModel::count_work() {
         const unsigned least = info.unit == Unit::Texture
                                    ? divide_up(kWarpSize, config_.texture.lanes_per_cycle)
                                    : kWarpSize / config_.sm.simd_width;
-        work.passes = std::max(real(lines + counted.shared.wavefronts), least * work.executions);
+        work.passes =
+            std::max(l1_cycles(pc) + real(counted.shared.wavefronts), least * work.executions);
         work.latency = lines != 0 ? config_.l1.latency_cycles : config_.shared.latency_cycles;
         work.latency = info.unit == Unit::Texture ? config_.texture.latency_cycles : work.latency;
         work.l2_sectors = real(counted.global.store_sectors + counted.global.atomic_sectors +
@@ -125,7 +151,7 @@ void CostModel::share_memory_traffic() {
 }
 
 /// Nothing counts how many slices the atomics fall on. They get the time that the rest leaves
-/// unexplained, from an even spread up to all on one slice.
+/// unexplained, from an even spread over their buffers up to all on one slice.
 void CostModel::place_atomics() {
     Scenario without = as_run_;
     double on_one_slice = 0;
@@ -137,9 +163,19 @@ void CostModel::place_atomics() {
     }
     const double rest = modelled_cycles(without);
     const double unexplained = std::sqrt(std::max(0.0, busy_cycles_ * busy_cycles_ - rest * rest));
-    const double share =
-        std::clamp(unexplained / on_one_slice,
-                   1.0 / (config_.dram.channels * config_.l2.slices_per_channel), 1.0);
+    std::map<Address, Bytes> chunks;  // By buffer.
+    for (const auto& [pc, sample] : launch_.counters.samples) {
+        if (launch_.kernel().code[pc].opcode == Opcode::Atomic && sample.target.buffer != 0) {
+            chunks[sample.target.buffer] =
+                divide_up<Bytes>(sample.target.buffer_bytes, config_.dram.interleave_bytes);
+        }
+    }
+    Bytes slices = chunks.empty() ? kNever : 0;
+    for (const auto& buffer : chunks) {
+        slices += buffer.second;
+    }
+    slices = std::min(slices, Bytes{config_.dram.channels} * config_.l2.slices_per_channel);
+    const double share = std::clamp(unexplained / on_one_slice, 1 / real(slices), 1.0);
     for (Work& work : as_run_.work) {
         work.atomic_cycles *= share;
     }
@@ -155,7 +191,7 @@ CostModel::Demand CostModel::demand_of(const Work& work) const {
                          : work.executions * work.interval /
                                std::clamp(config_of(config_, unit).count, 1U, sm.schedulers)) /
         sm.count;
-    at(demand, Resource::Issue) = work.executions / (sm.count * sm.schedulers * sm.issue_width);
+    at(demand, Resource::Issue) = work.executions / (sm.count * sm.schedulers * issue_width_);
     at(demand, Resource::Interconnect) = flits / sm.count;
     at(demand, Resource::L2) = flits / (config_.dram.channels * config_.l2.slices_per_channel);
     at(demand, Resource::Atomics) = work.atomic_cycles;
@@ -219,6 +255,10 @@ std::vector<double> CostModel::lone_cycles(const Scenario& scenario) const {
     return cycles;
 }
 
+double CostModel::lone_warp_cycles() const {
+    return ratio(sum_of(lone_cycles(as_run_)), launch_.counters.warps);
+}
+
 /// The busiest resource and the warps' own latency overlap, but not perfectly.
 double CostModel::modelled_cycles(const Scenario& scenario) const {
     const Spread& spread = scenario.spread;
@@ -228,14 +268,17 @@ double CostModel::modelled_cycles(const Scenario& scenario) const {
     }
     const double throughput = std::ranges::max(demand);
     const double drain = 2 * config_.interconnect.latency_cycles + config_.l2.latency_cycles;
-    const double latency = sum_of(lone_cycles(scenario)) / spread.warps * spread.rounding + drain;
+    const double latency = std::max(sum_of(lone_cycles(scenario)) / spread.warps * spread.rounding,
+                                    scenario.least_cycles) +
+                           drain;
     return std::sqrt(throughput * throughput + latency * latency);
 }
 
 double CostModel::busy_cycles(const Scenario& changed) const {
     // No change can beat what the parts that all SMs share would still need.
     Demand demand = total_demand(changed);
-    double floor = std::max(at(demand, Resource::Dram), at(demand, Resource::L2));
+    double floor = std::max(
+        {at(demand, Resource::Dram), at(demand, Resource::L2), at(demand, Resource::Atomics)});
     // More warps hide latency, and not the time that warps already spend in each other's way.
     if (changed.spread.warps > as_run_.spread.warps && launch_.timed) {
         const double alone = sum_of(lone_cycles(as_run_));

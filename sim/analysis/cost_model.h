@@ -20,6 +20,8 @@ constexpr Resource resource_of(Unit unit) {
 }
 /// As in a sentence.
 std::string_view name_of(Resource resource);
+/// As in the JSON.
+std::string_view key_of(Resource resource);
 
 /// Of one instruction, over the whole launch.
 struct Work {
@@ -48,6 +50,7 @@ public:
     struct Scenario {
         std::vector<Work> work;  ///< By PC.
         Spread spread;
+        double least_cycles = 0;  ///< That its slowest warp takes.
     };
 
     /// Both must outlive it.
@@ -60,6 +63,8 @@ public:
     double busy_cycles() const { return busy_cycles_; }
     /// Those cycles, scaled by what the model makes of the change.
     double busy_cycles(const Scenario& changed) const;
+    /// What a warp would take if none stood in its way, on average.
+    double lone_warp_cycles() const;
     /// The cycles that each resource would need for it, were it alone and spread over the GPU.
     Demand demand_of(const Work& work) const;
     Demand total_demand(const Scenario& scenario) const;
@@ -67,6 +72,7 @@ public:
     std::vector<double> charges() const;
 
 private:
+    double l1_cycles(Pc pc) const;
     void count_work();
     void share_memory_traffic();
     void place_atomics();
@@ -81,6 +87,7 @@ private:
     Scenario as_run_;
     double busy_cycles_ = 0;
     double modelled_ = 0;
+    double issue_width_ = 1;  ///< That its code achieved.
 };
 
 }  // namespace warpscope

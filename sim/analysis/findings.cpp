@@ -4,43 +4,45 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "analysis/causes.h"
+#include "analysis/rules/program_rules.h"
 #include "analysis/symptoms.h"
-#include "support/suggest.h"
-#include "support/text.h"
 
 namespace warpscope {
 namespace {
 
-constexpr double kLeastGain = 1.05;
 /// A resource that is this busy is the launch's limit.
 constexpr double kNearPeak = 0.6;
-constexpr Count kManyLaunches = 3;
+/// So are the launch's latency and that resource, if they account for this much of its time.
+constexpr double kNearBoth = 0.7;
+constexpr double kMostly = 0.7;
 /// Of one kernel's launches, so many stand for all.
 constexpr std::size_t kLaunchesLookedAt = 16;
 
-/// Nothing unless it gains enough. `cycles` are those of `whole` with the cause.
-void add_cause(const Cause& cause, const std::string& kernel, double cycles, std::string_view whole,
+/// Nothing unless it gains enough.
+void add_cause(const Cause& cause, double speedup, std::string_view whole,
                std::vector<Finding>& findings) {
-    const double speedup = ratio(cycles, cycles - cause.saved_cycles);
-    if (speedup >= kLeastGain) {
-        findings.push_back(
-            {cause.rule,
-             fmt::format("{} Without that, {} would be about {:.{}f} times as fast. {}",
-                         cause.evidence, whole, speedup, speedup < 2 ? 2 : 1, cause.advice),
-             cause.where.file, cause.where.line, kernel, speedup, false, cause.lesson});
+    if (speedup < kLeastGain) {
+        return;
     }
+    const char* verb = whole.ends_with("together") ? "are" : "is";
+    findings.push_back({cause.rule,
+                        fmt::format("{} Without that, {} {} {:.{}f} times as fast. {}",
+                                    cause.evidence, whole, cause.measured ? verb : "would be about",
+                                    speedup, speedup < 2 ? 2 : 1, cause.advice),
+                        cause.where.file, cause.where.line,
+                        cause.kernel == nullptr ? "" : cause.kernel->source_name, speedup,
+                        cause.measured, cause.lesson, cause.measured ? cause.what_if : WhatIf()});
 }
 
 void rank(std::vector<Finding>& findings) {
     std::ranges::stable_sort(findings, std::greater(), &Finding::speedup);
 }
 
-double cycles_of(const LaunchResult& launch, const CostModel& model, const GpuConfig& config) {
-    return launch.timed ? static_cast<double>(launch.cycles)
-                        : model.busy_cycles() + config.chip.launch_latency_cycles;
+double cycles_of(const LaunchResult& launch, const GpuConfig& config) {
+    return launch.timed
+               ? real(launch.cycles)
+               : CostModel(launch, config).busy_cycles() + config.chip.launch_latency_cycles;
 }
 
 std::optional<Finding> near_limit(const LaunchResult& launch, const CostModel& model) {
@@ -57,14 +59,23 @@ std::optional<Finding> near_limit(const LaunchResult& launch, const CostModel& m
         "Once it has started, the kernel uses {} of the {}. Only asking less of that will help "
         "much.",
         percent(share), name_of(static_cast<Resource>(busiest)));
-    if (share < kNearPeak && latency_share >= kNearPeak) {
+    const bool is_near =
+        share >= kNearPeak || latency_share + share * (1 - latency_share) >= kNearBoth;
+    if (!is_near) {
+        return std::nullopt;
+    }
+    if (share < kNearPeak && latency_share >= kMostly) {
         where = place_of_launch(launch);
         message = fmt::format(
             "Starting the launch takes {} of its time. There is too little work here for the "
             "kernel's code to matter.",
             percent(latency_share));
     } else if (share < kNearPeak) {
-        return std::nullopt;
+        message = fmt::format(
+            "Starting the launch takes {} of its time, and for the rest the kernel uses {} of the "
+            "{}. "
+            "Little is left to gain at this size.",
+            percent(latency_share), percent(share), name_of(static_cast<Resource>(busiest)));
     }
     return Finding{"near_limit", message, where.file, where.line, "", 1, false, "bottleneck"};
 }
@@ -85,111 +96,47 @@ void add_symptoms(const LaunchResult& launch, const Gpu& gpu, std::vector<Findin
     if (std::optional<Finding> link = link_symptom(launch, metrics, gpu.config())) {
         add(std::move(link));
     } else if (!has_cause) {
-        add(near_limit(launch, CostModel(launch, gpu.config())));
-        add(main_symptom(metrics));
+        std::optional<Finding> limit = near_limit(launch, CostModel(launch, gpu.config()));
+        Finding symptom = main_symptom(metrics);
+        // At a limit, warps wait for it, and advice on their waits could not help.
+        const bool is_wanted =
+            !limit || symptom.rule == "dram_bandwidth" || symptom.rule == "issue_rate";
+        add(std::move(limit));
+        add(is_wanted ? std::optional(std::move(symptom)) : std::nullopt);
     }
     if (gpu.options().scheduler != RunOptions().scheduler) {
         add(starvation(launch, metrics));
     }
 }
 
-/// None while the link holds the launch up, since the model knows nothing of that.
-std::vector<Cause> causes_of(const LaunchResult& launch, const CostModel& model, const Gpu& gpu,
-                             const Experiment* experiment) {
-    const LaunchMetrics metrics(launch, gpu.config());
-    const bool is_hidden =
-        metrics.lines.empty() || (launch.timed && link_symptom(launch, metrics, gpu.config()));
-    return is_hidden ? std::vector<Cause>() : find_causes(launch, model, gpu.config(), experiment);
-}
-
-/// One kernel's launches.
-struct Series {
-    std::vector<const LaunchResult*> launches;
-    std::vector<Cause> causes = {};  ///< With what they would save in all of them.
-    double cycles = 0;
-};
-
-void add_launch_overhead(Series& series, const GpuConfig& config) {
-    const std::size_t count = series.launches.size();
-    const LaunchResult& middle = *series.launches[count / 2];
-    const auto overlaps = [](const LaunchResult* one, const LaunchResult* next) {
-        return next->start_cycle < one->start_cycle + one->cycles;
-    };
-    if (count < kManyLaunches ||
-        std::ranges::adjacent_find(series.launches, overlaps) != series.launches.end()) {
-        return;
-    }
-    const Cycle latency = config.chip.launch_latency_cycles;
-    series.causes.push_back(
-        {"launch_overhead", place_of_launch(middle),
-         fmt::format("The kernel is launched {} times, and each takes {} to start.",
-                     with_commas(count), counted(latency, "cycle")),
-         "Do more in each launch: cover independent parts with one grid, or move the loop into the "
-         "kernel.",
-         "", static_cast<double>((count - 1) * latency)});
-}
-
-void look_at(Series& series, const Gpu& gpu, const Experiment* experiment) {
-    const std::size_t count = series.launches.size();
+/// Adds one kernel's causes, and returns its cycles.
+double look_at(const std::vector<const LaunchResult*>& launches, const Gpu& gpu,
+               const Experiment* experiment, std::vector<Cause>& causes) {
+    const std::size_t count = launches.size();
     const std::size_t looks = std::min(count, kLaunchesLookedAt);
     std::map<std::string, std::pair<Cause, double>> by_rule;  // The worst, and the sum.
     double seen = 0;
     for (std::size_t look = 0; look < looks; ++look) {
-        const LaunchResult& launch = *series.launches[look * count / looks];
-        const CostModel model(launch, gpu.config());
-        seen += cycles_of(launch, model, gpu.config());
-        for (const Cause& cause : causes_of(launch, model, gpu, experiment)) {
+        const LaunchResult& launch = *launches[look * count / looks];
+        seen += cycles_of(launch, gpu.config());
+        for (const Cause& cause : causes_of(launch, gpu, experiment)) {
             auto& [worst, sum] = by_rule.try_emplace(cause.rule, cause, 0).first->second;
             worst = cause.saved_cycles > worst.saved_cycles ? cause : worst;
             sum += cause.saved_cycles;
         }
     }
-    for (const LaunchResult* launch : series.launches) {
-        series.cycles +=
-            launch->timed ? static_cast<double>(launch->cycles) : seen / static_cast<double>(looks);
+    double cycles = 0;
+    for (const LaunchResult* launch : launches) {
+        cycles += launch->timed ? real(launch->cycles) : seen / real(looks);
     }
     for (const auto& entry : by_rule) {
-        series.causes.push_back(entry.second.first);
-        series.causes.back().saved_cycles = entry.second.second * ratio(series.cycles, seen);
+        causes.push_back(entry.second.first);
+        causes.back().saved_cycles = entry.second.second * ratio(cycles, seen);
     }
-    add_launch_overhead(series, gpu.config());
-}
-
-/// Every program must move its data once each way, so only copies of the same bytes count.
-void add_repeated_copies(const Gpu& gpu, const LaunchResult& longest,
-                         std::vector<Finding>& findings) {
-    std::set<std::tuple<Address, Bytes, bool>> made;
-    std::map<std::pair<std::string, std::uint32_t>, std::pair<Cycle, const TransferResult*>>
-        by_line;
-    Count repeats = 0;
-    Cycle wasted = 0;
-    for (const TransferResult& copy : gpu.transfers()) {
-        // A prefetch has no address, and moves only pages that are on the other side.
-        const bool is_bulk =
-            copy.address != 0 && copy.cycles >= Cycle{2} * gpu.config().link.latency_cycles;
-        if (!made.emplace(copy.address, copy.bytes, copy.to_device).second && is_bulk) {
-            ++repeats;
-            wasted += copy.cycles;
-            by_line.try_emplace({copy.where.file, copy.where.line}, 0, &copy).first->second.first +=
-                copy.cycles;
-        }
+    if (std::optional<Cause> overhead = launch_overhead(launches, cycles, gpu)) {
+        causes.push_back(std::move(*overhead));
     }
-    // Of a trip there and back, the first line.
-    const auto heavy = std::ranges::find_if(by_line, [&](const auto& line) {
-        return 2 * line.second.first * by_line.size() >= wasted;
-    });
-    if (heavy != by_line.end() && wasted < gpu.now()) {
-        const TransferResult* worst = heavy->second.second;
-        add_cause(
-            {"transfer_bound", is_in_source(worst->where) ? worst->where : place_of_launch(longest),
-             fmt::format("Copies such as this one of {} go to or from the same place again {} "
-                         "times, and take {} of the run.",
-                         quote(worst->buffer), with_commas(repeats),
-                         percent(ratio(wasted, gpu.now()))),
-             "Keep the data on the device between launches, and copy it back once.", "streams",
-             static_cast<double>(wasted)},
-            "", static_cast<double>(gpu.now()), "the whole run", findings);
-    }
+    return cycles;
 }
 
 }  // namespace
@@ -209,45 +156,72 @@ std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu)
     return all;
 }
 
-std::vector<Finding> find_findings(const LaunchResult& launch, const Gpu& gpu,
-                                   const Experiment* experiment) {
+std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
+                             const Experiment* experiment) {
+    const GpuConfig& config = gpu.config();
+    const LaunchMetrics metrics(launch, config);
+    if (metrics.lines.empty() || (launch.timed && link_symptom(launch, metrics, config))) {
+        return {};
+    }
+    return find_causes(launch, CostModel(launch, config), config, experiment);
+}
+
+Suspects::Suspects(const Gpu& gpu, const Experiment* experiment) : run_cycles(real(gpu.now())) {
+    // An ideal run's counters are no longer those of its code.
+    if (!gpu.options().what_if.is_none()) {
+        return;
+    }
+    for (double most = 0;
+         const std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu)) {
+        const double cycles = look_at(launches, gpu, experiment, causes);
+        kernel_cycles[&launches[0]->kernel()] = cycles;
+        all_kernel_cycles += cycles;
+        if (cycles > most) {
+            most = cycles;
+            longest = *std::ranges::max(launches, {}, &LaunchResult::cycles);
+        }
+    }
+    if (std::optional<Cause> copies =
+            longest ? transfer_bound(gpu, place_of_launch(*longest)) : std::nullopt) {
+        causes.push_back(std::move(*copies));
+    }
+}
+
+double Suspects::speedup_of(const Cause& cause) const {
+    const double cycles = cause.kernel == nullptr ? run_cycles : all_kernel_cycles;
+    return ratio(cycles, cycles - cause.saved_cycles);
+}
+
+std::vector<Finding> Suspects::findings(const Gpu& gpu) const {
     std::vector<Finding> findings;
-    const CostModel model(launch, gpu.config());
-    for (const Cause& cause : causes_of(launch, model, gpu, experiment)) {
-        add_cause(cause, launch.kernel().source_name, cycles_of(launch, model, gpu.config()),
-                  "the launch", findings);
+    const char* kernels = kernel_cycles.size() == 1 ? "the kernel" : "the kernels together";
+    for (const Cause& cause : causes) {
+        add_cause(cause, speedup_of(cause), cause.kernel == nullptr ? "the whole run" : kernels,
+                  findings);
     }
     rank(findings);
-    add_symptoms(launch, gpu, findings);
+    if (longest) {
+        add_symptoms(*longest, gpu, findings);
+    }
     return findings;
 }
 
-std::vector<Finding> find_findings(const Gpu& gpu, const Experiment* experiment) {
-    std::vector<Series> all;
-    const LaunchResult* longest = nullptr;
-    const auto length = [](const LaunchResult* launch) {
-        return std::pair(launch->cycles, kNever - launch->start_cycle);
-    };
-    double cycles = 0;
-    for (std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu)) {
-        const LaunchResult* own = std::ranges::max(launches, {}, length);
-        longest = longest == nullptr || length(own) > length(longest) ? own : longest;
-        Series& series = all.emplace_back(Series{std::move(launches)});
-        look_at(series, gpu, experiment);
-        cycles += series.cycles;
-    }
+std::vector<Finding> find_findings(const LaunchResult& launch, const Gpu& gpu,
+                                   const Experiment* experiment, const Savings& measured) {
     std::vector<Finding> findings;
-    for (const Series& series : all) {
-        for (const Cause& cause : series.causes) {
-            add_cause(cause, series.launches[0]->kernel().source_name, cycles,
-                      all.size() == 1 ? "the kernel" : "the kernels together", findings);
+    if (!gpu.options().what_if.is_none()) {
+        return findings;
+    }
+    const double cycles = cycles_of(launch, gpu.config());
+    for (Cause& cause : causes_of(launch, gpu, experiment)) {
+        if (const auto known = measured.find(cause.rule); known != measured.end()) {
+            cause.saved_cycles = known->second;
+            cause.measured = true;
         }
+        add_cause(cause, ratio(cycles, cycles - cause.saved_cycles), "the launch", findings);
     }
-    if (longest != nullptr) {
-        add_repeated_copies(gpu, *longest, findings);
-        rank(findings);
-        add_symptoms(*longest, gpu, findings);
-    }
+    rank(findings);
+    add_symptoms(launch, gpu, findings);
     return findings;
 }
 

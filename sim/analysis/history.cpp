@@ -1,28 +1,14 @@
 #include "analysis/history.h"
 
+#include "analysis/throughput.h"
+
 namespace warpscope {
 namespace {
 
-/// For each lane.
-unsigned flops_of(const Instruction& instruction) {
-    const MatrixShape& shape = instruction.matrix;
-    const unsigned values = is_float_pair(instruction.type) ? 2 : is_float(instruction.type);
-    switch (instruction.opcode) {
-        case Opcode::Add:
-        case Opcode::Sub:
-        case Opcode::Mul: return values;
-        case Opcode::Mad:
-        case Opcode::Fma: return 2 * values;
-        case Opcode::MatrixProduct:
-            return holds_floats(shape.a) ? 2U * shape.m * shape.n * shape.k / kWarpSize : 0;
-        default: return 0;
-    }
-}
-
 StreamSpan span_of(const LaunchResult& launch) {
     const Counters& counters = launch.counters;
-    StreamSpan span = {StreamSpan::Kind::Launch, launch.kernel().source_name, launch.stream,
-                       launch.start_cycle, launch.cycles};
+    StreamSpan span = {StreamSpan::Kind::Launch, short_name(launch.kernel().source_name),
+                       launch.stream, launch.start_cycle, launch.cycles};
     for (Pc pc = 0; pc < counters.instructions.size(); ++pc) {
         const Count lanes = counters.instructions[pc].thread_instructions;
         span.thread_instructions += lanes;
@@ -34,11 +20,8 @@ StreamSpan span_of(const LaunchResult& launch) {
 
 Peaks peaks_of(const GpuConfig& config) {
     const SmConfig& sm = config.sm;
-    const UnitConfig& fp32 = config.unit.fp32;
-    const double lanes = double{kWarpSize} * sm.count;
-    const double fmas = ratio(std::min(fp32.count, sm.schedulers),
-                              std::max(fp32.interval_cycles, kWarpSize / sm.simd_width));
-    return {2 * lanes * fmas, lanes * sm.schedulers * sm.issue_width,
+    return {2 * peak_lanes(config, Unit::Fp32),
+            double{kWarpSize} * sm.count * sm.schedulers * sm.issue_width,
             peak_dram_bytes_per_cycle(config)};
 }
 

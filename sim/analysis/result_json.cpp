@@ -6,6 +6,7 @@
 #include "analysis/counter_names.h"
 #include "analysis/findings.h"
 #include "analysis/metrics.h"
+#include "analysis/throughput.h"
 #include "memory/l1_cache.h"
 #include "session/run.h"
 
@@ -156,6 +157,21 @@ Json transfer_json(const TransferResult& transfer) {
     return json;
 }
 
+Json throughput_json(const Throughput& throughput) {
+    Json json;
+    json["microseconds"] = throughput.microseconds;
+    json["waves"] = throughput.waves;
+    json["flops"] = throughput.flops;
+    json["gflop_per_second"] = throughput.gflops;
+    json["dram_gb_per_second"] = throughput.dram_gbps;
+    json["l2_gb_per_second"] = throughput.l2_gbps;
+    for (unsigned resource = 0; resource < kResourceCount; ++resource) {
+        json["shares_of_peak"][std::string(key_of(static_cast<Resource>(resource)))] =
+            throughput.shares[resource];
+    }
+    return json;
+}
+
 Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     const LaunchMetrics metrics(launch, config);
     const InstructionCounters& total = metrics.total;
@@ -181,6 +197,9 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
     add_counters(json, counters, counter_names::kDivergence);
     add_pipeline(json, counters, launch, config);
     add_counters(json, counters, counter_names::kMemory);
+    if (launch.timed) {
+        json["throughput"] = throughput_json(Throughput(launch, config));
+    }
     json["stalls"] = stalls_json(total);
     json["lines"] = Json::array();
     for (const LineCounters& line : metrics.lines) {
@@ -199,7 +218,9 @@ Json occupancy_json(const Occupancy& occupancy) {
     return json;
 }
 
-Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources) {
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources,
+                 const Explanation* explanation) {
+    Explanation said = explanation != nullptr ? *explanation : estimate(gpu, sources);
     Json launches = Json::array();
     InstructionCounters total;
     std::vector<LaunchResult> begun = gpu.launches();
@@ -207,7 +228,8 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* source
     for (const LaunchResult& launch : begun) {
         total += launch.counters.total();
         launches.push_back(launch_json(launch, gpu.config()));
-        launches.back()["findings"] = findings_json(find_findings(launch, gpu, sources));
+        launches.back()["findings"] =
+            findings_json(find_findings(launch, gpu, sources, said.by_launch[launch.number]));
     }
     Json json;
     json["format"] = kFormat;
@@ -223,7 +245,13 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* source
                         {"thread_instructions", total.thread_instructions}}));
     json["host"]["seconds"] = host.seconds;
     json["host"]["peak_bytes"] = host.peak_bytes;
-    json["findings"] = findings_json(find_findings(gpu, sources));
+    json["findings"] = findings_json(said.verdict.findings);
+    for (const HardwareGain& gain : said.verdict.hardware) {
+        Json& entry = json["hardware"].emplace_back();
+        entry["part"] = gain.part;
+        entry["speedup"] = gain.speedup;
+        entry["measured"] = gain.measured;
+    }
     json["launches"] = std::move(launches);
     json["copies"] = Json::array();
     for (const TransferResult& transfer : gpu.transfers()) {
@@ -233,8 +261,8 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* source
 }
 
 Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
-                 const HostProgram* program) {
-    Json json = result_json(gpu, host, &experiment);
+                 const HostProgram* program, const Explanation* explanation) {
+    Json json = result_json(gpu, host, &experiment, explanation);
     Json& remarks = json["diagnostics"] = Json::array();
     const auto add = [&](const std::vector<cuda::Diagnostic>& list) {
         for (const cuda::Diagnostic& remark : list) {

@@ -9,17 +9,20 @@ namespace warpscope {
 
 using Json = nlohmann::ordered_json;
 
+struct Explanation;
+
 /// The only part of a result that depends on the machine that ran the simulator.
 struct HostUsage {
     double seconds = 0;
     Bytes peak_bytes = 0;
 };
 
-/// For a run that is under way, the result so far.
-Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources = nullptr);
+/// For a run that is under way, the result so far. Without an explanation, gains are estimated.
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources = nullptr,
+                 const Explanation* explanation = nullptr);
 /// The same, with what the compiler said and what `program`, if there is one, did.
 Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
-                 const HostProgram* program);
+                 const HostProgram* program, const Explanation* explanation = nullptr);
 
 Json occupancy_json(const Occupancy& occupancy);
 

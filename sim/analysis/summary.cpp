@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/throughput.h"
 #include "support/text.h"
 
 namespace warpscope {
@@ -114,13 +115,16 @@ void add_occasional_rows(const Counters& counters, const AccessCounters& local,
     }
 }
 
-}  // namespace
+SummaryRow rate_row(const char* label, double number, const char* unit, const char* meaning) {
+    return {label, significant(number), meaning, unit, number};
+}
 
-Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional) {
+Summary figures_of(const LaunchResult& launch, const GpuConfig& config, bool functional) {
     const LaunchMetrics metrics(launch, config);
-    Summary summary = {.title = fmt::format("{} <<<{}, {}>>>", launch.kernel().source_name,
-                                            shape_text(launch.grid), shape_text(launch.block)),
-                       .rows = counting_rows(launch, metrics)};
+    Summary summary = {
+        .title = fmt::format("{} <<<{}, {}>>>", short_name(launch.kernel().source_name),
+                             shape_text(launch.grid), shape_text(launch.block)),
+        .rows = counting_rows(launch, metrics)};
     summary.title += launch.stream == 0 ? "" : fmt::format(" in stream {}", launch.stream);
     if (functional) {
         return summary;
@@ -142,6 +146,29 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
         summary.stall_shares[stall] =
             ratio(metrics.total.stalls[stall], metrics.total.resident_cycles());
     }
+    return summary;
+}
+
+}  // namespace
+
+Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional) {
+    Summary summary = figures_of(launch, config, functional);
+    if (functional) {
+        return summary;
+    }
+    const Throughput rates(launch, config);
+    summary.rows.insert(
+        summary.rows.begin() + 1,
+        {rate_row("Microseconds", rates.microseconds, "microseconds",
+                  "The same time, by the core clock."),
+         rate_row("GFLOP/s", rates.gflops, "billions a second",
+                  "Floating-point additions and products, once the launch has started."),
+         rate_row("DRAM GB/s", rates.dram_gbps, "gigabytes a second",
+                  "Read and written, once the launch has started."),
+         rate_row("L2 GB/s", rates.l2_gbps, "gigabytes a second",
+                  "Sectors asked of the L2, once the launch has started."),
+         rate_row("Waves", rates.waves, "waves",
+                  "The blocks, over those that the GPU holds at once.")});
     return summary;
 }
 
@@ -171,7 +198,7 @@ Summary summarise_run(const Gpu& gpu) {
             }
         }
     }
-    Summary summary = summarise(all, gpu.config(), gpu.options().functional);
+    Summary summary = figures_of(all, gpu.config(), gpu.options().functional);
     summary.title =
         counted(gpu.launch_count(), "kernel") + (gpu.is_estimate() ? ", estimated" : "");
     for (SummaryRow& row : summary.rows) {

@@ -53,6 +53,7 @@ struct Arguments {
     BlockNeeds block;                     ///< occupancy.
     std::optional<unsigned> jobs;         ///< study and sweep.
     std::string capture;                  ///< run and exec: a path.
+    std::string html;                     ///< run and exec: a path.
     std::string report;                   ///< exec: a path.
     std::vector<std::string> program;     ///< exec: the program and its arguments.
     std::string port;                     ///< serve.

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/differences.h"
 #include "analysis/metrics.h"
 #include "analysis/result_json.h"
 #include "cli/commands.h"
@@ -48,9 +49,6 @@ std::vector<std::string> table_row(const std::string& input, const Gpu& gpu, Tim
     const InstructionCounters total = sum.total();
     const Times own = times_of(gpu);
     const std::string mark = gpu.is_estimate() ? "~" : "";
-    const auto speed_up = [](Cycle before, Cycle after) {
-        return after == 0 ? "-" : fmt::format("{:.3f}", ratio(before, after));
-    };
     return {printable(input),
             gpu.options().scheduler,
             mark + with_commas(own.kernels),
@@ -77,6 +75,8 @@ int compare(const Arguments& arguments) {
 
     int status = 0;
     std::optional<Times> baseline;
+    Json first;
+    Table reasons;
     Json results = Json::array();
     Table table = {{"Input", "Scheduler", "Kernel cycles", "Speed-up", "All cycles", "Speed-up",
                     "Instructions", "IPC", "SIMT", "L1 hits", "L2 hits", "Row hits"}};
@@ -99,7 +99,14 @@ int compare(const Arguments& arguments) {
             }
             baseline = baseline.value_or(times_of(gpu));
             table.push_back(table_row(input, gpu, *baseline));
+            const Json influences = influences_of(gpu);
+            first = first.is_null() ? influences : first;
+            const std::string reason = explain_difference(first, influences);
+            if (!reason.empty()) {
+                reasons.push_back({fmt::format("{} {}", printable(input), scheduler), reason});
+            }
             results.emplace_back()["input"] = input;
+            results.back()["differs_by"] = reason;
             results.back().update(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()},
                                               experiments[i], run.host.get()));
         }
@@ -108,6 +115,7 @@ int compare(const Arguments& arguments) {
         print_line(to_text(results));
     } else {
         print_table(table, "llrrrrrrrrrr");
+        print_reasons(reasons);
         print_line(fmt::format(
             "\nOn {}. Speed-ups are against the first row. All cycles include the copies.{}",
             experiments[0].log->config().name,

@@ -91,11 +91,17 @@ int dispatch(Words all_words) {
         throw InputError({}, "no command was given; try 'warpscope run vecadd'");
     }
     const std::map<std::string, int (*)(const Arguments&)> handlers = {
-        {"run", run},         {"compare", compare},
-        {"exec", execute},    {"sweep", run_sweep},
-        {"study", run_study}, {"compile", compile},
-        {"list", list},       {"occupancy", occupancy},
-        {"serve", serve},     {"completion", print_completion_script}};
+        {"run", run},
+        {"explain", run},
+        {"compare", compare},
+        {"exec", execute},
+        {"sweep", run_sweep},
+        {"study", run_study},
+        {"compile", compile},
+        {"list", list},
+        {"occupancy", occupancy},
+        {"serve", serve},
+        {"completion", print_completion_script}};
     const CLI::App& command = *app.get_subcommands()[0];
     choose_threads(command, arguments.request.options);
     const int status = handlers.at(command.get_name())(arguments);

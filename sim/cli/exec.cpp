@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/result_json.h"
+#include "cli/explain.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
 #include "cli/report.h"
@@ -57,7 +58,8 @@ bool is_earlier_output(const std::string& path) {
     if (std::filesystem::is_regular_file(path, ignored)) {
         std::ifstream(path).read(start.data(), static_cast<std::streamsize>(start.size()));
     }
-    return start == kCaptureMagic || start.starts_with("{\n  \"format\": ");
+    return start == kCaptureMagic || start.starts_with("{\n  \"format\": ") ||
+           start.starts_with("<!doctype html");
 }
 
 /// Which files a native program uses shows only as it runs. Says why if it must not be written.
@@ -105,21 +107,27 @@ public:
         return has_faulted_ ? kExitFault : status_;
     }
 
-    /// To `path`, if it is not empty.
-    void report(const std::string& path) const {
+    /// To each path that is not empty.
+    void report(const std::string& path, const std::string& html) const {
         const Gpu& gpu = Simulator::gpu();
         if (has_faulted_) {
             return;
         }
         note_if_nothing_timed(gpu);
+        const Explanation explanation = explain(arguments_, gpu, experiment_, throw_if_interrupted);
+        const auto content = [&] { return ReportContent(gpu, program(), explanation.verdict); };
+        if (!html.empty()) {
+            replace_host_file(html, report_html(content(), experiment_));
+        }
         if (path.empty() && !arguments_.json) {
             if (!arguments_.quiet && gpu.launch_count() != 0) {
                 fmt::print(stderr, "\n{}",
-                           report_text(gpu, experiment_, program(), stopwatch_.seconds()));
+                           report_text(content(), experiment_, stopwatch_.seconds()));
             }
             return;
         }
-        Json json = result_json(gpu, {stopwatch_.seconds(), peak_host_bytes()}, &experiment_);
+        Json json =
+            result_json(gpu, {stopwatch_.seconds(), peak_host_bytes()}, &experiment_, &explanation);
         drop_unfinished(gpu, json);
         json["exit_status"] = status_;
         json["diagnostics"] = Json::array();
@@ -218,6 +226,7 @@ private:
 }  // namespace
 
 int execute(const Arguments& arguments) {
+    check_explainable(arguments);
     FileDigests files;
     const GpuConfig config =
         prepare_gpu(arguments.request.gpu, arguments.request.set, noting_reader(files));
@@ -237,6 +246,11 @@ int execute(const Arguments& arguments) {
         paths.claim(arguments.report, "--report");
         report_watch.emplace(arguments.report, !is_earlier_output(arguments.report));
     }
+    std::optional<FileWatch> html_watch;
+    if (!arguments.html.empty()) {
+        paths.claim(arguments.html, "--html");
+        html_watch.emplace(arguments.html, !is_earlier_output(arguments.html));
+    }
     const Signals signals({SIGTERM, SIGINT, SIGHUP});
     paths.prepare();
     std::optional<CaptureWriter> capture;
@@ -248,11 +262,12 @@ int execute(const Arguments& arguments) {
         const int status = execution.run_program();
         const bool may_capture = is_untouched(capture_watch);
         const bool may_report = is_untouched(report_watch);
+        const bool may_write_html = is_untouched(html_watch);
         if (capture && may_capture) {
             capture->finish();
         }
-        execution.report(may_report ? arguments.report : "");
-        return may_capture && may_report ? status : kExitBadInput;
+        execution.report(may_report ? arguments.report : "", may_write_html ? arguments.html : "");
+        return may_capture && may_report && may_write_html ? status : kExitBadInput;
     } catch (const Interrupted&) {
         return Signals::exit_status(Signals::stop_request());
     }

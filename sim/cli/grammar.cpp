@@ -93,6 +93,12 @@ void add_capture(CLI::App& command, Arguments& arguments) {
         ->type_name("FILE.wscap");
 }
 
+void add_html(CLI::App& command, Arguments& arguments) {
+    command
+        .add_option("--html", arguments.html, "Also write the report as one page, with the source")
+        ->type_name("FILE.html");
+}
+
 CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
                        const std::string& help) {
     return command.add_option(flag, target, help)
@@ -162,6 +168,9 @@ void declare_exec(CLI::App& app, Arguments& arguments) {
     add_simulation_options(exec, arguments);
     exec.add_option("--report", arguments.report, "Write the result here, and print no report")
         ->type_name("FILE.json");
+    exec.add_flag("--explain", arguments.request.options.keep_launches,
+                  "Measure each finding, by running launches again");
+    add_html(exec, arguments);
     add_capture(exec, arguments);
     exec.add_flag("--quiet", arguments.quiet, "Print no report");
     exec.footer(
@@ -178,9 +187,8 @@ void add_checkpoint_options(CLI::App& run, Arguments::Checkpoint& wanted) {
     run.add_option("--resume", wanted.resumed, "Go on from this checkpoint")->type_name("FILE");
 }
 
-void declare_run(CLI::App& app, Arguments& arguments) {
-    CLI::App& run =
-        *app.add_subcommand("run", "Run CUDA C, an example or a workload file, and report on it");
+CLI::App& add_run(CLI::App& app, const char* name, const char* help, Arguments& arguments) {
+    CLI::App& run = *app.add_subcommand(name, help);
     run.add_option(
            "input", arguments.request.input,
            "A .cu file, an example, a workload .toml or a capture; a program's arguments follow --")
@@ -198,11 +206,22 @@ void declare_run(CLI::App& app, Arguments& arguments) {
     run.add_option("--dram-trace", arguments.dram_trace, "Write every DRAM command, as CSV")
         ->type_name("FILE")
         ->each([&arguments](const std::string&) { arguments.request.options.trace_dram = true; });
+    add_html(run, arguments);
     add_capture(run, arguments);
+    return run;
+}
+
+void declare_run(CLI::App& app, Arguments& arguments) {
+    CLI::App& run = add_run(
+        app, "run", "Run CUDA C, an example or a workload file, and report on it", arguments);
     add_checkpoint_options(run, arguments.checkpoint);
     run.footer(
         "For example:\n  warpscope run transpose --gpu gtx480\n"
         "  warpscope run my.cu --check -- 4096");
+    add_run(app, "explain", "As run, with each finding measured by running launches again",
+            arguments)
+        .callback([&arguments] { arguments.request.options.keep_launches = true; })
+        ->footer("For example:\n  warpscope explain my.cu --html report.html");
 }
 
 void declare_compare(CLI::App& app, Arguments& arguments) {

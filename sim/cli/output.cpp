@@ -66,6 +66,17 @@ void ProgressLine::erase() {
     std::fflush(stderr);
 }
 
+std::string speed_up(Cycle before, Cycle after) {
+    return after == 0 ? "-" : fmt::format("{:.3f}", ratio(before, after));
+}
+
+void print_reasons(const Table& reasons) {
+    if (!reasons.empty()) {
+        print_line("\nWhat explains the differences from the first row");
+        print_table(reasons, "ll", "  ");
+    }
+}
+
 void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics) {
     std::fflush(stdout);
     for (const cuda::Diagnostic& diagnostic : diagnostics) {

@@ -20,6 +20,10 @@ void print_line(std::string_view line);
 std::string table_text(const Table& rows, std::string_view alignment, std::string_view indent = "");
 void print_table(const Table& rows, std::string_view alignment, std::string_view indent = "");
 
+/// For a table of runs: one time against another, and rows of a run and what explains its time.
+std::string speed_up(Cycle before, Cycle after);
+void print_reasons(const Table& reasons);
+
 void print_diagnostics(std::span<const cuda::Diagnostic> diagnostics);
 
 /// One line on a terminal, which appears once the work has gone on for a while.

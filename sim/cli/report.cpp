@@ -4,215 +4,118 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "analysis/cost_model.h"
-#include "analysis/findings.h"
-#include "analysis/summary.h"
-#include "cli/output.h"
 #include "support/text.h"
 
 namespace warpscope::cli {
 namespace {
 
-constexpr std::size_t kLongestName = 60;
-constexpr std::size_t kLaunchesInFull = 8;
-constexpr std::size_t kCopiesShown = 24;
 constexpr std::size_t kHottestLines = 5;
-constexpr std::size_t kBusiestParts = 4;
-constexpr double kLeastShareShown = 0.005;
 constexpr double kBarWidth = 40;
+constexpr std::size_t kColumns = 100;
 
 std::string line(const std::string& text) {
     return text + '\n';
 }
 
-std::vector<std::string> bar_row(std::string_view label, double share) {
-    return {std::string(label), percent(share),
-            std::string(static_cast<std::size_t>(std::lround(share * kBarWidth)), '#')};
+/// Lines after the first are indented by four spaces.
+std::string wrapped(const std::string& text) {
+    std::string out;
+    std::size_t start = 0;
+    for (const std::string_view word : split(text, ' ')) {
+        if (out.size() - start + word.size() > kColumns && !word.empty()) {
+            out.back() = '\n';
+            start = out.size();
+            out += "    ";
+        }
+        out.append(word) += ' ';
+    }
+    out.back() = '\n';
+    return out;
 }
 
-std::string findings_text(const std::vector<Finding>& findings) {
-    std::string out = findings.empty() ? "" : "\nFindings\n";
-    for (const Finding& finding : findings) {
-        out += line(printable(
+std::string verdict_text(const Verdict& verdict) {
+    std::string out = verdict.findings.empty() ? "" : "\nFindings\n";
+    for (const Finding& finding : verdict.findings) {
+        out += wrapped(printable(
             fmt::format("  {}:{}: {}", file_name(finding.file), finding.line, finding.evidence())));
-        out += line(fmt::format("    {}{}", finding.advice(),
+        out +=
+            wrapped(fmt::format("    {}{}", finding.advice(),
                                 finding.lesson.empty() ? "" : " (Lesson: " + finding.lesson + ")"));
     }
-    return out;
+    Table hardware;
+    for (const HardwareGain& gain : verdict.hardware) {
+        hardware.push_back({gain.label, gain.outcome()});
+    }
+    return hardware.empty() ? out
+                            : out + "\nWith other hardware\n" + table_text(hardware, "ll", "  ");
 }
 
-std::string figures_text(const Summary& summary) {
-    std::string out;
-    const std::size_t height = divide_up<std::size_t>(summary.rows.size(), 2);
+std::string figures_text(const std::vector<SummaryRow>& figures) {
+    const std::size_t height = divide_up<std::size_t>(figures.size(), 2);
     Table table(height);
-    for (std::size_t i = 0; i < summary.rows.size(); ++i) {
+    for (std::size_t i = 0; i < figures.size(); ++i) {
         std::vector<std::string>& row = table[i % height];
-        row.push_back((i < height ? "" : "    ") + summary.rows[i].label);
-        row.push_back(summary.rows[i].value);
+        row.push_back((i < height ? "" : "    ") + figures[i].label);
+        row.push_back(figures[i].value);
     }
-    out += table_text(table, "lrlr", "  ");
-    return out;
+    return table_text(table, "lrlr", "  ");
 }
 
-std::string stalls_text(const Summary& summary) {
-    std::string out;
-    std::vector<std::size_t> order(kStallCount);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](std::size_t i) { return summary.stall_shares[i]; });
+std::string bars_text(const std::string& title, const std::vector<Share>& shares) {
     Table table;
-    for (const std::size_t stall : order) {
-        if (const double share = summary.stall_shares[stall]; share >= kLeastShareShown) {
-            table.push_back(bar_row(kStalls[stall].label, share));
-        }
+    for (const Share& share : shares) {
+        table.push_back(
+            {share.label, percent(share.fraction),
+             std::string(static_cast<std::size_t>(std::lround(share.fraction * kBarWidth)), '#')});
     }
-    out += line("\n  Where the warps' time went");
-    out += table_text(table, "lrl", "    ");
-    return out;
+    return line("\n  " + title) + table_text(table, "lrl", "    ");
 }
 
-std::string peaks_text(const CostModel& model) {
-    const CostModel::Demand demand = model.total_demand(model.as_run());
-    std::vector<unsigned> order(kResourceCount);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](unsigned i) { return demand[i]; });
-    Table table;
-    for (const unsigned resource : std::span(order).first(kBusiestParts)) {
-        table.push_back(bar_row(name_of(static_cast<Resource>(resource)),
-                                std::min(1.0, ratio(demand[resource], model.busy_cycles()))));
-    }
-    return line("\n  Shares of the peak, once the launch has started") +
-           table_text(table, "lrl", "    ");
-}
-
-std::string hottest_lines_text(LaunchMetrics metrics, const CostModel& model,
-                               const Experiment& experiment) {
-    std::string out;
-    const std::vector<double> charges = model.charges();
-    std::ranges::stable_sort(metrics.lines, std::greater(),
-                             [&](const LineCounters& line) { return line.sum_of(charges); });
-    metrics.lines.resize(std::min(metrics.lines.size(), kHottestLines));
+std::string hottest_lines_text(std::span<const SourceLine> hottest, const Experiment& experiment) {
     Table table = {{"By source line", "Causes", "Waits"}};
-    for (const LineCounters& line : metrics.lines) {
+    for (const SourceLine& line : hottest.first(std::min(hottest.size(), kHottestLines))) {
         const std::string text = experiment.source_text(line.file).value_or("");
         const std::vector<std::string_view> lines = split(text, '\n');
         std::string code(line.line - 1 < lines.size() ? trim(lines[line.line - 1]).substr(0, 72)
                                                       : "");
         std::ranges::replace(code, '\t', ' ');
-        table.push_back(
-            {fmt::format("  {}:{}", file_name(line.file), line.line),
-             percent(ratio(line.sum_of(charges), metrics.total.resident_cycles())),
-             percent(ratio(line.counters.resident_cycles(), metrics.total.resident_cycles())),
-             printable(code)});
+        table.push_back({fmt::format("  {}:{}", file_name(line.file), line.line),
+                         percent(line.causes), percent(line.waits), printable(code)});
     }
-    out += "\n" + table_text(table, "lrrl", "  ");
-    return out;
+    return "\n" + table_text(table, "lrrl", "  ");
 }
 
-std::string launch_text(const LaunchResult& launch, const Experiment& experiment) {
-    std::string out;
-    const GpuConfig& config = experiment.log->config();
-    const Summary summary = summarise(launch, config, !launch.timed);
-    out += line("\n" + summary.title +
-                (launch.start_cycle == 0 ? "" : ", from cycle " + with_commas(launch.start_cycle)));
-    out += figures_text(summary);
-    if (launch.timed) {
-        const CostModel model(launch, config);
-        out += peaks_text(model);
-        out += stalls_text(summary);
-        out += hottest_lines_text(LaunchMetrics(launch, config), model, experiment);
+std::string kernel_text(const KernelSection& kernel, const Experiment& experiment) {
+    std::string out = line("\n" + printable(kernel.title)) + figures_text(kernel.figures);
+    if (kernel.throughput) {
+        out += "\n" + wrapped("  " + kernel.throughput->place());
+        out += bars_text("Shares of the peak, once the launch has started", kernel.peaks);
+        out += bars_text("Where the warps' time went", kernel.stalls);
+        out += hottest_lines_text(kernel.lines, experiment);
     }
     return out;
-}
-
-std::string transfers_text(const Gpu& gpu) {
-    std::string out;
-    Table table = {{"Copy", "To", "Stream", "Bytes", "Start", "Cycles"}};
-    for (const TransferResult& copy :
-         std::span(gpu.transfers()).first(std::min(gpu.transfers().size(), kCopiesShown))) {
-        table.push_back({printable(copy.buffer), copy.to_device ? "device" : "host",
-                         std::to_string(copy.stream), with_commas(copy.bytes),
-                         with_commas(copy.start_cycle), with_commas(copy.cycles)});
-    }
-    out += line("");
-    out += table_text(table, "llrrrr");
-    if (gpu.transfers().size() > kCopiesShown) {
-        out += line(fmt::format("--json has all {} copies.", gpu.transfers().size()));
-    }
-    return out;
-}
-
-/// Sums by kernel, in the order in which they were first launched.
-std::string kernels_text(const Gpu& gpu) {
-    struct Sum {
-        std::string name;
-        Count launches = 0;
-        Count timed = 0;
-        Cycle cycles = 0;
-        Count instructions = 0;
-    };
-    std::vector<Sum> sums;
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
-        if (!launch.finished) {
-            continue;
-        }
-        const auto known = std::ranges::find(sums, launch.kernel().source_name, &Sum::name);
-        Sum& sum =
-            known != sums.end() ? *known : sums.emplace_back(Sum{launch.kernel().source_name});
-        ++sum.launches;
-        sum.timed += launch.timed && launch.untimed_blocks != launch.grid.volume() ? 1 : 0;
-        sum.cycles += launch.cycles;
-        sum.instructions += launch.counters.total().warp_instructions;
-    }
-    Table table = {{"Kernel", "Launches", "Timed", "Cycles", "Warp instructions"}};
-    for (const Sum& sum : sums) {
-        table.push_back({printable(sum.name.substr(0, kLongestName)), with_commas(sum.launches),
-                         with_commas(sum.timed), with_commas(sum.cycles),
-                         with_commas(sum.instructions)});
-    }
-    return "\n" + table_text(table, "lrrrr");
 }
 
 }  // namespace
 
-std::string report_text(const Gpu& gpu, const Experiment& experiment, const std::string& input,
+std::string report_text(const ReportContent& content, const Experiment& experiment,
                         double seconds) {
-    std::string out;
-    const std::string outcome =
-        gpu.options().functional
-            ? "functional run"
-            : fmt::format("{} scheduler, {}{} ({:.1f} us at {} MHz)", gpu.options().scheduler,
-                          gpu.is_estimate() ? "an estimated " : "", counted(gpu.now(), "cycle"),
-                          ratio(gpu.now(), gpu.config().chip.clock_mhz),
-                          gpu.config().chip.clock_mhz);
-    out += line(fmt::format("{} on {}: {}", printable(input), gpu.config().name, outcome));
-    out += findings_text(find_findings(gpu, &experiment));
-    // The longest launch of each kernel speaks for the others.
-    const std::vector<std::vector<const LaunchResult*>> kernels = launches_by_kernel(gpu);
-    const std::size_t shown = std::min(kernels.size(), kLaunchesInFull);
-    for (const std::vector<const LaunchResult*>& launches : std::span(kernels).first(shown)) {
-        out += launch_text(*std::ranges::max(launches, {}, &LaunchResult::cycles), experiment);
+    std::string out = line(content.headline) + verdict_text(content.verdict);
+    for (const KernelSection& kernel : content.kernels) {
+        out += kernel_text(kernel, experiment);
     }
-    std::size_t finished = 0;  // A native program may end and leave some.
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        finished += gpu.launch_as_begun(index).finished ? 1 : 0;
+    if (!content.launches.empty()) {
+        out += "\n" + table_text(content.launches, "lrrrrr");
+        out += line(fmt::format("--json has all {} launches.", content.launch_count));
     }
-    if (finished > shown) {
-        out += kernels_text(gpu);
-        out += line(fmt::format("--json has all {} launches.", finished));
+    if (!content.copies.empty()) {
+        out += "\n" + table_text(content.copies, "llrrrr");
     }
-    if (!gpu.transfers().empty()) {
-        out += transfers_text(gpu);
+    if (content.copy_count >= content.copies.size() && content.copy_count != 0) {
+        out += line(fmt::format("--json has all {} copies.", content.copy_count));
     }
-    out += line(
-        gpu.options().check
-            ? "\nThe checks found no race, uninitialised read or divergent barrier."
-            : "\nThe checks for races and uninitialised reads were not run; --check runs them.");
-    out += line(fmt::format("Simulated in {:.2f} s.", seconds));
-    return out;
+    return out + line("\n" + content.checks) + line(fmt::format("Simulated in {:.2f} s.", seconds));
 }
 
 void note_if_nothing_timed(const Gpu& gpu) {

@@ -1,10 +1,11 @@
-// warpscope run: one input, and a readable report or JSON.
+// warpscope run and explain: one input, and a readable report or JSON.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
 #include "analysis/result_json.h"
 #include "cli/checkpointer.h"
+#include "cli/explain.h"
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/run_outputs.h"
@@ -15,6 +16,7 @@ namespace warpscope::cli {
 
 int run(const Arguments& arguments) {
     const Stopwatch stopwatch;
+    check_explainable(arguments);
     FileDigests files;
     ExperimentRequest request = request_for(arguments, arguments.request.input);
     request.host.open = supplied_files(arguments, noting_reader(files));
@@ -46,16 +48,22 @@ int run(const Arguments& arguments) {
     if (has_faulted) {
         std::fflush(stdout);
         fmt::print(stderr, "{}\n", fault_of(gpu, host).text());
-        status = kExitFault;
-    } else {
-        status = outputs.save_results(run) ? status : kExitBadInput;
-        note_if_nothing_timed(gpu);
+        return outputs.save_capture(gpu) ? kExitFault : kExitBadInput;
     }
-    if (!has_faulted && arguments.json) {
-        print_line(
-            to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host)));
-    } else if (!has_faulted && !arguments.quiet) {
-        fmt::print("{}", report_text(gpu, experiment, request.input, stopwatch.seconds()));
+    status = outputs.save_results(run) ? status : kExitBadInput;
+    note_if_nothing_timed(gpu);
+    if (arguments.json || !arguments.quiet || !arguments.html.empty()) {
+        const Explanation explanation = explain(arguments, gpu, experiment);
+        const auto content = [&] { return ReportContent(gpu, request.input, explanation.verdict); };
+        if (arguments.json) {
+            print_line(to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()},
+                                           experiment, host, &explanation)));
+        } else if (!arguments.quiet) {
+            fmt::print("{}", report_text(content(), experiment, stopwatch.seconds()));
+        }
+        if (!arguments.html.empty() && !outputs.save_html(report_html(content(), experiment))) {
+            status = kExitBadInput;
+        }
     }
     return outputs.save_capture(gpu) ? status : kExitBadInput;
 }

@@ -100,6 +100,9 @@ RunOutputs::RunOutputs(const Arguments& arguments, const Experiment& experiment,
     if (!arguments.trace.empty()) {
         claim(arguments.trace, "--trace");
     }
+    if (!arguments.html.empty()) {
+        claim(arguments.html, "--html");
+    }
     if (!arguments.capture.empty()) {
         if (!experiment.has_main() || !arguments.request.ptx.empty()) {
             throw InputError({}, "--capture is for CUDA C with a main and no --ptx, or for exec");
@@ -114,8 +117,10 @@ RunOutputs::RunOutputs(const Arguments& arguments, const Experiment& experiment,
 }
 
 Run::Log RunOutputs::log() const {
-    return arguments_.capture.empty() && arguments_.trace.empty() ? Run::Log::Dropped
-                                                                  : Run::Log::Kept;
+    return arguments_.capture.empty() && arguments_.trace.empty() &&
+                   !experiment_.options.keep_launches
+               ? Run::Log::Dropped
+               : Run::Log::Kept;
 }
 
 void RunOutputs::note_start(const Gpu& gpu) {
@@ -191,6 +196,13 @@ bool RunOutputs::save_results(const Run& run) {
         }
     }
     return all;
+}
+
+bool RunOutputs::save_html(const std::string& html) {
+    return succeeds([&] {
+        paths_.check(arguments_.html);
+        replace_host_file(arguments_.html, html);
+    });
 }
 
 bool RunOutputs::save_capture(const Gpu& gpu) {

@@ -19,6 +19,7 @@ public:
 
     /// Each returns false if a file could not be written, and says why. The others still are.
     bool save_results(const Run& run);
+    bool save_html(const std::string& html);
     bool save_capture(const Gpu& gpu);
 
 private:

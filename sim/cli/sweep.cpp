@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include "analysis/differences.h"
 #include "support/os/processes.h"
 #include "support/os/signals.h"
 
@@ -50,19 +51,36 @@ OutputPaths sweep_outputs(const Arguments& arguments) {
     return paths;
 }
 
-Table table_of(const sweep::Plan& plan, const Json& rows) {
-    Table table = {{"Point", "Kernel cycles", "All cycles", "IPC"}};
+/// Speed-ups and reasons are against the first point that has figures.
+void print_points(const sweep::Plan& plan, const Json& rows,
+                  const std::map<std::size_t, Json>& records) {
+    Table table = {{"Point", "Kernel cycles", "Speed-up", "All cycles", "Speed-up", "IPC"}};
+    Table reasons;
+    const Json* first = nullptr;
     for (std::size_t point = 0; point < plan.size(); ++point) {
-        const Json& row = rows[point];
-        table.push_back({plan.label(point), row["status"]});
-        if (row["status"] == "ok") {
-            table.back().back() = with_commas(row["kernel_cycles"]);
-            table.back().push_back(with_commas(row["cycles"]));
-            table.back().push_back(
-                row["ipc"].is_null() ? "-" : fmt::format("{:.2f}", row["ipc"].get<double>()));
+        std::vector<std::string>& cells = table.emplace_back(1, plan.label(point));
+        if (rows[point]["status"] != "ok") {
+            cells.push_back(rows[point]["status"]);
+            continue;
+        }
+        const Json& own = records.at(point)["figures"];
+        first = first == nullptr ? &own : first;
+        for (const char* time : {"kernel_cycles", "cycles"}) {
+            cells.push_back(with_commas(own[time]));
+            cells.push_back(speed_up((*first)[time], own[time]));
+        }
+        cells.push_back(own["ipc"].is_null() ? "-"
+                                             : fmt::format("{:.2f}", own["ipc"].get<double>()));
+        // A point that an earlier release stored has none.
+        if (first->contains("influences") && own.contains("influences")) {
+            if (std::string reason = explain_difference((*first)["influences"], own["influences"]);
+                !reason.empty()) {
+                reasons.push_back({plan.label(point), std::move(reason)});
+            }
         }
     }
-    return table;
+    print_table(table, "lrrrrr");
+    print_reasons(reasons);
 }
 
 }  // namespace
@@ -211,7 +229,9 @@ int Sweep::finish() {
     if (arguments_.json) {
         print_line(json);
     } else {
-        print_table(plan_.size() <= kRowsShown ? table_of(plan_, rows) : Table(), "lrrr");
+        if (plan_.size() <= kRowsShown) {
+            print_points(plan_, rows, records_);
+        }
         print_line(fmt::format("{} done, {} failed and {} pending. The table is {}/results.csv.{}",
                                with_commas(records_.size() - failed), with_commas(failed),
                                with_commas(pending_.size()), printable(folder()),

@@ -8,6 +8,10 @@
 
 namespace warpscope {
 
+inline double real(Count count) {
+    return static_cast<double>(count);
+}
+
 /// 0 when there is nothing to divide by.
 inline double ratio(Count part, Count whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -19,6 +23,8 @@ double ratio(Part part, Whole whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
+/// To three figures, or as a whole number if it has more.
+std::string significant(double value);
 std::string percent(double fraction);
 /// As a percentage, or a dash when there is nothing to divide by.
 std::string share(Count part, Count whole);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "counters/stall.h"
+#include "reports/what_if.h"
 #include "support/types.h"
 
 namespace warpscope {
@@ -20,12 +21,32 @@ struct Finding {
     double speedup = 1;     ///< Without the cause. 1 for a limit or a symptom.
     bool measured = false;  ///< By running again, and not estimated.
     std::string lesson = {};
+    WhatIf what_if = {};  ///< What was run, if it is measured.
 
     /// The rule, in words.
     std::string title() const;
     /// A message gives its evidence in its first sentence, and then the gain and what to try.
     std::string evidence() const { return message.substr(0, message.find(". ") + 1); }
     std::string advice() const { return message.substr(message.find(". ") + 2); }
+};
+
+/// What the kernels would gain from twice as much of one part of the GPU.
+struct HardwareGain {
+    std::string part;   ///< As in the JSON.
+    std::string label;  ///< Such as "Twice the SMs".
+    double speedup = 1;
+    bool measured = false;
+    std::string remark = {};  ///< Why it cannot matter, if that is known without a run.
+
+    /// The gain, and how it is known.
+    std::string outcome() const;
+};
+
+/// Of a whole run.
+struct Verdict {
+    std::vector<Finding> findings = {};
+    std::vector<HardwareGain> hardware = {};  ///< Only if it is being explained.
+    std::uint32_t experiments_left = 0;
 };
 
 struct SummaryRow {
@@ -42,5 +63,8 @@ struct Summary {
     std::array<double, kStallCount> stall_shares = {};  ///< Of resident warp-cycles.
     std::vector<Finding> findings;
 };
+
+/// A long name loses its namespaces and the deeper arguments of its templates.
+std::string short_name(const std::string& kernel);
 
 }  // namespace warpscope

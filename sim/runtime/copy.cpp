@@ -86,7 +86,8 @@ void copy_over_link(Context& context, const Route& route, std::uint32_t stream, 
          .pinned = is_pinned ? other.address : 0,
          .pinned_pitch = is_pinned && own.count != 1 ? other.pitch : 0,
          .is_pageable = is_pageable(context, route),
-         .continues = continues},
+         .continues = continues,
+         .host = other.address},
         context.host->where());
     context.queue.note_added(stream);
     if (!to_device && !is_pinned) {

@@ -89,6 +89,16 @@ std::string printable(std::string_view text) {
     return out;
 }
 
+std::string escape_markup(std::string_view text) {
+    std::string escaped;
+    for (const char letter : printable(text)) {
+        escaped += std::string_view("<>&").find(letter) != std::string_view::npos
+                       ? "&#" + std::to_string(int{letter}) + ";"
+                       : std::string(1, letter);
+    }
+    return escaped;
+}
+
 std::string to_lower(std::string_view text) {
     std::string out(text);
     for (char& c : out) {

@@ -21,6 +21,9 @@ std::string decode_source(std::string_view bytes, const std::string& file);
 /// `text` as valid UTF-8 with its control characters spelled out, so that a terminal shows them.
 std::string printable(std::string_view text);
 
+/// The same, as text that stays text in HTML or SVG.
+std::string escape_markup(std::string_view text);
+
 std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -22,7 +22,9 @@ ExperimentRequest to_request(const Load& request, const std::shared_ptr<OpenedFi
                                 {.scheduler = request.scheduler,
                                  .functional = program.functional,
                                  .check = program.check,
-                                 .sample = program.sample},
+                                 .sample = program.sample,
+                                 .keep_launches = !program.functional && request.what_if.is_none(),
+                                 .what_if = request.what_if},
                                 {.keep_branches = program.keep_branches}};
     for (const auto& [key, value] : request.settings) {
         wanted.set.push_back(std::string(key).append("=").append(value));

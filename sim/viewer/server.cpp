@@ -19,6 +19,7 @@ using namespace protocol;
 
 constexpr double kReportSeconds = 0.05;
 constexpr double kHistorySeconds = 0.5;
+constexpr double kExperimentSeconds = 0.002;
 constexpr std::size_t kMaxShownOutputBytes = 16384;
 
 std::string start_of(std::string_view printed) {
@@ -114,7 +115,8 @@ void Server::take(Load request) {
 bool Server::has_work() const {
     const bool asked = asked_.look || asked_.timeline || asked_.search || !asked_.exports.empty();
     return !replies_.empty() || load_ ||
-           (run_ && (asked || !run_->end_reported || !run_->playback.is_paved() || run_->check));
+           (run_ && (asked || !run_->end_reported || !run_->playback.is_paved() || run_->check ||
+                     run_->explainer || (asked_.explain && run_->may_explain)));
 }
 
 std::vector<Message> Server::work() {
@@ -144,8 +146,10 @@ void Server::take_next_step() {
             run_->playback.pave();
         } else if (!run_->end_reported) {
             explore(*run_);
+        } else if (run_->check) {
+            continue_checks(*run_->check);
         } else {
-            continue_checks(run_->check);
+            continue_experiments(*run_);
         }
     }
 }
@@ -238,8 +242,11 @@ void Server::explore(Open& run) {
         explored.fault = fault.text();
         explored.problems.push_back({.where = fault.where, .message = fault.cause});
     } else if (status == RunStatus::Finished) {
-        explored.result =
-            to_text(result_json(gpu, {seconds, peak_host_bytes()}, run.experiment, host));
+        const Explanation estimates = estimate(gpu, &run.experiment);
+        explored.result = to_text(
+            result_json(gpu, {seconds, peak_host_bytes()}, run.experiment, host, &estimates));
+        run.may_explain = gpu.options().keep_launches;
+        reply(estimates.verdict);
     }
     explored.unsound = status == RunStatus::Running ? "" : failure_of(gpu, host);
     reply(std::move(explored));
@@ -257,16 +264,38 @@ void Server::begin_checks(Open& run) {
     reply(Checked{Checked::State::Running});
 }
 
-void Server::continue_checks(std::optional<BackgroundCheck>& check) {
-    if (!check) {
-        return;
-    }
+void Server::continue_checks(BackgroundCheck& check) {
     if (std::optional<Checked> outcome =
             asked_.cancel ? Checked{Checked::State::Incomplete, "They were cancelled."}
-                          : check->advance()) {
-        check.reset();
+                          : check.advance()) {
+        run_->check.reset();
         reply(std::move(*outcome));
     }
+}
+
+/// If they are cancelled or run out of memory, the run stays, with the gains known so far.
+void Server::continue_experiments(Open& run) {
+    const bool begins = asked_.explain && std::exchange(run.may_explain, false);
+    if (begins) {
+        run.explainer = std::make_unique<Explainer>(run.playback.frontier(), &run.experiment);
+    }
+    if (!run.explainer) {
+        return;
+    }
+    bool gives_up = asked_.cancel;
+    try {
+        if (!begins && !gives_up && run.explainer->advance(kExperimentSeconds).empty()) {
+            return;
+        }
+    } catch (const std::bad_alloc&) {
+        gives_up = true;
+    }
+    Verdict verdict = run.explainer->explanation().verdict;
+    if (gives_up || run.explainer->is_done()) {
+        verdict.experiments_left = 0;
+        run.explainer.reset();
+    }
+    reply(std::move(verdict));
 }
 
 }  // namespace warpscope

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "analysis/explainer.h"
 #include "session/loop_watch.h"
 #include "support/os/host.h"
 #include "viewer/background_check.h"
@@ -37,6 +38,8 @@ private:
         bool end_reported = false;
         /// From the run's end to its own. It gets only the time that nothing else wants.
         std::optional<BackgroundCheck> check = {};
+        bool may_explain = false;  ///< It has finished, and its experiments have not begun.
+        std::unique_ptr<Explainer> explainer = {};  ///< Until they end. They follow the checks.
     };
 
     /// What has been asked of the present run, and has no answer yet.
@@ -46,6 +49,7 @@ private:
         std::optional<Search> search;
         std::deque<protocol::Export> exports;
         bool cancel = false;
+        bool explain = false;
     };
 
     void take(protocol::Load request);
@@ -54,13 +58,15 @@ private:
     void take(SearchRequest request) { asked_.search.emplace(std::move(request)); }
     void take(protocol::Cancel /*request*/) { asked_.cancel = true; }
     void take(protocol::Export request) { asked_.exports.push_back(request); }
+    void take(protocol::Explain /*request*/) { asked_.explain = true; }
 
     void take_next_step();
     void load(const protocol::Load& request);
     bool answer(Open& run);
     void explore(Open& run);
     void begin_checks(Open& run);
-    void continue_checks(std::optional<BackgroundCheck>& check);
+    void continue_checks(BackgroundCheck& check);
+    void continue_experiments(Open& run);
     void report_size(Open& run);
     void reply(protocol::Reply body);
 

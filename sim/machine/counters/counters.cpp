@@ -34,7 +34,7 @@ void make_room(Counters& counters, const Counters& others) {
         std::max(counters.instructions.size(), others.instructions.size()));
 }
 
-/// All but the longest wait, which does not add.
+/// All but the longest wait and the samples, which do not add.
 template <class Combine>
 void combine_all(Counters& counters, const Counters& others, Combine combine) {
     combine_counts<WorkCounters>(counters, others, combine);
@@ -65,6 +65,9 @@ InstructionCounters Counters::total() const {
 
 void Counters::operator+=(const Counters& other) {
     combine_all(*this, other, std::plus());
+    for (const auto& [pc, sample] : other.samples) {
+        samples[pc] += sample;
+    }
     longest_wait = std::max(longest_wait, other.longest_wait);
 }
 

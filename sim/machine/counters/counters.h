@@ -6,9 +6,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
+#include "counters/access_sample.h"
 #include "counters/stall.h"
 #include "isa/unit.h"
 #include "support/types.h"
@@ -153,10 +155,11 @@ struct TimingCounters {
 struct Counters : WorkCounters, TimingCounters {
     std::vector<InstructionCounters> instructions;  ///< By PC.
     Count longest_wait = 0;  ///< Cycles, of a ready warp. A sum keeps the greatest.
+    std::map<Pc, AccessSample> samples;
 
     void archive(auto& keep) {
         keep(static_cast<WorkCounters&>(*this), static_cast<TimingCounters&>(*this), instructions,
-             longest_wait);
+             longest_wait, samples);
     }
 
     /// The sum over all instructions.
@@ -170,7 +173,8 @@ struct Counters : WorkCounters, TimingCounters {
 };
 static_assert(sizeof(Counters) ==
                   round_up(sizeof(WorkCounters) + sizeof(TimingCounters) +
-                               sizeof(std::vector<InstructionCounters>) + sizeof(Count),
+                               round_up(sizeof(std::vector<InstructionCounters>), alignof(Count)) +
+                               sizeof(Count) + sizeof(std::map<Pc, AccessSample>),
                            alignof(Counters)),
               "a new counter belongs in WorkCounters, TimingCounters or InstructionCounters");
 

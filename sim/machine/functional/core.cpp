@@ -64,8 +64,12 @@ WarpMask Core::start_block(std::uint64_t index, Counters& counters, WarpMask tak
 
     // Hardware leaves old contents behind. Zeros keep a kernel that reads them repeatable.
     std::ranges::fill(slice(shared_, number, image.shared_bytes), std::byte{});
-    blocks_[number] = {
-        .id = image.request.grid.at(index), .slots = slots, .resident = slots, .live = slots};
+    const Dim3 grid = image.request.grid;
+    const Dim3 id = grid.at(image.repeats == 1 ? index : index % grid.volume());
+    blocks_[number] = {.id = id, .slots = slots, .resident = slots, .live = slots};
+    if (!image.changed.empty() || id == Dim3{grid.x / 2, grid.y / 2, grid.z / 2}) {
+        watched_ |= slots;
+    }
     unsigned warps = 0;
     for (const unsigned slot : SetBits(slots)) {
         start_warp(slot, number, warps++);
@@ -109,6 +113,14 @@ WarpMask Core::retire(unsigned slot, Counters& counters) {
     --resident_blocks_;
     ++counters.finished_blocks;
     held_ &= ~block.slots;
+    if ((watched_ & block.slots) != 0 || sampler_.is_full()) {
+        watched_ &= ~block.slots;
+        sampler_ = {};
+        if (const std::size_t first = std::size_t{2} * warps_[slot].block;
+            first < known_lines_.size()) {
+            known_lines_[first] = known_lines_[first + 1] = {};
+        }
+    }
     return block.slots;
 }
 
@@ -289,7 +301,7 @@ Core::WarpSnapshot Core::snapshot(unsigned slot) const {
 Bytes Core::footprint() const {
     return warps_.size() * sizeof(Warp) + blocks_.size() * sizeof(Block) +
            rows_.size() * sizeof(Row) + predicates_.size() * sizeof(LaneMask) + shared_.size() +
-           local_.size() + log_.footprint() + checker_.footprint();
+           local_.size() + log_.footprint() + checker_.footprint() + sampler_.footprint();
 }
 
 }  // namespace warpscope

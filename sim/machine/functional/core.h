@@ -8,6 +8,7 @@
 
 #include "counters/counters.h"
 #include "functional/barriers.h"
+#include "functional/block_sampler.h"
 #include "functional/checker.h"
 #include "functional/fault.h"
 #include "functional/launch_image.h"
@@ -119,6 +120,7 @@ public:
     WarpMask at_barrier() const { return at_barrier_; }
     const Warp& warp(unsigned slot) const { return warps_[slot]; }
     const Block& block_of(unsigned slot) const { return blocks_[warps_[slot].block]; }
+    const CorePlace& place() const { return place_; }
     const LaunchImage& image() const { return *image_; }
 
     std::span<const std::byte> shared_memory(unsigned slot) const;
@@ -136,7 +138,8 @@ public:
     void archive(auto& keep, const std::shared_ptr<const LaunchImage>& image) {
         image_ = keep.is_reading() ? image : image_;
         keep(place_, block_slots_, resident_blocks_, resident_, at_barrier_, held_, warps_, blocks_,
-             rows_, predicates_, shared_, local_, log_, checker_, printed_, warned_, warnings_);
+             rows_, predicates_, shared_, local_, log_, checker_, printed_, warned_, warnings_,
+             watched_, sampler_);
     }
 
 private:
@@ -183,7 +186,8 @@ private:
     unsigned resident_blocks_ = 0;
     WarpMask resident_ = 0;
     WarpMask at_barrier_ = 0;
-    WarpMask held_ = 0;  ///< A block keeps all its slots until its last warp has gone.
+    WarpMask held_ = 0;     ///< A block keeps all its slots until its last warp has gone.
+    WarpMask watched_ = 0;  ///< Those of the sampled block, or all if a cost is taken away.
     std::vector<Warp> warps_;
     std::vector<Block> blocks_;
     std::vector<Row> rows_;
@@ -195,6 +199,8 @@ private:
     std::vector<std::pair<Cycle, std::string>> printed_;
     std::vector<Pc> warned_;
     std::vector<KernelWarning> warnings_;  ///< Not yet committed.
+    BlockSampler sampler_;
+    std::vector<LineMap<SectorMask>> known_lines_;  ///< Read and written, by each ideal block.
 };
 
 }  // namespace warpscope

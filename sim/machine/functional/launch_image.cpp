@@ -6,8 +6,7 @@
 namespace warpscope {
 namespace {
 
-std::uint64_t value_of(const Constant& constant, const LaunchImage& image,
-                       std::span<const Address> variables) {
+std::uint64_t value_of(const Constant& constant, const LaunchImage& image) {
     std::uint64_t value = 0;
     switch (constant.kind) {
         case Constant::Kind::Parameter:
@@ -16,7 +15,7 @@ std::uint64_t value_of(const Constant& constant, const LaunchImage& image,
             return value;
         case Constant::Kind::BlockDim: return image.request.block[constant.index];
         case Constant::Kind::GridDim: return image.request.grid[constant.index];
-        case Constant::Kind::Variable: return variables[constant.index] + constant.value;
+        case Constant::Kind::Variable: return image.variables[constant.index] + constant.value;
         case Constant::Kind::DynamicShared: return image.kernel.shared_bytes + constant.value;
         default: return constant.value;
     }
@@ -25,16 +24,17 @@ std::uint64_t value_of(const Constant& constant, const LaunchImage& image,
 }  // namespace
 
 LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
-                         std::span<const Address> variables, std::uint32_t launch_number)
+                         std::span<const Address> addresses, std::uint32_t launch_number)
     : program(std::move(loaded)),
       request(std::move(launch)),
+      variables(addresses.begin(), addresses.end()),
       kernel(program->kernels[request.kernel]),
       number(launch_number),
       warps_per_block(divide_up(static_cast<unsigned>(request.block.volume()), kWarpSize)),
       shared_bytes(static_cast<std::uint32_t>(kernel.shared_bytes + request.dynamic_shared_bytes)),
       thread_ids(warps_per_block) {
     for (const Constant& constant : kernel.constants) {
-        const std::uint64_t value = value_of(constant, *this, variables);
+        const std::uint64_t value = value_of(constant, *this);
         for (unsigned half = 0; half < constant.rows; ++half) {
             constants.emplace_back().fill(static_cast<std::uint32_t>(value >> (32 * half)));
         }

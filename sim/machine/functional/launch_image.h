@@ -8,6 +8,7 @@
 
 #include "functional/compute/compute.h"
 #include "isa/program.h"
+#include "reports/what_if.h"
 
 namespace warpscope {
 
@@ -22,12 +23,13 @@ struct LaunchRequest {
 };
 
 struct LaunchImage {
-    /// `variables` holds the address of each of the program's variables.
+    /// `addresses` holds the address of each of the program's variables.
     LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest launch,
-                std::span<const Address> variables, std::uint32_t launch_number = 0);
+                std::span<const Address> addresses, std::uint32_t launch_number = 0);
 
     std::shared_ptr<const Program> program;
     LaunchRequest request;
+    std::vector<Address> variables;
     const Kernel& kernel;
     std::uint32_t number;  ///< Its place among the launches, in the order that the host made them.
     unsigned warps_per_block;
@@ -36,6 +38,11 @@ struct LaunchImage {
     std::vector<Row> constants;
     std::vector<ComputeHandler> handlers;        ///< By PC; null unless the instruction computes.
     std::vector<std::array<Row, 3>> thread_ids;  ///< By warp of the block, then axis.
+
+    // For a launch that has a cost taken away.
+    WhatIf::Change change = WhatIf::Change::None;
+    std::vector<bool> changed;  ///< By PC. Empty in any other launch.
+    std::uint32_t repeats = 1;  ///< How often the grid is run.
 };
 
 }  // namespace warpscope

@@ -42,7 +42,7 @@ MemoryInstruction::Group MemoryInstruction::take_group(LaneMask& lanes) const {
     return group;
 }
 
-void MemoryInstruction::execute(LaneMask lanes, InstructionCounters& counters) {
+void MemoryInstruction::access(LaneMask lanes, InstructionCounters& counters) {
     on_best_instructions([this, lanes, &counters] { access_spaces(lanes, counters); });
 }
 

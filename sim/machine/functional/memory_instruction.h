@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functional/core.h"
+#include "support/bits.h"
 
 namespace warpscope {
 
@@ -19,7 +20,12 @@ public:
           context_(context) {}
 
     /// Fills in the context's traffic. Throws KernelFault.
-    void execute(LaneMask lanes, InstructionCounters& counters);
+    void execute(LaneMask lanes, InstructionCounters& counters) {
+        if ((core_.watched_ & bit(slot_)) != 0) [[unlikely]] {
+            return execute_watched(lanes, counters);
+        }
+        access(lanes, counters);
+    }
 
 private:
     /// The lanes of a group share the high half of their address, and so their space and buffer.
@@ -28,6 +34,11 @@ private:
         LaneMask lanes;
     };
 
+    void execute_watched(LaneMask lanes, InstructionCounters& counters);
+    void sample(Pc pc, LaneMask lanes);
+    void take_cost_away();
+
+    void access(LaneMask lanes, InstructionCounters& counters);
     void find_addresses();
     void access_spaces(LaneMask lanes, InstructionCounters& counters);
     /// Takes the lanes that share the high half of the lowest one's address.

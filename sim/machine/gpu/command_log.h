@@ -82,6 +82,7 @@ struct TransferCommand {
     Bytes pinned_pitch = 0;
     bool is_pageable = false;  ///< The driver has to stage the host's end.
     bool continues = false;    ///< A further slice of the last copy, with no latency of its own.
+    Address host = 0;          ///< Only to tell one of the host's buffers from another.
     SourceLocation where = {};
 };
 

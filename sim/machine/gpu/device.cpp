@@ -19,7 +19,8 @@ std::variant<TimedMachine, FunctionalMachine> make_machine(const GpuConfig& conf
 
 }  // namespace
 
-Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options)
+Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options,
+               const LaunchSnapshot* start)
     : log(std::move(commands)),
       options(run_options),
       machine(make_machine(log->config(), options)),
@@ -29,6 +30,9 @@ Device::Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run
       race_check_(*log) {
     if (options.check) {
         memory.track_writes();
+    }
+    if (start != nullptr) {
+        go_back_to(*start);
     }
     turn_over();
     stop_if_check_fails();
@@ -62,7 +66,7 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
             done += advance_untimed();
             continue;
         }
-        done += active.advance(std::min(options.functional ? kNever : cycle, most), memory);
+        done += active.advance(std::min(options.functional ? kNever : cycle, most), timed_memory());
         if (!active.fault() && active.between_epochs()) {
             turn_over();
         }
@@ -115,7 +119,8 @@ void Device::start_commands() {
         }
         // Cutting an epoch short can move a tie, so the host's work does so only if it matters.
         const Cycle host_end = host_.next_end(streams.holds_anything_back(host_work_));
-        active->open_epoch(std::min({engines_.next_end(), estimate_.end, host_end}), memory);
+        active->open_epoch(std::min({engines_.next_end(), estimate_.end, host_end}),
+                           timed_memory());
     }
 }
 
@@ -188,6 +193,9 @@ void Device::finish_launch(std::uint32_t index, Cycle end, Counters counters) {
     if (options.sample && result.timed && result.stream == 0 &&
         result.untimed_blocks != result.grid.volume()) {
         repeats_.note_timed(result);
+    }
+    if (options.keep_launches && result.timed) {
+        snapshots.note_end(result, index);
     }
     if (options.check) {
         memory.races().end_launch(result.number);
@@ -276,13 +284,20 @@ bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
         return false;
     }
     const auto begun = static_cast<std::uint32_t>(launches.size());
-    launches.push_back(std::make_shared<LaunchResult>(as_begun(launch)));
+    LaunchResult result = as_begun(launch);
+    result.timed = result.timed && !is_merged(launch);
+    if (options.keep_launches && result.timed) {
+        take_snapshot(launch, begun);
+    }
+    launches.push_back(std::make_shared<LaunchResult>(std::move(result)));
     running_[begun] = index;
     memory.note_launch();
     if (options.check) {
         race_check_.begin_launch(index, memory);
     }
-    if (launches.back()->timed && options.sample && running_.size() == 1) {
+    if (launches.back()->timed && is_ideal(launch)) {
+        begin_ideal(begun);
+    } else if (launches.back()->timed && options.sample && running_.size() == 1) {
         begin_sampled(begun);
     } else if (launches.back()->timed || options.functional) {
         std::visit([&](auto& active) { active.begin_launch(launch, begun); }, machine);

@@ -8,6 +8,7 @@
 #include "gpu/copy_engines.h"
 #include "gpu/functional_machine.h"
 #include "gpu/host_timeline.h"
+#include "gpu/launch_snapshots.h"
 #include "gpu/race_check.h"
 #include "gpu/repeats.h"
 #include "gpu/streams.h"
@@ -16,7 +17,9 @@
 namespace warpscope {
 
 struct Device {
-    Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options);
+    /// With `start`, the log holds its launch alone.
+    Device(std::shared_ptr<const CommandLog> commands, const RunOptions& run_options,
+           const LaunchSnapshot* start = nullptr);
 
     /// Runs until `cycle`, or until about `work` has been done.
     void advance(Cycle cycle, Count work);
@@ -49,16 +52,20 @@ struct Device {
     /// A word that the host's stores have overwritten since then, after the device had changed it.
     std::optional<Address> contested;
     std::optional<Fault> fault;
+    LaunchSnapshots snapshots;
 
 private:
     /// The launch whose time is being estimated. No other runs meanwhile.
     struct Estimate {
         enum class Phase : std::uint8_t {
             None,
-            Timing,   ///< Its chosen waves are on the timed machine.
-            Filling,  ///< The rest of its blocks run functionally.
-            Trying,   ///< It all runs functionally, to see whether it repeats an earlier launch.
-            Holding,  ///< The clock moves on by the time that those blocks would have taken.
+            StandingIn,  ///< Other threads are timed in its place, on the memory as it was
+                         ///< `before`.
+            Timing,      ///< Its chosen waves are on the timed machine.
+            Filling,     ///< The rest of its blocks run functionally.
+            Trying,      ///< It all runs functionally, to see whether it repeats an earlier launch.
+            Holding,     ///< The clock moves on by the time that those blocks would have taken.
+            Evaluating,  ///< Its own threads run functionally, before others stand in.
         };
 
         Phase phase = Phase::None;
@@ -105,7 +112,7 @@ private:
 
     // Sampling.
     void begin_sampled(std::uint32_t index);
-    void begin_waves(std::uint32_t index);
+    void begin_waves(const LaunchCommand& command, std::uint32_t index);
     void go_on_estimating(FinishedLaunch part);
     void end_trial(Counters done);
     void hold(Cycle end, Count untimed_blocks);
@@ -113,6 +120,22 @@ private:
         return std::get<LaunchCommand>(log->commands()[running_.at(index)]);
     }
 
+    // Experiments.
+    void take_snapshot(const LaunchCommand& launch, std::uint32_t index);
+    void go_back_to(const LaunchSnapshot& start);
+    bool is_ideal(const LaunchCommand& launch) const {
+        return launch.image->kernel.name == options.what_if.kernel;
+    }
+    /// Whether an earlier launch has taken its time for it.
+    bool is_merged(const LaunchCommand& launch) const;
+    void begin_ideal(std::uint32_t index);
+    Cycle ideal_cycles(const TransferCommand& transfer, std::size_t number, Cycle cycles) const;
+    DeviceMemory& timed_memory() {
+        return estimate_.phase == Estimate::Phase::StandingIn ? estimate_.before : memory;
+    }
+
+    std::shared_ptr<const LaunchCommand> ideal_;  ///< The latest.
+    bool is_rerun_ = false;                       ///< Nothing will read its values.
     CopyEngines engines_;
     HostTimeline host_;
     std::size_t host_work_ = 0;            ///< The latest HostWorkCommand to have begun.

@@ -3,11 +3,24 @@
 #include <algorithm>
 
 #include "gpu/device.h"
+#include "support/digest.h"
 
 namespace warpscope {
 namespace {
 
 using Path = CopyEngines::Path;
+
+/// Of a very large copy, the start of each later page stands for the page.
+std::string digest_of(const PagedBytes& data) {
+    constexpr Bytes kReadInFull = Bytes{16} << 20;
+    constexpr std::size_t kStartBytes = 1024;
+    Digest digest;
+    data.for_each_piece([&](Bytes offset, std::span<const std::byte> bytes, auto) {
+        const std::string_view piece(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        digest.add(offset < kReadInFull ? piece : piece.substr(0, kStartBytes));
+    });
+    return digest.text();
+}
 
 }  // namespace
 
@@ -38,13 +51,19 @@ bool Device::try_transfer(const TransferCommand& transfer, std::size_t index) {
         place = transfers.size();
         transfers.push_back({transfer.buffer.name, transfer.to_device, transfer.bytes,
                              transfer.stream, now(), 0, transfer.buffer.address + transfer.offset,
-                             transfer.where});
+                             transfer.where, transfer.host});
+        if (transfer.to_device && !options.functional) {
+            transfers.back().digest =
+                transfer.pinned == 0
+                    ? digest_of(transfer.data)
+                    : digest_of(memory.share(transfer.pinned, transfer.bytes / transfer.rows));
+        }
     }
     const LinkConfig& link = log->config().link;
-    start_job({path, index, place},
-              (transfer.continues ? 0 : link.latency_cycles) +
-                  engines_.cycles_for(path, transfer.bytes,
-                                      transfer.is_pageable ? link.pageable_percent : 100));
+    const Cycle cycles = (transfer.continues ? 0 : link.latency_cycles) +
+                         engines_.cycles_for(path, transfer.bytes,
+                                             transfer.is_pageable ? link.pageable_percent : 100);
+    start_job({path, index, place}, ideal_cycles(transfer, place, cycles));
     return true;
 }
 

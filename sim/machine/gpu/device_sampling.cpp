@@ -10,13 +10,13 @@ void Device::begin_sampled(std::uint32_t index) {
     const LaunchResult& launch = *launches[index];
     // Launches of other streams might have overlapped.
     if (launch.stream != 0 || !repeats_.expects(launch)) {
-        return begin_waves(index);
+        return begin_waves(command_of(index), index);
     }
     estimate_ = {.phase = Estimate::Phase::Trying, .index = index, .before = memory};
     untimed_.begin_launch(command_of(index), index);
 }
 
-void Device::begin_waves(std::uint32_t index) {
+void Device::begin_waves(const LaunchCommand& command, std::uint32_t index) {
     const LaunchResult& launch = *launches[index];
     const GpuConfig& config = log->config();
     WaveSample sample;
@@ -27,7 +27,7 @@ void Device::begin_waves(std::uint32_t index) {
                   config.l2.size_bytes};
     }
     estimate_ = {sample.may_skip() ? Estimate::Phase::Timing : Estimate::Phase::None, index};
-    std::get<TimedMachine>(machine).begin_launch(command_of(index), index, std::move(sample));
+    std::get<TimedMachine>(machine).begin_launch(command, index, std::move(sample));
 }
 
 /// Skipped blocks cost what the steady stretch did for each warp instruction.
@@ -35,10 +35,21 @@ void Device::go_on_estimating(FinishedLaunch part) {
     if (estimate_.phase == Estimate::Phase::Trying) {
         return end_trial(std::move(part.counters));
     }
+    if (estimate_.phase == Estimate::Phase::Evaluating) {
+        estimate_.phase = Estimate::Phase::StandingIn;
+        return std::get<TimedMachine>(machine).begin_launch(*ideal_, part.index);
+    }
+    if (estimate_.phase == Estimate::Phase::StandingIn) {
+        estimate_ = {};
+        return finish_launch(part.index, part.end, std::move(part.counters));
+    }
     estimate_.counters += part.counters;
     if (estimate_.phase == Estimate::Phase::Timing) {
         estimate_.phase = Estimate::Phase::Filling;
-        estimate_.steady = std::move(part.steady);
+        const Cycle began =
+            launches[part.index]->start_cycle + log->config().chip.launch_latency_cycles;
+        estimate_.steady = part.steady.cycles != 0 ? std::move(part.steady)
+                                                   : Stretch{now() - began, part.counters};
         return untimed_.begin_launch(command_of(part.index), part.index, std::move(part.skipped));
     }
     const Stretch& steady = estimate_.steady;
@@ -56,7 +67,7 @@ void Device::end_trial(Counters done) {
     const Stretch* model = repeats_.model_for(launch, done);
     if (model == nullptr) {
         memory = std::move(before);
-        return begin_waves(estimate_.index);
+        return begin_waves(command_of(estimate_.index), estimate_.index);
     }
     estimate_.counters = std::move(done);
     estimate_.counters.add_timing(model->counters, 1);

@@ -21,6 +21,16 @@ Gpu::Gpu(std::shared_ptr<const CommandLog> log, RunOptions options) {
     device_ = std::make_unique<Device>(std::move(log), options);
 }
 
+Gpu::Gpu(const LaunchSnapshot& start, const GpuConfig& config, const RunOptions& options) {
+    const auto log = std::make_shared<CommandLog>(config);
+    log->add(start.command);
+    device_ = std::make_unique<Device>(log, options, &start);
+}
+
+Gpu Gpu::restarted(RunOptions options) const {
+    return {device_->log, std::move(options)};
+}
+
 Gpu::Gpu(const Gpu& other) : device_(std::make_unique<Device>(*other.device_)) {}
 Gpu::Gpu(Gpu&& other) noexcept = default;
 Gpu& Gpu::operator=(const Gpu& other) {
@@ -147,6 +157,10 @@ LaunchResult Gpu::launch(std::size_t index) const {
 
 const LaunchResult& Gpu::launch_as_begun(std::size_t index) const {
     return *device_->launches[index];
+}
+
+const LaunchSnapshots& Gpu::snapshots() const {
+    return device_->snapshots;
 }
 
 const std::vector<TransferResult>& Gpu::transfers() const {

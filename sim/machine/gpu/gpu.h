@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/command_log.h"
+#include "gpu/launch_snapshots.h"
 #include "gpu/run_types.h"
 #include "memory/dram_channel.h"
 #include "reports/warp.h"
@@ -20,6 +21,8 @@ class Gpu {
 public:
     /// Throws InputError for an unknown scheduler.
     Gpu(std::shared_ptr<const CommandLog> log, RunOptions options);
+    /// Runs that one launch again. `config` must have the same L2 and instructions as its own.
+    Gpu(const LaunchSnapshot& start, const GpuConfig& config, const RunOptions& options);
     Gpu(const Gpu& other);
     Gpu(Gpu&& other) noexcept;
     Gpu& operator=(const Gpu& other);
@@ -65,6 +68,8 @@ public:
     std::vector<LaunchResult> launches() const;
     /// Costs nothing, and has no counters or length until the launch has finished.
     const LaunchResult& launch_as_begun(std::size_t index) const;
+    /// Empty unless the run's options ask for them.
+    const LaunchSnapshots& snapshots() const;
     /// The copies over the host link that have begun.
     const std::vector<TransferResult>& transfers() const;
     /// What kernels have printed.
@@ -90,6 +95,8 @@ public:
     void restore(std::string_view state);
 
     const CommandLog& log() const;
+    /// One that has not run, with the same log.
+    Gpu restarted(RunOptions options) const;
     const GpuConfig& config() const;
     const RunOptions& options() const;
     /// About how much host memory this GPU holds that `other`, if given, does not share.

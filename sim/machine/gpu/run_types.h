@@ -12,6 +12,7 @@
 #include "gpu/occupancy.h"
 #include "isa/program.h"
 #include "reports/run.h"
+#include "reports/what_if.h"
 
 namespace warpscope {
 
@@ -46,6 +47,9 @@ struct RunOptions {
     bool sample = false;
     /// `threads` is then the most, and the host's clock decides how many are used.
     bool adapt_threads = false;
+    /// Keeps the beginnings of a few launches, for `Gpu::snapshots`. No checkpoint holds them.
+    bool keep_launches = false;
+    WhatIf what_if = {};
 };
 
 /// One launch, finished or so far.
@@ -81,10 +85,12 @@ struct TransferResult {
     Cycle cycles = 0;
     Address address = 0;
     SourceLocation where = {};
+    Address host = 0;         ///< 0 if it is not known.
+    std::string digest = {};  ///< Of what goes to the device, in a timed run.
 
     void archive(auto& keep) {
-        keep(buffer, to_device, bytes, stream, start_cycle, cycles, address, where.file,
-             where.line);
+        keep(buffer, to_device, bytes, stream, start_cycle, cycles, address, where.file, where.line,
+             host, digest);
     }
 };
 

@@ -37,6 +37,27 @@ SmLaunch TimedMachine::for_sms(const LaunchCommand& launch, std::uint32_t index,
 void TimedMachine::add_sm() {
     sms_.emplace_back(config_, static_cast<unsigned>(sms_.size()), *scheduler_, options_.seed,
                       options_.check, scheduler_argument(options_.scheduler));
+    if (warm_code_ != nullptr) {
+        sms_.back().warm(*warm_code_);
+    }
+}
+
+std::vector<L2Slice::Contents> TimedMachine::l2_contents() const {
+    std::vector<L2Slice::Contents> all;
+    for (const Partition& partition : partitions_) {
+        for (unsigned slice = 0; slice < config_.l2.slices_per_channel; ++slice) {
+            all.push_back(partition.slice(slice).contents());
+        }
+    }
+    return all;
+}
+
+void TimedMachine::warm(std::span<const L2Slice::Contents> l2, const DecodedKernel* code) {
+    const unsigned slices = config_.l2.slices_per_channel;
+    for (unsigned index = 0; index < l2.size(); ++index) {
+        partitions_[index / slices].slice(index % slices).warm(l2[index]);
+    }
+    warm_code_ = code;
 }
 
 void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index,
@@ -52,8 +73,10 @@ void TimedMachine::begin_launch(const LaunchCommand& launch, std::uint32_t index
     }
 
     next_sm_ = running_.empty() ? 0 : next_sm_;
+    const std::uint64_t first_block = sample.skipped_blocks();
     running_.push_back({for_sms(launch, index, tag), now_ + config_.chip.launch_latency_cycles,
-                        launch.image->request.grid.volume(), 0, std::move(sample)});
+                        launch.image->request.grid.volume() * launch.image->repeats, first_block,
+                        std::move(sample)});
     sms_.reserve(static_cast<std::size_t>(
         std::min<std::uint64_t>(running_.back().blocks, config_.sm.count)));
     restart_watchdog();

@@ -30,6 +30,12 @@ public:
     std::vector<FinishedLaunch> take_finished();
     bool can_launch() const { return running_.size() < config_.chip.concurrent_kernels; }
     void begin_launch(const LaunchCommand& launch, std::uint32_t index, WaveSample sample = {});
+    /// Of the launch that began last.
+    void waive_launch_latency() { running_.back().ready_at = now_; }
+    /// By channel, and then by slice.
+    std::vector<L2Slice::Contents> l2_contents() const;
+    /// Before the first launch. `code` may be null, and must otherwise outlive the machine.
+    void warm(std::span<const L2Slice::Contents> l2, const DecodedKernel* code);
     /// The host has written this range.
     void note_copy(Address address, Bytes bytes);
     RemoteMemory& remote() { return interconnect_.remote(); }
@@ -86,6 +92,7 @@ private:
     const GpuConfig& config_;
     RunOptions options_;
     const SchedulerInfo* scheduler_;
+    const DecodedKernel* warm_code_ = nullptr;
     std::vector<Sm> sms_;
     Interconnect interconnect_;
     std::vector<Partition> partitions_;

@@ -19,6 +19,13 @@ WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes)
     }
 }
 
+WaveSample WaveSample::without_first(std::uint64_t blocks) {
+    WaveSample sample;
+    sample.skipped_ = {{0, blocks}};
+    sample.skipped_blocks_ = blocks;
+    return sample;
+}
+
 /// The whole waves from `block` on, less the last. Skipping whole waves keeps the launch's tail.
 std::uint64_t WaveSample::waves_between(std::uint64_t block) const {
     return std::max((blocks_ - std::min(block, blocks_)) / wave_, std::uint64_t{1}) - 1;

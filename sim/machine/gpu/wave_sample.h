@@ -13,6 +13,9 @@ public:
     WaveSample() = default;
     WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes);
 
+    /// Skips the first blocks, and leaves all the others to stand for them.
+    static WaveSample without_first(std::uint64_t blocks);
+
     bool may_skip() const { return stop_ != kNoStop; }
     bool stops_at(std::uint64_t block) const { return block == stop_; }
     /// The block at which it stops is about to start. Returns the one to start in its place.

@@ -13,6 +13,12 @@ namespace warpscope {
 
 class L2Slice {
 public:
+    struct Contents {
+        TagArray tags;
+        std::array<TagArray, 2> near;
+        LineMap<WordMask> partly_written;
+    };
+
     /// `index` is its place among the slices of `channel`.
     L2Slice(const GpuConfig& config, unsigned channel, unsigned index);
 
@@ -32,6 +38,13 @@ public:
 
     /// Takes in a line that the host wrote, at no cost.
     void warm(Line line);
+    Contents contents() const { return {tags_, near_, partly_written_}; }
+    /// They must come from a slice of the same shape.
+    void warm(const Contents& contents) {
+        tags_ = contents.tags;
+        near_ = contents.near;
+        partly_written_ = contents.partly_written;
+    }
 
     CacheReport report() const;
     void list_in_flight(RequestList& list) const;

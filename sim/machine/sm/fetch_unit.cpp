@@ -13,6 +13,13 @@ FetchUnit::FetchUnit(const GpuConfig& config)
     last_fetched_.fill(kMaxWarpsPerSm - 1);
 }
 
+void FetchUnit::warm(const DecodedKernel& kernel) {
+    for (Line line = kernel.first_line; line < kernel.end_line; ++line) {
+        TagArray::Way evicted;
+        tags_.allocate(line, evicted).valid = kAllSectors;
+    }
+}
+
 /// The first fetch from a line that is missing, or came by prefetch, asks for those that follow.
 bool FetchUnit::look_up(unsigned slot, Line line, Cycle now, RequestQueue& memory,
                         Counters& counters) {

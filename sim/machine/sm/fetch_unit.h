@@ -38,6 +38,17 @@ public:
         has_room_ |= bit(slot);
     }
 
+    /// The same at no cost, unless the warp awaits a line.
+    void skip_to(unsigned slot, Pc pc) {
+        redirect(slot, pc);
+        if ((awaiting_code_ & bit(slot)) == 0) {
+            decode(slot);
+        }
+    }
+
+    /// Takes in the kernel's code, at no cost.
+    void warm(const DecodedKernel& kernel);
+
     void pop(unsigned slot) {
         InstructionBuffer& buffer = buffers_[slot];
         ++buffer.pc;

@@ -141,4 +141,11 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
     }
 }
 
+void DecodedKernel::move(const GpuConfig& config, const Instruction& instruction, Pc pc,
+                         Unit unit) {
+    instructions[pc].unit = unit;
+    units |= 1U << static_cast<unsigned>(unit);
+    set_times(config, instruction, instructions[pc]);
+}
+
 }  // namespace warpscope

@@ -34,13 +34,20 @@ struct IssueInfo {
     std::span<const std::uint16_t> touched() const { return {operands, operand_count}; }
 };
 
+/// When an instruction takes no time.
+enum class Waiver : std::uint8_t { Never, Always, OffItsPath };
+
 struct DecodedKernel {
     DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line code_line);
     DecodedKernel(const DecodedKernel&) = delete;
     DecodedKernel& operator=(const DecodedKernel&) = delete;
     ~DecodedKernel() = default;
 
+    /// Gives an instruction of fixed latency to another such unit.
+    void move(const GpuConfig& config, const Instruction& instruction, Pc pc, Unit unit);
+
     std::vector<IssueInfo> instructions;
+    std::vector<Waiver> waivers;  ///< Empty unless a cost is taken away.
     std::vector<CodeMarks> marks;
     std::vector<std::uint16_t> operands;  ///< What the instructions point into.
     std::uint32_t scoreboard_entries;

@@ -38,6 +38,7 @@ public:
     }
 
     // What the other stages tell it.
+    void note_block(const DecodedKernel& kernel) { has_waivers_ |= !kernel.waivers.empty(); }
     /// The warp's instruction buffer was empty, and no longer is.
     void note_decoded(unsigned slot, Datapath& datapath, SmContext& context) {
         wake_up_.check_scoreboard(slot, datapath, context);
@@ -60,6 +61,9 @@ public:
 
 private:
     void wake(unsigned slot, Datapath& datapath, SmContext& context);
+    static Waiver waiver_of(unsigned slot, Pc pc, const WarpSlots& warps);
+    /// Runs the warp's next instructions that take no time. Returns false if it must wait again.
+    bool pass_waived(unsigned slot, Datapath& datapath, SmContext& context);
     void select(unsigned scheduler, Datapath& datapath, SmContext& context);
     void issue(unsigned scheduler, unsigned slot, Datapath& datapath, SmContext& context);
     bool can_dual_issue(unsigned slot, Pc first, const Datapath& datapath, Cycle now) const;
@@ -70,6 +74,7 @@ private:
     }
 
     bool dual_issue_;
+    bool has_waivers_ = false;
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
     ControlUnit control_;
     WarpSchedulers schedulers_;
@@ -93,6 +98,9 @@ inline void IssueStage::tick(Datapath& datapath, SmContext& context) {
 
 /// A warp wakes either with its next instruction's operands ready, or with a branch resolved.
 inline void IssueStage::wake(unsigned slot, Datapath& datapath, SmContext& context) {
+    if (has_waivers_ && !pass_waived(slot, datapath, context)) [[unlikely]] {
+        return;
+    }
     const ReconvergenceStack& stack = datapath.warps.stack(slot);
     const Pc pc = stack.pc();
     if (datapath.fetch.buffer(slot).count == 0) {
@@ -171,6 +179,9 @@ inline bool IssueStage::can_dual_issue(unsigned slot, Pc first, const Datapath& 
         return false;
     }
     if (schedulers_.hold_loads_of(slot) && warps[slot].marks[second].is_load) {
+        return false;
+    }
+    if (has_waivers_ && waiver_of(slot, second, warps) != Waiver::Never) {
         return false;
     }
     const BusyPeriods& unit = datapath.unit_for(slot, second);

@@ -35,7 +35,7 @@ bool ResidentBlocks::has_room(const SmLaunch& launch) const {
     const SmConfig& sm = config_->sm;
     if (static_cast<unsigned>(std::popcount(slots_held_)) + launch.image->warps_per_block >
             sm.warp_slots() ||
-        blocks_held_ == sm.max_blocks ||
+        blocks_held_ >= std::max(sm.max_blocks, launch.blocks_per_sm) ||
         registers_held_ + launch.registers_per_block > sm.registers ||
         shared_bytes_held_ + launch.shared_bytes_per_block > config_->shared.size_bytes) {
         return false;

@@ -30,6 +30,7 @@ void Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Cou
             execute.units().set_in_use(0);
         }
     }
+    issue_.note_block(*launch.decoded);
     for (const unsigned slot : SetBits(datapath_.start_block(launch, index, now, counters))) {
         issue_.schedulers().start_warp(slot, datapath_.warps[slot].scheduler);
     }

@@ -22,6 +22,8 @@ public:
     const ResidentBlocks& blocks() const { return datapath_.warps.blocks(); }
     void start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Counters& counters);
 
+    void warm(const DecodedKernel& kernel) { datapath_.fetch.warm(kernel); }
+
     /// Simulates the cycles from `from` up to `end`, or up to a fault.
     void advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything);
 

@@ -24,13 +24,8 @@ constexpr std::array kShapes = {"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-4-4h8v8h
                                 "m0-5l5 9h-10z", "m0-5l5 5l-5 5l-5-5z"};
 
 std::string text(double x, double y, std::string_view words, std::string_view style = "") {
-    std::string escaped;
-    for (const char letter : printable(words)) {
-        escaped += letter == '<' || letter == '>' || letter == '&'
-                       ? fmt::format("&#{};", int{letter})
-                       : std::string(1, letter);
-    }
-    return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y + 4, style, escaped);
+    return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y + 4, style,
+                       escape_markup(words));
 }
 
 std::string line(double x1, double y1, double x2, double y2, std::string_view colour) {

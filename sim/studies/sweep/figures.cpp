@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/differences.h"
 #include "analysis/metrics.h"
 
 namespace warpscope::sweep {
@@ -31,6 +32,7 @@ Json figures_of(const Gpu& gpu) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         figures[kFigures[i]] = values[i];
     }
+    figures["influences"] = influences_of(gpu);
     if (gpu.options().sample) {
         figures["estimated"] = gpu.is_estimate();
     }

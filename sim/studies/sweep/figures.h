@@ -13,7 +13,7 @@ inline constexpr std::array kFigures = {"cycles",        "kernel_cycles",     "m
                                         "l2_hit_rate",   "row_hit_rate",      "dram_bytes",
                                         "bank_conflicts"};
 
-/// By those names. A rate of nothing is null.
+/// By those names. A rate of nothing is null. Beside them are its `influences`.
 Json figures_of(const Gpu& gpu);
 
 }  // namespace warpscope::sweep

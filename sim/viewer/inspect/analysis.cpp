@@ -24,9 +24,9 @@ Heat heat_of(const InstructionCounters& c) {
 }
 
 template <class T>
-WhatIf vary(const GpuConfig& config, BlockNeeds needs, T BlockNeeds::*member, T first, T last,
-            T step, double unit) {
-    WhatIf curve = {static_cast<double>(needs.*member) / unit};
+OccupancyCurve vary(const GpuConfig& config, BlockNeeds needs, T BlockNeeds::*member, T first,
+                    T last, T step, double unit) {
+    OccupancyCurve curve = {static_cast<double>(needs.*member) / unit};
     for (needs.*member = first; needs.*member <= last; needs.*member += step) {
         curve.values.push_back(static_cast<double>(needs.*member) / unit);
         curve.percents.push_back(100 * compute_occupancy(config, needs).theoretical);
@@ -45,12 +45,12 @@ Analysis analyse(const LaunchResult& launch, const GpuConfig& config) {
         .total = heat_of(metrics.total),
         .occupancy = launch.occupancy,
         .achieved_occupancy = metrics.achieved_occupancy,
-        .what_if = {vary(config, needs, &BlockNeeds::threads, kWarpSize,
-                         config.sm.max_threads_per_block, kWarpSize, 1),
-                    vary(config, needs, &BlockNeeds::registers, 1U,
-                         config.sm.max_registers_per_thread, 1U, 1),
-                    vary<Bytes>(config, needs, &BlockNeeds::shared_bytes, 0, most_shared,
-                                std::max<Bytes>(most_shared / 384, 1), kKiB)}};
+        .curves = {vary(config, needs, &BlockNeeds::threads, kWarpSize,
+                        config.sm.max_threads_per_block, kWarpSize, 1),
+                   vary(config, needs, &BlockNeeds::registers, 1U,
+                        config.sm.max_registers_per_thread, 1U, 1),
+                   vary<Bytes>(config, needs, &BlockNeeds::shared_bytes, 0, most_shared,
+                               std::max<Bytes>(most_shared / 384, 1), kKiB)}};
     const std::vector<double> charges = CostModel(launch, config).charges();
     for (const LineCounters& line : metrics.lines) {
         analysis.lines.push_back({line.file, line.line, heat_of(line.counters)});

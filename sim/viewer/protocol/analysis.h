@@ -31,7 +31,7 @@ struct LineHeat {
 };
 
 /// Occupancy as one of a block's needs changes and the others stay.
-struct WhatIf {
+struct OccupancyCurve {
     double current = 0;
     std::vector<double> values = {};
     std::vector<double> percents = {};
@@ -43,7 +43,7 @@ struct Analysis {
     Heat total = {};
     Occupancy occupancy = {};
     double achieved_occupancy = 0;
-    std::array<WhatIf, 3> what_if = {};  ///< Threads, registers, and KiB of shared memory.
+    std::array<OccupancyCurve, 3> curves = {};  ///< Threads, registers, and KiB of shared memory.
 };
 
 }  // namespace warpscope

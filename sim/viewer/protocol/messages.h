@@ -49,6 +49,7 @@ struct Load {
     std::map<std::string, std::string> files = {};  ///< The bytes of opened files, by name.
     ProgramOptions program = {};
     Bytes snapshot_bytes = kSnapshotBudget;
+    WhatIf what_if = {};  ///< For an ideal run.
 };
 
 /// The parts of a View that are filled in only while a panel shows them.
@@ -80,6 +81,11 @@ struct Cancel {
     bool unused = false;
 };
 
+/// Asks for the run's findings to be measured once it has ended. A Verdict follows each result.
+struct Explain {
+    bool unused = false;
+};
+
 /// Answered by Exported.
 struct Export {
     enum class Format : std::uint8_t { Csv, Trace };
@@ -91,7 +97,7 @@ struct Export {
 
 /// A TimelineRange is answered by a Timeline, and a SearchRequest by Found. A later one of either
 /// replaces an earlier one that has no answer yet.
-using Request = std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export>;
+using Request = std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export, Explain>;
 
 /// Sent once, unasked.
 struct Catalogue {
@@ -205,9 +211,10 @@ struct Exported {
 };
 
 /// A Listing and an Analysis are of the launch under the cursor, and come before its first View.
+/// A Verdict with estimates comes when a run has finished.
 using Reply =
     std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline, Sources,
-                 FileRead, LaunchForm, Analysis, History, Found, Exported, Checked>;
+                 FileRead, LaunchForm, Analysis, History, Found, Exported, Checked, Verdict>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

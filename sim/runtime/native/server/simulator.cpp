@@ -43,18 +43,22 @@ void Simulator::read_journal() {
 }
 
 bool Simulator::run(const std::function<bool()>& go_on) {
+    const bool is_replayed = gpu_.options().keep_launches;
     before_running();
     while (gpu_.status() == RunStatus::Running && !gpu_.waits_for_host()) {
         gpu_.run_slice();
-        log_->drop_copied_bytes([&](std::size_t command) { return gpu_.is_done(command); });
+        if (!is_replayed) {
+            log_->drop_copied_bytes([&](std::size_t command) { return gpu_.is_done(command); });
+        }
         between_slices();
         if (gpu_.status() == RunStatus::Running && !gpu_.waits_for_host() && !go_on()) {
             return false;
         }
     }
-    // Nothing rewinds, so the data of finished commands can go.
+    // Unless the run is to be explained, the data of finished commands can go.
     if (const auto* wait = std::get_if<WaitCommand>(&log_->commands().back());
-        wait != nullptr && !wait->command && gpu_.waits_for_host() && !gpu_.awaited_call()) {
+        !is_replayed && wait != nullptr && !wait->command && gpu_.waits_for_host() &&
+        !gpu_.awaited_call()) {
         log_->forget();
     }
     return true;

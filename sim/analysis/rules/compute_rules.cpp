@@ -1,0 +1,148 @@
+// What a kernel computes: idle lanes, and slow units.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/metrics.h"
+#include "analysis/rules/cause_finder.h"
+#include "isa/successors.h"
+
+namespace warpscope {
+namespace {
+
+/// Below this share of a branch's executions, few warps split, and regrouping has nothing to join.
+constexpr double kOftenDivergent = 0.4;
+
+}  // namespace
+
+/// The instructions that the branch's sides run before they meet again.
+std::vector<Pc> CauseFinder::region_of(Pc branch) const {
+    std::vector<Pc> region;
+    std::vector<bool> seen(counted_.size());
+    const auto follow = [&](Pc from) {
+        for_each_successor(kernel_, from, [&](Pc next) {
+            if (next != kernel_.code[branch].reconvergence && !seen[next]) {
+                seen[next] = true;
+                region.push_back(next);
+            }
+        });
+    };
+    follow(branch);
+    for (std::size_t followed = 0; followed < region.size();) {
+        follow(region[followed++]);
+    }
+    return region;
+}
+
+void CauseFinder::divergence() {
+    Scenario regrouped = model_.as_run();
+    const auto idle_at = [this](Pc pc) {
+        return real(counted_[pc].warp_instructions) - real(counted_[pc].active_lanes) / kWarpSize;
+    };
+    std::set<std::uint32_t> lines;
+    Pc worst = kNoPc;
+    double most_idle = 0;
+    InstructionCounters in_worst;
+    for (Pc pc = 0; pc < counted_.size(); ++pc) {
+        const double split = real(counted_[pc].divergent_branches);
+        if (split <
+                kOftenDivergent * real(std::min(counted_[pc].branches, launch_.counters.warps)) ||
+            split == 0) {
+            continue;
+        }
+        const std::vector<Pc> region = region_of(pc);
+        // Lanes leave a loop a few at a time, so most of its rounds split no warp.
+        if (split < kOftenDivergent * real(counted_[pc].branches) &&
+            std::ranges::count(region, pc) == 0) {
+            continue;
+        }
+        double idle = 0;
+        InstructionCounters inside;
+        for (const Pc member : region) {
+            idle += idle_at(member);
+            lines.insert(kernel_.sources[member].line);
+            inside += counted_[member];
+            Work& work = regrouped.work[member];
+            const double fewer = model_.as_run().work[member].executions - idle_at(member);
+            work.executions = std::min(work.executions, fewer);
+        }
+        if (idle > most_idle) {
+            std::tie(worst, most_idle, in_worst) = std::tie(pc, idle, inside);
+        }
+    }
+    if (worst != kNoPc) {
+        // The lane that stays longest in a loop takes as long wherever it is put.
+        if (std::ranges::count(region_of(worst), worst) != 0) {
+            regrouped.least_cycles = model_.lone_warp_cycles();
+        }
+        add({"divergence",
+             place(worst),
+             fmt::format("Warps split here, and until they meet again only {} of their lanes "
+                         "are active.",
+                         percent(simt_efficiency_of(in_worst))),
+             "Arrange the work so that the 32 threads of a warp take the same path, or about "
+             "as many rounds.",
+             "divergence",
+             {Change::Regrouped, {lines.begin(), lines.end()}}},
+            regrouped);
+    }
+}
+
+/// Moves the chosen instructions to a quicker unit, and drops conversions.
+CauseFinder::Removal CauseFinder::move_to(
+    Unit unit, const std::function<bool(const Instruction&, Unit)>& is_chosen) const {
+    const UnitConfig& quick = config_of(config_, unit);
+    return remove([&](Pc pc, Work& work) -> double {
+        const double executions = work.executions;
+        if (!is_chosen(kernel_.code[pc], work.unit)) {
+            return 0;
+        }
+        work = {kernel_.code[pc].opcode == Opcode::Cvt ? 0 : executions, unit,
+                real(std::max(quick.interval_cycles, kWarpSize / config_.sm.simd_width)),
+                real(quick.latency_cycles)};
+        return executions;
+    });
+}
+
+void CauseFinder::double_precision() {
+    const Removal removal =
+        move_to(Unit::Fp32, [](const Instruction&, Unit unit) { return unit == Unit::Fp64; });
+    if (removal.pc == kNoPc) {
+        return;
+    }
+    const auto rate = [this](const UnitConfig& unit) {
+        return ratio(std::min(unit.count, config_.sm.schedulers), unit.interval_cycles);
+    };
+    add({"double_precision", place(removal.pc),
+         fmt::format("This line computes in double precision, which {} does at 1/{:.0f} of its "
+                     "rate for floats.",
+                     config_.name, rate(config_.unit.fp32) / rate(config_.unit.fp64)),
+         "If a float is precise enough, give constants an f, as in 0.5f, and use functions "
+         "such as sqrtf.",
+         "bottleneck"},
+        removal, Change::Floats);
+}
+
+void CauseFinder::integer_division() {
+    Removal removal = move_to(Unit::Integer, [](const Instruction& instruction, Unit unit) {
+        return unit == Unit::Divide && !holds_floats(instruction.type);
+    });
+    // A mask has to be made before it is used, and a constant divisor takes a product and a shift.
+    for (Pc pc = 0; pc < counted_.size(); ++pc) {
+        Work& work = removal.scenario.work[pc];
+        work.interval *= work.unit != model_.as_run().work[pc].unit ? 2 : 1;
+    }
+    if (removal.pc != kNoPc) {
+        add({"integer_division", place(removal.pc),
+             fmt::format("This line divides integers by a value that the compiler cannot see, "
+                         "in {} cycles where an addition takes {}.",
+                         config_.unit.divide.latency_cycles, config_.unit.integer.latency_cycles),
+             "Make the divisor a constant or a template argument, or use a shift or a mask if "
+             "it is a power of two.",
+             ""},
+            removal, Change::NoDivision);
+    }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,45 @@
+// In a launch that has a cost taken away, some instructions take effect and no time.
+#include "sm/issue_stage.h"
+
+namespace warpscope {
+
+Waiver IssueStage::waiver_of(unsigned slot, Pc pc, const WarpSlots& warps) {
+    const std::vector<Waiver>& waivers =
+        warps.blocks().launches()[warps[slot].place].launch.decoded->waivers;
+    return waivers.empty() ? Waiver::Never : waivers[pc];
+}
+
+/// Each still waits for its operands, since a value that an atomic returns is not there before.
+bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& context) {
+    WarpSlots& warps = datapath.warps;
+    Core& core = warps.core(slot);
+    const Core::Warp& warp = core.warp(slot);
+    // A regrouped warp takes the time of one of its lanes, and successive warps choose all of them.
+    const std::uint64_t turn = warps.status(slot).age;
+    const auto lane = static_cast<unsigned>(13 * turn + turn / kWarpSize + core.place().sm) %
+                      count_bits(warp.threads);
+    const auto is_waived = [&](Pc pc) {
+        const Waiver waiver = waiver_of(slot, pc, warps);
+        return waiver == Waiver::Always ||
+               (waiver == Waiver::OffItsPath && (warp.stack.active() & kLaneBits[lane]) == 0);
+    };
+    context.counters = &warps.counters(slot, context);
+    while (datapath.fetch.buffer(slot).count != 0 && is_waived(warp.stack.pc())) {
+        InstructionCounters& counters = context.counters->instructions[warp.stack.pc()];
+        const InstructionCounters before = counters;
+        core.step(slot, context);
+        counters = before;
+        context.diverged = false;
+
+        const Pc next = warp.stack.pc();
+        datapath.fetch.skip_to(slot, next);
+        if (datapath.fetch.buffer(slot).count == 0 ||
+            datapath.scoreboard.wait_for(slot, warps.decoded(slot, next)).until > context.now) {
+            wake_up_.check_scoreboard(slot, datapath, context);
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace warpscope
