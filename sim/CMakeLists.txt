@@ -52,9 +52,10 @@ endif()
 
 # In the page these run while the user waits, but far less than the machine does.
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
-    foreach(layer ptx lowering cuda interpreted gpu)
+    foreach(layer lowering cuda interpreted gpu)
         target_compile_options(warpscope_${layer} PRIVATE -Os)
     endforeach()
+    target_compile_options(warpscope_ptx PRIVATE -Oz)
     target_compile_options(warpscope_session PRIVATE -Oz)
 endif()
 warpscope_refuse_strays(runtime/native cli/serve viewer)

@@ -228,6 +228,7 @@ void Model::clear_files() {
     setup_.files.clear();
     setup_.program.arguments.clear();
     setup_.program.form = {};
+    setup_.what_if = {};
     breaks.lines.clear();
     clear_sources();
     next_input_.clear();

@@ -14,7 +14,8 @@ __global__ void bitonic_sort(int* keys) {
             __syncthreads();
             int other = t ^ stride;
             if (other > t) {
-                int a = tile[t], b = tile[other];
+                int a = tile[t];
+                int b = tile[other];
                 if ((a > b) == ((t & size) == 0)) {
                     tile[t] = b;
                     tile[other] = a;
@@ -28,7 +29,8 @@ __global__ void bitonic_sort(int* keys) {
 
 int main(int argc, char** argv) {
     int n = argc > 1 ? atoi(argv[1]) : 2048;  // a multiple of 256
-    int *keys, wrong = 0;
+    int wrong = 0;
+    int* keys;
     cudaMallocManaged(&keys, n * sizeof(int));
     for (int i = 0; i < n; i++) {  // Each tile gets its own indices, shuffled.
         int other = i - rand() % (i % TILE + 1);
@@ -40,7 +42,8 @@ int main(int argc, char** argv) {
     cudaMemPrefetchAsync(keys, n * sizeof(int), gpu, 0);
     bitonic_sort<<<n / TILE, TILE>>>(keys);
     cudaDeviceSynchronize();
-    for (int i = 0; i < n; i++) wrong += keys[i] != i;
+    for (int i = 0; i < n; i++)
+        wrong += keys[i] != i;
     printf(wrong ? "FAIL\n" : "PASS\n");
     return wrong != 0;
 }

@@ -15,20 +15,24 @@ __device__ float normal(float x) {
     return x > 0 ? 1 - tail : tail;
 }
 
-__global__ void black_scholes(const float* spot, const float* strike, const float* years,
-                              float* call, int n) {
+__global__ void black_scholes(const float* spot, const float* strike, const float* years, float* call,
+                              int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= n) return;
+    if (i >= n)
+        return;
     float spread = VOLATILITY * sqrtf(years[i]);
     float d = (__logf(spot[i] / strike[i]) + RATE * years[i]) / spread + spread / 2;
     call[i] = spot[i] * normal(d) - strike[i] * __expf(-RATE * years[i]) * normal(d - spread);
 }
 
 int main(int argc, char** argv) {
-    int n = argc > 1 ? atoi(argv[1]) : 8192, wrong = 0;
+    int n = argc > 1 ? atoi(argv[1]) : 8192;
+    int wrong = 0;
     float* spot;
     cudaMallocManaged(&spot, 4 * n * sizeof(float));
-    float *strike = spot + n, *years = spot + 2 * n, *call = spot + 3 * n;
+    float* strike = spot + n;
+    float* years = spot + 2 * n;
+    float* call = spot + 3 * n;
     for (int i = 0; i < n; i++) {
         spot[i] = 20 + i % 31;
         strike[i] = 15 + i % 43;

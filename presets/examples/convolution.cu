@@ -7,7 +7,8 @@
 __constant__ float filter[WIDTH * WIDTH];
 
 __global__ void convolution(const float* in, float* out, int n) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
     float sum = 0;
     for (int row = 0; row < WIDTH; row++)
         for (int column = 0; column < WIDTH; column++)
@@ -17,12 +18,15 @@ __global__ void convolution(const float* in, float* out, int n) {
 
 int main(int argc, char** argv) {
     int n = argc > 1 ? atoi(argv[1]) : 64;  // a multiple of 32
-    int pitch = n + WIDTH - 1, wrong = 0;
+    int pitch = n + WIDTH - 1;
+    int wrong = 0;
     float *in, *out, weights[WIDTH * WIDTH];
     cudaMallocManaged(&in, pitch * pitch * sizeof(float));
     cudaMallocManaged(&out, n * n * sizeof(float));
-    for (int i = 0; i < pitch * pitch; i++) in[i] = i * 13 % 256;
-    for (int i = 0; i < WIDTH * WIDTH; i++) weights[i] = i % 7 - 3;
+    for (int i = 0; i < pitch * pitch; i++)
+        in[i] = i * 13 % 256;
+    for (int i = 0; i < WIDTH * WIDTH; i++)
+        weights[i] = i % 7 - 3;
     cudaMemcpyToSymbol(filter, weights, sizeof weights);
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
     cudaMemPrefetchAsync(in, pitch * pitch * sizeof(float), gpu, 0);

@@ -23,22 +23,29 @@ __host__ __device__ int nearest(const float* point, const float* centres, int cl
 __global__ void kmeans(const float* points, const float* centres, int* members, int n, int clusters,
                        int features) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) members[i] = nearest(points + i * features, centres, clusters, features);
+    if (i < n)
+        members[i] = nearest(points + i * features, centres, clusters, features);
 }
 
 int main(int argc, char** argv) {
-    int n = argc > 1 ? atoi(argv[1]) : 1024, clusters = 5, features = 18, wrong = 0, *members;
+    int n = argc > 1 ? atoi(argv[1]) : 1024;
+    int clusters = 5;
+    int features = 18;
+    int wrong = 0;
+    int* members;
     float* points;
     cudaMallocManaged(&points, n * features * sizeof(float));
     cudaMallocManaged(&members, n * sizeof(int));
-    for (int i = 0; i < n * features; i++) points[i] = rand() % 100;
+    for (int i = 0; i < n * features; i++)
+        points[i] = rand() % 100;
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
     cudaMemPrefetchAsync(points, n * features * sizeof(float), gpu, 0);
     cudaMemPrefetchAsync(members, n * sizeof(int), gpu, 0);
     // The first points serve as the centres.
     kmeans<<<(n + 255) / 256, 256>>>(points, points, members, n, clusters, features);
     cudaDeviceSynchronize();
-    for (int i = 0; i < n; i++) wrong += members[i] != nearest(points + i * features, points, clusters, features);
+    for (int i = 0; i < n; i++)
+        wrong += members[i] != nearest(points + i * features, points, clusters, features);
     printf(wrong ? "FAIL\n" : "PASS\n");
     return wrong != 0;
 }

@@ -8,16 +8,23 @@
 
 __global__ void n_queens(int n, int starts, int* total) {
     int start = blockIdx.x * blockDim.x + threadIdx.x;
-    if (start >= starts) return;
-    unsigned all = (1u << n) - 1, column = 0, left = 0, right = 0;
+    if (start >= starts)
+        return;
+    unsigned all = (1u << n) - 1;
+    unsigned column = 0;
+    unsigned left = 0;
+    unsigned right = 0;
     for (int row = 0; row < FIXED_ROWS; row++, start /= n) {
         unsigned queen = 1u << start % n;
-        if (queen & (column | left | right)) return;
+        if (queen & (column | left | right))
+            return;
         column |= queen;
         left = (left | queen) << 1;
         right = (right | queen) >> 1;
     }
-    struct { unsigned column, left, right, untried; } stack[MOST - FIXED_ROWS];
+    struct {
+        unsigned column, left, right, untried;
+    } stack[MOST - FIXED_ROWS];
     stack[0] = {column, left, right, all & ~(column | left | right)};
     int found = 0;
     for (int depth = 0; depth >= 0;) {
@@ -35,12 +42,15 @@ __global__ void n_queens(int n, int starts, int* total) {
             stack[++depth] = {column, left, right, all & ~(column | left | right)};
         }
     }
-    if (found) atomicAdd(total, found);
+    if (found)
+        atomicAdd(total, found);
 }
 
 int main(int argc, char** argv) {
     const int known[MOST + 1] = {1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200};  // OEIS A000170
-    int n = argc > 1 ? atoi(argv[1]) : 7, starts = n * n * n * n * n, *total;
+    int n = argc > 1 ? atoi(argv[1]) : 7;
+    int starts = n * n * n * n * n;
+    int* total;
     cudaMallocManaged(&total, sizeof(int));
     *total = 0;
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};

@@ -9,8 +9,12 @@
 
 struct Vector {
     float x, y, z;
-    __host__ __device__ Vector plus(float k, Vector v) const { return {x + k * v.x, y + k * v.y, z + k * v.z}; }
-    __host__ __device__ float dot(Vector v) const { return x * v.x + y * v.y + z * v.z; }
+    __host__ __device__ Vector plus(float k, Vector v) const {
+        return {x + k * v.x, y + k * v.y, z + k * v.z};
+    }
+    __host__ __device__ float dot(Vector v) const {
+        return x * v.x + y * v.y + z * v.z;
+    }
 };
 
 // The spheres that a pixel's ray meets, one in each byte. All have a radius of 1.
@@ -23,13 +27,15 @@ __host__ __device__ unsigned trace(const Vector* centres, int x, int y, int n) {
         float nearest = 1e9f;
         for (int sphere = 0; sphere < SPHERES; sphere++) {
             Vector to = centres[sphere].plus(-1, origin);
-            float along = to.dot(ray), inside = along * along - to.dot(to) + 1;
+            float along = to.dot(ray);
+            float inside = along * along - to.dot(to) + 1;
             if (along > 0 && inside > 0 && along - sqrtf(inside) < nearest) {
                 nearest = along - sqrtf(inside);
                 hit = sphere;
             }
         }
-        if (hit < 0) break;
+        if (hit < 0)
+            break;
         path = path << 8 | (hit + 1);
         origin = origin.plus(nearest, ray);
         Vector normal = origin.plus(-1, centres[hit]);
@@ -39,7 +45,8 @@ __host__ __device__ unsigned trace(const Vector* centres, int x, int y, int n) {
 }
 
 __global__ void ray_trace(const Vector* centres, unsigned* image, int n) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
     image[y * n + x] = trace(centres, x, y, n);
 }
 
@@ -49,14 +56,16 @@ int main(int argc, char** argv) {
     unsigned* image;
     cudaMallocManaged(&centres, SPHERES * sizeof(Vector));
     cudaMallocManaged(&image, n * n * sizeof(unsigned));
-    for (int i = 0; i < SPHERES; i++) centres[i] = {2.2f * (i % 4 - 1.5f), 2.2f * (i / 4 - 1.5f), 9.0f + i * 5 % 3};
+    for (int i = 0; i < SPHERES; i++)
+        centres[i] = {2.2f * (i % 4 - 1.5f), 2.2f * (i / 4 - 1.5f), 9.0f + i * 5 % 3};
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
     cudaMemPrefetchAsync(centres, SPHERES * sizeof(Vector), gpu, 0);
     cudaMemPrefetchAsync(image, n * n * sizeof(unsigned), gpu, 0);
     ray_trace<<<dim3(n / 16, n / 8), dim3(16, 8)>>>(centres, image, n);
     cudaDeviceSynchronize();
     int different = 0;
-    for (int i = 0; i < n * n; i++) different += image[i] != trace(centres, i % n, i / n, n);
+    for (int i = 0; i < n * n; i++)
+        different += image[i] != trace(centres, i % n, i / n, n);
     bool wrong = different > n * n / 200;  // The GPU fuses multiplies, which turns a few grazing rays.
     printf(wrong ? "FAIL\n" : "PASS\n");
     return wrong;

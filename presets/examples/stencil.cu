@@ -15,21 +15,27 @@ __global__ void stencil(const float* in, float* out, int pitch) {
 
 int main(int argc, char** argv) {
     int n = argc > 1 ? atoi(argv[1]) : 64;  // a multiple of 32
-    int pitch = n + 2, cells = pitch * pitch, wrong = 0;
-    float *grid, *expected = (float*)malloc(2 * cells * sizeof(float));
+    int pitch = n + 2;
+    int cells = pitch * pitch;
+    int wrong = 0;
+    float* expected = (float*)malloc(2 * cells * sizeof(float));
+    float* grid;
     cudaMallocManaged(&grid, 2 * cells * sizeof(float));
-    for (int i = 0; i < 2 * cells; i++) grid[i] = expected[i] = i % cells * 7 % 64;
+    for (int i = 0; i < 2 * cells; i++)
+        grid[i] = expected[i] = i % cells * 7 % 64;
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
     cudaMemPrefetchAsync(grid, 2 * cells * sizeof(float), gpu, 0);
     for (int step = 0; step < 4; step++) {
-        int from = step % 2 * cells, to = cells - from;
+        int from = step % 2 * cells;
+        int to = cells - from;
         stencil<<<dim3(n / 32, n / 8), dim3(32, 8)>>>(grid + from, grid + to, pitch);
         for (int y = 1; y <= n; y++)
             for (int x = 1; x <= n; x++)
                 expected[to + y * pitch + x] = average(expected + from, y * pitch + x, pitch);
     }
     cudaDeviceSynchronize();
-    for (int i = 0; i < cells; i++) wrong += grid[i] != expected[i];
+    for (int i = 0; i < cells; i++)
+        wrong += grid[i] != expected[i];
     printf(wrong ? "FAIL\n" : "PASS\n");
     return wrong != 0;
 }

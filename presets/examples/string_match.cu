@@ -11,25 +11,32 @@ __constant__ char pattern[] = PATTERN;
 
 __global__ void string_match(const char* text, const int* start, int* counts, int reads) {
     int read = blockIdx.x * blockDim.x + threadIdx.x;
-    if (read >= reads) return;
-    int count = 0, end = start[read + 1];
+    if (read >= reads)
+        return;
+    int count = 0;
+    int end = start[read + 1];
     for (int at = start[read]; at + LENGTH <= end; at++) {
         int matched = 0;
-        while (matched < LENGTH && text[at + matched] == pattern[matched]) matched++;
+        while (matched < LENGTH && text[at + matched] == pattern[matched])
+            matched++;
         count += matched == LENGTH;
     }
     counts[read] = count;
 }
 
 int main(int argc, char** argv) {
-    int reads = argc > 1 ? atoi(argv[1]) : 1024, wrong = 0, *start, *counts;
+    int reads = argc > 1 ? atoi(argv[1]) : 1024;
+    int wrong = 0;
+    int *start, *counts;
     char* text;
     cudaMallocManaged(&start, (reads + 1) * sizeof(int));
     cudaMallocManaged(&counts, reads * sizeof(int));
     start[0] = 0;
-    for (int i = 0; i < reads; i++) start[i + 1] = start[i] + 16 + rand() % 49;
+    for (int i = 0; i < reads; i++)
+        start[i + 1] = start[i] + 16 + rand() % 49;
     cudaMallocManaged(&text, start[reads]);
-    for (int i = 0; i < start[reads]; i++) text[i] = "ACGT"[rand() % 4];
+    for (int i = 0; i < start[reads]; i++)
+        text[i] = "ACGT"[rand() % 4];
     cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
     cudaMemPrefetchAsync(start, (reads + 1) * sizeof(int), gpu, 0);
     cudaMemPrefetchAsync(counts, reads * sizeof(int), gpu, 0);

@@ -101,7 +101,8 @@ std::string kernel_text(const KernelSection& kernel, const Experiment& experimen
 
 std::string report_text(const ReportContent& content, const Experiment& experiment,
                         double seconds) {
-    std::string out = line(content.headline) + verdict_text(content.verdict);
+    std::string out =
+        line(printable(content.input) + content.outcome) + verdict_text(content.verdict);
     for (const KernelSection& kernel : content.kernels) {
         out += kernel_text(kernel, experiment);
     }

@@ -111,8 +111,9 @@ Table copy_table(const Gpu& gpu) {
 
 }  // namespace
 
-ReportContent::ReportContent(const Gpu& gpu, const std::string& input, Verdict said)
-    : verdict(std::move(said)),
+ReportContent::ReportContent(const Gpu& gpu, std::string name, Verdict said)
+    : input(std::move(name)),
+      verdict(std::move(said)),
       copies(gpu.transfers().empty() ? Table() : copy_table(gpu)),
       copy_count(gpu.transfers().size()),
       checks(
@@ -120,13 +121,13 @@ ReportContent::ReportContent(const Gpu& gpu, const std::string& input, Verdict s
               ? "The checks found no race, uninitialised read or divergent barrier."
               : "The checks for races and uninitialised reads were not run; --check runs them.") {
     const GpuConfig& config = gpu.config();
-    const std::string outcome =
+    const std::string time =
         gpu.options().functional
             ? "functional run"
             : fmt::format("{} scheduler, {}{} ({:.1f} us at {} MHz)", gpu.options().scheduler,
                           gpu.is_estimate() ? "an estimated " : "", counted(gpu.now(), "cycle"),
                           ratio(gpu.now(), config.chip.clock_mhz), config.chip.clock_mhz);
-    headline = fmt::format("{} on {}: {}", printable(input), config.name, outcome);
+    outcome = fmt::format(" on {}: {}", config.name, time);
 
     std::vector<Launches> all = launches_by_kernel(gpu);
     std::ranges::stable_sort(all, std::greater(), cycles_of);

@@ -30,9 +30,10 @@ struct KernelSection {
 };
 
 struct ReportContent {
-    ReportContent(const Gpu& gpu, const std::string& input, Verdict said);
+    ReportContent(const Gpu& gpu, std::string name, Verdict said);
 
-    std::string headline;
+    std::string input;
+    std::string outcome;  ///< Follows its name.
     Verdict verdict;
     std::vector<KernelSection>
         kernels;     ///< Those that take longest, in the order of their launches.

@@ -113,13 +113,11 @@ std::string verdict_html(const Verdict& verdict) {
                                 : " <span class='note'>Lesson: " + finding.lesson + ".</span>");
     }
     html += "</ol>\n";
-    Table hardware;
+    html += verdict.hardware.empty() ? "" : element("h3", "With other hardware");
     for (const HardwareGain& gain : verdict.hardware) {
-        hardware.push_back({gain.label, gain.outcome()});
+        html += element("div", gain.label + ": " + gain.outcome() + ".");
     }
-    return hardware.empty()
-               ? html
-               : html + element("h3", "With other hardware") + table_html(hardware, false);
+    return html;
 }
 
 std::string kernel_html(const KernelSection& kernel) {
@@ -204,11 +202,13 @@ std::string sources_html(const ReportContent& content, const Experiment& experim
 }  // namespace
 
 std::string report_html(const ReportContent& content, const Experiment& experiment) {
+    // It is handed in, so it does not say where the user's files lie.
+    const std::string headline = std::string(file_name(content.input)) + content.outcome;
     std::string html = fmt::format(
         "<!doctype html>\n<html lang='en'><meta charset='utf-8'>\n"
         "<meta name='viewport' "
         "content='width=device-width,initial-scale=1'>\n{}<style>{}</style>\n{}",
-        element("title", content.headline), kStyle, element("h1", content.headline));
+        element("title", headline), kStyle, element("h1", headline));
     html += verdict_html(content.verdict);
     for (const KernelSection& kernel : content.kernels) {
         html += kernel_html(kernel);

@@ -34,7 +34,7 @@ for (const [name, build] of Object.entries({ native, wasm })) {
             assert.equal(stderr, "");
             assert.match(stdout, /^transpose on gtx480: gto scheduler/);
             assert.match(stdout, /Bank conflicts +253,952/);
-            assert.match(stdout, /transpose.cu:12: .* a request takes 32.0 wave/);
+            assert.match(stdout, /transpose.cu:15: .*\n.*request takes 32.0 wave/);
         });
 
         test("--dump writes a buffer, from a workload saved as Windows saves it", () => {

@@ -35,6 +35,34 @@ protected:
     }
 };
 
+TEST_F(Runs, TheIdealRunGainsWhatItsFindingSaysAndIsSaved) {
+    gui::Model& real = load({"transpose:small", "mini", "gto"});
+    const auto first_finding = [&] { return real.verdict().value_or(Verdict()).findings.at(0); };
+    EXPECT_FALSE(first_finding().measured);
+    real.explain();
+    settle();
+    const Finding finding = first_finding();
+    ASSERT_TRUE(finding.measured);
+    workspace.play_beside_ideal(finding);
+    workspace.play_beside_ideal(finding);
+    EXPECT_TRUE(real.playing());
+    workspace.restore(workspace.save());
+    settle();
+    ASSERT_EQ(workspace.runs().size(), 2U);
+    EXPECT_EQ(workspace.label(1), "B: ideal");
+    const gui::Model& ideal = workspace.runs()[1].model;
+    EXPECT_EQ(ideal.explored().printed, "PASS\n");
+    const auto kernel_cycles = [](const gui::Model& model) {
+        return model.history().summary.rows.at(0).number;
+    };
+    EXPECT_NEAR(kernel_cycles(real) / kernel_cycles(ideal), finding.speedup,
+                0.02 * finding.speedup);
+
+    workspace.set_focus(1);
+    change(&protocol::Load::input, "vecadd:small");
+    EXPECT_TRUE(ideal.setup().what_if.is_none());
+}
+
 TEST_F(Runs, ACommentInACopyOfAnExampleChangesNoFigure) {
     for (const char* example : {"collatz", "stencil:small"}) {
         load({example, "mini", "gto"});

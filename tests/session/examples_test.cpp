@@ -119,12 +119,12 @@ TEST(Examples, TickingEverythingGivesTheSameCycles) {
 }
 
 TEST(Findings, PointAtTheLineThatEachExampleIsAbout) {
-    for (const auto& [name, rule, line] : {std::tuple{"vecadd", "dram_bandwidth", 7U},
-                                           {"transpose", "bank_conflicts", 12U},
+    for (const auto& [name, rule, line] : {std::tuple{"vecadd", "dram_bandwidth", 8U},
+                                           {"transpose", "bank_conflicts", 15U},
                                            {"collatz", "divergence", 7U},
-                                           {"rowwalk", "uncoalesced_access", 11U}}) {
+                                           {"rowwalk", "uncoalesced_access", 13U}}) {
         const Gpu gpu = finished(prepare_experiment({name, "gtx480"}));
-        const std::vector<Finding> findings = find_findings(gpu, nullptr);
+        const std::vector<Finding> findings = estimate(gpu, nullptr).verdict.findings;
         const auto found = std::ranges::find(findings, rule, &Finding::rule);
         ASSERT_NE(found, findings.end()) << name;
         EXPECT_EQ(found->line, line) << name;

@@ -2,7 +2,8 @@
 
 __device__ float use(const float* tile) {
     float sum = 0;
-    for (int k = 0; k < 32; k++) sum += tile[(threadIdx.x + k) % 64];
+    for (int k = 0; k < 32; k++)
+        sum += tile[(threadIdx.x + k) % 64];
     return sum;
 }
 
@@ -26,7 +27,8 @@ __global__ void ahead(const float* in, float* out, int tiles) {
     __pipeline_memcpy_async(&tile[0][threadIdx.x], mine, 4);
     __pipeline_commit();
     for (int t = 0; t < tiles; t++) {
-        if (t + 1 < tiles) __pipeline_memcpy_async(&tile[~t & 1][threadIdx.x], mine + t * 64 + 64, 4);
+        if (t + 1 < tiles)
+            __pipeline_memcpy_async(&tile[~t & 1][threadIdx.x], mine + t * 64 + 64, 4);
         __pipeline_commit();
         __pipeline_wait_prior(1);
         __syncthreads();

@@ -3,9 +3,11 @@ __global__ void two_paths(float* out, int which) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     float x = i;
     if (i >> which & 1) {
-        for (int step = 0; step < 16; step++) x = x * 0.5f + 1;
+        for (int step = 0; step < 16; step++)
+            x = x * 0.5f + 1;
     } else {
-        for (int step = 0; step < 16; step++) x = x * 0.25f - 1;
+        for (int step = 0; step < 16; step++)
+            x = x * 0.25f - 1;
     }
     out[i] = x;
 }

@@ -1,6 +1,7 @@
 __device__ void element(const float* a, const float* b, float* c, int n, int row, int column) {
     float sum = 0;
-    for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + column];
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
     c[row * n + column] = sum;
 }
 

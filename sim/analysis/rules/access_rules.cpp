@@ -23,7 +23,8 @@ constexpr double kCrowdedWavefronts = 5;
 constexpr Count kCrowdedAtomics = 8;
 
 double sectors_needed(const AccessCounters& global) {
-    return std::max(real(global.load_requests + global.store_requests), real(global.load_bytes + global.store_bytes) / kSectorBytes);
+    return std::max(real(global.load_requests + global.store_requests),
+                    real(global.load_bytes + global.store_bytes) / kSectorBytes);
 }
 
 Count distance_of(const AccessSample& sample) {
@@ -33,7 +34,8 @@ Count distance_of(const AccessSample& sample) {
 const char* coalescing_advice(const AccessSample& sample, bool loads, const GpuConfig& config) {
     const Count stride = distance_of(sample);
     if (stride > kLargestStructure) {
-        return "Let threadIdx.x walk along a row: swap the indices, give each row a warp, or turn the data round in a shared tile whose rows are padded by one.";
+        return "Let threadIdx.x walk along a row: swap the indices, give each row a warp, or turn "
+               "the data round in a shared tile whose rows are padded by one.";
     }
     if (stride != 0) {
         return "Let neighbouring threads take neighbouring elements. If these are structures, give "
@@ -50,7 +52,8 @@ const char* coalescing_advice(const AccessSample& sample, bool loads, const GpuC
 
 bool CauseFinder::is_uncoalesced(Pc pc) const {
     const AccessCounters& global = counted_[pc].global;
-    return real(global.load_sectors + global.store_sectors) > kWastefulSectors * sectors_needed(global);
+    return real(global.load_sectors + global.store_sectors) >
+           kWastefulSectors * sectors_needed(global);
 }
 
 void CauseFinder::uncoalesced_access() {

@@ -134,8 +134,8 @@ void CauseFinder::missed_tile() {
         const AccessCounters& global = counted_[pc].global;
         // A wrong stride is the simpler fault, and would be carried into the tile.
         if (is_uncoalesced(pc) && sample_at(pc).stride() != 0) {
- return 0;
- }
+            return 0;
+        }
         // Beside a tile, what all lanes read at once is a table of weights, and costs little.
         if (global.load_requests == 0 || kernel_.code[pc].ordered || reuse(pc) < kWorthATile ||
             (launch_.shared_bytes != 0 && sample_at(pc).stride() == 0)) {
@@ -202,7 +202,10 @@ void CauseFinder::cache_thrashing() {
                  fmt::format("This GPU's L1 does not hold what is loaded here, so a block fetches "
                              "each sector of {} {:.1f} times.",
                              buffer_at(removal.pc), fetched / needed),
-                 wanted <= real(held) ? "Read it with __ldg, or through a const __restrict__ pointer, which is cached." : "Keep what is used again in registers or in shared memory.", "tiling"},
+                 wanted <= real(held) ? "Read it with __ldg, or through a const __restrict__ "
+                                        "pointer, which is cached."
+                                      : "Keep what is used again in registers or in shared memory.",
+                 "tiling"},
                 removal, Change::Cached);
         }
         return;

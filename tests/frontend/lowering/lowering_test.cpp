@@ -135,7 +135,7 @@ TEST(Lowering, AnInlinedHeaderIsChargedToTheLineThatCalledIt) {
         std::ranges::find(kernel.code, Opcode::Atomic, &Instruction::opcode) - kernel.code.begin();
     const SourceLocation where = program.where(kernel.sources[static_cast<std::size_t>(atomic)]);
     EXPECT_EQ(where.file, "reduce.cu");
-    EXPECT_EQ(where.line, 14U);
+    EXPECT_EQ(where.line, 17U);
     EXPECT_EQ(kernel.shared_bytes, 1024U);
 }
 
