@@ -24,7 +24,7 @@ const std::vector<Layout>& layouts() {
          "Press Play, and watch the warps take turns: colours say why each one waits.",
          {{35, {cell(1, {"source"})}},
           {40, {cell(56, {"timeline"}), cell(44, {"chip"})}},
-          {25, {cell(56, {"findings"}), cell(44, {"results", "settings", "launch"})}}}},
+          {25, {cell(38, {"findings"}), cell(62, {"results", "settings", "launch"})}}}},
         {"code",
          "Code",
          "Paste CUDA C and press Run. Click a line to see its instructions.",

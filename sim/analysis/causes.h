@@ -16,6 +16,7 @@ struct Cause {
     double saved_cycles = 0;
     const Kernel* kernel = nullptr;  ///< Null if it lies in the copies.
     bool measured = false;
+    bool is_shared = false;  ///< With other kernels.
 };
 
 /// False for a command of a capture, of a native program or of the window's launch form.

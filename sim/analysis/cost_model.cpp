@@ -10,6 +10,9 @@
 namespace warpscope {
 namespace {
 
+/// A launch fills and drains the GPU, so it takes about this much longer than its steady rate says.
+constexpr double kRamp = 1.2;
+
 double& at(CostModel::Demand& demand, Resource resource) {
     return demand[static_cast<unsigned>(resource)];
 }
@@ -248,11 +251,18 @@ std::vector<double> CostModel::lone_cycles(const Scenario& scenario) const {
         now += wait;
         unit = {now + std::max(work.interval, work.passes / work.executions), pc};
         for (const std::uint16_t entry : info.written()) {
-            results[entry] = {now + latency_of(work), pc};
+            results[entry] = {now + latency_of(work) / work.overlap, pc};
         }
         now += own;
     }
     return cycles;
+}
+
+double CostModel::unexplained_memory_cycles() const {
+    const InstructionCounters total = launch_.counters.total();
+    return std::max(0.0, busy_cycles_ - kRamp * modelled_) *
+           ratio(total.stalled(Stall::GlobalMemory) + total.stalled(Stall::MemoryThrottle),
+                 total.resident_cycles());
 }
 
 double CostModel::lone_warp_cycles() const {

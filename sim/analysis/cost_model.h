@@ -33,6 +33,7 @@ struct Work {
     double l2_sectors = 0;
     double dram_bytes = 0;
     double atomic_cycles = 0;  ///< For which the busiest L2 slice serves its atomics.
+    double overlap = 1;        ///< So many executions are awaited together.
 };
 
 /// How the blocks lie on the GPU.
@@ -63,6 +64,8 @@ public:
     double busy_cycles() const { return busy_cycles_; }
     /// Those cycles, scaled by what the model makes of the change.
     double busy_cycles(const Scenario& changed) const;
+    /// Busy cycles that the model cannot account for, as far as warps spent them on global memory.
+    double unexplained_memory_cycles() const;
     /// What a warp would take if none stood in its way, on average.
     double lone_warp_cycles() const;
     /// The cycles that each resource would need for it, were it alone and spread over the GPU.

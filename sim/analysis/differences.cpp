@@ -76,8 +76,8 @@ std::vector<std::string> weighty(const Json& first, const Json& other, double ch
         const std::size_t shown = differ(before[0], after[0]) ? 0 : 1;
         if (share >= kLeastShare) {
             found.emplace_back(
-                share, fmt::format("{}{} {} to {}", shown == 0 ? "" : "cycles needed for the same ",
-                                   label, significant(before[shown]), significant(after[shown])));
+                share, fmt::format("{}{} {} to {}", shown == 0 ? "" : "cycles spent on ", label,
+                                   significant(before[shown]), significant(after[shown])));
         }
     }
     std::ranges::stable_sort(found, std::greater());

@@ -14,7 +14,7 @@ namespace warpscope {
 namespace {
 
 /// All reruns together cost no more than so many times the run, which keeps the whole under five.
-constexpr double kBudget = 3.6;
+constexpr double kBudget = 3.4;
 /// A cause that seems smaller than is shown is still tried, if there is time for it.
 constexpr double kLeastSuspected = 1.01;
 
@@ -226,10 +226,12 @@ std::string Explainer::answer(const Question& question) {
         }
         const bool is_merged =
             cause != nullptr && cause->what_if.change == WhatIf::Change::OneLaunch;
+        // What a rerun saves is taken from the real launch, which may have waited for more.
+        const double whole =
+            real(std::max(*before, part.launch != nullptr ? part.launch->cycles : 0));
         const double share =
-            1 - (is_merged
-                     ? std::max(real(*after), least_cycles(*cause->kernel, gpu_)) / part.cycles
-                     : ratio(*after, *before));
+            is_merged ? 1 - std::max(real(*after), least_cycles(*cause->kernel, gpu_)) / part.cycles
+                      : (real(*before) - real(*after)) / whole;
         saved += part.cycles * share;
         if (part.launch != nullptr) {
             by_launch[part.launch->number] = real(part.launch->cycles) * share;

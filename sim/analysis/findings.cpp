@@ -31,8 +31,9 @@ void add_cause(const Cause& cause, double speedup, std::string_view whole,
                                     cause.evidence, whole, cause.measured ? verb : "would be about",
                                     speedup, speedup < 2 ? 2 : 1, cause.advice),
                         cause.where.file, cause.where.line,
-                        cause.kernel == nullptr ? "" : cause.kernel->source_name, speedup,
-                        cause.measured, cause.lesson, cause.measured ? cause.what_if : WhatIf()});
+                        cause.kernel == nullptr || cause.is_shared ? "" : cause.kernel->source_name,
+                        speedup, cause.measured, cause.lesson,
+                        cause.measured ? cause.what_if : WhatIf()});
 }
 
 void rank(std::vector<Finding>& findings) {
@@ -95,6 +96,8 @@ void add_symptoms(const LaunchResult& launch, const Gpu& gpu, std::vector<Findin
     const bool has_cause = !findings.empty();
     if (std::optional<Finding> link = link_symptom(launch, metrics, gpu.config())) {
         add(std::move(link));
+    } else if (std::optional<Finding> spin = spin_wait(launch)) {
+        add(std::move(spin));
     } else if (!has_cause) {
         std::optional<Finding> limit = near_limit(launch, CostModel(launch, gpu.config()));
         Finding symptom = main_symptom(metrics);
@@ -195,7 +198,7 @@ double Suspects::speedup_of(const Cause& cause) const {
 std::vector<Finding> Suspects::findings(const Gpu& gpu) const {
     std::vector<Finding> findings;
     const char* kernels = kernel_cycles.size() == 1 ? "the kernel" : "the kernels together";
-    for (const Cause& cause : causes) {
+    for (const Cause& cause : with_overheads_joined(causes)) {
         add_cause(cause, speedup_of(cause), cause.kernel == nullptr ? "the whole run" : kernels,
                   findings);
     }

@@ -157,11 +157,12 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
         return summary;
     }
     const Throughput rates(launch, config);
+    summary.rows.insert(summary.rows.begin() + 1,
+                        rate_row("Microseconds", rates.microseconds, "microseconds",
+                                 "The same time, by the core clock."));
     summary.rows.insert(
-        summary.rows.begin() + 1,
-        {rate_row("Microseconds", rates.microseconds, "microseconds",
-                  "The same time, by the core clock."),
-         rate_row("GFLOP/s", rates.gflops, "billions a second",
+        summary.rows.end(),
+        {rate_row("GFLOP/s", rates.gflops, "billions a second",
                   "Floating-point additions and products, once the launch has started."),
          rate_row("DRAM GB/s", rates.dram_gbps, "gigabytes a second",
                   "Read and written, once the launch has started."),

@@ -12,6 +12,8 @@ namespace {
 // Rules of thumb for when a figure is worth a remark.
 constexpr double kSaturated = 0.6;
 constexpr double kHeavyLinkUse = 0.4;
+constexpr Pc kLongestSpin = 12;
+constexpr Count kSpinsOfAWarp = 8;
 constexpr Count kStarvedCycles = 130'000;
 
 struct Advice {
@@ -85,6 +87,38 @@ std::optional<Finding> link_symptom(const LaunchResult& launch, const LaunchMetr
                         counted(moved.read_bytes + moved.write_bytes, "byte")));
     }
     return std::nullopt;
+}
+
+Pc spinning_branch(const LaunchResult& launch) {
+    const std::vector<Instruction>& code = launch.kernel().code;
+    for (Pc pc = 0; pc < launch.counters.instructions.size(); ++pc) {
+        if (!code[pc].polls || code[pc].target > pc || pc - code[pc].target > kLongestSpin ||
+            launch.counters.instructions[pc].branches < kSpinsOfAWarp * launch.counters.warps) {
+            continue;
+        }
+        // A loop that moves its address on, or adds as it goes, is doing work.
+        const auto loop = std::span(code).subspan(code[pc].target, pc - code[pc].target);
+        if (std::ranges::none_of(loop, [](const Instruction& each) {
+                return each.opcode == Opcode::Add || each.opcode == Opcode::Store;
+            })) {
+            return pc;
+        }
+    }
+    return kNoPc;
+}
+
+std::optional<Finding> spin_wait(const LaunchResult& launch) {
+    const Pc pc = spinning_branch(launch);
+    if (pc == kNoPc) {
+        return std::nullopt;
+    }
+    const SourceLocation where = launch.program->where(launch.kernel().sources[pc]);
+    return Finding{"spin_wait",
+                   fmt::format("Warps go round this loop {} times while they wait for another "
+                               "thread. Shorten what they wait for, or "
+                               "use an atomic or a barrier in place of the wait.",
+                               with_commas(launch.counters.instructions[pc].branches)),
+                   where.file, where.line};
 }
 
 Finding main_symptom(const LaunchMetrics& metrics) {

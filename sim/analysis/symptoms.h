@@ -8,11 +8,15 @@
 
 namespace warpscope {
 
+/// A short loop that polls memory, and goes round many times. kNoPc if there is none.
+Pc spinning_branch(const LaunchResult& launch);
+
 // Each needs a timed launch with a line that ran.
 
 /// If pinned or managed memory kept the link to the host busy for much of the launch.
 std::optional<Finding> link_symptom(const LaunchResult& launch, const LaunchMetrics& metrics,
                                     const GpuConfig& config);
+std::optional<Finding> spin_wait(const LaunchResult& launch);
 Finding main_symptom(const LaunchMetrics& metrics);
 std::optional<Finding> starvation(const LaunchResult& launch, const LaunchMetrics& metrics);
 

@@ -74,8 +74,12 @@ int compare(const Arguments& arguments) {
     }
 
     int status = 0;
-    std::optional<Times> baseline;
-    Json first;
+    // The first input's rows are set against the first of them, and the others against their like.
+    struct Baseline {
+        Times times;
+        Json influences;
+    };
+    std::map<std::string, Baseline> baselines;
     Table reasons;
     Json results = Json::array();
     Table table = {{"Input", "Scheduler", "Kernel cycles", "Speed-up", "All cycles", "Speed-up",
@@ -97,11 +101,12 @@ int compare(const Arguments& arguments) {
                 status = kExitFault;
                 continue;
             }
-            baseline = baseline.value_or(times_of(gpu));
-            table.push_back(table_row(input, gpu, *baseline));
-            const Json influences = influences_of(gpu);
-            first = first.is_null() ? influences : first;
-            const std::string reason = explain_difference(first, influences);
+            const Baseline own = {times_of(gpu), influences_of(gpu)};
+            const Baseline& first = baselines.try_emplace("", own).first->second;
+            const auto [like, is_first] = baselines.try_emplace(scheduler, own);
+            const Baseline& baseline = is_first ? first : like->second;
+            table.push_back(table_row(input, gpu, baseline.times));
+            const std::string reason = explain_difference(baseline.influences, own.influences);
             if (!reason.empty()) {
                 reasons.push_back({fmt::format("{} {}", printable(input), scheduler), reason});
             }
@@ -117,8 +122,11 @@ int compare(const Arguments& arguments) {
         print_table(table, "llrrrrrrrrrr");
         print_reasons(reasons);
         print_line(fmt::format(
-            "\nOn {}. Speed-ups are against the first row. All cycles include the copies.{}",
+            "\nOn {}. Speed-ups are against the first row{}. All cycles include the copies.{}",
             experiments[0].log->config().name,
+            experiments.size() > 1 && schedulers.size() > 1
+                ? ", and a later input's against the first input under the same scheduler"
+                : "",
             arguments.request.options.sample ? " ~ marks an estimate." : ""));
     }
     return status;

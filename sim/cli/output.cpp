@@ -72,7 +72,7 @@ std::string speed_up(Cycle before, Cycle after) {
 
 void print_reasons(const Table& reasons) {
     if (!reasons.empty()) {
-        print_line("\nWhat explains the differences from the first row");
+        print_line("\nWhat explains the differences");
         print_table(reasons, "ll", "  ");
     }
 }

@@ -22,8 +22,9 @@ struct WhatIf {
         Regrouped,  ///< Each warp takes as long as if all its lanes did what one of them does.
         Floats,
         NoDivision,
-        Tiled,   ///< What a block has accessed once is in shared memory from then on.
-        Cached,  ///< Likewise, in the L1.
+        InRegisters,  ///< What a block has stored once, and loads need not wait for stores.
+        Tiled,        ///< What a block has accessed once is in shared memory from then on.
+        Cached,       ///< Likewise, in the L1.
         // Of its launches.
         MoreResident,  ///< `amount` blocks fit on an SM.
         MoreBlocks,    ///< By a factor of `amount`, as are the next two.
@@ -47,6 +48,7 @@ struct WhatIf {
                                                                    "regrouped",
                                                                    "floats",
                                                                    "no_division",
+                                                                   "in_registers",
                                                                    "tiled",
                                                                    "cached",
                                                                    "more_resident",

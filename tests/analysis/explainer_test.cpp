@@ -177,6 +177,68 @@ int main() {
     EXPECT_NEAR(steps.kernel_cycles() / first.speedup / (steps.kernel_cycles() - saved), 1, 0.1);
 }
 
+TEST(Findings, LaunchesAreJoinedOnlyIfNoThreadNeedsAnother) {
+    const auto advice = [](const std::string& body) {
+        const Verdict verdict =
+            program("__global__ void k(int* a, int s) { int i = threadIdx.x; " + body + R"( }
+int main() {
+    int* a;
+    cudaMalloc(&a, 8192);
+    for (int s = 0; s < 6; s++) k<<<1, 128>>>(a, s);
+})",
+                    {"chip.launch_latency_cycles=3000"})
+                .explain();
+        return has_rule(verdict, "launch_overhead") ? verdict.findings[0].advice() : "none";
+    };
+    EXPECT_TRUE(contains(advice("a[128 * s + i] *= 2;"), "one grid"));
+    EXPECT_TRUE(contains(advice("a[i] += s;"), "move the loop"));
+    EXPECT_TRUE(
+        contains(advice("int p = i ^ 1 << s; if (p > i) { int x = a[i]; a[i] = a[p]; a[p] = x; }"),
+                 "may need the one before"));
+    EXPECT_EQ(advice("a[1024 + i] = a[i];"), "none");
+}
+
+TEST(Findings, ADeclarationThatIsNotCompiledIsNotBlamed) {
+    const Finding first = program(R"(__global__ void k(float* a) {
+#if 1
+    __shared__ float tile[10000];
+#else
+    __shared__ float tile[64];
+#endif
+    tile[threadIdx.x] = a[blockIdx.x * 64 + threadIdx.x];
+    __syncthreads();
+    a[blockIdx.x * 64 + threadIdx.x] = tile[63 - threadIdx.x];
+}
+int main() {
+    float* a;
+    cudaMalloc(&a, 600 * 256);
+    k<<<600, 64>>>(a);
+})")
+                              .explain()
+                              .findings.at(0);
+    EXPECT_EQ(std::pair(first.rule, first.line), std::pair(std::string("low_occupancy"), 3U));
+}
+
+TEST(Findings, ALockIsToldOfItsWaitAndNotToRegroup) {
+    const Verdict verdict = program(R"(__global__ void k(int* lock, volatile int* sum) {
+    if (threadIdx.x == 0) {
+        while (atomicCAS(lock, 0, 1) != 0) {}
+        *sum += 1;
+        __threadfence();
+        atomicExch(lock, 0);
+    }
+}
+int main() {
+    int* words;
+    cudaMalloc(&words, 1024);
+    cudaMemset(words, 0, 1024);
+    k<<<30, 32>>>(words, words + 128);
+})")
+                                .explain();
+    EXPECT_TRUE(has_rule(verdict, "spin_wait"));
+    EXPECT_FALSE(has_rule(verdict, "divergence"));
+}
+
 TEST(Findings, AtomicsOnOneAddressAreNotToldToPad) {
     const Verdict verdict = program(R"(__global__ void k(int* out) {
     __shared__ int count;

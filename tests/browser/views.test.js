@@ -139,12 +139,13 @@ test("the timeline zooms from the whole run to single cycles", async (t) => {
 test("findings are measured unasked, and one click plays the ideal run", async (t) => {
     const { widgets } = await visit(t, "?example=transpose&gpu=gtx480");
     const { text } = await widgets.expect("advice/bank_conflicts", /the kernel is [\d.]+ times/);
-    await widgets.expect("hardware/sms", /^Twice the SMs: 1\.\d\d times as fast\.$/);
     await widgets.click("ideal/bank_conflicts");
     const { text: cycles } = await widgets.expect("difference/Kernel cycles/1", /×/);
     const said = Number(/is ([\d.]+) times/.exec(text)[1]);
     assert.ok(Math.abs(said * /×([\d.]+)/.exec(cycles)[1] - 1) < 0.05, `${text} ${cycles}`);
     await widgets.expect("compared/1", /^[1-9]/);
+    const alone = await visit(t, "?example=transpose&gpu=gtx480&view=findings&embed=1");
+    await alone.widgets.expect("hardware/sms", /^Twice the SMs: 1\.\d\d times as fast\.$/);
 });
 
 test("the analysis and the findings name the limits", async (t) => {

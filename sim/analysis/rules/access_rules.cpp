@@ -87,6 +87,7 @@ void CauseFinder::uncoalesced_access() {
              sectors_needed(global) / real(requests)),
          coalescing_advice(sample, loads, config_), "coalescing"},
         removal, Change::Coalesced);
+    blame_unexplained(removal);
 }
 
 /// Their lanes meet in a bank and not on an address, so padding helps them as it does a load.

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/symptoms.h"
 #include "reports/ratio.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -34,16 +35,19 @@ std::vector<Cause> CauseFinder::find() && {
     atomic_contention();
     local_memory();
     register_spills();
-    divergence();
     double_precision();
     integer_division();
     if (!missed_register()) {
         missed_tile();
     }
     cache_thrashing();
-    low_occupancy();
-    small_grid();
-    tail_effect();
+    // Neither full warps nor more of them would end a wait for another thread sooner.
+    if (spinning_branch(launch_) == kNoPc) {
+        divergence();
+        low_occupancy();
+        small_grid();
+        tail_effect();
+    }
     return std::move(causes_);
 }
 
@@ -65,6 +69,7 @@ CauseFinder::Removal CauseFinder::remove(const std::function<double(Pc, Work&)>&
             line.most = std::max(line.most, removed);
             line.removed += removed;
             line.counters += counted_[pc];
+            removal.sectors += counted_[pc].global.load_sectors + counted_[pc].global.store_sectors;
         }
     }
     for (double most = 0; const auto& entry : lines) {
@@ -90,6 +95,14 @@ void CauseFinder::add(Cause cause, const Removal& removal, Change change) {
     add(std::move(cause), removal.scenario);
 }
 
+void CauseFinder::blame_unexplained(const Removal& removal) {
+    const AccessCounters all = launch_.counters.total().global;
+    const double share =
+        ratio(removal.sectors, all.load_sectors + all.store_sectors + all.atomic_sectors);
+    double& saved = causes_.back().saved_cycles;
+    saved += share * model_.unexplained_memory_cycles() * (1 - ratio(saved, model_.busy_cycles()));
+}
+
 SourceLocation CauseFinder::declaration(Pc pc, std::string_view word, std::string_view name,
                                         const SourceLocation& otherwise) const {
     const SourceLocation use = place(pc);
@@ -98,7 +111,9 @@ SourceLocation CauseFinder::declaration(Pc pc, std::string_view word, std::strin
     const std::vector<std::string_view> lines = split(text, '\n');
     for (std::size_t line = std::min<std::size_t>(use.line, lines.size()); line > 0; --line) {
         const std::string_view code = lines[line - 1].substr(0, lines[line - 1].find("//"));
-        if (code.find(word) != code.npos && code.find(name) != code.npos) {
+        if (code.find(word) != code.npos && code.find(name) != code.npos &&
+            !(experiment_->compilation && experiment_->compilation->sources->is_skipped(
+                                              use.file, static_cast<std::uint32_t>(line)))) {
             return {use.file, static_cast<std::uint32_t>(line)};
         }
     }

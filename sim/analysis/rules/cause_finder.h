@@ -1,6 +1,7 @@
 // The rules for one launch. Each edits the cost model's input, and says how to run the same change.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "analysis/causes.h"
@@ -27,12 +28,23 @@ private:
         Pc pc = kNoPc;                          ///< That had most of it, on that line.
         InstructionCounters counters = {};      ///< Of those on that line.
         std::vector<std::uint32_t> lines = {};  ///< All that had any.
+        Count sectors = 0;                      ///< Of global memory, that they touch.
+
+        void add_line(std::uint32_t line) {
+            if (!std::ranges::binary_search(lines, line)) {
+                lines.insert(std::ranges::lower_bound(lines, line), line);
+            }
+        }
     };
 
     /// `change(pc, work)` returns how much it took away, in any measure, or 0.
     Removal remove(const std::function<double(Pc, Work&)>& change) const;
     void add(Cause cause, const Scenario& without);
     void add(Cause cause, const Removal& removal, Change change);
+
+    /// The model knows nothing of full MSHRs or missed DRAM rows. The last cause's accesses are the
+    /// likely reason for those, by their share of the sectors.
+    void blame_unexplained(const Removal& removal);
 
     SourceLocation place(Pc pc) const { return launch_.program->where(kernel_.sources[pc]); }
     /// The nearest line that has both words, at or before the instruction's. Else `otherwise`.

@@ -14,6 +14,17 @@ namespace {
 /// Below this share of a branch's executions, few warps split, and regrouping has nothing to join.
 constexpr double kOftenDivergent = 0.4;
 
+bool is_literal(const Kernel& kernel, Operand operand) {
+    unsigned row = 0;
+    for (const Constant& constant : kernel.constants) {
+        if (operand.kind == Operand::Kind::Constant && operand.index == row) {
+            return constant.kind == Constant::Kind::Immediate;
+        }
+        row += constant.rows;
+    }
+    return false;
+}
+
 }  // namespace
 
 /// The instructions that the branch's sides run before they meet again.
@@ -125,8 +136,9 @@ void CauseFinder::double_precision() {
 }
 
 void CauseFinder::integer_division() {
-    Removal removal = move_to(Unit::Integer, [](const Instruction& instruction, Unit unit) {
-        return unit == Unit::Divide && !holds_floats(instruction.type);
+    Removal removal = move_to(Unit::Integer, [this](const Instruction& instruction, Unit unit) {
+        return unit == Unit::Divide && !holds_floats(instruction.type) &&
+               !is_literal(kernel_, instruction.sources[1]);
     });
     // A mask has to be made before it is used, and a constant divisor takes a product and a shift.
     for (Pc pc = 0; pc < counted_.size(); ++pc) {

@@ -16,6 +16,7 @@ namespace {
 
 /// A kernel with fewer of its lanes active follows its data, and has no tiles to speak of.
 constexpr double kRegular = 0.9;
+constexpr unsigned kMostOverlap = 4;
 /// Lines for each word that a warp wants of its threads' arrays.
 constexpr double kScattered = 1.5;
 /// A cache that is thrashed fetches each sector this often or more.
@@ -54,8 +55,7 @@ void CauseFinder::local_memory() {
                     before.executions};
         } else if (!follows_data && needless[pc]) {
             work = {};
-            removal.lines.insert(std::ranges::lower_bound(removal.lines, kernel_.sources[pc].line),
-                                 kernel_.sources[pc].line);
+            removal.add_line(kernel_.sources[pc].line);
         }
     }
     add({"local_memory", place(removal.pc),
@@ -100,7 +100,7 @@ bool CauseFinder::missed_register() {
         const AccessSample stores = buffer_sample(pc, Opcode::Store);
         return ratio(stores.bytes - stores.shared_bytes, stores.new_bytes);
     };
-    const Removal removal = remove([&](Pc pc, Work& work) -> double {
+    Removal removal = remove([&](Pc pc, Work& work) -> double {
         const Instruction& instruction = kernel_.code[pc];
         const AccessSample& sample = sample_at(pc);
         if (own_stores(pc) < kWorthATile || instruction.ordered ||
@@ -113,11 +113,27 @@ bool CauseFinder::missed_register() {
                real(counted_[pc].global.load_requests) / kWarpSize;
     });
     if (removal.pc != kNoPc) {
+        // No load can move ahead of those stores, so an unrolled loop waits in each of its rounds.
+        const auto is_straight = [this](Pc pc) {
+            return pc != 0 && !kernel_.code[pc - 1].transfers_control();
+        };
+        Pc first = removal.pc;
+        while (is_straight(first) &&
+               counted_[first - 1].warp_instructions == counted_[first].warp_instructions) {
+            --first;
+        }
+        const unsigned rounds = stores_after(kernel_, first);
+        for (Pc pc = first; stores_after(kernel_, pc) != 0; ++pc) {
+            if (counted_[pc].global.load_requests != 0) {
+                removal.scenario.work[pc].overlap = std::min(rounds, kMostOverlap);
+                removal.add_line(kernel_.sources[pc].line);
+            }
+        }
         add({"missed_reuse", place(removal.pc),
              fmt::format("A thread writes the same element of {} {:.0f} times here.",
                          buffer_at(removal.pc), own_stores(removal.pc)),
              "Keep the value in a local variable, and store it once.", "tiling"},
-            removal, Change::Tiled);
+            removal, Change::InRegisters);
     }
     return removal.pc != kNoPc;
 }
@@ -157,6 +173,7 @@ void CauseFinder::missed_tile() {
              "time.",
              "tiling"},
             removal, Change::Tiled);
+        blame_unexplained(removal);
     }
 }
 

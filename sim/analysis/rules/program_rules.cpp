@@ -15,50 +15,107 @@ namespace warpscope {
 namespace {
 
 constexpr std::size_t kManyLaunches = 3;
+constexpr std::size_t kPairsLookedAt = 5;
 constexpr std::size_t kManyCopies = 8;
+/// Fewer downloads or round trips than this are a program's plain input and output.
+constexpr std::size_t kLeastTrips = 3;
 
-/// Whether `next` reads what `one` wrote, other than in the thread that wrote it.
-bool needs(const LaunchResult& next, const LaunchResult& one) {
-    const auto reads = [&](Pc pc) { return one.kernel().code[pc].opcode == Opcode::Load; };
-    for (const auto& [pc, load] : next.counters.samples) {
-        bool is_written = false;
-        bool in_place = false;
-        for (const auto& [other, store] : one.counters.samples) {
-            is_written |= !reads(other) && store.target.buffer == load.target.buffer;
-        }
-        for (const auto& [other, store] : next.counters.samples) {
-            in_place |= !reads(other) && store.target.physical == load.target.physical;
-        }
-        if (reads(pc) && load.target.buffer != 0 && is_written && !in_place) {
-            return true;
+bool loads(const LaunchResult& launch, Pc pc) {
+    return launch.kernel().code[pc].opcode == Opcode::Load;
+}
+
+/// Whether the sampled block wrote to the load's buffer, and whether it did so where the load
+/// reads.
+std::pair<bool, bool> writes(const LaunchResult& launch, const AccessSample& load) {
+    bool anywhere = false;
+    bool there = false;
+    for (const auto& [pc, store] : launch.counters.samples) {
+        if (!loads(launch, pc) && store.target.buffer != 0 &&
+            store.target.buffer == load.target.buffer) {
+            anywhere = true;
+            there |=
+                store.target.physical == load.target.physical && store.stride() == load.stride();
         }
     }
-    return false;
+    return {anywhere, there};
 }
 
-/// Nothing comes between the two, and neither waits for the other's threads.
-bool could_be_one(const LaunchResult& one, const LaunchResult& next, const Gpu& gpu) {
-    const auto comes_between = [&](const TransferResult& copy) {
-        return copy.start_cycle > one.start_cycle && copy.start_cycle < next.start_cycle;
+/// Whether `next` may read what another thread wrote in `one`.
+bool needs(const LaunchResult& next, const LaunchResult& one) {
+    if (next.counters.samples.empty() || one.counters.samples.empty()) {
+        return true;
+    }
+    return std::ranges::any_of(next.counters.samples, [&](const auto& entry) {
+        const AccessSample& load = entry.second;
+        const auto [was_written, by_this_thread] = writes(one, load);
+        const auto is_elsewhere = [&](const auto& other) {
+            return other.second.target.buffer == load.target.buffer &&
+                   other.second.target.physical != load.target.physical;
+        };
+        const bool in_place =
+            writes(next, load).second && std::ranges::none_of(next.counters.samples, is_elsewhere);
+        return loads(next, entry.first) && was_written && !in_place &&
+               !(by_this_thread && load.shared_bytes == 0 && next.block == one.block);
+    });
+}
+
+/// The same work on the same data, which is there to be timed and not to be joined.
+bool repeats(const LaunchResult& next, const LaunchResult& one) {
+    const auto is_same = [&](const auto& entry) {
+        const auto earlier = one.counters.samples.find(entry.first);
+        return earlier != one.counters.samples.end() &&
+               earlier->second.target == entry.second.target &&
+               next.kernel().code[entry.first].opcode != Opcode::Atomic &&
+               !(loads(next, entry.first) && writes(one, entry.second).first);
     };
-    return next.number == one.number + 1 && !needs(next, one) &&
-           std::ranges::none_of(gpu.transfers(), comes_between);
+    return &next.kernel() == &one.kernel() && !next.counters.samples.empty() &&
+           std::ranges::all_of(next.counters.samples, is_same);
 }
 
-double merged_cycles(const LaunchResult& launch, double repeats, const GpuConfig& config) {
+/// What stands between a few launches of a kernel and the next of each.
+struct Obstacles {
+    Obstacles(std::span<const LaunchResult* const> launches, const Gpu& gpu) {
+        std::set<const LaunchResult*> firsts;
+        for (std::size_t look = 0; look < kPairsLookedAt; ++look) {
+            firsts.insert(launches[look * (launches.size() - 1) / kPairsLookedAt]);
+        }
+        bool is_between = false;
+        for (std::size_t index = 0; index + 1 < gpu.launch_count(); ++index) {
+            const LaunchResult& one = gpu.launch_as_begun(index);
+            const LaunchResult& next = gpu.launch_as_begun(index + 1);
+            is_between =
+                firsts.contains(&one) || (is_between && &one.kernel() != &launches[0]->kernel());
+            if (is_between) {
+                is_timing_loop &= repeats(next, one);
+                dependence |= needs(next, one);
+                link |= next.counters.link != LinkCounters() ||
+                        std::ranges::any_of(gpu.transfers(), [&](const TransferResult& copy) {
+                            return copy.start_cycle > one.start_cycle &&
+                                   copy.start_cycle < next.start_cycle;
+                        });
+            }
+        }
+    }
+
+    bool is_timing_loop = true;
+    bool dependence = false;
+    bool link = false;  ///< Copies, or the host's own memory.
+};
+
+double merged_cycles(const LaunchResult& launch, double times, const GpuConfig& config) {
     const CostModel model(launch, config);
     CostModel::Scenario merged = model.as_run();
     for (Work& work : merged.work) {
         for (double* amount : {&work.executions, &work.passes, &work.l2_sectors, &work.dram_bytes,
                                &work.atomic_cycles}) {
-            *amount *= repeats;
+            *amount *= times;
         }
     }
-    merged.spread = model.spread_of(real(launch.grid.volume()) * repeats,
+    merged.spread = model.spread_of(real(launch.grid.volume()) * times,
                                     real(divide_up<Count>(launch.block.volume(), kWarpSize)),
                                     launch.occupancy.blocks_per_sm);
     return config.chip.launch_latency_cycles +
-           std::min(model.busy_cycles(merged), model.busy_cycles() * repeats);
+           std::min(model.busy_cycles(merged), model.busy_cycles() * times);
 }
 
 /// The copies that a program could do without, by their numbers. The host's end tells a buffer that
@@ -138,6 +195,10 @@ std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launch
     if (count < kManyLaunches || std::ranges::adjacent_find(launches, overlaps) != launches.end()) {
         return std::nullopt;
     }
+    const Obstacles obstacles(launches, gpu);
+    if (obstacles.is_timing_loop && !obstacles.link) {
+        return std::nullopt;
+    }
     const LaunchResult& middle = *launches[count / 2];
     const Cycle latency = gpu.config().chip.launch_latency_cycles;
     Cause cause = {"launch_overhead",
@@ -150,17 +211,49 @@ std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launch
                    {WhatIf::Change::NoLaunchLatency, {}, 1, middle.kernel().name},
                    real((count - 1) * latency),
                    &middle.kernel()};
-    if (middle.timed && could_be_one(middle, *launches[count / 2 + 1], gpu)) {
-        const double repeats =
+    if (!obstacles.dependence && (obstacles.link || !middle.timed)) {
+        cause.advice = "Give each launch more of the work.";
+    } else if (!obstacles.dependence) {
+        const double times =
             std::clamp(std::round(ratio(cycles - real(count * latency), middle.cycles - latency)),
                        1.0, 2 * real(count));
         cause.advice = "Cover all the parts with one grid, or move the loop into the kernel.";
         cause.what_if.change = WhatIf::Change::OneLaunch;
         cause.what_if.amount = static_cast<std::uint32_t>(count);
         cause.saved_cycles =
-            std::max(cause.saved_cycles, cycles - merged_cycles(middle, repeats, gpu.config()));
+            std::max(cause.saved_cycles, cycles - merged_cycles(middle, times, gpu.config()));
     }
     return cause;
+}
+
+std::vector<Cause> with_overheads_joined(std::vector<Cause> causes) {
+    const auto is_overhead = [](const Cause& cause) { return cause.rule == "launch_overhead"; };
+    const auto first = std::ranges::find_if(causes, is_overhead);
+    if (first == causes.end()) {
+        return causes;
+    }
+    Cause joined = *first;
+    for (const Cause& other : std::span(first + 1, causes.end())) {
+        if (is_overhead(other)) {
+            joined.is_shared = true;
+            joined.measured &= other.measured;
+            joined.saved_cycles += other.saved_cycles;
+            joined.advice =
+                other.what_if.change == WhatIf::Change::OneLaunch ? joined.advice : other.advice;
+        }
+    }
+    if (joined.is_shared) {
+        joined.evidence.back() = ',';
+        joined.evidence += " as do the other kernels that are launched again and again.";
+        joined.what_if = {};
+    }
+    std::erase_if(causes, is_overhead);
+    if (std::ranges::none_of(causes, [&](const Cause& cause) {
+            return cause.kernel == nullptr && cause.saved_cycles > joined.saved_cycles;
+        })) {
+        causes.push_back(std::move(joined));
+    }
+    return causes;
 }
 
 std::optional<Cause> transfer_bound(const Gpu& gpu, const SourceLocation& otherwise) {
@@ -185,20 +278,43 @@ std::optional<Cause> transfer_bound(const Gpu& gpu, const SourceLocation& otherw
     Cause cause = {
         "transfer_bound",
         is_in_source(worst.where) ? worst.where : otherwise,
-        fmt::format(
-            "Data that has crossed already, such as {} here, is copied {} more, for {} of the run.",
-            quote(worst.buffer), counted(waste.numbers.size(), "time"), share),
-        "Keep the data on the device between launches, and copy back only what the host uses.",
+        "",
+        "",
         "streams",
-        {WhatIf::Change::NoCopies, waste.numbers},
+        {is_repeated ? WhatIf::Change::NoCopies : WhatIf::Change::NoCopyLatency, waste.numbers},
         real(waste.cycles)};
+    const auto any = [&](bool to_device) {
+        return std::ranges::any_of(waste.numbers, [&](std::uint32_t number) {
+            return copies[number].to_device == to_device;
+        });
+    };
+    const std::string name = quote(worst.buffer);
     if (!is_repeated) {
         cause.evidence = fmt::format(
             "{} small copies such as this one of {} follow another, and starting them takes {} of "
             "the run.",
-            count, quote(worst.buffer), share);
+            count, name, share);
         cause.advice = "Gather the pieces, and copy them in one call.";
-        cause.what_if.change = WhatIf::Change::NoCopyLatency;
+    } else if (!any(false)) {
+        cause.evidence = fmt::format(
+            "Bytes that are on the device already, such as {} here, are copied there {} more, for "
+            "{} of the run.",
+            name, counted(waste.numbers.size(), "time"), share);
+        cause.advice = "Copy them once, before the loop.";
+    } else if (waste.numbers.size() < kLeastTrips) {
+        return std::nullopt;
+    } else if (any(true)) {
+        cause.evidence = fmt::format(
+            "Buffers such as {} go to the host and back in {} copies, for {} of the run.", name,
+            count, share);
+        cause.advice =
+            "If it is the same data, keep it on the device between launches. If it is new each "
+            "time, overlap the copies with kernels, in streams.";
+    } else {
+        cause.evidence = fmt::format(
+            "{} comes back to the same place {} times before the last, for {} of the run.", name,
+            count, share);
+        cause.advice = "If the host needs only the last, or a small part, copy only that.";
     }
     return cause;
 }

@@ -12,6 +12,10 @@ namespace warpscope {
 std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launches, double cycles,
                                      const Gpu& gpu);
 
+/// Kernels that take turns in a loop share one overhead. It is left out while needless copies cost
+/// more, since launches cannot be joined across those.
+std::vector<Cause> with_overheads_joined(std::vector<Cause> causes);
+
 /// Its cycles are of the whole run. A copy that has no line of its own gets `otherwise`.
 std::optional<Cause> transfer_bound(const Gpu& gpu, const SourceLocation& otherwise);
 

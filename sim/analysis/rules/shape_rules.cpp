@@ -17,6 +17,9 @@ constexpr double kFewBlocksPerSm = 6;
 constexpr double kFewWaves = 3;
 /// A last wave that has blocks for no more of the SMs than this.
 constexpr double kThinWave = 0.25;
+/// With blocks for every SM, a grid is small only if it fills so little, and its threads loop.
+constexpr double kThinGrid = 1.0 / 6;
+constexpr double kLeastRounds = 4;
 constexpr double kSmallBlock = 128;
 constexpr std::uint32_t kUsualBlock = 256;
 
@@ -106,17 +109,26 @@ WhatIf CauseFinder::wider_grid(double warps) const {
 void CauseFinder::small_grid() {
     const Spread& spread = model_.as_run().spread;
     const double capacity = config_.sm.count * launch_.occupancy.blocks_per_sm * warps_per_block_;
-    if (blocks_ > config_.sm.count ||
-        (blocks_ == config_.sm.count && spread.warps * 2 > capacity)) {
+    if (blocks_ >= config_.sm.count &&
+        spread.warps > (blocks_ == config_.sm.count ? 0.5 : kThinGrid) * capacity) {
         return;
     }
     // A loop can be shared out if it stores as it goes, or strides by the launch's size.
     const bool strides = blocks_ == 1 || reads_grid_size(kernel_);
     double rounds = strides ? real(launch_.counters.total().global.load_requests) / kWorthATile : 0;
-    for (const InstructionCounters& instruction : counted_) {
-        rounds = std::max(
-            rounds, real(instruction.active_lanes) / kWarpSize *
-                        ratio(instruction.global.store_requests, instruction.warp_instructions));
+    for (Pc pc = 0; pc < counted_.size(); ++pc) {
+        const InstructionCounters& counted = counted_[pc];
+        const AccessSample& sample = sample_at(pc);
+        const double fresh =
+            sample.bytes == 0 ? 1 : std::min(1.0, ratio(sample.new_bytes, sample.bytes));
+        rounds =
+            std::max(rounds, real(counted.active_lanes) / kWarpSize * fresh *
+                                 ratio(counted.global.store_requests, counted.warp_instructions));
+    }
+    // Threads that each walk a row are mended by coalescing, which gives each row a warp.
+    const bool walks_rows = std::ranges::count(causes_, "uncoalesced_access", &Cause::rule) != 0;
+    if (blocks_ > config_.sm.count && (rounds < kLeastRounds * spread.warps || walks_rows)) {
+        return;
     }
     Scenario wide = model_.as_run();
     wide.spread.warps = std::min(std::max(spread.warps, rounds), capacity);
@@ -138,6 +150,10 @@ void CauseFinder::tail_effect() {
                                left <= kThinWave * config_.sm.count;
     if (per_sm <= 1 || per_sm == std::floor(per_sm) ||
         (per_sm > kFewBlocksPerSm && !has_thin_wave)) {
+        return;
+    }
+    // In a short launch the SMs spend their time warming up, whatever their shares.
+    if (per_sm > 2 && model_.busy_cycles() < config_.chip.launch_latency_cycles) {
         return;
     }
     Scenario even = model_.as_run();

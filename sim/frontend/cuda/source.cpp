@@ -114,4 +114,10 @@ void Sources::remark(Diagnostic::Level level, Position at, std::string message) 
     }
 }
 
+bool Sources::is_skipped(std::string_view path, std::uint32_t line) const {
+    const auto file = std::ranges::find(files_, path, &SourceFile::path) - files_.begin();
+    const auto known = taken_.find({static_cast<std::uint16_t>(file), line});
+    return known != taken_.end() && !known->second;
+}
+
 }  // namespace warpscope::cuda

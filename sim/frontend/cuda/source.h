@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,6 +74,10 @@ public:
     SourceLocation locate(Position at) const;
     Diagnostic describe(Diagnostic::Level level, Position at, std::string message) const;
 
+    /// A line within a conditional, which is skipped unless some reading takes it.
+    void note_line(Position at, bool is_taken) { taken_[{at.file, at.line}] |= is_taken; }
+    bool is_skipped(std::string_view path, std::uint32_t line) const;
+
     /// Keeps text alive for the tokens that view it.
     std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
@@ -88,6 +93,7 @@ public:
 
 private:
     std::deque<SourceFile> files_;
+    std::map<std::pair<std::uint16_t, std::uint32_t>, bool> taken_;
     std::deque<std::string> kept_;
     std::vector<Diagnostic> errors_;
     std::vector<Diagnostic> remarks_;

@@ -9,6 +9,7 @@ namespace warpscope {
 namespace {
 
 constexpr std::uint32_t kMostAccesses = 16384;
+constexpr std::uint64_t kAccessesForABlock = 512;
 constexpr std::uint32_t kMostLines = 8192;
 constexpr unsigned kWordBytes = 4;
 /// With fewer lanes, a stride says nothing.
@@ -34,8 +35,9 @@ std::optional<std::int32_t> stride_of(const Row& offsets, LaneMask lanes) {
 
 }  // namespace
 
-bool BlockSampler::is_full() const {
-    return accesses_ == kMostAccesses || seen_[0].size() + seen_[1].size() >= kMostLines;
+bool BlockSampler::is_full(std::uint64_t blocks) const {
+    return accesses_ >= std::min<std::uint64_t>(kMostAccesses, kAccessesForABlock * blocks) ||
+           seen_[0].size() + seen_[1].size() >= kMostLines;
 }
 
 void BlockSampler::note(const Access& access, std::span<const LineAccess> lines,

@@ -19,8 +19,9 @@ public:
         bool writes = false;
     };
 
-    /// It stops there, so that a long block costs it little.
-    bool is_full() const;
+    /// It stops there, so that it costs little beside a launch of so many blocks.
+    bool is_full(std::uint64_t blocks) const;
+    bool is_empty() const { return accesses_ == 0; }
     /// `lines` are those of global memory, and there are none for shared memory.
     void note(const Access& access, std::span<const LineAccess> lines, AccessSample& sample);
 

@@ -113,7 +113,7 @@ WarpMask Core::retire(unsigned slot, Counters& counters) {
     --resident_blocks_;
     ++counters.finished_blocks;
     held_ &= ~block.slots;
-    if ((watched_ & block.slots) != 0 || sampler_.is_full()) {
+    if ((watched_ & block.slots) != 0 || (watched_ == 0 && !sampler_.is_empty())) {
         watched_ &= ~block.slots;
         sampler_ = {};
         if (const std::size_t first = std::size_t{2} * warps_[slot].block;

@@ -60,7 +60,7 @@ void pack_lanes(const Row& offsets, unsigned access_bytes, Traffic& traffic) {
     }
 }
 
-unsigned drop_known_lines(LineMap<SectorMask>& known, Traffic& traffic) {
+unsigned drop_known_lines(LineMap<SectorMask>& known, bool learns, Traffic& traffic) {
     const unsigned before = traffic.line_count;
     traffic.line_count = 0;
     for (const LineAccess line : std::span(traffic.lines).first(before)) {
@@ -68,9 +68,9 @@ unsigned drop_known_lines(LineMap<SectorMask>& known, Traffic& traffic) {
         if (had == nullptr || (line.sectors & ~*had) != 0) {
             traffic.lines[traffic.line_count++] = line;
         }
-        if (had != nullptr) {
+        if (learns && had != nullptr) {
             *had |= line.sectors;
-        } else if (known.size() < kMostKnownLines) {
+        } else if (learns && known.size() < kMostKnownLines) {
             known.insert(line.line, line.sectors);
         }
     }

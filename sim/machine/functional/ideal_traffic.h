@@ -15,6 +15,6 @@ inline constexpr double kWastefulSectors = 1.5;
 void pack_lanes(const Row& offsets, unsigned access_bytes, Traffic& traffic);
 
 /// Returns how many of the lines the block had already, and leaves the others.
-unsigned drop_known_lines(LineMap<SectorMask>& known, Traffic& traffic);
+unsigned drop_known_lines(LineMap<SectorMask>& known, bool learns, Traffic& traffic);
 
 }  // namespace warpscope

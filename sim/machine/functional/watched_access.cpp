@@ -75,18 +75,20 @@ void MemoryInstruction::sample(Pc pc, LaneMask lanes) {
         {low_, lanes, instruction_.access_bytes(), core_.warps_[slot_].index_in_block,
          instruction_.opcode == Opcode::Store || instruction_.opcode == Opcode::Atomic},
         traffic.lines_from(0), sample);
-    core_.watched_ = core_.sampler_.is_full() ? 0 : core_.watched_;
+    core_.watched_ =
+        core_.sampler_.is_full(core_.image_->request.grid.volume()) ? 0 : core_.watched_;
 }
 
 void MemoryInstruction::take_cost_away() {
     Traffic& traffic = context_.traffic;
-    const auto known_lines = [this]() -> LineMap<SectorMask>& {
+    const auto known_lines = [this](bool written) -> LineMap<SectorMask>& {
         core_.known_lines_.resize(2 * core_.blocks_.size());
         const std::size_t first = std::size_t{2} * core_.warps_[slot_].block;
-        return core_.known_lines_[instruction_.opcode == Opcode::Load ? first : first + 1];
+        return core_.known_lines_[written ? first + 1 : first];
     };
     const WhatIf::Change change = core_.image_->change;
     const bool is_atomic = instruction_.opcode == Opcode::Atomic;
+    const bool is_store = instruction_.opcode == Opcode::Store;
     const bool is_local = traffic.line_count != 0 && traffic.lines[0].line >= kFirstLocalLine;
     // A load that waits behind an atomic has its value only once it has been to the L2.
     const bool is_plain = traffic.line_count != 0 && !is_local && !traffic.ordered;
@@ -98,7 +100,7 @@ void MemoryInstruction::take_cost_away() {
     } else if (change == NoAtomicQueue && is_atomic) {
         // A block sends each address one sum. A warp that wants the old value still has to ask.
         if (!instruction_.destinations[0].present()) {
-            drop_known_lines(known_lines(), traffic);
+            drop_known_lines(known_lines(true), true, traffic);
         }
         for (LineAccess& line : traffic.lines_from(0)) {
             line.repeats = 1;
@@ -109,8 +111,10 @@ void MemoryInstruction::take_cost_away() {
         traffic.clear();
         traffic.wavefronts =
             change == SharedArrays ? divide_up(instruction_.access_bytes(), 4U) : 0;
+    } else if (change == InRegisters && is_plain) {
+        drop_known_lines(known_lines(true), is_store, traffic);
     } else if ((change == Tiled || change == Cached) && is_plain) {
-        const unsigned known = drop_known_lines(known_lines(), traffic);
+        const unsigned known = drop_known_lines(known_lines(is_store), true, traffic);
         if (change == Cached) {
             traffic.wavefronts += known;
         } else if (traffic.line_count == 0) {

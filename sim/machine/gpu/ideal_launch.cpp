@@ -30,6 +30,15 @@ void change_instruction(const LaunchImage& image, Pc pc, bool for_local_array,
     } else if ((change == Change::NoSpills && instruction.spills) ||
                (change == Change::NoLocalArrays && for_local_array)) {
         waiver = Waiver::Always;
+    } else if (change == Change::InRegisters && instruction.opcode == Opcode::Load &&
+               stores_after(image.kernel, pc) > 1 &&
+               std::ranges::count(image.kernel.code, Opcode::Atomic, &Instruction::opcode) == 0) {
+        // The compiler would start all rounds' loads together, so only the last round's are
+        // awaited. Without atomics, a load has its value as it issues.
+        IssueInfo& info = decoded.instructions[pc];
+        info.operands += info.written_count;
+        info.operand_count =
+            static_cast<std::uint8_t>(info.operand_count - std::exchange(info.written_count, 0));
     } else if (change == Change::Floats && unit == Unit::Fp64) {
         const bool converts = instruction.opcode == Opcode::Cvt;
         if (converts && holds_floats(instruction.type) && holds_floats(instruction.source_type)) {
@@ -107,6 +116,14 @@ bool has_other_threads(const WhatIf& what_if) {
 std::uint32_t unspilled_registers(const Kernel& kernel, std::uint32_t registers,
                                   const GpuConfig& config) {
     return std::min(registers + kernel.spill_bytes / 4, config.sm.max_registers_per_thread);
+}
+
+unsigned stores_after(const Kernel& kernel, Pc pc) {
+    unsigned stores = 0;
+    for (; pc < kernel.code.size() && !kernel.code[pc].transfers_control(); ++pc) {
+        stores += kernel.code[pc].opcode == Opcode::Store ? 1 : 0;
+    }
+    return stores;
 }
 
 std::vector<bool> local_array_code(const Kernel& kernel) {

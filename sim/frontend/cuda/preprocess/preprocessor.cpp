@@ -170,6 +170,9 @@ private:
                 continue;
             }
             const std::size_t first = ++file.next;
+            if (token.starts_line && !groups_.empty() && sources_.is_users(token.where)) {
+                sources_.note_line(token.where, active());
+            }
             if (token.starts_line && token.is("#")) {
                 while (!file.tokens[file.next].starts_line) {
                     ++file.next;
