@@ -14,6 +14,9 @@
 namespace warpscope {
 namespace {
 
+constexpr std::uint32_t kFirstLaunches = 16;
+constexpr std::uint64_t kFewBlocks = 8;
+
 const char* why_trapped(Mode mode) {
     switch (mode) {
         case Mode::StackOverflow:
@@ -67,8 +70,12 @@ WarpMask Core::start_block(std::uint64_t index, Counters& counters, WarpMask tak
     const Dim3 grid = image.request.grid;
     const Dim3 id = grid.at(image.repeats == 1 ? index : index % grid.volume());
     blocks_[number] = {.id = id, .slots = slots, .resident = slots, .live = slots};
-    if (!image.changed.empty() || id == Dim3{grid.x / 2, grid.y / 2, grid.z / 2}) {
+    if (!image.changed.empty()) {
         watched_ |= slots;
+    } else if (id == Dim3{grid.x / 2, grid.y / 2, grid.z / 2}) {
+        // A block is too much of a tiny launch to follow time after time.
+        const bool is_routine = image.number >= kFirstLaunches && grid.volume() < kFewBlocks;
+        watched_ |= is_routine ? bit(lowest_bit(slots)) : slots;
     }
     unsigned warps = 0;
     for (const unsigned slot : SetBits(slots)) {
