@@ -249,7 +249,7 @@ public:
             push_row(figures["rows"], row.label, row.value,
                      row.meaning + " Unit: " + row.unit + ".");
         }
-        for (const Finding& finding : model.view().whole.findings) {
+        for (const Finding& finding : model.findings()) {
             push_row(figures["rows"], finding.title(), "Line " + std::to_string(finding.line),
                      finding.message);
         }

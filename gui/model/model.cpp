@@ -168,6 +168,15 @@ void Model::explain() {
     }
 }
 
+std::vector<Finding> Model::findings() const {
+    std::vector<Finding> findings = verdict_ ? verdict_->findings : std::vector<Finding>();
+    const std::vector<Finding>& own = view_.whole.findings;
+    if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
+        findings.insert(findings.end(), own.begin(), own.end());
+    }
+    return findings;
+}
+
 void Model::end_frame() {
     if (const unsigned wanted = std::exchange(wanted_details_, 0);
         std::exchange(look_.details, wanted) != wanted) {

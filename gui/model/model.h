@@ -154,6 +154,8 @@ public:
     const History& history() const { return history_; }
     /// Of the whole run, once it has finished.
     const std::optional<Verdict>& verdict() const { return verdict_; }
+    /// The verdict's, and those of the launch at the cursor if it says nothing of that kernel.
+    std::vector<Finding> findings() const;
     /// Asks for its gains to be measured, which is done only while somebody looks at them.
     void explain();
     const protocol::View& view() const { return view_; }

@@ -45,17 +45,6 @@ void draw_finding(const Ui& ui, const Finding& finding, const std::string& name,
     }
 }
 
-/// Those of the whole run, and those of the launch at the cursor if they say nothing of its kernel.
-std::vector<Finding> findings_of(const Model& model) {
-    std::vector<Finding> findings =
-        model.verdict() ? model.verdict()->findings : std::vector<Finding>();
-    const std::vector<Finding>& own = model.view().whole.findings;
-    if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
-        findings.insert(findings.end(), own.begin(), own.end());
-    }
-    return findings;
-}
-
 void draw_experiments(const Verdict& verdict) {
     if (verdict.experiments_left != 0) {
         paragraph(
@@ -83,7 +72,7 @@ void draw_findings_panel(const Ui& ui) {
     }
     model.explain();
     // Copies, since a button may start another run.
-    const std::vector<Finding> findings = findings_of(model);
+    const std::vector<Finding> findings = model.findings();
     const Verdict verdict = model.verdict().value_or(Verdict());
     if (findings.empty()) {
         const bool finished = !model.view().whole.rows.empty();

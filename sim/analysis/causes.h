@@ -16,7 +16,8 @@ struct Cause {
     double saved_cycles = 0;
     const Kernel* kernel = nullptr;  ///< Null if it lies in the copies.
     bool measured = false;
-    bool is_shared = false;  ///< With other kernels.
+    bool is_shared = false;     ///< With other kernels.
+    bool spans_copies = false;  ///< The launches that it would join have copies between them.
 };
 
 /// False for a command of a capture, of a native program or of the window's launch form.

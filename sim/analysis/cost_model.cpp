@@ -218,7 +218,8 @@ double CostModel::latency_of(const Work& work) const {
         dram.controller_latency_cycles +
         ratio(Count{dram.timing.cl + dram.timing.rcd} * config_.chip.clock_mhz, dram.clock_mhz);
     const auto chance = [&](double sectors) { return std::min(1.0, sectors / work.executions); };
-    return work.latency + work.passes / work.executions + chance(work.l2_sectors) * to_l2 +
+    return work.latency + work.passes / work.executions +
+           chance(work.l2_sectors / work.sectors_of_a_miss) * to_l2 +
            chance(work.dram_bytes / kSectorBytes) * to_dram;
 }
 

@@ -32,8 +32,9 @@ struct Work {
     double passes = 0;  ///< Cycles for which it holds the load/store or texture unit.
     double l2_sectors = 0;
     double dram_bytes = 0;
-    double atomic_cycles = 0;  ///< For which the busiest L2 slice serves its atomics.
-    double overlap = 1;        ///< So many executions are awaited together.
+    double atomic_cycles = 0;      ///< For which the busiest L2 slice serves its atomics.
+    double overlap = 1;            ///< So many executions are awaited together.
+    double sectors_of_a_miss = 1;  ///< More, if the misses fall in few of the executions.
 };
 
 /// How the blocks lie on the GPU.

@@ -60,6 +60,25 @@ Count sectors_of(const InstructionCounters& counters) {
     return counters.global.load_sectors + counters.global.store_sectors;
 }
 
+/// The swap of a lock or a table's slot expects a constant. This one expects what it last saw.
+bool is_retried(const Instruction& instruction) {
+    return instruction.opcode == Opcode::Atomic && instruction.mode == Mode::Cas &&
+           instruction.sources[1].kind != Operand::Kind::Constant;
+}
+
+/// The branch that ends the first such loop which polls memory and goes round many times.
+Pc busy_poll(const LaunchResult& launch, bool (*is_such)(std::span<const Instruction>)) {
+    const std::span<const Instruction> code = launch.kernel().code;
+    for (Pc pc = 0; pc < launch.counters.instructions.size(); ++pc) {
+        if (code[pc].polls && code[pc].target <= pc &&
+            launch.counters.instructions[pc].branches >= kSpinsOfAWarp * launch.counters.warps &&
+            is_such(code.subspan(code[pc].target, pc - code[pc].target))) {
+            return pc;
+        }
+    }
+    return kNoPc;
+}
+
 }  // namespace
 
 std::optional<Finding> link_symptom(const LaunchResult& launch, const LaunchMetrics& metrics,
@@ -90,21 +109,20 @@ std::optional<Finding> link_symptom(const LaunchResult& launch, const LaunchMetr
 }
 
 Pc spinning_branch(const LaunchResult& launch) {
-    const std::vector<Instruction>& code = launch.kernel().code;
-    for (Pc pc = 0; pc < launch.counters.instructions.size(); ++pc) {
-        if (!code[pc].polls || code[pc].target > pc || pc - code[pc].target > kLongestSpin ||
-            launch.counters.instructions[pc].branches < kSpinsOfAWarp * launch.counters.warps) {
-            continue;
-        }
+    return busy_poll(launch, [](std::span<const Instruction> loop) {
         // A loop that moves its address on, or adds as it goes, is doing work.
-        const auto loop = std::span(code).subspan(code[pc].target, pc - code[pc].target);
-        if (std::ranges::none_of(loop, [](const Instruction& each) {
-                return each.opcode == Opcode::Add || each.opcode == Opcode::Store;
-            })) {
-            return pc;
-        }
-    }
-    return kNoPc;
+        return loop.size() <= kLongestSpin &&
+               std::ranges::none_of(loop, [](const Instruction& each) {
+                   return each.opcode == Opcode::Add || each.opcode == Opcode::Store ||
+                          is_retried(each);
+               });
+    });
+}
+
+Pc retrying_branch(const LaunchResult& launch) {
+    return busy_poll(launch, [](std::span<const Instruction> loop) {
+        return std::ranges::any_of(loop, is_retried);
+    });
 }
 
 std::optional<Finding> spin_wait(const LaunchResult& launch) {

@@ -10,6 +10,8 @@ namespace warpscope {
 
 /// A short loop that polls memory, and goes round many times. kNoPc if there is none.
 Pc spinning_branch(const LaunchResult& launch);
+/// Likewise, a loop that tries a compare-and-swap until no other thread comes between.
+Pc retrying_branch(const LaunchResult& launch);
 
 // Each needs a timed launch with a line that ran.
 

@@ -158,7 +158,9 @@ int main() {
     EXPECT_FALSE(
         has_rule(copying("host[0][9999] = s, IN(host[0]), OUT(host[5])"), "transfer_bound"));
     EXPECT_TRUE(has_rule(copying("IN(host[0]), OUT(host[0])"), "transfer_bound"));
-    EXPECT_TRUE(has_rule(copying("IN(host[0])"), "transfer_bound"));
+    // The kernel changes the buffer, so one copy before the loop would not do.
+    EXPECT_TRUE(
+        contains(copying("IN(host[0])").findings.at(0).advice(), "second copy on the device"));
 }
 
 TEST(Findings, LaunchesThatNeedEachOtherArePromisedOnlyTheirLatency) {
@@ -178,14 +180,14 @@ int main() {
 }
 
 TEST(Findings, LaunchesAreJoinedOnlyIfNoThreadNeedsAnother) {
-    const auto advice = [](const std::string& body) {
+    const auto advice = [](const std::string& body, const std::string& step = "s") {
         const Verdict verdict =
             program("__global__ void k(int* a, int s) { int i = threadIdx.x; " + body + R"( }
 int main() {
     int* a;
     cudaMalloc(&a, 8192);
-    for (int s = 0; s < 6; s++) k<<<1, 128>>>(a, s);
-})",
+    for (int s = 0; s < 6; s++) k<<<1, 128>>>(a, )" +
+                        step + ");\n}",
                     {"chip.launch_latency_cycles=3000"})
                 .explain();
         return has_rule(verdict, "launch_overhead") ? verdict.findings[0].advice() : "none";
@@ -195,7 +197,9 @@ int main() {
     EXPECT_TRUE(
         contains(advice("int p = i ^ 1 << s; if (p > i) { int x = a[i]; a[i] = a[p]; a[p] = x; }"),
                  "may need the one before"));
-    EXPECT_EQ(advice("a[1024 + i] = a[i];"), "none");
+    // The same work again is a loop for timing, and other arguments make it other work.
+    EXPECT_EQ(advice("a[i] = s;", "7"), "none");
+    EXPECT_NE(advice("a[i] = s;"), "none");
 }
 
 TEST(Findings, ADeclarationThatIsNotCompiledIsNotBlamed) {
@@ -237,6 +241,26 @@ int main() {
                                 .explain();
     EXPECT_TRUE(has_rule(verdict, "spin_wait"));
     EXPECT_FALSE(has_rule(verdict, "divergence"));
+}
+
+TEST(Findings, ARetriedSwapIsContentionAndNotAWait) {
+    const Verdict verdict = program(R"(__global__ void k(int* product) {
+    int old = *product, seen;
+    do {
+        seen = old;
+        old = atomicCAS(product, seen, seen * 3 ^ 1);
+    } while (old != seen);
+}
+int main() {
+    int* product;
+    cudaMalloc(&product, 4);
+    cudaMemset(product, 0, 4);
+    k<<<2, 64>>>(product);
+})")
+                                .explain();
+    EXPECT_EQ(verdict.findings.at(0).rule, "atomic_contention");
+    EXPECT_EQ(verdict.findings[0].line, 5);
+    EXPECT_FALSE(has_rule(verdict, "spin_wait") || has_rule(verdict, "divergence"));
 }
 
 TEST(Findings, AtomicsOnOneAddressAreNotToldToPad) {

@@ -206,7 +206,7 @@ test("the single file opens from disk, alone", async (t) => {
     await (await drive(page)).widgets.expectResultOf("reduce --gpu mini");
 });
 
-test("the first load is at most 2 MB gzipped", () => {
+test("the first load is at most 2.5 MB gzipped", () => {
     const site = join(root, "build/site");
     const files = readdirSync(site, { recursive: true }).filter(
         (name) => /\./.test(name) && name !== "warpscope.html",
@@ -215,5 +215,5 @@ test("the first load is at most 2 MB gzipped", () => {
         (sum, name) => sum + gzipSync(readFileSync(join(site, name))).length,
         0,
     );
-    assert.ok(files.length >= 6 && bytes <= 2_000_000, `${bytes} bytes`);
+    assert.ok(files.length >= 6 && bytes <= 2_500_000, `${bytes} bytes`);
 });

@@ -139,6 +139,7 @@ test("the timeline zooms from the whole run to single cycles", async (t) => {
 test("findings are measured unasked, and one click plays the ideal run", async (t) => {
     const { widgets } = await visit(t, "?example=transpose&gpu=gtx480");
     const { text } = await widgets.expect("advice/bank_conflicts", /the kernel is [\d.]+ times/);
+    await widgets.expect("heading/With other hardware");
     await widgets.click("ideal/bank_conflicts");
     const { text: cycles } = await widgets.expect("difference/Kernel cycles/1", /×/);
     const said = Number(/is ([\d.]+) times/.exec(text)[1]);
@@ -156,7 +157,7 @@ test("the analysis and the findings name the limits", async (t) => {
     await widgets.click("layout/analysis");
     await widgets.expect("occupancy", /holds 6 blocks.*thread slots/);
     // Six blocks of eight warps leave 21 registers for each thread, and they come in twos.
-    await widgets.expect("what_if/Registers per thread", /falls at 21/);
+    await widgets.expect("curves/Registers per thread", /falls at 21/);
     await widgets.expect("roofline", /^transpose does .* thread instructions for each DRAM byte/);
     await widgets.expect("bandwidth_plot", /of a peak of 177.4/);
     await widgets.click("stall_plot", 0.6, 0.4);

@@ -127,6 +127,12 @@ test("a program keeps its output and status, and faults are located", needsNvcc,
         const report = JSON.parse(readFileSync(join(folder, "r.json"), "utf8"));
         assert.deepEqual([report.exit_status, report.launches.length], [42, 2]);
     });
+    await t.test("--explain tries other hardware, and the program runs once", () => {
+        const { stdout } = exec(folder, ["--explain", "--report", "e.json"], ["7"]);
+        assert.equal(stdout, "device 7\nhost cudaSuccess\n");
+        const report = JSON.parse(readFileSync(join(folder, "e.json"), "utf8"));
+        assert.equal(report.hardware.length, 4);
+    });
     await t.test("a fault reaches the user and the program", () => {
         const { status, stdout, stderr } = exec(folder, [], ["32"]);
         assert.deepEqual([status, stdout], [3, "host cudaErrorIllegalAddress\n"]);

@@ -107,8 +107,7 @@ test("rates follow from the work, the cycles and the card's peaks", () => {
     assert.equal(microseconds, launch.cycles / 700);
     assert.equal(flops, 2 * 128 ** 3);
     assert.equal(waves, 64 / (15 * launch.occupancy.blocks_per_sm));
-    const whole = flops / microseconds / 1000;
-    assert.ok(gflop_per_second > whole && gflop_per_second < 1.2 * whole);
+    assert.ok(Math.abs(gflop_per_second - flops / microseconds / 1000) < 1e-9);
     // The card's published peak is 177.4 GB/s.
     assert.ok(Math.abs(launch.throughput.dram_gb_per_second / shares_of_peak.dram - 177.4) < 0.1);
 });

@@ -6,6 +6,7 @@
 
 #include "analysis/metrics.h"
 #include "analysis/rules/cause_finder.h"
+#include "analysis/symptoms.h"
 #include "functional/ideal_traffic.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -182,6 +183,44 @@ void CauseFinder::atomic_contention() {
                      "meet on one address.",
          "reduction"},
         removal, Change::NoAtomicQueue);
+}
+
+/// Only an estimate: a run that left out the retries would give other values.
+bool CauseFinder::retried_atomics() {
+    const Pc branch = retrying_branch(launch_);
+    if (branch == kNoPc || kernel_.code[branch].target == 0) {
+        return false;
+    }
+    const Pc first = kernel_.code[branch].target;
+    const double rounds =
+        ratio(counted_[first].warp_instructions, counted_[first - 1].warp_instructions);
+    if (rounds < kCrowdedWavefronts) {
+        return false;
+    }
+    const Removal removal = remove([&](Pc pc, Work& work) -> double {
+        if (pc < first || pc > branch) {
+            return 0;
+        }
+        work.executions /= rounds;
+        work.passes = std::min(work.passes, work.executions);
+        work.l2_sectors = std::min(work.l2_sectors, work.executions);
+        work.atomic_cycles = 0;
+        return kernel_.code[pc].opcode == Opcode::Atomic ? work.executions : 0;
+    });
+    if (removal.pc != kNoPc) {
+        add({"atomic_contention", place(removal.pc),
+             fmt::format("Other threads change {} first, so a warp tries this compare-and-swap "
+                         "{:.0f} times for each update.",
+                         counted_[removal.pc].global.atomic_requests != 0
+                             ? buffer_at(removal.pc)
+                             : array_at(removal.pc, kernel_.shared_arrays, "shared memory"),
+                         rounds),
+             "Combine values first, within the warp or the block, or use an atomic that needs no "
+             "loop, such as atomicAdd.",
+             "reduction"},
+            removal.scenario);
+    }
+    return removal.pc != kNoPc;
 }
 
 }  // namespace warpscope

@@ -32,7 +32,10 @@ CauseFinder::CauseFinder(const LaunchResult& launch, const CostModel& model,
 std::vector<Cause> CauseFinder::find() && {
     uncoalesced_access();
     bank_conflicts();
-    atomic_contention();
+    const bool retries = retried_atomics();
+    if (!retries) {
+        atomic_contention();
+    }
     local_memory();
     register_spills();
     double_precision();
@@ -42,7 +45,7 @@ std::vector<Cause> CauseFinder::find() && {
     }
     cache_thrashing();
     // Neither full warps nor more of them would end a wait for another thread sooner.
-    if (spinning_branch(launch_) == kNoPc) {
+    if (!retries && spinning_branch(launch_) == kNoPc) {
         divergence();
         low_occupancy();
         small_grid();

@@ -64,6 +64,7 @@ private:
     void bank_conflicts();
     bool is_contended(Pc pc) const;
     void atomic_contention();
+    bool retried_atomics();
 
     // Where data is kept.
     Removal remove_local(bool spills) const;

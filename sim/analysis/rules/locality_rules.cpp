@@ -19,6 +19,7 @@ constexpr double kRegular = 0.9;
 constexpr unsigned kMostOverlap = 4;
 /// Lines for each word that a warp wants of its threads' arrays.
 constexpr double kScattered = 1.5;
+constexpr double kStoreWeight = 1e-4;
 /// A cache that is thrashed fetches each sector this often or more.
 constexpr double kThrashed = 2;
 
@@ -32,7 +33,7 @@ CauseFinder::Removal CauseFinder::remove_local(bool spills) const {
         }
         work = {};
         // The line to change is one that reads the array, and not the one that clears it.
-        return real(local.load_requests) + real(local.store_requests) / kWarpSize;
+        return real(local.load_requests) + real(local.store_requests) * kStoreWeight;
     });
 }
 
@@ -201,6 +202,8 @@ void CauseFinder::cache_thrashing() {
         needed += once;
         fetched += before;
         from_dram += work.dram_bytes / kSectorBytes;
+        // The misses that remain are all in the first pass, and the other passes wait for none.
+        work.sectors_of_a_miss = std::max(1.0, before / work.executions);
         work.l2_sectors = once;
         work.dram_bytes = std::min(work.dram_bytes, once * kSectorBytes);
         return before - once;

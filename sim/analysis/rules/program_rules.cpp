@@ -68,8 +68,8 @@ bool repeats(const LaunchResult& next, const LaunchResult& one) {
                next.kernel().code[entry.first].opcode != Opcode::Atomic &&
                !(loads(next, entry.first) && writes(one, entry.second).first);
     };
-    return &next.kernel() == &one.kernel() && !next.counters.samples.empty() &&
-           std::ranges::all_of(next.counters.samples, is_same);
+    return &next.kernel() == &one.kernel() && next.parameters == one.parameters &&
+           !next.counters.samples.empty() && std::ranges::all_of(next.counters.samples, is_same);
 }
 
 /// What stands between a few launches of a kernel and the next of each.
@@ -148,6 +148,19 @@ std::set<std::uint32_t> needless_copies(std::span<const TransferResult> copies) 
     return needless;
 }
 
+/// As far as the sampled blocks show.
+bool is_written_by_kernels(Address address, const Gpu& gpu) {
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult& launch = gpu.launch_as_begun(index);
+        for (const auto& [pc, sample] : launch.counters.samples) {
+            if (!loads(launch, pc) && address - sample.target.buffer < sample.target.buffer_bytes) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /// What some copies cost, and the first of the lines that have a fair part of that.
 struct Waste {
     std::vector<std::uint32_t> numbers;
@@ -211,6 +224,7 @@ std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launch
                    {WhatIf::Change::NoLaunchLatency, {}, 1, middle.kernel().name},
                    real((count - 1) * latency),
                    &middle.kernel()};
+    cause.spans_copies = obstacles.link;
     if (!obstacles.dependence && (obstacles.link || !middle.timed)) {
         cause.advice = "Give each launch more of the work.";
     } else if (!obstacles.dependence) {
@@ -236,6 +250,7 @@ std::vector<Cause> with_overheads_joined(std::vector<Cause> causes) {
     for (const Cause& other : std::span(first + 1, causes.end())) {
         if (is_overhead(other)) {
             joined.is_shared = true;
+            joined.spans_copies |= other.spans_copies;
             joined.measured &= other.measured;
             joined.saved_cycles += other.saved_cycles;
             joined.advice =
@@ -248,7 +263,7 @@ std::vector<Cause> with_overheads_joined(std::vector<Cause> causes) {
         joined.what_if = {};
     }
     std::erase_if(causes, is_overhead);
-    if (std::ranges::none_of(causes, [&](const Cause& cause) {
+    if (!joined.spans_copies || std::ranges::none_of(causes, [&](const Cause& cause) {
             return cause.kernel == nullptr && cause.saved_cycles > joined.saved_cycles;
         })) {
         causes.push_back(std::move(joined));
@@ -297,10 +312,12 @@ std::optional<Cause> transfer_bound(const Gpu& gpu, const SourceLocation& otherw
         cause.advice = "Gather the pieces, and copy them in one call.";
     } else if (!any(false)) {
         cause.evidence = fmt::format(
-            "Bytes that are on the device already, such as {} here, are copied there {} more, for "
-            "{} of the run.",
-            name, counted(waste.numbers.size(), "time"), share);
-        cause.advice = "Copy them once, before the loop.";
+            "The same bytes, such as {} here, go to the device {} more, for {} of the run.", name,
+            counted(waste.numbers.size(), "time"), share);
+        cause.advice = is_written_by_kernels(worst.address, gpu)
+                           ? "A kernel overwrites them, so keep a second copy on the device, and "
+                             "restore them from that."
+                           : "Copy them once, before the loop.";
     } else if (waste.numbers.size() < kLeastTrips) {
         return std::nullopt;
     } else if (any(true)) {

@@ -275,7 +275,8 @@ LaunchResult Device::as_begun(const LaunchCommand& launch) const {
             .shared_bytes = image.shared_bytes,
             .timed = !options.functional &&
                      (!options.timed || options.timed->includes(image.number, image.kernel)),
-            .where = launch.where};
+            .where = launch.where,
+            .parameters = image.request.parameters};
 }
 
 bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {

@@ -70,6 +70,7 @@ struct LaunchResult {
     /// Those that sampling left out. With any, the cycles and what the timing counts are estimates.
     Count untimed_blocks = 0;
     SourceLocation where = {};  ///< Of the launch, in the host's code or a workload.
+    std::vector<std::byte> parameters = {};
 
     bool is_estimate() const { return untimed_blocks != 0; }
     const Kernel& kernel() const { return program->kernels[kernel_index]; }

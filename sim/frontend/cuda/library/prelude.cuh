@@ -26,6 +26,7 @@
 #include "math/basic.cuh"
 #include "math/double.cuh"
 #include "math/float.cuh"
+#include "math/float_special.cuh"
 #include "math/overloads.cuh"
 #include "cuda/threads.cuh"
 #include "cuda/intrinsics.cuh"

@@ -1,5 +1,5 @@
-// Transcendental functions of floats. The device keeps to single precision for the common ones, so
-// that their cost is about that of CUDA's own.
+// Transcendental functions of floats. The device keeps to single precision, so that their cost is
+// about that of CUDA's own.
 #define __APPROXIMATE(name, instruction)                           \
     __device__ float name(float x) {                               \
         asm(instruction ".approx.f32 %0, %1;" : "=f"(x) : "f"(x)); \
@@ -58,13 +58,7 @@ __device__ float2 __log_float(float x) {
     return {high, start - high + low};
 }
 
-__device__ float __sine_float(float x, int turns) {
-    const float whole = rintf(x * (float)M_2_PI);
-    float r =
-        fmaf(whole, 0x1.ee59dap-50f, fmaf(whole, 0x1.777a5cp-25f, fmaf(whole, -0x1.921fb6p0f, x)));
-    int quarter = whole;
-    if (fabsf(x) > 1e5f) r = __reduce_far(x, quarter);
-    quarter += turns;
+__device__ float __sine_near(float r, int quarter) {
     const float z = r * r;
     const float cosine =
         1 + z * (-1.f / 2 +
@@ -73,6 +67,14 @@ __device__ float __sine_float(float x, int turns) {
         r + r * z * (-1.f / 6 + z * (1.f / 120 + z * (-1.f / 5040 + z * (1.f / 362880))));
     const float value = quarter & 1 ? cosine : sine;
     return quarter & 2 ? -value : value;
+}
+__device__ float __sine_float(float x, int turns) {
+    const float whole = rintf(x * (float)M_2_PI);
+    float r =
+        fmaf(whole, 0x1.ee59dap-50f, fmaf(whole, 0x1.777a5cp-25f, fmaf(whole, -0x1.921fb6p0f, x)));
+    int quarter = whole;
+    if (fabsf(x) > 1e5f) r = __reduce_far(x, quarter);
+    return __sine_near(r, quarter + turns);
 }
 
 __device__ float __atan_float(float x) {
@@ -113,7 +115,6 @@ __device__ float __pow_float(float x, float y) {
         __ON_HOST(name, x, 0);    \
         return on_device;         \
     }
-#define __THROUGH_DOUBLE(name) __SINGLE(name, name((double)x))
 __SINGLE(exp, __exp_float(x, 0))
 __SINGLE(exp2, __exp2f(x))
 __SINGLE(log, x > 0 && x < INFINITY ? __log_float(x).x : __log2f(x))
@@ -126,30 +127,8 @@ __SINGLE(atan, __atan_float(x))
 __SINGLE(asin, atanf(x / sqrtf((1 - x) * (1 + x))))
 __SINGLE(acos, 2 * atanf(sqrtf((1 - x) / (1 + x))))
 __SINGLE(tanh, __tanh_float(x))
-__THROUGH_DOUBLE(exp10)
-__THROUGH_DOUBLE(expm1)
-__THROUGH_DOUBLE(log1p)
-__THROUGH_DOUBLE(cbrt)
-__THROUGH_DOUBLE(sinh)
-__THROUGH_DOUBLE(cosh)
-__THROUGH_DOUBLE(asinh)
-__THROUGH_DOUBLE(acosh)
-__THROUGH_DOUBLE(atanh)
-__THROUGH_DOUBLE(erf)
-__THROUGH_DOUBLE(erfc)
-__THROUGH_DOUBLE(tgamma)
-__THROUGH_DOUBLE(lgamma)
 float rsqrtf(float x) {
     return __op_on_device() ? __frsqrt_rn(x) : (float)rsqrt((double)x);
-}
-float sinpif(float x) {
-    return sinpi((double)x);
-}
-float cospif(float x) {
-    return cospi((double)x);
-}
-float normcdff(float x) {
-    return normcdf((double)x);
 }
 float powf(float x, float y) {
     __ON_HOST(pow, x, y);
@@ -158,10 +137,6 @@ float powf(float x, float y) {
 float atan2f(float y, float x) {
     __ON_HOST(atan2, y, x);
     return __bearing(y, x, atanf(fabsf(y / x)));
-}
-float hypotf(float x, float y) {
-    __ON_HOST(hypot, x, y);
-    return hypot((double)x, (double)y);
 }
 float fdividef(float x, float y) {
     return x / y;
