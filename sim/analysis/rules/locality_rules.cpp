@@ -203,7 +203,10 @@ void CauseFinder::cache_thrashing() {
         fetched += before;
         from_dram += work.dram_bytes / kSectorBytes;
         // The misses that remain are all in the first pass, and the other passes wait for none.
-        work.sectors_of_a_miss = std::max(1.0, before / work.executions);
+        // A wrong stride has no passes, and is the simpler fault.
+        if (!is_uncoalesced(pc)) {
+            work.sectors_of_a_miss = std::max(1.0, before / work.executions);
+        }
         work.l2_sectors = once;
         work.dram_bytes = std::min(work.dram_bytes, once * kSectorBytes);
         return before - once;
