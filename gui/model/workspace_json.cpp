@@ -100,6 +100,9 @@ Json run_json(const Workspace::Run& run, const std::function<bool(const std::str
     if (setup.program.sample) {
         json["sample"] = true;
     }
+    if (!setup.program.standard_input.empty()) {
+        json["stdin"] = setup.program.standard_input;
+    }
     if (!setup.what_if.is_none()) {
         json["what_if"] = what_if_json(setup.what_if);
     }
@@ -118,7 +121,8 @@ protocol::Load read_setup(const Json& json) {
                             json.at("files"),
                             {json.at("keep_branches"), json.at("check"), json.at("arguments"),
                              json.contains("form") ? read_form(json.at("form")) : LaunchForm(),
-                             json.at("functional"), json.value("sample", false)}};
+                             json.at("functional"), json.value("sample", false),
+                             json.value("stdin", "")}};
     if (json.contains("what_if")) {
         setup.what_if = read_what_if(json.at("what_if"));
     }

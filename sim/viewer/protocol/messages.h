@@ -37,6 +37,7 @@ struct ProgramOptions {
     LaunchForm form = {};
     bool functional = false;
     bool sample = false;
+    std::string standard_input = {};
 };
 
 /// Starts a new run. Answered by Preset, if the GPU could be read; by LaunchForm, if the source
