@@ -1,13 +1,11 @@
 // The [buffers] of a workload file.
 #include <fmt/core.h>
 
-#include <cstring>
 #include <set>
 
 #include "session/workload/data_file.h"
 #include "session/workload/formula.h"
 #include "session/workload/workload_file.h"
-#include "support/random.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -15,26 +13,6 @@ namespace warpscope {
 namespace {
 
 using Data = std::vector<std::byte>;
-
-/// Depends on the name alone, so that adding a buffer changes no other.
-std::uint64_t seed_of(std::string_view name) {
-    std::uint64_t seed = 0;
-    for (const char c : name) {
-        seed = Random(seed + static_cast<unsigned char>(c)).next();
-    }
-    return seed;
-}
-
-/// In [0, 1) for floating-point types, and from 0 to the type's greatest value for the others.
-Number random_number(Random& random, Type type) {
-    if (!is_float(type)) {
-        return random.next() >> (64 - 8 * size_of(type) + (is_signed(type) ? 1 : 0));
-    }
-    const unsigned single_or_half = type == Type::F32 ? 24 : 11;
-    const unsigned bits = type == Type::F64 ? 53 : single_or_half;
-    return static_cast<double>(random.next() >> (64 - bits)) /
-           static_cast<double>(std::uint64_t{1} << bits);
-}
 
 class BufferReader {
 public:
@@ -108,39 +86,11 @@ private:
         return count;
     }
 
-    void put(const Number& value, std::size_t index, Data& data, const toml::node& origin) const {
-        if (!encode(value, type_, &data[index * size_of(type_)])) {
-            file_.fail(origin,
-                       fmt::format("element {} of {} is {}, which does not fit in {}", index,
-                                   quote(name_), to_string(value), element_type_name(type_)));
-        }
-    }
-
-    template <class Next>
-    Data fill(std::size_t count, const toml::node& origin, Next next) const {
-        Data data(count * size_of(type_));
-        for (std::size_t i = 0; i < count; ++i) {
-            put(next(i), i, data, origin);
-        }
-        return data;
-    }
-
     Data from_list(const toml::array& list) const {
         Data data(list.size() * size_of(type_));
         for (std::size_t i = 0; i < list.size(); ++i) {
-            put(file_.number(list[i], "each item of init"), i, data, list[i]);
-        }
-        return data;
-    }
-
-    /// An integer type wraps round, as a C loop would.
-    Data iota(std::size_t count, const toml::node& origin) const {
-        if (is_float(type_)) {
-            return fill(count, origin, [](std::size_t i) { return static_cast<double>(i); });
-        }
-        Data data(count * size_of(type_));
-        for (std::uint64_t i = 0; i < count; ++i) {
-            std::memcpy(&data[static_cast<std::size_t>(i) * size_of(type_)], &i, size_of(type_));
+            Contents{name_, type_, list.size(), file_.where(list[i])}.put(
+                file_.number(list[i], "each item of init"), i, data);
         }
         return data;
     }
@@ -150,21 +100,19 @@ private:
             file_.refuse_other_keys(*table, {"formula"});
             const toml::node& text = file_.required(*table, "formula", "init");
             Formula formula(file_.string(text, "formula"), file_.where(text));
-            return fill(count, text, [&](std::size_t) { return formula.next(); });
+            return Contents{name_, type_, count, file_.where(text)}.fill(
+                [&](std::size_t) { return formula.next(); });
         }
+        const Contents contents = {name_, type_, count, file_.where(init)};
         if (!init.is_string()) {
             const Number value = file_.number(init, "init, if not a string, a list or a formula,");
-            return fill(count, init, [&](std::size_t) { return value; });
+            return contents.fill([&](std::size_t) { return value; });
         }
         const std::string kind = to_lower(init.as_string()->get());
-        if (kind == "iota") {
-            return iota(count, init);
-        }
-        if (kind != "random") {
+        if (kind != "iota" && kind != "random") {
             file_.fail(init, unknown_name("init", kind, {"iota", "random"}));
         }
-        Random random(seed_of(name_));
-        return fill(count, init, [&](std::size_t) { return random_number(random, type_); });
+        return kind == "iota" ? contents.iota() : contents.random();
     }
 
     const WorkloadFile& file_;

@@ -6,7 +6,7 @@
 
 #include "config/toml_file.h"
 #include "session/experiment.h"
-#include "session/workload/element.h"
+#include "session/workload/contents.h"
 
 namespace warpscope {
 
@@ -28,10 +28,6 @@ public:
 private:
     const FileReader& read_file_;
 };
-
-/// For initial data, and again for copies. The host holds each twice: in the command log, and in
-/// device memory.
-inline constexpr Bytes kMaxInitialBytes = sizeof(void*) == 4 ? Bytes{1} << 30 : Bytes{8} << 30;
 
 struct WorkloadBuffer {
     Allocation allocation;
