@@ -31,10 +31,11 @@ InputError at_source(const InputError& error, const cuda::Compilation& compilati
 }  // namespace
 
 CompiledSource compile_for(const GpuConfig& config, std::string_view bytes, const std::string& path,
-                           cuda::CompileOptions options, const FileReader& read_file) {
+                           cuda::CompileOptions options, const FileReader& read_file,
+                           const cuda::Epilogue& epilogue) {
     options.architecture = 10 * config.chip.compute_capability;
-    const auto compilation =
-        std::make_shared<cuda::Compilation>(cuda::compile(bytes, path, options, read_file));
+    const auto compilation = std::make_shared<cuda::Compilation>(
+        cuda::compile(bytes, path, options, read_file, epilogue));
     if (!options.device_code) {
         return {compilation, nullptr};
     }

@@ -1,7 +1,7 @@
 // CUDA C to a program that the simulated GPU can run.
 #pragma once
 
-#include "cuda/compiler.h"
+#include "cuda/epilogue.h"
 #include "gpu/command_log.h"
 
 namespace warpscope {
@@ -13,6 +13,7 @@ struct CompiledSource {
 
 /// Errors in inline PTX are reported at their CUDA line too. Throws InputError.
 CompiledSource compile_for(const GpuConfig& config, std::string_view bytes, const std::string& path,
-                           cuda::CompileOptions options, const FileReader& read_file);
+                           cuda::CompileOptions options, const FileReader& read_file,
+                           const cuda::Epilogue& epilogue = {});
 
 }  // namespace warpscope

@@ -30,11 +30,16 @@ void adopt_symbols(std::deque<Entity>& host, const std::deque<Entity>& device) {
 
 Compilation compile(std::string_view bytes, const std::string& path, const CompileOptions& options,
                     const FileReader& read_file) {
+    return compile(bytes, path, options, read_file, {});
+}
+
+Compilation compile(std::string_view bytes, const std::string& path, const CompileOptions& options,
+                    const FileReader& read_file, const Epilogue& epilogue) {
     const auto sources = std::make_shared<Sources>();
     sources->add({path, decode_source(bytes, path)});
     std::vector<Preprocessed> units = preprocess(*sources, options, options.device_code, read_file);
     const bool tests_side = std::ranges::any_of(units, &Preprocessed::mentions_architecture);
-    ir::Module device = translate(*sources, std::move(units), options.device_code);
+    ir::Module device = translate(*sources, std::move(units), options.device_code, epilogue);
 
     // As under nvcc, a program whose sides differ is read once for each.
     std::optional<ir::Module> host;

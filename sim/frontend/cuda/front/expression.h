@@ -33,7 +33,7 @@ struct Expr {
         Dereference,  ///< With `number` 1, through the read-only path.
         Member,       ///< `number` bytes into the operand.
         Operation,
-        Convert,
+        Convert,  ///< With `number` 1, it is that of an initialiser or an argument, with no cast.
         And,
         Or,
         Conditional,

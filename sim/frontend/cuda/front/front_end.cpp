@@ -6,21 +6,7 @@
 namespace warpscope::cuda {
 namespace {
 
-void translate_unit(Unit& unit) {
-    const auto first = static_cast<std::uint32_t>(unit.module.functions.size());
-    while (!unit.cursor.at_end()) {
-        unit.scope = unit.is_library(unit.cursor.where()) ? unit.library : unit.global;
-        unit.recovering([&] { parse_declaration(unit); });
-    }
-    if (unit.module.main != ir::kNone && unit.module.exit == ir::kNone) {
-        unit.module.exit = require(unit, *unit.library->symbols["exit"].functions.at(0), {});
-    }
-    if (unit.program.has_many_sources) {
-        for (Record* record : unit.exported_records) {
-            attach_members(unit, *record);
-        }
-        Linker::require_exports(unit);
-    }
+void define_needed(Unit& unit, std::uint32_t first) {
     // Compiling one function adds those that it needs, and may make more classes.
     std::size_t attached = 0;
     for (std::uint32_t index = first; index < unit.module.functions.size(); ++index) {
@@ -39,13 +25,38 @@ void translate_unit(Unit& unit) {
     }
 }
 
+void translate_unit(Unit& unit, const Epilogue& epilogue) {
+    const auto first = static_cast<std::uint32_t>(unit.module.functions.size());
+    while (!unit.cursor.at_end()) {
+        unit.scope = unit.is_library(unit.cursor.where()) ? unit.library : unit.global;
+        unit.recovering([&] { parse_declaration(unit); });
+    }
+    if (unit.module.main != ir::kNone && unit.module.exit == ir::kNone) {
+        unit.module.exit = require(unit, *unit.library->symbols["exit"].functions.at(0), {});
+    }
+    if (unit.program.has_many_sources) {
+        for (Record* record : unit.exported_records) {
+            attach_members(unit, *record);
+        }
+        Linker::require_exports(unit);
+    }
+    define_needed(unit, first);
+    if (epilogue) {
+        unit.sources.throw_if_failed();
+        const auto next = static_cast<std::uint32_t>(unit.module.functions.size());
+        epilogue(unit);
+        define_needed(unit, next);
+    }
+}
+
 }  // namespace
 
-ir::Module translate(Sources& sources, std::vector<Preprocessed> units, bool device_code) {
+ir::Module translate(Sources& sources, std::vector<Preprocessed> units, bool device_code,
+                     const Epilogue& epilogue) {
     Program program = {device_code, units.size() > 1};
     for (Preprocessed& source : units) {
         Unit unit(sources, program, std::move(source));
-        translate_unit(unit);
+        translate_unit(unit, unit.file == 0 ? epilogue : Epilogue());
         try {
             if (program.has_many_sources) {
                 program.linker.add_functions(unit);

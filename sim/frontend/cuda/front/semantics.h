@@ -213,8 +213,9 @@ Variable* new_local(Unit& unit, std::string_view name, TypeRef type, std::uint32
 void initialise_local(Unit& unit, Variable* variable, Expr* value, Position where);
 std::uint32_t new_global(Unit& unit, std::string_view name, TypeRef type, Position where);
 void initialise_global(Unit& unit, Variable* variable, Expr* value, Position where);
-std::optional<std::uint64_t> evaluate(Unit& unit, Expr* scalar);
-bool evaluate_into(Unit& unit, std::uint32_t global, Expr* value);
+/// With `calls_maths`, these two also work out pow, exp and their kin, as the host would.
+std::optional<std::uint64_t> evaluate(Unit& unit, Expr* scalar, bool calls_maths = false);
+bool evaluate_into(Unit& unit, std::uint32_t global, Expr* value, bool calls_maths = false);
 std::optional<std::int64_t> evaluate_integer(Unit& unit, Expr* expr);
 std::int64_t require_integer(Unit& unit, Expr* expr, std::string_view what);
 

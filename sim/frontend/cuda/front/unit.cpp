@@ -14,6 +14,7 @@ Unit::Unit(Sources& files, Program& whole, Preprocessed source)
       has_global_maths(source.has_global_maths),
       has_global_abs(source.has_global_abs),
       tokens(std::move(source.tokens)),
+      read_more(std::move(source.read_more)),
       cursor(tokens) {
     library = new_scope(Scope::Kind::Namespace, nullptr);
     scope = global = new_scope(Scope::Kind::Namespace, library);

@@ -57,7 +57,8 @@ struct Unit {
     const bool is_c;
     const bool has_global_maths;
     const bool has_global_abs;
-    const std::vector<Token> tokens;
+    std::vector<Token> tokens;  ///< Only an epilogue adds to them.
+    const std::function<std::vector<Token>(std::uint16_t file)> read_more;
     Cursor cursor;
     Types types;
 

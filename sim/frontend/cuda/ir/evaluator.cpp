@@ -136,7 +136,7 @@ private:
         const std::uint32_t index = objects_[operands[0].object].index;
         const Function& callee = evaluation_.module.functions[index];
         require(callee.is_constexpr || callee.is_library);
-        if (callee.is_library && callee.name == "__maths") {
+        if (evaluation_.calls_maths && callee.is_library && callee.source_name == "__maths") {
             return {maths::host_maths(std::array{operands[1].bits, operands[2].bits,
                                                  operands[3].bits, operands[4].bits})
                         .bits};

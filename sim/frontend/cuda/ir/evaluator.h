@@ -12,6 +12,7 @@ struct Evaluation {
     Module& module;
     std::function<void(std::uint32_t)> define;  ///< Compiles a function that has no body yet.
     std::uint64_t& steps;                       ///< Over the whole compilation.
+    bool calls_maths = false;  ///< Whether pow, exp and their kin count as constant.
 };
 
 /// What `function` returns, or nothing if that is known only when the program runs.

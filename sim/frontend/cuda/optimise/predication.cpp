@@ -2,14 +2,14 @@
 #include <algorithm>
 
 #include "cuda/optimise/passes.h"
+#include "support/advice.h"
 
 namespace warpscope::cuda::ir {
 namespace {
 
 constexpr std::size_t kMostSpeculated = 4;
 constexpr const char* kPredicated =
-    "this branch is replaced by predicated instructions, so it cannot diverge; --keep-branches "
-    "keeps it";
+    "this branch is replaced by predicated instructions, so it cannot diverge; ";
 
 class Predicator {
 public:
@@ -95,7 +95,7 @@ private:
         function_.terminator(block) = {
             .op = Op::Jump, .blocks = {join}, .where = branch.where, .block = block};
         if (branch.is_statement) {
-            context_.note(branch.where, kPredicated);
+            context_.note(branch.where, (std::string(kPredicated) + advice::kKeepBranches).c_str());
         }
         touched_[block] = true;
         return true;

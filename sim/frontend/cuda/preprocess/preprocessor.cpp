@@ -8,6 +8,7 @@
 #include "cuda/preprocess/headers.h"
 #include "cuda/preprocess/literals.h"
 #include "cuda/preprocess/macros.h"
+#include "support/advice.h"
 #include "support/suggest.h"
 
 namespace warpscope::cuda {
@@ -79,6 +80,17 @@ public:
         } while (result_.tokens.empty() || result_.tokens.back().kind != Token::Kind::End);
         sources_.throw_if_failed();
         return std::move(result_);
+    }
+
+    std::vector<Token> read_more(std::uint16_t file) {
+        const std::vector<Token> written = lex(sources_, sources_.files()[file].text, file);
+        result_.tokens.clear();
+        for (const Token& token : macros_.expand(Line(written).first(written.size() - 1))) {
+            put(token);
+        }
+        put(written.back());
+        sources_.throw_if_failed();
+        return result_.tokens;
     }
 
 private:
@@ -275,11 +287,10 @@ private:
         }
         std::optional<SourceFile> file = find(operand);
         if (!file) {
-            sources_.stop(written[0].where,
-                          "the header " + spelled(operand) +
-                              " is not built in, and not beside this file or in a folder given "
-                              "with -I. Outside libraries are not supported. " +
-                              kWayRound);
+            sources_.stop(written[0].where, "the header " + spelled(operand) +
+                                                " is not built in, and " + advice::kHeaderFolders +
+                                                ". Outside libraries are not supported. " +
+                                                kWayRound);
         }
         const std::string name = spelled(operand);
         const auto is_named = [&](std::string_view header) {
@@ -387,7 +398,9 @@ std::vector<Preprocessed> preprocess(Sources& sources, const CompileOptions& opt
     std::vector<Preprocessed> units;
     units.reserve(files.size());
     for (const std::uint16_t file : files) {
-        units.push_back(Preprocessor(sources, options, read_file).run(file, for_device));
+        const auto preprocessor = std::make_shared<Preprocessor>(sources, options, read_file);
+        units.push_back(preprocessor->run(file, for_device));
+        units.back().read_more = std::bind_front(&Preprocessor::read_more, preprocessor);
     }
     return units;
 }

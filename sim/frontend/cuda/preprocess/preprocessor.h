@@ -19,6 +19,8 @@ struct Preprocessed {
     /// `__pragma_unroll` or `__pragma_pack`.
     std::vector<Token> tokens;
     bool mentions_architecture = false;  ///< If so, host and device code differ.
+    /// The tokens of one more file, with the macros as the unit left them. It takes no directives.
+    std::function<std::vector<Token>(std::uint16_t file)> read_more = {};
 };
 
 /// File 0 of `sources`, and then each of the options' other sources. Throws CompileError.

@@ -9,13 +9,13 @@
 namespace warpscope::cuda {
 namespace {
 
-ir::Evaluation evaluation(Unit& unit) {
+ir::Evaluation evaluation(Unit& unit, bool calls_maths) {
     const auto define_callee = [&unit](std::uint32_t index) {
         if (const auto found = unit.needed.find(index); found != unit.needed.end()) {
             define(unit, *found->second);
         }
     };
-    return {unit.module, define_callee, unit.constant_steps};
+    return {unit.module, define_callee, unit.constant_steps, calls_maths};
 }
 
 /// Most `const` locals are not constants, and this says so without compiling them.
@@ -31,7 +31,7 @@ bool reads_a_local(const Expr* expr) {
 
 }  // namespace
 
-std::optional<std::uint64_t> evaluate(Unit& unit, Expr* scalar) {
+std::optional<std::uint64_t> evaluate(Unit& unit, Expr* scalar, bool calls_maths) {
     if (scalar->is(Expr::Kind::Constant)) {
         return scalar->number;
     }
@@ -41,10 +41,10 @@ std::optional<std::uint64_t> evaluate(Unit& unit, Expr* scalar) {
     ir::Function code;
     Emitter emitter(unit, code, true);
     emitter.terminate({ir::Op::Return, ir::Kind::Void, {emitter.scalar(scalar)}});
-    return ir::evaluate(evaluation(unit), code);
+    return ir::evaluate(evaluation(unit, calls_maths), code);
 }
 
-bool evaluate_into(Unit& unit, std::uint32_t global, Expr* value) {
+bool evaluate_into(Unit& unit, std::uint32_t global, Expr* value, bool calls_maths) {
     ir::Function code;
     code.where = value->where;
     Emitter emitter(unit, code, true);
@@ -52,7 +52,7 @@ bool evaluate_into(Unit& unit, std::uint32_t global, Expr* value) {
         {.address = code.leaf(ir::Op::GlobalAddress, ir::Kind::Ptr, global), .is_zeroed = true},
         value);
     emitter.terminate({ir::Op::Return});
-    return ir::evaluate_initialiser(evaluation(unit), code, global);
+    return ir::evaluate_initialiser(evaluation(unit, calls_maths), code, global);
 }
 
 std::optional<std::int64_t> evaluate_integer(Unit& unit, Expr* expr) {

@@ -269,7 +269,14 @@ Expr* convert(Unit& unit, Expr* from, TypeRef to) {
         from = function_expr(unit, single_function(unit, *from->overloads, to->base), from->where);
     }
     from = value_of(unit, from);
-    return to->is_pointer() ? convert_pointer(unit, from, to) : converted(unit, from, to);
+    if (to->is_pointer()) {
+        return convert_pointer(unit, from, to);
+    }
+    Expr* result = converted(unit, from, to);
+    if (result != from) {
+        result->number = 1;
+    }
+    return result;
 }
 
 Expr* to_condition(Unit& unit, Expr* from) {
