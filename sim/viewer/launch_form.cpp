@@ -1,108 +1,148 @@
 #include "viewer/launch_form.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "cuda/preprocess/literals.h"
-#include "session/workload/element.h"
-#include "support/bits.h"
-#include "support/suggest.h"
+#include <utility>
 
 namespace warpscope {
 namespace {
 
-/// Overloads have one name, so they go by their symbols.
-std::string label_of(const cuda::KernelSignature& kernel,
-                     const std::vector<cuda::KernelSignature>& all) {
-    return std::ranges::count(all, kernel.name, &cuda::KernelSignature::name) == 1 ? kernel.name
-                                                                                   : kernel.symbol;
+using cuda::LaunchRow;
+using FormRows = std::vector<LaunchForm::Argument>;
+
+LaunchForm::Argument shown_row(const LaunchRow& row) {
+    static constexpr std::array kHelp = {
+        "The template's argument: a type, such as float or one of the file's own",
+        "The template's argument: a constant",
+        "A constant expression, such as 1 << 20, 2.0f or one with the file's macros",
+        "Its values in braces, as in an initialiser",
+        "The buffer's count of elements, such as n * n, or nullptr for no buffer"};
+    return {row.name, row.type, row.value, row.contents, kHelp[static_cast<std::size_t>(row.kind)]};
 }
 
-const cuda::KernelSignature& chosen_kernel(const LaunchForm& form,
-                                           const std::vector<cuda::KernelSignature>& all) {
-    const auto found = std::ranges::find(all, form.kernel,
-                                         [&](const auto& kernel) { return label_of(kernel, all); });
-    return found == all.end() ? all.at(0) : *found;
+std::string_view before_any(std::string_view text, std::string_view marks) {
+    return text.substr(0, text.find_first_of(marks));
 }
 
-/// The type and the count, in a workload's terms, of `count` of what the pointer points to.
-std::string buffer_shape(const cuda::ir::Pointer& pointer, const std::string& count) {
-    const bool is_number = !pointer.element.empty() && pointer.element[0] != 'x';
-    const std::string type = is_number ? pointer.element : "i32";
-    const std::uint64_t each = size_of(element_type(type).value_or(Type::S32));
-    const std::optional<std::uint32_t> whole = parse_integer<std::uint32_t>(count);
-    return fmt::format("type = \"{}\", count = {}", type,
-                       whole && pointer.bytes != 0
-                           ? std::to_string(divide_up<std::uint64_t>(*whole * pointer.bytes, each))
-                           : count);
-}
-
-std::string numbers(const std::string& typed, const std::string& field) {
-    std::string list;
-    for (const std::string_view part : split(typed, ',')) {
-        if (!parse_double(trim(part))) {
-            throw InputError({}, fmt::format("the launch's {} needs a number, not {}", field,
-                                             quote(trim(part))));
-        }
-        list += (list.empty() ? "" : ", ") + std::string(trim(part));
+/// The same kernel, or else the template that it is an instance of, or else the first.
+const cuda::Launchable& chosen_kernel(const std::string& label,
+                                      const std::vector<cuda::Launchable>& all) {
+    auto found = std::ranges::find(all, label, &cuda::Launchable::label);
+    if (found == all.end()) {
+        found = std::ranges::find_if(all, [&](const cuda::Launchable& kernel) {
+            return kernel.is_template && before_any(kernel.label, "<") == before_any(label, "<");
+        });
     }
-    return list;
+    return found == all.end() ? all[0] : *found;
+}
+
+/// Those of a label such as "reduce<float, 256>". The last of `most` takes all that is left.
+std::vector<std::string> arguments_in(std::string_view label, std::size_t most) {
+    std::vector<std::string> arguments;
+    if (label.find('<') == label.npos || !label.ends_with('>')) {
+        return arguments;
+    }
+    arguments.emplace_back();
+    int depth = 0;
+    for (std::size_t i = label.find('<') + 1; i + 1 < label.size(); ++i) {
+        const char c = label[i];
+        const bool shifts = c == '<' && (label[i - 1] == '<' || label[i + 1] == '<');
+        depth += (c == '<' && !shifts) || c == '(' ? 1 : 0;
+        depth -= (c == '>' || c == ')') && depth > 0 ? 1 : 0;
+        if (c == ',' && depth == 0 && arguments.size() < most) {
+            arguments.emplace_back();
+        } else if (c != ' ' || !arguments.back().empty()) {
+            arguments.back() += c;
+        }
+    }
+    return arguments;
+}
+
+/// With `any_type`, a number or a buffer outlasts a change of type, as a template's arguments make.
+bool keep_typed(LaunchRow& row, const FormRows& earlier, bool any_type) {
+    const auto same = std::ranges::find(earlier, row.name, &LaunchForm::Argument::name);
+    if (same == earlier.end() || same->contents.empty() != row.contents.empty()) {
+        return false;
+    }
+    const bool is_plain = row.kind != LaunchRow::Kind::Braces &&
+                          (same->value + same->contents).find('{') == std::string::npos;
+    if (same->type != row.type && !(any_type && is_plain)) {
+        return false;
+    }
+    row.value = same->value;
+    row.contents = same->contents;
+    return true;
+}
+
+void follow_offer(LaunchForm& form, const cuda::LaunchShape& first) {
+    if (form.grid == form.offered.grid && form.block == form.offered.block && !form.grid.empty()) {
+        form.grid = first.grid;
+        form.block = first.block;
+    }
+    if (form.shared_bytes == form.offered.shared_bytes && !form.shared_bytes.empty()) {
+        form.shared_bytes = first.shared_bytes;
+    }
+    form.offered = {first.grid, first.block, first.shared_bytes};
+}
+
+/// Gives the form the template's rows, and returns the instance that they name.
+cuda::Function& read_template(cuda::Unit& unit, FormReading& reading,
+                              const cuda::Launchable& generic, const LaunchForm& typed) {
+    std::vector<LaunchRow> rows = cuda::template_rows(unit, *generic.function, reading.number_type);
+    const bool names_instance = typed.kernel != generic.label &&
+                                before_any(typed.kernel, "<") == before_any(generic.label, "<");
+    const std::vector<std::string> given =
+        arguments_in(names_instance ? typed.kernel : "", rows.size());
+    FormRows& shown = reading.form.arguments;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        LaunchRow& row = rows[i];
+        // The label has the parameters' names if it is the template's own, from before an edit.
+        if (i < given.size() &&
+            std::ranges::count(typed.arguments, given[i], &LaunchForm::Argument::name) == 0) {
+            row.value = given[i];
+        } else if (!keep_typed(row, typed.arguments, false) && row.value == reading.number_type) {
+            reading.has_guessed_type = true;
+        }
+        reading.instance += (i == 0 ? "" : ", ") + row.name + " = " + row.value;
+        shown.push_back(shown_row(row));
+    }
+    // Until there is an instance, the rows of its arguments stay as they were.
+    for (const LaunchForm::Argument& row : typed.arguments) {
+        if (std::ranges::count(generic.parameters, before_any(row.name, ".[")) != 0) {
+            shown.push_back(row);
+        }
+    }
+    cuda::Function& instance = cuda::instantiate_kernel(unit, *generic.function, rows);
+    shown.resize(rows.size());
+    return instance;
 }
 
 }  // namespace
 
-LaunchForm fill_in(LaunchForm form, const std::vector<cuda::KernelSignature>& kernels) {
+void FormReading::read(cuda::Unit& unit) {
+    const LaunchForm typed = form;
+    const std::vector<cuda::Launchable> kernels = cuda::launchable_kernels(unit);
     form.kernels.clear();
-    for (const cuda::KernelSignature& kernel : kernels) {
-        form.kernels.push_back(label_of(kernel, kernels));
+    for (const cuda::Launchable& kernel : kernels) {
+        form.kernels.push_back(kernel.label);
     }
-    const cuda::KernelSignature& kernel = chosen_kernel(form, kernels);
-    form.kernel = label_of(kernel, kernels);
-    const std::vector<LaunchForm::Argument> earlier = std::exchange(form.arguments, {});
-    for (const cuda::ir::Parameter& parameter : kernel.parameters) {
-        // A size of 64 suits the block, and the buffers whether they are vectors or square
-        // matrices.
-        const bool is_buffer = parameter.kind == cuda::ir::Kind::Ptr && !parameter.is_struct;
-        const char* const number = cuda::ir::is_integer(parameter.kind) ? "64" : "1";
-        const LaunchForm::Argument fresh = {
-            parameter.name.empty() ? fmt::format("argument {}", form.arguments.size() + 1)
-                                   : parameter.name,
-            parameter.type, is_buffer ? "4096" : number, is_buffer ? "iota" : ""};
-        const auto same = std::ranges::find_if(earlier, [&](const LaunchForm::Argument& other) {
-            return other.name == fresh.name && other.type == fresh.type;
-        });
-        form.arguments.push_back(same == earlier.end() ? fresh : *same);
+    if (kernels.empty()) {
+        return;
     }
-    return form;
-}
-
-std::string workload_for(const LaunchForm& form, const std::vector<cuda::KernelSignature>& kernels,
-                         const std::string& source) {
-    using cuda::string_literal;
-    std::string text = "source = " + string_literal(source) + "\n";
-    std::string arguments;
-    const cuda::KernelSignature& kernel = chosen_kernel(form, kernels);
-    for (std::size_t index = 0; index < form.arguments.size(); ++index) {
-        const LaunchForm::Argument& argument = form.arguments[index];
-        const std::vector<cuda::ir::Pointer>& pointers = kernel.parameters.at(index).pointers;
-        const std::string value = numbers(argument.value, argument.name);
-        arguments += (argument.contents.empty() ? value : string_literal(argument.name)) + ", ";
-        if (argument.contents.empty()) {
-            continue;
-        }
-        text +=
-            fmt::format("buffers.{} = {{ {}, init = {} }}\n", string_literal(argument.name),
-                        buffer_shape(pointers.empty() ? cuda::ir::Pointer() : pointers[0], value),
-                        parse_double(argument.contents) ? argument.contents
-                                                        : string_literal(argument.contents));
+    if (const LaunchForm blank; typed.kernel.empty()) {
+        form.offered = {blank.grid, blank.block, blank.shared_bytes};
     }
-    return text + fmt::format(
-                      "[[launch]]\nkernel = {}\ngrid = [{}]\nblock = [{}]\nshared_bytes = {}\nargs "
-                      "= [{}]\n",
-                      string_literal(kernel.symbol), numbers(form.grid, "grid"),
-                      numbers(form.block, "block"), numbers(form.shared_bytes, "shared bytes"),
-                      arguments);
+    const cuda::Launchable& chosen = chosen_kernel(typed.kernel, kernels);
+    form.kernel = chosen.label;
+    form.arguments.clear();
+    const cuda::Function& kernel =
+        chosen.is_template ? read_template(unit, *this, chosen, typed) : *chosen.function;
+    follow_offer(form, cuda::first_shape(unit, kernel));
+    std::vector<LaunchRow> rows = cuda::argument_rows(unit, kernel);
+    for (LaunchRow& row : rows) {
+        keep_typed(row, typed.arguments, chosen.is_template);
+        form.arguments.push_back(shown_row(row));
+    }
+    values = cuda::evaluate_launch(unit, kernel, {form.grid, form.block, form.shared_bytes}, rows);
 }
 
 }  // namespace warpscope

@@ -1,20 +1,23 @@
-// From a kernel's signature to a launch form, and from the form to a workload.
+// Filling the launch form in from a kernel, and reading what it then says.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "cuda/compiler.h"
+#include "cuda/launch/launch.h"
 #include "viewer/protocol/launch_form.h"
 
 namespace warpscope {
 
-/// Fills the form in from the signatures, keeping what still applies. There must be a kernel.
-LaunchForm fill_in(LaunchForm form, const std::vector<cuda::KernelSignature>& kernels);
+/// One reading, made in the compiler's epilogue. It keeps what was typed and still applies.
+struct FormReading {
+    /// Leaves `form` fit to be shown, even if it throws InputError. A file with no kernel leaves
+    /// its list of them empty.
+    void read(cuda::Unit& unit);
 
-/// The workload file that does what a form from `fill_in` says. Throws InputError for a field that
-/// is no number.
-std::string workload_for(const LaunchForm& form, const std::vector<cuda::KernelSignature>& kernels,
-                         const std::string& source);
+    LaunchForm form;
+    std::string number_type;  ///< The guess for a template's types.
+
+    std::string instance = {};  ///< For a template, its arguments, such as "T = float, N = 64".
+    bool has_guessed_type = false;
+    cuda::LaunchValues values = {};
+};
 
 }  // namespace warpscope

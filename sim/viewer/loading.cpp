@@ -3,8 +3,8 @@
 #include "config/settings.h"
 #include "support/presets/embedded.h"
 #include "support/text.h"
+#include "viewer/form_experiment.h"
 #include "viewer/inspect/listing.h"
-#include "viewer/launch_form.h"
 #include "viewer/lessons.h"
 #include "viewer/opened_files.h"
 #include "viewer/protocol/programs.h"
@@ -34,29 +34,34 @@ ExperimentRequest to_request(const Load& request, const std::shared_ptr<OpenedFi
             wanted.host.arguments.emplace_back(word);
         }
     }
+    wanted.host.input = program.standard_input;
     wanted.host.open = [files, words = wanted.host.arguments](const std::string& path) {
         return files->open(path, std::ranges::count(words, path) != 0);
     };
     return wanted;
 }
 
-Experiment prepare(ExperimentRequest wanted, const LaunchForm& typed, const FileReader& reader,
-                   const std::function<void(Reply)>& reply) {
+/// The form is sent whatever fails, so that it can be mended.
+Experiment prepare_with_form(const ExperimentRequest& wanted, LaunchForm form,
+                             const FileReader& reader, const std::function<void(Reply)>& reply) {
+    try {
+        Experiment experiment = prepare_from_form(wanted, form, reader);
+        reply(form);
+        return experiment;
+    } catch (const std::exception&) {
+        reply(form);
+        throw;
+    }
+}
+
+Experiment prepare(const ExperimentRequest& wanted, const LaunchForm& typed,
+                   const FileReader& reader, const std::function<void(Reply)>& reply) {
     try {
         Experiment experiment = prepare_experiment(wanted, reader);
         reply(LaunchForm());
         return experiment;
-    } catch (const NeedsLaunch& needs) {
-        if (needs.kernels.empty()) {
-            throw;
-        }
-        const LaunchForm form = fill_in(typed, needs.kernels);
-        reply(form);
-        const std::string workload = workload_for(form, needs.kernels, wanted.input);
-        wanted.input = "launch.form";
-        return prepare_experiment(wanted, [=, name = wanted.input](const std::string& path) {
-            return path == name ? workload : reader(path);
-        });
+    } catch (const NeedsLaunch&) {
+        return prepare_with_form(wanted, typed, reader, reply);
     }
 }
 

@@ -90,7 +90,7 @@ TEST_F(Window, KernelsWithNoMainAreLaunchedFromAFormOfTheirSignature) {
     form.grid = "two";
     model_.load(setup);
     settle();
-    EXPECT_TRUE(contains(model_.error(), "the launch's grid needs a number, not 'two'"));
+    EXPECT_TRUE(contains(model_.error(), "Grid: unknown name 'two'"));
 }
 
 TEST_F(Window, StepsBothWaysAndStopsAtTheEnds) {
