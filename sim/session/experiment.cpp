@@ -11,6 +11,7 @@
 #include "session/ptx_file.h"
 #include "session/workload/workload_file.h"
 #include "sm/scheduler.h"
+#include "support/advice.h"
 #include "support/os/host.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -80,9 +81,8 @@ void load_capture(Experiment& experiment, CommandLog& log) {
 
 void locate_input(const std::string& input, const FileReader& read_file, Experiment& experiment) {
     if (has_extension(input, ".ptx")) {
-        throw InputError({input},
-                         "PTX does not say how to launch its kernels. Give a workload file "
-                         "(.toml) that names it as its source");
+        throw InputError({input}, std::string("PTX does not say how to launch its kernels. ") +
+                                      advice::kWriteWorkload);
     }
     if (names_a_file(input)) {
         experiment.workload_path = input;
@@ -100,9 +100,10 @@ void locate_input(const std::string& input, const FileReader& read_file, Experim
 }  // namespace
 
 NeedsLaunch::NeedsLaunch(const std::string& path, std::vector<cuda::KernelSignature> signatures)
-    : InputError({path}, signatures.empty() ? "this file has no main and no kernel"
-                                            : "this file has no main to launch its kernels. Give a "
-                                              "workload file (.toml) that names it as its source"),
+    : InputError({path}, signatures.empty()
+                             ? "this file has no main and no kernel"
+                             : std::string("this file has no main to launch its kernels. ") +
+                                   advice::kWriteWorkload),
       kernels(std::move(signatures)) {}
 
 const Allocation& Experiment::buffer(std::string_view name) const {

@@ -11,6 +11,7 @@
 #include "support/text.h"
 #include "viewer/lessons.h"
 #include "viewer/loading.h"
+#include "viewer/wording.h"
 
 namespace warpscope {
 namespace {
@@ -98,7 +99,7 @@ Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
 }
 
 void Server::reply(Reply body) {
-    replies_.push_back(encode_reply({generation_, std::move(body)}));
+    replies_.push_back(encode_reply({generation_, with_window_terms(std::move(body))}));
 }
 
 void Server::receive(const Message& request) {

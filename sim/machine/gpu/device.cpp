@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "functional/diagnosis.h"
+#include "support/advice.h"
 #include "support/suggest.h"
 
 namespace warpscope {
@@ -370,8 +371,9 @@ void Device::stop(Fault cause) {
 
 Fault Device::limit_reached(const std::vector<const Core*>& cores) const {
     const std::string cause = fmt::format(
-        "still running after {}, the limit of --max-cycles",
-        counted(options.max_cycles.value_or(0), options.functional ? "warp instruction" : "cycle"));
+        "still running after {}, {}",
+        counted(options.max_cycles.value_or(0), options.functional ? "warp instruction" : "cycle"),
+        advice::kCycleLimit);
     Fault stopped = {{}, "a copy: " + cause, {}};
     if (std::ranges::any_of(cores, [](const Core* core) { return core->resident() != 0; })) {
         stopped = stopped_run(cores, cause);

@@ -4,6 +4,7 @@
 
 #include "functional/diagnosis.h"
 #include "functional/livelock.h"
+#include "support/advice.h"
 
 namespace warpscope {
 
@@ -45,9 +46,9 @@ std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& c
     }
     if (limits_ && instructions - instructions_at_finish_ >= kMaxQuietInstructions) {
         return stopped_run(cores,
-                           fmt::format("probably an endless loop: no warp has finished for {}. "
-                                       "Give --max-cycles to replace this limit",
-                                       counted(kMaxQuietInstructions, "warp instruction")));
+                           fmt::format("probably an endless loop: no warp has finished for {}. {}",
+                                       counted(kMaxQuietInstructions, "warp instruction"),
+                                       advice::kReplaceCycleLimit));
     }
     if (limits_ && cycles - cycles_at_issue_ >= kMaxIdleCycles) {
         return stopped_run(cores, "no warp has issued for " + counted(kMaxIdleCycles, "cycle"));

@@ -2,6 +2,7 @@
 #include "support/random.h"
 
 #include "sm/scheduler.h"
+#include "support/advice.h"
 
 namespace warpscope {
 namespace {
@@ -26,7 +27,7 @@ private:
     Random random_;
 };
 
-const RegisterScheduler<RandomChoice> kRegistered("random", "Any ready warp, drawn with --seed");
+const RegisterScheduler<RandomChoice> kRegistered("random", advice::kRandomScheduler);
 
 }  // namespace
 }  // namespace warpscope

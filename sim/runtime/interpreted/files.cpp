@@ -5,6 +5,7 @@
 
 #include "runtime/interpreted/process.h"
 #include "runtime/interpreted/scanning.h"
+#include "support/advice.h"
 #include "support/suggest.h"
 
 namespace warpscope {
@@ -144,7 +145,8 @@ public:
         stream.advance(read(rest, met_end));
         stream.at_end = stream.at_end || (allowed && met_end);
         if (met_end && stream.bytes == &process_.options.input && stream.bytes->empty()) {
-            process_.warn("the program reads standard input, which is empty; --stdin supplies it");
+            process_.warn(std::string("the program reads standard input, which is empty; ") +
+                          advice::kSupplyInput);
         }
     }
 
@@ -228,9 +230,8 @@ private:
         }
         const bool exists = known != spellings_.end() || supplied;
         if (!exists && mode[0] == 'r') {
-            process_.warn("the program cannot open " + quote(path) +
-                          ", which was not supplied; name it as an argument or with --file, or "
-                          "open it in the window");
+            process_.warn("the program cannot open " + quote(path) + ", which was not supplied; " +
+                          advice::kSupplyFile);
         }
         if (exists ? is_exclusive : mode[0] == 'r' || path.empty()) {
             return refuse(exists ? Errno::Exists : Errno::NoEntry), false;

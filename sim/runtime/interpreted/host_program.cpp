@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/interpreted/adapter.h"
+#include "support/advice.h"
 
 namespace warpscope {
 namespace {
@@ -68,8 +69,8 @@ void HostProgram::run_slice(const Gpu& gpu) {
         state_->adapter.run(kSliceSteps);
         if (process.machine.steps_run() > process.options.max_steps) {
             process.machine.fail("still running after " +
-                                 counted(process.options.max_steps, "step") +
-                                 ", the limit of --max-host-steps");
+                                 counted(process.options.max_steps, "step") + ", " +
+                                 advice::kHostStepLimit);
         }
         process.result.exit_status = process.machine.status();
     } catch (const cuda::HostFault& fault) {

@@ -1,0 +1,80 @@
+#include "viewer/wording.h"
+
+#include "cuda/options.h"
+#include "cuda/source.h"
+#include "support/advice.h"
+
+namespace warpscope {
+namespace {
+
+struct Wording {
+    std::string_view command_line;
+    std::string_view window;
+};
+
+constexpr auto kWordings = std::to_array<Wording>({
+    {advice::kHeaderFolders, "has not been opened. If it is yours, add it with \"Open files\""},
+    {advice::kKeepBranches, "tick \"Keep branches as written\" in the Launch panel to keep it"},
+    {advice::kSupplyInput, "type it under \"Input\" in the Launch panel"},
+    {advice::kSupplyFile, "add it with \"Open files\""},
+    {advice::kHostStepLimit, "the most that the window runs"},
+    {advice::kCycleLimit, "the most that the window runs"},
+    {advice::kReplaceCycleLimit, "If the loop does end, give each thread less work"},
+    {advice::kWriteWorkload,
+     "Open the CUDA C that it was compiled from, and launch that from the Launch panel"},
+    {advice::kRandomScheduler, "Any ready warp, drawn at random"},
+    {cuda::kWayRound,
+     "Kernels that need it can be compiled to PTX with nvcc, and the manual says how to run that"},
+    {cuda::kNeverDefined,
+     " is declared but never defined. If it is in another source file, add that with \"Open "
+     "files\", or #include it"},
+});
+
+void reword(std::string& text) {
+    text = in_window_terms(std::move(text));
+}
+
+void reword(std::vector<protocol::Problem>& problems) {
+    for (protocol::Problem& problem : problems) {
+        reword(problem.message);
+    }
+}
+
+}  // namespace
+
+std::string in_window_terms(std::string message) {
+    for (const auto& [command_line, window] : kWordings) {
+        for (std::size_t at = 0; (at = message.find(command_line, at)) != message.npos;
+             at += window.size()) {
+            message.replace(at, command_line.size(), window);
+        }
+    }
+    return message;
+}
+
+protocol::Reply with_window_terms(protocol::Reply reply) {
+    if (auto* failed = std::get_if<protocol::Failed>(&reply)) {
+        reword(failed->message);
+        reword(failed->problems);
+    } else if (auto* explored = std::get_if<protocol::Explored>(&reply)) {
+        reword(explored->fault);
+        reword(explored->remarks);
+        reword(explored->problems);
+        reword(explored->looping.message);
+        reword(explored->unsound);
+    } else if (auto* checked = std::get_if<protocol::Checked>(&reply)) {
+        reword(checked->message);
+        reword(checked->problem.message);
+    } else if (auto* catalogue = std::get_if<protocol::Catalogue>(&reply)) {
+        for (Choice& scheduler : catalogue->schedulers) {
+            reword(scheduler.summary);
+        }
+    } else if (auto* verdict = std::get_if<Verdict>(&reply)) {
+        for (Finding& finding : verdict->findings) {
+            reword(finding.message);
+        }
+    }
+    return reply;
+}
+
+}  // namespace warpscope
