@@ -1,12 +1,33 @@
 // How the program is compiled and launched, and what the compiler said.
+#include <imgui_internal.h>
+
 #include "panels/panels.h"
 #include "support/paths.h"
 
 namespace warpscope::gui {
 namespace {
 
-bool field(const std::string& name, std::string& value, std::string_view help) {
+constexpr float kInputLines = 4;
+
+bool begin_fields(const char* name) {
+    if (!ImGui::BeginTable(name, 2)) {
+        return false;
+    }
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 2);
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 3);
+    return true;
+}
+
+/// Leaves the cursor where the field goes.
+void begin_row(const std::string& label, ImU32 colour = 0) {
+    ImGui::TableNextRow();
     ImGui::TableNextColumn();
+    ImGui::AlignTextToFramePadding();
+    wrapped_text(label, colour);
+    ImGui::TableNextColumn();
+}
+
+bool field(const std::string& name, std::string& value, std::string_view help) {
     ImGui::SetNextItemWidth(-1);
     const std::optional<std::string> typed = edit_text("launch/" + name, name, value);
     tooltip(help);
@@ -15,12 +36,55 @@ bool field(const std::string& name, std::string& value, std::string_view help) {
 
 bool row(const std::string& label, const std::string& name, std::string& value,
          std::string_view help) {
-    ImGui::TableNextRow();
-    ImGui::TableNextColumn();
-    ImGui::AlignTextToFramePadding();
-    text(label);
-    tooltip(label);
+    begin_row(label);
     return field(name, value, help);
+}
+
+/// As `edit_text`, but Enter starts a line, so only leaving the field reports its text.
+bool input_row(std::string& input) {
+    const std::string name = "launch/input";
+    begin_row("Input");
+    // ImGui hands back the text of a one-line field that is left, but not of this kind.
+    static std::string draft;
+    static int draft_frame = -1;
+    std::string value = draft_frame == ImGui::GetFrameCount() ? draft : input;
+    const float height =
+        kInputLines * ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().FramePadding.y;
+    ImGui::InputTextMultiline(("##" + name).c_str(), value.data(), value.capacity() + 1,
+                              {-1, height}, ImGuiInputTextFlags_CallbackResize, resize_string,
+                              &value);
+    const std::optional<std::string> given = take_activation(name);
+    value = given.value_or(value);
+    probe(name, value, {Role::Field, "Input", {"lines"}});
+    const bool is_active = ImGui::IsItemActive();
+    if (is_active && take_activation(kLeaveField)) {
+        if (ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
+            ImGui::ClearActiveID();
+        } else {
+            activate(kLeaveField, "");  // Keys that were typed into it have yet to arrive.
+        }
+    }
+    if (is_active) {
+        draft = value;
+        draft_frame = ImGui::GetFrameCount() + 1;
+    }
+    tooltip("What scanf and std::cin read. The program runs again when you leave the field");
+    return (given || !is_active) && std::exchange(input, value) != value;
+}
+
+bool argument_rows(LaunchForm::Argument& argument) {
+    bool changed = row(argument.type + " " + argument.name, "argument/" + argument.name,
+                       argument.value, argument.help);
+    if (argument.contents.empty()) {
+        return changed;
+    }
+    begin_row("filled with", theme().muted);
+    if (field("contents/" + argument.name, argument.contents,
+              "iota counts up from 0. Or type random, or a value for every element")) {
+        argument.contents = argument.contents.empty() ? "0" : argument.contents;
+        changed = true;
+    }
+    return changed;
 }
 
 bool draw_form(LaunchForm& form) {
@@ -28,30 +92,23 @@ bool draw_form(LaunchForm& form) {
     for (const std::string& kernel : form.kernels) {
         kernels.push_back({kernel, ""});
     }
-    wrapped_text("This file has no main, so this form launches it.", theme().muted);
+    wrapped_text("This file has no main, so this form launches it. Type values as in C.",
+                 theme().muted);
     const std::optional<std::string> chosen =
-        choose("Kernel", "launch/kernel", form.kernel, kernels, ems(14));
+        choose("Kernel", "launch/kernel", form.kernel, kernels, ems(20));
     form.kernel = chosen.value_or(form.kernel);
     bool changed = chosen.has_value();
-    if (!ImGui::BeginTable("form", 3)) {
+    if (!begin_fields("form")) {
         return changed;
     }
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 2);
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1);
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1);
-    changed |= row("Grid", "grid", form.grid, "Blocks: one to three numbers, such as 8, 8");
-    changed |= row("Block", "block", form.block, "Threads in a block: one to three numbers");
-    changed |= row("Shared bytes", "shared", form.shared_bytes, "For extern __shared__ arrays");
+    changed |= row("Grid", "grid", form.grid,
+                   "Blocks: one to three sizes, such as 8, 8 or (n + 255) / 256");
+    changed |= row("Block", "block", form.block,
+                   "Threads in a block: one to three sizes. Other fields can use it as blockDim");
+    changed |= row("Shared bytes", "shared", form.shared_bytes,
+                   "For extern __shared__ arrays, such as blockDim.x * sizeof(float)");
     for (LaunchForm::Argument& argument : form.arguments) {
-        const bool is_buffer = !argument.contents.empty();
-        changed |=
-            row(argument.type + " " + argument.name, "argument/" + argument.name, argument.value,
-                is_buffer ? "The buffer's count of elements" : "The argument's value");
-        if (is_buffer && field("contents/" + argument.name, argument.contents,
-                               "What it holds: iota, random or a number")) {
-            argument.contents = argument.contents.empty() ? "0" : argument.contents;
-            changed = true;
-        }
+        changed |= argument_rows(argument);
     }
     ImGui::EndTable();
     return changed;
@@ -67,9 +124,10 @@ void draw_launch_panel(const Ui& ui) {
         changed |= draw_form(options.form);
     } else if ((is_cuda_source(model.setup().input) ||
                 (model.loaded() && model.loaded()->has_main)) &&
-               ImGui::BeginTable("arguments", 2)) {
+               begin_fields("arguments")) {
         changed |=
             row("Arguments of main", "arguments", options.arguments, "Words, with spaces between");
+        changed |= input_row(options.standard_input);
         ImGui::EndTable();
     }
     changed |= checkbox("Keep branches as written", "keep_branches", options.keep_branches,
