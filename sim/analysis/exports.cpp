@@ -116,7 +116,7 @@ std::string lines_csv(const Gpu& gpu) {
         const LaunchResult launch = gpu.launch(index);
         for (const LineCounters& line : LaunchMetrics(launch, gpu.config()).lines) {
             const InstructionCounters& c = line.counters;
-            csv += fmt::format("\r\n{},{},{},{},{},{},{},{},{},{},{},{},{}", launch.number,
+            csv += fmt::format("\r\n{},{},{},{},{},{},{},{},{},{},{},{},{}", index + 1,
                                csv_cell(launch.kernel().source_name), csv_cell(line.file),
                                line.line, c.warp_instructions, c.thread_instructions, c.branches,
                                c.divergent_branches, c.global.load_requests, c.global.load_sectors,

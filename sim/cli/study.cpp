@@ -45,7 +45,9 @@ study::Plan study_plan(const Arguments& arguments) {
     }
     for (const Example& example :
          arguments.inputs.empty() ? list_examples() : std::vector<Example>()) {
-        plan.inputs.push_back(example.name + ":" + wanted.size);
+        if (example.is_studied) {
+            plan.inputs.push_back(example.name + ":" + wanted.size);
+        }
     }
     if (arguments.schedulers.empty()) {
         plan.schedulers.assign(kOrder.begin(), kOrder.end());

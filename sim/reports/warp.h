@@ -73,13 +73,35 @@ struct WarpEvent {
 
 /// An SM in the last cycle simulated.
 struct PipelineReport {
+    struct Issue {
+        Pc pc = 0;
+        unsigned unit = 0;
+        std::vector<std::uint8_t> banks = {};  ///< Of the register file, one for each read.
+    };
+    /// Of the instruction cache, which missed if nothing was decoded.
+    struct Fetch {
+        WarpMask warp = 0;  ///< None if nothing was fetched.
+        Pc pc = 0;
+        unsigned decoded = 0;
+    };
     struct Scheduler {
         WarpMask ready = 0;  ///< The pool that it picked from.
         WarpMask picked = 0;
         Pc pc = 0;
         std::uint32_t launch = 0;
         std::string reason = {};
-        unsigned busy_units = 0;  ///< A bit for each kind.
+        unsigned busy_units = 0;         ///< A bit for each kind.
+        LaneMask lanes = 0;              ///< The active mask of what it issued.
+        std::vector<Issue> issued = {};  ///< Two for a dual issue.
+        Fetch fetch = {};
+    };
+    /// A value whose write-back has a known time, and had not come before this cycle.
+    struct Result {
+        unsigned slot = 0;
+        Cycle cycles_left = 0;  ///< With none, it has just been written back.
+        bool from_memory = false;
+
+        bool operator==(const Result&) const = default;
     };
     struct WindowEntry {
         Pc pc = 0;
@@ -96,6 +118,10 @@ struct PipelineReport {
     unsigned mshr_capacity = 0;
     std::vector<MshrReport> mshrs = {};
     std::vector<WindowEntry> window = {};  ///< Of an out-of-order core, oldest first.
+    std::vector<Result> results = {};
+    std::vector<AccessName> queue = {};     ///< Of the load/store unit, oldest first.
+    std::vector<WarpMask> mshr_warps = {};  ///< Those that wait in each of `mshrs`.
+    WarpMask awaiting_code = 0;
 };
 
 }  // namespace warpscope

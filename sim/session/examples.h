@@ -12,6 +12,7 @@ struct Example {
     std::string summary;
     std::string small;  ///< The program's argument at each size.
     std::string full;
+    bool is_studied = true;  ///< By `warpscope study`, unless it is told which.
 };
 
 /// The regular ones first, and the irregular last.

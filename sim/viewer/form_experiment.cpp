@@ -16,7 +16,7 @@ namespace warpscope {
 namespace {
 
 /// It stands where a message would name a file.
-constexpr const char* kFormPlace = "Launch panel";
+constexpr const char* kFormPlace = "Setup panel";
 
 struct CompiledForm {
     CompiledSource source;

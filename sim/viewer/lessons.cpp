@@ -30,7 +30,7 @@ public:
         const toml::table& root = file_.root();
         file_.refuse_other_keys(
             root, {"title", "text", "question", "choices", "answer", "explanation", "view", "event",
-                   "gpu", "keep_branches", "run", "figures", "claims", "claim"});
+                   "gpu", "keep_branches", "conceal_view", "run", "figures", "claims", "claim"});
         Lesson lesson = {name,
                          text(root, "title"),
                          text(root, "text"),
@@ -40,7 +40,8 @@ public:
                          text(root, "explanation"),
                          text(root, "view"),
                          root["event"].value_or(""),
-                         root["keep_branches"].value_or(false)};
+                         root["keep_branches"].value_or(false),
+                         root["conceal_view"].value_or(false)};
         for (const toml::node& choice : list("choices")) {
             lesson.choices.push_back(file_.string(choice, "a choice"));
         }

@@ -9,6 +9,7 @@
 #include "session/run.h"
 #include "studies/scheduling/recorded.h"
 #include "support/text.h"
+#include "viewer/inspect/output.h"
 #include "viewer/lessons.h"
 #include "viewer/loading.h"
 #include "viewer/wording.h"
@@ -114,7 +115,8 @@ void Server::take(Load request) {
 }
 
 bool Server::has_work() const {
-    const bool asked = asked_.look || asked_.timeline || asked_.search || !asked_.exports.empty();
+    const bool asked =
+        asked_.look || asked_.timeline || asked_.search || asked_.output || !asked_.exports.empty();
     return !replies_.empty() || load_ ||
            (run_ && (asked || !run_->end_reported || !run_->playback.is_paved() || run_->check ||
                      run_->explainer || (asked_.explain && run_->may_explain)));
@@ -184,6 +186,9 @@ bool Server::answer(Open& run) {
     } else if (!asked_.exports.empty()) {
         reply(export_run(asked_.exports.front(), run.playback));
         asked_.exports.pop_front();
+    } else if (asked_.output && run.end_reported) {
+        reply(inspect_output(*std::exchange(asked_.output, std::nullopt), run.playback,
+                             run.experiment));
     } else if (asked_.timeline && known(asked_.timeline->range.end())) {
         if (run.playback.fill(*asked_.timeline)) {
             reply(*std::exchange(asked_.timeline, std::nullopt));
@@ -199,10 +204,11 @@ void Server::report_size(Open& run) {
     const GpuConfig& config = log.config();
     const unsigned slots = std::max(warp_slots_used(log), 1U);
     if (std::exchange(run.warp_slots, slots) != slots) {
-        reply(Loaded{{config.chip, config.sm, config.shared, config.dram,
-                      config.dram.channels * config.l2.slices_per_channel},
-                     slots,
-                     run.host != nullptr});
+        reply(Loaded{
+            {config.chip, config.sm, config.shared, config.dram,
+             config.dram.channels * config.l2.slices_per_channel, config.register_file.banks},
+            slots,
+            run.host != nullptr});
     }
 }
 

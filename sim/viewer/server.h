@@ -48,6 +48,7 @@ private:
         std::optional<Timeline> timeline;
         std::optional<Search> search;
         std::deque<protocol::Export> exports;
+        std::optional<OutputRequest> output;
         bool cancel = false;
         bool explain = false;
     };
@@ -58,6 +59,7 @@ private:
     void take(SearchRequest request) { asked_.search.emplace(std::move(request)); }
     void take(protocol::Cancel /*request*/) { asked_.cancel = true; }
     void take(protocol::Export request) { asked_.exports.push_back(request); }
+    void take(OutputRequest request) { asked_.output = std::move(request); }
     void take(protocol::Explain /*request*/) { asked_.explain = true; }
 
     void take_next_step();

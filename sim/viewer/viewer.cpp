@@ -7,12 +7,45 @@
 #include "viewer/inspect/analysis.h"
 #include "viewer/inspect/chip.h"
 #include "viewer/inspect/listing.h"
+#include "viewer/inspect/liveliness.h"
 #include "viewer/inspect/places.h"
 #include "viewer/inspect/values.h"
 
 namespace warpscope {
 
 using namespace protocol;
+
+namespace {
+
+const WarpReport* selected_warp(const View& view) {
+    const auto warp = std::ranges::find(view.warps, view.look.slot, &WarpReport::slot);
+    return warp == view.warps.end() ? nullptr : &*warp;
+}
+
+AccessName access_at(const View& view) {
+    const WarpReport* warp = selected_warp(view);
+    return view.look.followed.issued != kNever || warp == nullptr
+               ? view.look.followed
+               : AccessName{warp->slot, warp->last_access.pc, warp->last_access.cycle};
+}
+
+/// Before the first launch, that is the one to show.
+std::uint32_t launch_at(const View& view, const Gpu& cursor, const Gpu& frontier) {
+    if (const std::uint32_t chosen = view.look.launch; chosen < frontier.launch_count()) {
+        const LaunchResult& launch = frontier.launch_as_begun(chosen);
+        if (frontier.machine() == nullptr ||
+            (view.cycle >= launch.start_cycle &&
+             (!launch.finished || view.cycle <= launch.start_cycle + launch.cycles))) {
+            return chosen;
+        }
+    }
+    const WarpReport* warp = selected_warp(view);
+    return warp != nullptr
+               ? warp->launch
+               : static_cast<std::uint32_t>(std::max<std::size_t>(cursor.launch_count(), 1) - 1);
+}
+
+}  // namespace
 
 void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
     const Look& look = view.look;
@@ -37,13 +70,11 @@ void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
     if (wants(kPipeline) && sm != nullptr) {
         view.pipeline = sm->inspect().pipeline(gpu.now());
     }
-    const auto warp = std::ranges::find(view.warps, look.slot, &WarpReport::slot);
-    if (wants(kAccess) && warp != view.warps.end() && warp->last_access.cycle != kNever) {
-        const auto [cycle, pc] = warp->last_access;
-        if (access_.kind == AccessReport::Kind::None || access_.issued != cycle ||
-            access_warp_ != std::pair(look.sm, look.slot)) {
-            access_ = follow_access(playback.at(cycle), look.sm, look.slot, pc);
-            access_warp_ = {look.sm, look.slot};
+    if (const AccessName name = access_at(view); wants(kAccess) && name.issued != kNever) {
+        if (access_.kind == AccessReport::Kind::None || access_sm_ != look.sm ||
+            AccessName{access_.slot, access_.pc, access_.issued} != name) {
+            access_ = follow_access(playback.at(name.issued), look.sm, name.slot, name.pc);
+            access_sm_ = look.sm;
         }
         view.access = access_;
     }
@@ -55,7 +86,10 @@ void Viewer::look(const Look& look, Playback& playback, const Experiment& experi
     const bool functional = experiment.options.functional;
     const Gpu& frontier = playback.frontier();
     const Gpu& cursor = functional ? frontier : playback.cursor();
-    View view = {.look = look, .cycle = cursor.now(), .warps = cursor.warps(look.sm)};
+    View view = {.look = look,
+                 .cycle = cursor.now(),
+                 .is_lively = is_lively(cursor, look.subject, look.sm, bit(look.slot), look.slice),
+                 .warps = cursor.warps(look.sm)};
     add_details(view, cursor, playback);
     if ((look.details & kMemory) != 0) {
         view.memory = inspect_memory(cursor, look, experiment);
@@ -64,12 +98,7 @@ void Viewer::look(const Look& look, Playback& playback, const Experiment& experi
         view.so_far.title = "No launch has begun";
         return reply(std::move(view));
     }
-    // Before the first launch, that is the one to show.
-    const auto selected = std::ranges::find(view.warps, look.slot, &WarpReport::slot);
-    view.launch =
-        selected != view.warps.end()
-            ? selected->launch
-            : static_cast<std::uint32_t>(std::max<std::size_t>(cursor.launch_count(), 1) - 1);
+    view.launch = launch_at(view, cursor, frontier);
     const LaunchResult whole = frontier.launch(view.launch);
     if (std::exchange(listed_, &whole.kernel()) != &whole.kernel()) {
         reply(listing_of(whole, experiment));

@@ -21,7 +21,7 @@ private:
     const Kernel* listed_ = nullptr;
     std::tuple<std::size_t, bool, int> analysed_ = {0, false, -1};
     AccessReport access_;
-    std::pair<unsigned, unsigned> access_warp_;
+    unsigned access_sm_ = 0;
 };
 
 }  // namespace warpscope

@@ -14,14 +14,14 @@ struct Wording {
 
 constexpr auto kWordings = std::to_array<Wording>({
     {advice::kHeaderFolders, "has not been opened. If it is yours, add it with \"Open files\""},
-    {advice::kKeepBranches, "tick \"Keep branches as written\" in the Launch panel to keep it"},
-    {advice::kSupplyInput, "type it under \"Input\" in the Launch panel"},
+    {advice::kKeepBranches, "tick \"Keep branches as written\" in the Setup panel to keep it"},
+    {advice::kSupplyInput, "type it under \"Input\" in the Setup panel"},
     {advice::kSupplyFile, "add it with \"Open files\""},
     {advice::kHostStepLimit, "the most that the window runs"},
     {advice::kCycleLimit, "the most that the window runs"},
     {advice::kReplaceCycleLimit, "If the loop does end, give each thread less work"},
     {advice::kWriteWorkload,
-     "Open the CUDA C that it was compiled from, and launch that from the Launch panel"},
+     "Open the CUDA C that it was compiled from, and launch that from the Setup panel"},
     {advice::kRandomScheduler, "Any ready warp, drawn at random"},
     {cuda::kWayRound,
      "Kernels that need it can be compiled to PTX with nvcc, and the manual says how to run that"},

@@ -236,7 +236,7 @@ TEST(Exports, TheTracesSlicesCoverEveryResidentCycle) {
 TEST(Exports, AFileNameIsNoFormulaInCsv) {
     KernelRun run = kernel(".loc 1 7 1\n");
     run.functions = R"(.file 1 "=cmd,x.cu" )";
-    EXPECT_TRUE(contains(lines_csv(run.run().gpu), "\r\n0,\"k\",\"'=cmd,x.cu\",7,1,32,"));
+    EXPECT_TRUE(contains(lines_csv(run.run().gpu), "\r\n1,\"k\",\"'=cmd,x.cu\",7,1,32,"));
 }
 
 }  // namespace

@@ -160,7 +160,7 @@ TEST(LaunchForm, AWrongValueIsRefusedByItsFieldAndTheFormStays) {
     for (const auto& [field, text, expected] : cases) {
         TypedForm typed = sound;
         const std::string message = typed.run({{field, text}});
-        EXPECT_TRUE(message.starts_with("Launch panel: error: ")) << message;
+        EXPECT_TRUE(message.starts_with("Setup panel: error: ")) << message;
         EXPECT_TRUE(contains(message, expected));
         EXPECT_EQ(typed.form.kernels.size(), 1U);
         EXPECT_EQ(typed.field(field), text);
@@ -379,7 +379,7 @@ TEST(LaunchForm, RandomWordsRunOrAreRefusedByTheirField) {
         }
         TypedForm typed = sound;
         const std::string outcome = typed.run({{fields[random.below(fields.size())], text}});
-        EXPECT_TRUE(outcome.empty() || outcome.starts_with("Launch panel: error: "))
+        EXPECT_TRUE(outcome.empty() || outcome.starts_with("Setup panel: error: "))
             << text << outcome;
     }
 }

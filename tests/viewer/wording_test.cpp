@@ -76,7 +76,7 @@ TEST(WindowWording, AdviceNamesTheWindowsControls) {
         {"void f();\nint main() { f(); }", "add that with \"Open files\""},
         {"template <class... T> void f();", "compiled to PTX"},
         {"int main() { fopen(\"data.txt\", \"r\"); }", "add it with \"Open files\""},
-        {"int main() { int n; scanf(\"%d\", &n); }", "under \"Input\" in the Launch panel"},
+        {"int main() { int n; scanf(\"%d\", &n); }", "under \"Input\" in the Setup panel"},
         {"#include <iostream>\nint main() { int n; std::cin >> n; }", "under \"Input\""},
         {"__global__ void k(int* a) { int x = a[threadIdx.x];\nif (x < 9) x *= 2;\na[threadIdx.x] "
          "= x; }",

@@ -20,11 +20,18 @@ CacheReport L1Cache::report() const {
     return {tags_.ways(), ways_of(tags_), config_.mshrs, mshrs_.report()};
 }
 
+std::vector<std::uint32_t> L1Cache::waiters(Line line) const {
+    std::vector<std::uint32_t> tokens;
+    mshrs_.for_each_waiter(line, kAllSectors,
+                           [&](std::uint32_t token) { tokens.push_back(token); });
+    return tokens;
+}
+
 void L1Cache::list_in_flight(RequestList& list, unsigned sm) const {
     for (const MshrReport& entry : mshrs_.report()) {
-        mshrs_.for_each_waiter(entry.line, kAllSectors, [&](std::uint32_t token) {
+        for (const std::uint32_t token : waiters(entry.line)) {
             list.add(Hop::Merged, {.line = entry.line, .token = token}, sm);
-        });
+        }
     }
 }
 

@@ -68,6 +68,9 @@ public:
     std::uint32_t free_mshrs() const { return config_.mshrs - mshrs_.size(); }
 
     CacheReport report() const;
+    unsigned set_of(Line line) const { return tags_.set_number(line); }
+    /// The tokens in the line's MSHR.
+    std::vector<std::uint32_t> waiters(Line line) const;
     void list_in_flight(RequestList& list, unsigned sm) const;
     std::size_t footprint() const { return tags_.footprint() + mshrs_.footprint(); }
 

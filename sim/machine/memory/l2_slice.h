@@ -47,6 +47,8 @@ public:
     }
 
     CacheReport report() const;
+    /// Of a line that belongs to this slice.
+    unsigned set_of(Line line) const { return tags_.set_number(map_.within_slice(line)); }
     void list_in_flight(RequestList& list) const;
     /// The requests that wait for a read of DRAM.
     void list_in_flight(RequestList& list, const DramRequest& request, Hop hop) const;

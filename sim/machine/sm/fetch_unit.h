@@ -32,6 +32,15 @@ public:
     /// The warps that have room in their buffer and can be fetched for.
     WarpMask wanting() const { return has_room_ & ~awaiting_code_; }
 
+    struct Attempt {
+        Cycle cycle = kNever;
+        Pc pc = 0;
+    };
+    // For onlookers: one scheduler's latest fetch, and its warp.
+    const Attempt& last_attempt(unsigned scheduler) const { return attempts_[scheduler]; }
+    unsigned last_fetched(unsigned scheduler) const { return last_fetched_[scheduler]; }
+    WarpMask awaiting_code() const { return awaiting_code_; }
+
     /// Empties the buffer, and fetches from `pc` on.
     void redirect(unsigned slot, Pc pc) {
         buffers_[slot] = {pc, 0, false};
@@ -62,6 +71,7 @@ public:
                    LaunchCounters counters) {
         const unsigned slot = next_bit_after(candidates, last_fetched_[scheduler]);
         last_fetched_[scheduler] = slot;
+        attempts_[scheduler] = {now, buffers_[slot].pc + buffers_[slot].count};
         Counters& own = counters[launches_[slot]];
         const Line line = next_line(slot);
         if (line != latest_in_set(line) && !look_up(slot, line, now, memory, own)) {
@@ -120,6 +130,7 @@ private:
     /// By set: the most recently used, for which a look-up would change nothing.
     std::vector<Line> latest_lines_;
     std::array<unsigned, kMaxSchedulers> last_fetched_ = {};
+    std::array<Attempt, kMaxSchedulers> attempts_ = {};
     std::array<InstructionBuffer, kMaxWarpsPerSm> buffers_ = {};
     TagArray tags_;
     LineMap<WarpMask> waiting_;

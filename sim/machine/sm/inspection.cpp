@@ -119,6 +119,48 @@ std::vector<WarpEvent> SmInspector::last_events(Cycle now) const {
     return events;
 }
 
+void SmInspector::describe_issue(unsigned slot, Cycle now,
+                                 PipelineReport::Scheduler& scheduler) const {
+    scheduler.lanes = datapath_.warps.statuses()[slot].active;
+    const Pc last = scheduler.pc + (datapath_.history.dual_issued(slot, now - 1) ? 1 : 0);
+    for (Pc pc = scheduler.pc; pc <= last; ++pc) {
+        const IssueInfo& instruction = datapath_.warps.decoded(slot, pc);
+        const auto banks = std::span(instruction.read_banks).first(instruction.read_count);
+        scheduler.issued.push_back(
+            {pc, static_cast<unsigned>(instruction.unit), {banks.begin(), banks.end()}});
+    }
+}
+
+/// Fetch is the last stage of a cycle, so the buffer is still as it left it.
+PipelineReport::Fetch SmInspector::last_fetch(unsigned scheduler, Cycle now) const {
+    const FetchUnit::Attempt& attempt = datapath_.fetch.last_attempt(scheduler);
+    if (now == 0 || attempt.cycle != now - 1) {
+        return {};
+    }
+    const unsigned slot = datapath_.fetch.last_fetched(scheduler);
+    const InstructionBuffer& buffer = datapath_.fetch.buffer(slot);
+    return {bit(slot), attempt.pc, buffer.pc + buffer.count - attempt.pc};
+}
+
+std::vector<PipelineReport::Result> SmInspector::results(Cycle now) const {
+    std::vector<PipelineReport::Result> all;
+    const Scoreboard& scoreboard = datapath_.scoreboard;
+    for (const unsigned slot : SetBits(datapath_.warps.resident())) {
+        const auto earlier = static_cast<std::ptrdiff_t>(all.size());
+        for (std::size_t entry = 0; entry < scoreboard.entries(slot); ++entry) {
+            const Cycle due = scoreboard.written_at(slot, entry);
+            const PipelineReport::Result result = {
+                slot, due - now, scoreboard.reason_for(slot, entry) != Stall::Dependency};
+            // A wide value has several entries.
+            if (due != 0 && due >= now && due != Scoreboard::kUnknown &&
+                std::find(all.begin() + earlier, all.end(), result) == all.end()) {
+                all.push_back(result);
+            }
+        }
+    }
+    return all;
+}
+
 PipelineReport SmInspector::pipeline(Cycle now) const {
     const ExecutionUnits& units = datapath_.execute.units();
     const LoadStoreUnit& load_store = datapath_.execute.load_store();
@@ -138,6 +180,7 @@ PipelineReport SmInspector::pipeline(Cycle now) const {
         if (state.stall == Stall::Issued) {
             own = {own.ready | bit(slot), bit(slot), state.pc, state.launch,
                    std::string(issue_.schedulers().reason(scheduler))};
+            describe_issue(slot, now, own);
         } else if (state.stall == Stall::NotSelected) {
             own.ready |= bit(slot);
         }
@@ -148,7 +191,11 @@ PipelineReport SmInspector::pipeline(Cycle now) const {
             const bool busy = periods.busy_at(now - 1) || periods.began_at(now);
             report.schedulers[index].busy_units |= busy ? 1U << unit : 0;
         }
+        report.schedulers[index].fetch = last_fetch(index, now);
     }
+    report.results = results(now);
+    report.awaiting_code = datapath_.fetch.awaiting_code();
+    load_store.describe(report);
     for (const ReorderBuffer::Entry& entry : reorder_buffer_.entries()) {
         report.window.push_back({entry.pc, entry.started, entry.done < now});
     }

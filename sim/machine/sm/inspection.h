@@ -32,6 +32,9 @@ public:
 
 private:
     std::vector<BufferEntry> instruction_buffer(unsigned slot, Cycle now) const;
+    void describe_issue(unsigned slot, Cycle now, PipelineReport::Scheduler& scheduler) const;
+    PipelineReport::Fetch last_fetch(unsigned scheduler, Cycle now) const;
+    std::vector<PipelineReport::Result> results(Cycle now) const;
 
     const GpuConfig& config_;
     const Datapath& datapath_;

@@ -124,6 +124,7 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
                     traffic.wavefronts,
                     traffic.conflicts,
                     {traffic.lines.begin(), traffic.lines.begin() + traffic.line_count}};
+        watched_.kind = pipe.queue.back().packet.kind;
     }
 }
 
@@ -250,6 +251,30 @@ void LoadStoreUnit::answer(std::uint32_t token, Cycle ready) {
         }
         completed_.push_back(access);
         accesses_.remove(token);
+    }
+}
+
+const L1Cache* LoadStoreUnit::watched_cache() const {
+    switch (watched_.kind) {
+        case Kind::Fill: return &l1_;
+        case Kind::Constant: return &constant_;
+        case Kind::Texture: return &texture_;
+        default: return nullptr;
+    }
+}
+
+void LoadStoreUnit::describe(PipelineReport& report) const {
+    pipes_[0].queue.for_each([&](const Request& request) {
+        if (request.last) {
+            const MemoryAccess& access = accesses_[request.packet.token];
+            report.queue.push_back({access.slot, access.pc, access.issued});
+        }
+    });
+    for (const MshrReport& entry : report.mshrs) {
+        WarpMask& warps = report.mshr_warps.emplace_back();
+        for (const std::uint32_t token : l1_.waiters(entry.line)) {
+            warps |= bit(accesses_[token].slot);
+        }
     }
 }
 

@@ -42,6 +42,7 @@ struct WatchedAccess {
     unsigned conflicts = 0;
     std::vector<LineAccess> lines = {};
     Cycle ready = kNever;
+    Packet::Kind kind = Packet::Kind::Load;  ///< Of its requests for lines.
 };
 
 class LoadStoreUnit {
@@ -115,6 +116,10 @@ public:
     Cycle missed_at(unsigned slot) const { return missed_at_[slot]; }
     void watch(const AccessName& access) { watched_ = {access}; }
     const WatchedAccess& watched() const { return watched_; }
+    /// The cache that looks up the watched access. Null if it goes past them all.
+    const L1Cache* watched_cache() const;
+    /// Adds the queue, and the warps that wait in the report's MSHRs.
+    void describe(PipelineReport& report) const;
     void list_in_flight(RequestList& list, unsigned sm) const;
     std::size_t footprint() const;
 

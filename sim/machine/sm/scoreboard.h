@@ -44,6 +44,9 @@ public:
     Cycle written_at(unsigned slot, std::size_t entry) const {
         return entries_[slot][entry] >> kStallBits;
     }
+    Stall reason_for(unsigned slot, std::size_t entry) const {
+        return static_cast<Stall>(entries_[slot][entry] % bit(kStallBits));
+    }
     std::size_t entries(unsigned slot) const { return entries_[slot].size(); }
 
     void reserve(unsigned slot, const IssueInfo& instruction, Wait wait) {

@@ -39,8 +39,33 @@ void read_addresses(const Core& core, unsigned slot, AccessReport& report) {
     }
 }
 
-void list_requests(const WatchedAccess& watched, const Gpu& gpu, AccessReport& report) {
+AccessReport::Cache cache_of(Packet::Kind kind) {
+    switch (kind) {
+        case Packet::Kind::Fill: return AccessReport::Cache::L1;
+        case Packet::Kind::Constant: return AccessReport::Cache::Constant;
+        case Packet::Kind::Texture: return AccessReport::Cache::Texture;
+        default: return AccessReport::Cache::None;
+    }
+}
+
+AccessReport::Home home_of(Line line, const L1Cache* cache, const Gpu& gpu) {
+    const AddressMap map(gpu.config());
+    const unsigned slice = map.slice_of(line);
+    const unsigned channel = slice % gpu.config().dram.channels;
+    const unsigned index = slice / gpu.config().dram.channels;
+    const DramPlace place = map.dram_place(map.within_slice(line), index);
+    return {cache == nullptr || cache->lines() == 0 ? 0 : cache->set_of(line),
+            slice,
+            gpu.machine()->partition(channel).slice(index).set_of(line),
+            channel,
+            place.bank,
+            place.row};
+}
+
+void list_requests(const LoadStoreUnit& load_store, const Gpu& gpu, AccessReport& report) {
+    const WatchedAccess& watched = load_store.watched();
     const std::vector<Extent> extents = extents_of(gpu.memory());
+    report.cache = watched.lines.empty() ? AccessReport::Cache::None : cache_of(watched.kind);
     report.wavefronts = watched.wavefronts;
     report.conflicts = watched.conflicts;
     if (watched.wavefronts != 0) {
@@ -50,6 +75,7 @@ void list_requests(const WatchedAccess& watched, const Gpu& gpu, AccessReport& r
         auto known = std::ranges::find(report.requests, line.line, &AccessReport::Request::line);
         if (known == report.requests.end()) {
             known = report.requests.insert(known, {name_line(extents, line.line), line.line});
+            known->home = home_of(line.line, load_store.watched_cache(), gpu);
         }
         known->lanes |= line.lanes;
         known->sectors |= line.sectors;
@@ -90,16 +116,17 @@ void note_hops(const RequestList& list, const WatchedAccess& watched, const Gpu&
 }  // namespace
 
 AccessReport follow_access(Gpu gpu, unsigned sm, unsigned slot, Pc pc) {
-    AccessReport report = {.pc = pc, .issued = gpu.now(), .ready = kNever};
+    AccessReport report = {.slot = slot, .pc = pc, .issued = gpu.now(), .ready = kNever};
     read_addresses(gpu.machine()->sm(sm)->core(slot), slot, report);
     gpu.watch(sm, {slot, pc, report.issued});
     while (report.ready == kNever && gpu.now() < report.issued + kLongestJourney && gpu.step()) {
-        const WatchedAccess& watched = gpu.machine()->sm(sm)->load_store().watched();
+        const LoadStoreUnit& load_store = gpu.machine()->sm(sm)->load_store();
+        const WatchedAccess& watched = load_store.watched();
         if (watched.token == WatchedAccess::kNotQueued) {
             continue;
         }
         if (report.requests.empty()) {
-            list_requests(watched, gpu, report);
+            list_requests(load_store, gpu, report);
         }
         report.ready = watched.ready;
         RequestList list = {RequestList::Owner{sm, watched.token}};

@@ -34,6 +34,46 @@ OccupancyCurve vary(const GpuConfig& config, BlockNeeds needs, T BlockNeeds::*me
     return curve;
 }
 
+LinkTraffic lookups_in(const CacheCounters& cache) {
+    return {.lookups = cache.accesses(), .hits = cache.hits};
+}
+
+MemoryTraffic traffic_of(const LaunchResult& launch, const GpuConfig& config,
+                         const InstructionCounters& total, const CostModel& model) {
+    const Counters& counters = launch.counters;
+    const CostModel::Demand demand = model.total_demand(model.as_run());
+    const auto share_of = [&](double cycles) {
+        return std::min(1.0, ratio(cycles, model.busy_cycles()));
+    };
+    const auto cycles_at = [&](Resource resource) {
+        return demand[static_cast<unsigned>(resource)];
+    };
+    const double shared_cycles = ratio(total.shared.wavefronts, Count{config.sm.count});
+    const Bytes host_bytes = std::max(counters.link.read_bytes + counters.link.migrated_bytes,
+                                      counters.link.write_bytes);
+    return {
+        .l1 = {(total.global.load_sectors + total.local.load_sectors) * kSectorBytes,
+               (total.global.store_sectors + total.global.atomic_sectors +
+                total.local.store_sectors) *
+                   kSectorBytes,
+               share_of(std::max(0.0, cycles_at(resource_of(Unit::LoadStore)) - shared_cycles)),
+               counters.l1.accesses(), counters.l1.hits},
+        .shared = {total.shared.wavefronts * config.shared.banks * 4, 0, share_of(shared_cycles),
+                   total.shared.wavefronts, total.shared.wavefronts - total.shared.bank_conflicts},
+        .l2 = {(counters.l2.accesses() + counters.l2.bypasses) * kSectorBytes, 0,
+               share_of(std::max(cycles_at(Resource::Interconnect), cycles_at(Resource::L2))),
+               counters.l2.accesses(), counters.l2.hits},
+        .dram = {counters.dram.read_bytes, counters.dram.write_bytes,
+                 share_of(real(counters.dram.read_bytes + counters.dram.write_bytes) /
+                          peak_dram_bytes_per_cycle(config)),
+                 counters.dram.requests(), counters.dram.row_hits},
+        .host = {counters.link.read_bytes + counters.link.migrated_bytes, counters.link.write_bytes,
+                 share_of(ratio(host_bytes * config.chip.clock_mhz,
+                                Count{config.link.megabytes_per_second}))},
+        .constant = lookups_in(counters.constant),
+        .texture = lookups_in(counters.texture)};
+}
+
 }  // namespace
 
 Analysis analyse(const LaunchResult& launch, const GpuConfig& config) {
@@ -51,7 +91,9 @@ Analysis analyse(const LaunchResult& launch, const GpuConfig& config) {
                         config.sm.max_registers_per_thread, 1U, 1),
                    vary<Bytes>(config, needs, &BlockNeeds::shared_bytes, 0, most_shared,
                                std::max<Bytes>(most_shared / 384, 1), kKiB)}};
-    const std::vector<double> charges = CostModel(launch, config).charges();
+    const CostModel model(launch, config);
+    const std::vector<double> charges = model.charges();
+    analysis.traffic = traffic_of(launch, config, metrics.total, model);
     for (const LineCounters& line : metrics.lines) {
         analysis.lines.push_back({line.file, line.line, heat_of(line.counters)});
         analysis.total.charged += analysis.lines.back().heat.charged = line.sum_of(charges);

@@ -1,6 +1,7 @@
 #include "viewer/inspect/chip.h"
 
 #include "gpu/timed_machine.h"
+#include "memory/clusters.h"
 #include "memory/request_list.h"
 
 namespace warpscope {
@@ -9,7 +10,8 @@ namespace {
 constexpr std::size_t kMaxTravelling = 1500;
 
 ChipReport::SmLoad load_of(const Gpu& gpu, unsigned index) {
-    ChipReport::SmLoad load;
+    const Clusters clusters(gpu.config());
+    ChipReport::SmLoad load = {.gpc = clusters.gpc_of(index), .tpc = clusters.tpc_of(index)};
     for (const WarpState state : gpu.last_states(index)) {
         load.warps.push_back(state.stall);
     }
@@ -35,6 +37,19 @@ ChipReport::ChannelLoad load_of(const ChannelReport& channel) {
     return load;
 }
 
+Progress progress_of_present_launches(const Gpu& gpu) {
+    Progress progress;
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        if (!gpu.launch_as_begun(index).finished ||
+            (index + 1 == gpu.launch_count() && progress.total_blocks == 0)) {
+            const LaunchResult launch = gpu.launch(index);
+            progress.finished_blocks += launch.counters.finished_blocks;
+            progress.total_blocks += launch.grid.volume();
+        }
+    }
+    return progress;
+}
+
 }  // namespace
 
 ChipReport inspect_chip(const Gpu& gpu) {
@@ -44,7 +59,7 @@ ChipReport inspect_chip(const Gpu& gpu) {
     }
     const GpuConfig& config = gpu.config();
     ChipReport chip = {.slices = std::vector<unsigned>(AddressMap(config).slices()),
-                       .progress = gpu.progress()};
+                       .progress = progress_of_present_launches(gpu)};
     for (unsigned sm = 0; sm < config.sm.count; ++sm) {
         chip.sms.push_back(load_of(gpu, sm));
     }

@@ -2,11 +2,23 @@
 
 #include "gpu/timed_machine.h"
 #include "support/text.h"
+#include "viewer/inspect/liveliness.h"
 
 namespace warpscope {
 namespace {
 
 constexpr Cycle kLongestStride = 4096;
+
+/// The first cycle from this one on at which a launch is under way, as far as the run has got.
+Cycle next_launch_cycle(const Gpu& frontier, Cycle cycle) {
+    for (std::size_t index = 0; index < frontier.launch_count(); ++index) {
+        const LaunchResult& launch = frontier.launch_as_begun(index);
+        if (!launch.finished || launch.start_cycle + launch.cycles > cycle) {
+            return std::max(launch.start_cycle, cycle);
+        }
+    }
+    return std::max(frontier.now(), cycle);
+}
 
 }  // namespace
 
@@ -47,6 +59,10 @@ Found Search::scan(const Playback& playback, Cycle begin, Cycle end, bool first)
                 break;
             }
         }
+        if (!found.is_hit() &&
+            is_lively(gpu, request_.subject, request_.sm, request_.slots, request_.slice)) {
+            found = {.ticket = request_.ticket, .cycle = gpu.now(), .is_lively = true};
+        }
     }
     return found;
 }
@@ -58,6 +74,9 @@ std::optional<Found> Search::advance(const Playback& playback, bool run_ended) {
     const bool forwards = request_.until >= request_.from;
     const Cycle last =
         forwards ? std::min(request_.until, run_ended ? reached : kNever) : request_.until;
+    // No warp does anything during a copy.
+    at_ =
+        forwards ? std::max(at_, std::min(next_launch_cycle(playback.frontier(), at_), last)) : at_;
     const Cycle next = forwards ? std::min({at_ + stride, last, reached})
                                 : at_ - std::min(stride, at_ - std::min(at_, last));
     // The event just before the cursor is the one that it already stands on.

@@ -18,6 +18,15 @@ struct AccessReport {
         Cycle begin = 0;
         Cycle end = 0;
     };
+    /// Where a line belongs, whether or not this request goes that far.
+    struct Home {
+        unsigned l1_set = 0;  ///< In the access's `cache`.
+        unsigned slice = 0;
+        unsigned l2_set = 0;
+        unsigned channel = 0;
+        unsigned bank = 0;
+        unsigned row = 0;
+    };
     /// A line's request, or the pass through the shared-memory banks.
     struct Request {
         std::string name;
@@ -25,9 +34,15 @@ struct AccessReport {
         LaneMask lanes = 0;
         SectorMask sectors = 0;
         std::vector<Leg> legs = {};
+        Home home = {};
     };
 
+    /// The SM's cache that looks it up.
+    enum class Cache : std::uint8_t { None, L1, Constant, Texture };
+
     Kind kind = Kind::None;
+    Cache cache = Cache::None;
+    unsigned slot = 0;
     Pc pc = 0;
     Cycle issued = 0;
     Cycle ready = 0;  ///< When its result can be used; kNever if the run stops first.

@@ -37,6 +37,25 @@ struct OccupancyCurve {
     std::vector<double> percents = {};
 };
 
+/// One link of the memory chart, and the level at its far end.
+struct LinkTraffic {
+    Bytes read = 0;
+    Bytes written = 0;
+    double peak_share = 0;  ///< Of the cycles after the launch's latency.
+    Count lookups = 0;      ///< In the cache, or for DRAM in the row buffers.
+    Count hits = 0;
+};
+
+struct MemoryTraffic {
+    LinkTraffic l1;      ///< Global and local memory, in whole sectors.
+    LinkTraffic shared;  ///< A wavefront counts as a word of every bank, and as read.
+    LinkTraffic l2;      ///< Likewise all as read.
+    LinkTraffic dram;
+    LinkTraffic host;      ///< The kernel's own accesses, and not copies.
+    LinkTraffic constant;  ///< Only its look-ups, as for the next.
+    LinkTraffic texture;
+};
+
 struct Analysis {
     std::vector<LineHeat> lines = {};
     std::vector<Heat> instructions = {};  ///< By PC.
@@ -44,6 +63,7 @@ struct Analysis {
     Occupancy occupancy = {};
     double achieved_occupancy = 0;
     std::array<OccupancyCurve, 3> curves = {};  ///< Threads, registers, and KiB of shared memory.
+    MemoryTraffic traffic = {};
 };
 
 }  // namespace warpscope

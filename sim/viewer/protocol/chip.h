@@ -20,6 +20,8 @@ struct ChipReport {
     struct SmLoad {
         std::vector<Block> blocks = {};
         std::vector<Stall> warps = {};  ///< By slot, in the last cycle.
+        unsigned gpc = 0;
+        unsigned tpc = 0;
     };
     struct ChannelLoad {
         unsigned queued = 0;
@@ -33,7 +35,7 @@ struct ChipReport {
     /// On the crossbar; an even sample if there are many.
     std::vector<InFlightRequest> travelling = {};
     unsigned travelling_in_all = 0;
-    Progress progress = {};
+    Progress progress = {};  ///< Of the launches under way, or else of the last that began.
 };
 
 }  // namespace warpscope

@@ -30,6 +30,7 @@ struct Lesson {
     std::string
         event;  ///< Where the cursor starts: "access", "conflict", "divergence" or "middle".
     bool keep_branches = false;
+    bool conceals_view = false;  ///< It would give the answer away, so it waits for the prediction.
     std::vector<Run> runs = {};
     std::vector<std::string> figures = {};  ///< The summary's rows that stand under the answer.
     /// By name, what must hold of the runs. "[^name]" ties a sentence of the texts to one.

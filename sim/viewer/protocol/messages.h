@@ -21,6 +21,7 @@
 #include "viewer/protocol/launch_form.h"
 #include "viewer/protocol/lesson.h"
 #include "viewer/protocol/listing.h"
+#include "viewer/protocol/output.h"
 #include "viewer/protocol/places.h"
 #include "viewer/protocol/search.h"
 #include "viewer/protocol/values.h"
@@ -64,6 +65,8 @@ enum Detail : std::uint8_t {
     kAccess = 64,
 };
 
+inline constexpr std::uint32_t kNoLaunch = ~0U;
+
 /// Moves the cursor. Answered by View, once the run has got that far or has ended.
 struct Look {
     Cycle cycle = 0;
@@ -73,6 +76,10 @@ struct Look {
     unsigned details = 0;
     std::string region = {};
     Bytes offset = 0;
+    Subject subject = Subject::None;
+    /// Chosen from the list. It is shown while the cursor is in it, whichever warp is selected.
+    std::uint32_t launch = kNoLaunch;
+    AccessName followed = {};  ///< If it names one, it is shown in place of the warp's latest.
 
     bool operator==(const Look&) const = default;
 };
@@ -98,7 +105,9 @@ struct Export {
 
 /// A TimelineRange is answered by a Timeline, and a SearchRequest by Found. A later one of either
 /// replaces an earlier one that has no answer yet.
-using Request = std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export, Explain>;
+/// An OutputRequest is answered by Output once the run has ended.
+using Request =
+    std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export, Explain, OutputRequest>;
 
 /// Sent once, unasked.
 struct Catalogue {
@@ -135,6 +144,7 @@ struct Machine {
     SharedConfig shared;
     DramConfig dram;
     unsigned slices = 0;
+    unsigned register_banks = 0;
 };
 
 /// Sent again whenever a program launches something that fills more slots.
@@ -191,7 +201,8 @@ struct View {
     Cycle cycle = 0;  ///< That of the look, or the run's end.
     std::uint32_t launch = 0;
     Cycle launch_start = 0;
-    Cycle launch_end = 0;  ///< As far as is known.
+    Cycle launch_end = 0;    ///< As far as is known.
+    bool is_lively = false;  ///< The look's subject did something in the last cycle.
     std::vector<WarpReport> warps = {};
     Summary so_far = {};
     Summary whole = {};  ///< Has no rows until the launch is known to finish.
@@ -213,9 +224,9 @@ struct Exported {
 
 /// A Listing and an Analysis are of the launch under the cursor, and come before its first View.
 /// A Verdict with estimates comes when a run has finished.
-using Reply =
-    std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline, Sources,
-                 FileRead, LaunchForm, Analysis, History, Found, Exported, Checked, Verdict>;
+using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline,
+                           Sources, FileRead, LaunchForm, Analysis, History, Found, Exported,
+                           Checked, Verdict, Output>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

@@ -16,6 +16,19 @@ struct Breakpoint {
     auto operator<=>(const Breakpoint&) const = default;
 };
 
+/// What a view is about, and so what makes a cycle worth playing.
+enum class Subject : std::uint8_t {
+    None,
+    Chip,      ///< Some SM holds a block.
+    Warps,     ///< This SM does.
+    Pipeline,  ///< One of its warps issues, or waits for a result of fixed latency.
+    Warp,      ///< The selected warp issues.
+    Branches,  ///< The same, from where a warp first diverges.
+    Access,    ///< A memory instruction is on its way.
+    Caches,    ///< This SM holds a block, from its first access on.
+    Dram,      ///< The channel has requests, or is still busy with the last.
+};
+
 /// Cycles here are those of the cursor, which stands just after the event.
 struct SearchRequest {
     Cycle from = 0;
@@ -25,6 +38,9 @@ struct SearchRequest {
     unsigned events = 0;  ///< Of WarpEvent's flags.
     std::vector<Breakpoint> lines = {};
     std::uint32_t ticket = 0;  ///< Comes back with the answer.
+    /// Any cycle in which this is lively is a hit too.
+    Subject subject = Subject::None;
+    unsigned slice = 0;
 };
 
 struct Found {
@@ -33,8 +49,9 @@ struct Found {
     unsigned slot = 0;
     unsigned events = 0;     ///< Those wanted that happened.
     std::uint32_t line = 0;  ///< The breakpoint reached.
+    bool is_lively = false;
 
-    bool is_hit() const { return events != 0 || line != 0; }
+    bool is_hit() const { return events != 0 || line != 0 || is_lively; }
 };
 
 }  // namespace warpscope
