@@ -3,10 +3,12 @@
 
 #include "messages.h"
 #include "model/marks.h"
+#include "model/pasted.h"
 #include "model/project.h"
 #include "platform/window.h"
 #include "support/digest.h"
 #include "support/text.h"
+#include "widgets/text_audit.h"
 
 namespace warpscope::web {
 namespace {
@@ -32,6 +34,14 @@ std::string problem_of(const std::function<void()>& action) {
 
 std::string digest(const std::string& bytes) {
     return digest_of(bytes);
+}
+
+std::string program_name(const std::string& source) {
+    return gui::program_name(source);
+}
+
+val text_faults() {
+    return val::array(gui::text_faults());
 }
 
 std::string cancellation(const protocol::Problem& place) {
@@ -90,6 +100,20 @@ public:
         gui::reveal(name);
         invalidate();
     }
+    void reserve(float left, float right) {
+        platform_.taken_left = left;
+        platform_.taken_right = right;
+        invalidate();
+    }
+    /// Returns whether a field on the canvas took it.
+    bool type(const std::string& text) {
+        const bool is_wanted = ImGui::GetIO().WantTextInput;
+        if (is_wanted) {
+            ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+            invalidate();
+        }
+        return is_wanted;
+    }
     void say(const std::string& message) {
         platform_.said = message;
         invalidate();
@@ -103,7 +127,20 @@ public:
     void seek(double cycle) { changed().model().jump(static_cast<Cycle>(cycle)); }
     void pause() { changed().model().pause(); }
     void show(const std::string& view) { changed().show(view); }
-    void open_lesson(const std::string& name) { changed().open_lesson(name); }
+    void hold_cursor() {
+        changed().model().hold_cursor();
+        workspace_.model().forget_subject();
+    }
+    void show_lessons(bool shows) { changed().shows_lessons = shows; }
+    void show_first_screen() { changed().show_first_screen(); }
+    void open_lesson(const std::string& name, int prediction) {
+        changed().open_lesson(name,
+                              prediction < 0 ? std::nullopt : std::optional<unsigned>(prediction));
+    }
+    std::string lessons_done() const { return workspace_.lessons_done(); }
+    void add_lessons_done(const std::string& names) { changed().add_lessons_done(names); }
+    void forget_runs() { changed().run_history().clear(); }
+    void reset() { changed().reset_choices(); }
     void toggle_breakpoint(unsigned line) { changed().toggle_breakpoint(line); }
     void select_line(unsigned line) {
         changed().select_line({workspace_.model().source().name, line}, false);
@@ -115,6 +152,7 @@ public:
         changed().close_lesson();
         protocol::Load setup = workspace_.model().setup();
         setup.input = input.empty() ? setup.input : input;
+        workspace_.model().gpu_is_chosen |= !gpu.empty();
         setup.gpu = gpu.empty() ? setup.gpu : gpu;
         setup.scheduler = scheduler.empty() ? setup.scheduler : scheduler;
         setup.settings = to_map(settings);
@@ -208,6 +246,13 @@ public:
         state.set("lineVersion", workspace_.line_version());
         state.set("sourceIsOwn", !model.own_name(model.source()).empty());
         state.set("input", model.input_as_edited());
+        const std::optional<unsigned> prediction = workspace_.prediction();
+        state.set("prediction", prediction ? static_cast<int>(*prediction) : -1);
+        state.set("gpuIsChosen", model.gpu_is_chosen);
+        state.set("isFirstScreen", workspace_.is_first_screen());
+        state.set("isLesson", workspace_.is_lesson_as_given());
+        state.set("showsLessons", workspace_.shows_lessons);
+        state.set("sweep", workspace_.sweep ? workspace_.sweep->table.path() : "");
         state.set("dark", gui::is_dark());
         state.set("buildSeconds", window_.build_seconds());
         return state;
@@ -227,6 +272,10 @@ public:
         for (const protocol::Problem& problem : found.problems) {
             push_row(marks["problems"], problem.where.line, problem.where.column,
                      static_cast<int>(problem.level), problem.message);
+        }
+        marks.set("findings", val::array());
+        for (const gui::FindingMark& finding : found.findings) {
+            push_row(marks["findings"], finding.line, finding.words);
         }
         marks.set("breakpoints", val::array(found.breakpoints));
         marks.set("running", found.running);
@@ -280,6 +329,15 @@ EMSCRIPTEN_BINDINGS(window) {
         .function("setReducedMotion", &Page::set_reduced_motion)
         .function("activate", &Page::activate)
         .function("reveal", &Page::reveal)
+        .function("reserve", &Page::reserve)
+        .function("type", &Page::type)
+        .function("holdCursor", &Page::hold_cursor)
+        .function("showLessons", &Page::show_lessons)
+        .function("showFirstScreen", &Page::show_first_screen)
+        .function("lessonsDone", &Page::lessons_done)
+        .function("addLessonsDone", &Page::add_lessons_done)
+        .function("forgetRuns", &Page::forget_runs)
+        .function("reset", &Page::reset)
         .function("say", &Page::say)
         .function("receive", &Page::receive)
         .function("fail", &Page::fail)
@@ -314,6 +372,8 @@ EMSCRIPTEN_BINDINGS(window) {
         .function("marks", &Page::marks)
         .function("figures", &Page::figures);
     emscripten::function("digest", &digest);
+    emscripten::function("programName", &program_name);
+    emscripten::function("textFaults", &text_faults);
     emscripten::function("widgetReport", &gui::widget_report);
 }
 

@@ -21,7 +21,17 @@ private:
     /// Of a cell's tabs, the one that was chosen last.
     std::string front_of(const std::vector<std::string>& keys) const;
 
+    void follow_view();
+    bool is_in_use(Use use) const { return use_ == use && !ui_.workspace.shows_lessons; }
+    bool plays() const;
+    void draw_uses();
+    void draw_first_row(bool wide);
     void draw_layout_tabs();
+    void draw_second_row(bool wide);
+    void draw_foot();
+    /// The panel that was asked for by name, or else the largest, says what is being watched.
+    void note_panel(const Panel& panel, const Box& box);
+    Layout present_layout() const;
     void draw_panels(Box area);
     void draw_body();
     void draw_column(const Layout::Column& column, const Box& box, const std::string& id);
@@ -34,14 +44,21 @@ private:
     Ui ui_;
     std::vector<Panel> panels_ = make_panels();
     const Layout* layout_ = layouts().data();
+    Use use_ = kWatch;
+    std::map<Use, std::string> last_layouts_ = {{kWatch, "sm"}, {kTune, "code"}};
     Notices notices_;
-    float notices_height_ = 0;
-    bool alone_ = false;               ///< One panel fills the window.
-    std::vector<std::string> recent_;  ///< The panels that have been chosen, latest first.
+    float foot_height_ = 0;
+    bool is_single_ = false;  ///< There was room for only one panel.
+    std::string named_panel_;
+    std::pair<float, Subject> leader_;  ///< Of the frame: its panel's claim, and its subject.
+    bool alone_ = false;                ///< One panel fills the window.
+    std::vector<std::string> recent_;   ///< The panels that have been chosen, latest first.
     std::map<std::string, std::vector<float>> dragged_;
     unsigned view_version_ = 0;
     bool had_form_ = false;
+    bool form_was_shown_ = false;
     bool had_lessons_ = false;
+    const Lesson* lesson_ = nullptr;
 };
 
 }  // namespace warpscope::gui

@@ -21,18 +21,6 @@ std::string located(const protocol::Problem& problem) {
                                                    problem.message));
 }
 
-/// The next widget follows on its line.
-void line_button(const Ui& ui, const std::string& name, const SourceLocation& where) {
-    if (where.line == 0) {
-        return;
-    }
-    if (button(fmt::format("Line {}", where.line), name, "Show it in the editor")) {
-        ui.workspace.select_line({where.file, where.line}, true);
-        ui.workspace.show("source");
-    }
-    ImGui::SameLine();
-}
-
 bool shows_progress(const Model& model) {
     return model.error().empty() && !model.run_ended() && model.explored().seconds > kLongSeconds;
 }
@@ -129,14 +117,11 @@ void draw_band(const char* name, ImU32 colour, const std::function<void()>& body
 
 bool draw_check_details(Model& model) {
     const protocol::Checked& checked = model.checked();
-    ImGui::PushTextWrapPos(std::min(ems(26), ImGui::GetIO().DisplaySize.x - ems(2)));
-    const std::string words =
+    paragraph(
+        "check_details",
         "When a run has ended, it is made again in the background, and checked for races, "
         "uninitialised reads and barriers in divergent code. The checks stop at the first fault." +
-        (checked.message.empty() ? "" : "\n\n" + checked.message);
-    text(words);
-    probe("check_details", words, {Role::Text});
-    ImGui::PopTextWrapPos();
+            (checked.message.empty() ? "" : "\n\n" + checked.message));
     const bool stops =
         checked.state == CheckState::Running && button("Cancel", "cancel_checks", "");
     if (stops) {
@@ -147,19 +132,25 @@ bool draw_check_details(Model& model) {
 
 }  // namespace
 
+void line_button(const Ui& ui, const std::string& name, const SourceLocation& where) {
+    if (where.line == 0) {
+        return;
+    }
+    if (button(fmt::format("Line {}", where.line), name, "Show it in the editor")) {
+        ui.workspace.select_line({where.file, where.line}, true);
+        ui.workspace.show("source");
+    }
+    ImGui::SameLine();
+}
+
 bool Notices::shows_warnings(const Model& model) const {
     const std::string warnings = warnings_of(model);
     return !warnings.empty() && warnings != dismissed_;
 }
 
-bool Notices::any(const Model& model) const {
-    return shows_finding(model) || shows_warnings(model) || shows_progress(model) ||
-           !model.explored().looping.message.empty();
-}
-
 void Notices::draw_warnings(const Ui& ui) {
     const std::string warnings = warnings_of(ui.model());
-    if (button("Dismiss", "dismiss_warnings", "They stay in the Launch panel")) {
+    if (button("Dismiss", "dismiss_warnings", "They stay in the Setup panel")) {
         dismissed_ = warnings;
     }
     ImGui::SameLine();
@@ -195,7 +186,8 @@ void draw_check_status(const Ui& ui) {
     const bool was_refused = !model.loaded() && !model.error().empty();
     menu(was_refused ? "Checks: not run" : kWords[index], "checks",
          "For races, uninitialised reads and barriers in divergent code",
-         [&] { return draw_check_details(model); }, {button_width(kWords.back()), colours[index]});
+         [&] { return draw_check_details(model); },
+         {button_width(kWords.back()), colours[index], false});
 }
 
 }  // namespace warpscope::gui

@@ -8,7 +8,6 @@ namespace warpscope::gui {
 
 class Notices {
 public:
-    bool any(const Model& model) const;
     void draw(const Ui& ui);
 
 private:
@@ -18,7 +17,9 @@ private:
     std::string dismissed_;  ///< The warnings that have been put away.
 };
 
-/// For the toolbar: whether the checks are running, and how they ended.
+/// Shows a line in the editor, if there is one. The next widget follows on its line.
+void line_button(const Ui& ui, const std::string& name, const SourceLocation& where);
+/// For the status line: whether the checks are running, and how they ended.
 void draw_check_status(const Ui& ui);
 
 }  // namespace warpscope::gui

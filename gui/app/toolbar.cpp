@@ -22,12 +22,15 @@ std::vector<Choice> with_current(std::vector<Choice> choices, const std::string&
 
 /// Edited programs stay in the list, so that choosing something else loses none.
 std::vector<Choice> inputs_of(const Model& model) {
-    std::vector<Choice> choices = with_current(model.catalogue().examples, model.setup().input);
+    std::vector<Choice> choices = with_current({}, model.input_as_edited());
     for (const auto& file : model.setup().files) {
         if ((has_extension(file.first, ".cu") || has_extension(file.first, ".wscap")) &&
-            file.first != model.setup().input) {
+            file.first != model.input_as_edited()) {
             choices.push_back({file.first, "Your file"});
         }
+    }
+    for (const Choice& example : model.catalogue().examples) {
+        choices.push_back({example.name, example.summary + "."});
     }
     return choices;
 }
@@ -45,7 +48,7 @@ bool draw_exports(const Ui& ui) {
     };
     if (item("Lines as CSV", "export/csv", "A row for each source line of each launch",
              model.run_ended())) {
-        model.export_run(Format::Csv);
+        model.export_run(Format::Csv, 0);
     }
     if (item("Result as JSON", "export/json", "As warpscope run --json prints it",
              !model.explored().result.empty())) {
@@ -56,13 +59,14 @@ bool draw_exports(const Ui& ui) {
         ui.platform.save_picture();
     }
     if (item("Trace for Perfetto", "export/trace",
-             "The streams, and the selected SM's warps from the cursor on", model.run_ended())) {
-        model.export_run(Format::Trace);
+             "The streams, and the selected SM's warps from the timeline's left edge on",
+             model.run_ended())) {
+        model.export_run(Format::Trace, ui.workspace.timeline_start);
     }
     return done;
 }
 
-bool draw_keys() {
+void draw_keys() {
     constexpr std::array<std::pair<const char*, const char*>, 10> kKeys = {
         {{"Space", "Play or pause"},
          {"Left, Right", "One cycle; ten with Shift"},
@@ -71,16 +75,16 @@ bool draw_keys() {
          {"Home, End", "The start, or the last cycle"},
          {"Up, Down", "Another warp"},
          {"[ and ]", "Slower and faster"},
-         {"1 to 8", "A layout"},
+         {"1 to 9", "A layout"},
          {"Ctrl+Enter", "Run the source"},
          {"F9", "Break on the caret's line"}}};
+    const Using small(Face::Small);
     for (const auto& [key, action] : kKeys) {
         text(key, theme().highlight);
-        ImGui::SameLine(ems(8.5F));
+        ImGui::SameLine(ems(7.2F));
         text(action);
         probe(std::string("key/") + key, action, {Role::Text, key});
     }
-    return false;
 }
 
 bool draw_changes(Model& model) {
@@ -89,8 +93,7 @@ bool draw_changes(Model& model) {
         const auto preset = std::ranges::find(own, to_lower(key), &SettingInfo::key);
         const std::string words = printable(fmt::format(
             "{} = {}{}", key, value, preset == own.end() ? "" : ", in place of " + preset->value));
-        text(words);
-        probe("changed/" + key, words, {Role::Text});
+        paragraph("changed/" + key, words);
     }
     if (!button("Reset", "reset_changes", "Go back to the GPU's own values")) {
         return false;
@@ -124,6 +127,12 @@ void draw_error(const Ui& ui) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y / 4});
     if (ImGui::BeginChild("message", {0, 0},
                           ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_AutoResizeY)) {
+        const std::vector<protocol::Problem> problems = model.problems();
+        if (const auto error =
+                std::ranges::find(problems, Severity::Error, &protocol::Problem::level);
+            error != problems.end()) {
+            line_button(ui, "error_line", error->where);
+        }
         if (model.loaded() && button("Go to where it stopped", "go_to_fault", "")) {
             model.jump(model.explored().cycles);
         } else if (!model.loaded() && model.problems().empty() &&
@@ -139,7 +148,7 @@ void draw_error(const Ui& ui) {
 
 }  // namespace
 
-void draw_choices(const Ui& ui) {
+void draw_choices(const Ui& ui, bool plays) {
     Model& model = ui.model();
     const protocol::Catalogue& catalogue = ui.workspace.catalogue();
     const protocol::Load& setup = model.setup();
@@ -148,12 +157,14 @@ void draw_choices(const Ui& ui) {
         next.*member = value;
         return next;
     };
-    if (const auto input = choose("Kernel", "input", setup.input, inputs_of(model), ems(9.5F))) {
+    if (const auto input = choose_from_gallery("##Kernel", "input", model.input_as_edited(),
+                                               inputs_of(model), ems(7.5F))) {
         model.load(changed(&protocol::Load::input, *input));
     }
-    same_line_if_room(ems(8));
+    same_line_if_room(ems(7.5F));
     if (const auto gpu =
-            choose("GPU", "gpu", setup.gpu, with_current(catalogue.gpus, setup.gpu), ems(6))) {
+            choose("GPU", "gpu", setup.gpu, with_current(catalogue.gpus, setup.gpu), ems(5.3F))) {
+        model.gpu_is_chosen = true;
         model.load(changed(&protocol::Load::gpu, *gpu));
     }
     if (!setup.settings.empty()) {
@@ -161,35 +172,82 @@ void draw_choices(const Ui& ui) {
              "Settings that differ from this GPU's own", [&] { return draw_changes(model); },
              {.colour = theme().warning});
     }
-    same_line_if_room(ems(10));
+    if (ui.workspace.is_first_screen() ||
+        (!plays && setup.scheduler == Model::default_setup().scheduler)) {
+        return;
+    }
     std::vector<Choice> schedulers = catalogue.schedulers;
     if (setup.scheduler.find(':') != std::string::npos) {
         schedulers.push_back({setup.scheduler, "Your expression"});
     }
-    if (const auto scheduler =
-            choose("Scheduler", "scheduler", setup.scheduler, schedulers, ems(6.5F))) {
+    same_line_if_room(ems(5));
+    const bool has_room = ImGui::GetContentRegionAvail().x > ems(19);
+    if (const auto scheduler = choose(has_room ? "Scheduler" : "##Scheduler", "scheduler",
+                                      setup.scheduler, schedulers, ems(5))) {
         model.reload(changed(&protocol::Load::scheduler, *scheduler));
     }
+}
+
+void draw_primary_button(const Ui& ui, bool plays) {
+    constexpr float kWidth = ems(4.3F);
+    Model& model = ui.model();
+    if (!plays || model.edited()) {
+        if (primary_button("Run", "run_source", "Compile and run (Ctrl+Enter)", kWidth)) {
+            model.run_source();
+        }
+        return;
+    }
+    ImGui::BeginDisabled(!model.loaded());
+    if (primary_button(model.playing() ? "Pause" : "Play", "play", "Space", kWidth)) {
+        model.toggle_play();
+    }
+    ImGui::EndDisabled();
+}
+
+void draw_more(const Ui& ui, const std::string& label) {
     if (ui.platform.is_desktop()) {
         open_button(ui, "Open…", "open",
                     "CUDA C, a workload or a GPU. You can also drop one on the window");
-        if (next_button("Reload", "reload", "Read the files again")) {
-            model.reload(model.setup());
+        if (!ui.workspace.is_first_screen() &&
+            next_button("Reload", "reload", "Read the files again")) {
+            ui.model().reload(ui.model().setup());
         }
     }
-    if (!ui.platform.embedded) {
-        menu("Export…", "export", "CSV, JSON, PNG or a Perfetto trace",
-             [&] { return draw_exports(ui); });
-        menu("Keys…", "keys", "Keyboard shortcuts", draw_keys);
-        if (next_button(is_dark() ? "Light" : "Dark", "theme", "Change the theme")) {
+    menu(label, "more", "Exports, the theme and the keys", [&] {
+        const bool switches =
+            button(is_dark() ? "Light theme" : "Dark theme", "theme", "", ems(12));
+        if (switches) {
             apply_theme(!is_dark());
         }
-    }
-    draw_check_status(ui);
+        text("Export", theme().muted);
+        const bool exports = draw_exports(ui);
+        text("Keys", theme().muted);
+        draw_keys();
+        return switches || exports;
+    });
+}
+
+void draw_status_line(const Ui& ui, const std::string& hint) {
+    const Model& model = ui.model();
+    const Using small(Face::Small);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {7, 3});
     const std::string status = status_of(model);
+    const std::string notice =
+        model.searching() && !model.playing() ? "Searching…" : model.notice();
+    // A notice has room of its own, so that the panels keep their size when one comes.
+    const float notice_room = ems(22);
+    draw_check_status(ui);
     same_line_if_room(width_of(status));
-    right_aligned_text(status, theme().muted);
-    probe("status", status, {Role::Status});
+    paragraph("status", status, 0, Role::Status);
+    if (!hint.empty()) {
+        same_line_if_room(width_of(hint) + ems(1));
+        paragraph("hint", hint, theme().muted);
+    }
+    same_line_if_room(notice_room);
+    wrapped_text(notice.empty() ? " " : notice, theme().warning);
+    // In play they come too fast to be read out.
+    probe("notice", notice, {model.playing() ? Role::Text : Role::Status});
+    ImGui::PopStyleVar();
 }
 
 void draw_runs(const Ui& ui) {

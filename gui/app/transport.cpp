@@ -10,17 +10,6 @@ namespace {
 
 constexpr std::int64_t kLongStep = 10;
 constexpr double kSlowest = 1;
-constexpr double kFastest = Model::kFastest;
-/// Narrower than this, only the first buttons are shown.
-constexpr float kRoomyEms = 62;
-
-void toggle_play(Model& model) {
-    if (model.playing()) {
-        model.pause();
-    } else {
-        model.play();
-    }
-}
 
 void step_instruction(Model& model, Direction direction) {
     model.find(direction, WarpEvent::kIssued, true);
@@ -43,7 +32,7 @@ bool draw_breaks(Model& model) {
             breaks.lines.erase(line);
         }
     }
-    text("Click a line's number to add it.", theme().muted);
+    wrapped_text("Click a line's number to add it.", theme().muted);
     checkbox("Only the selected warp", "break/selected", breaks.selected_warp_only, "");
     ImGui::BeginDisabled(!breaks.any());
     const bool back = button("Previous break", "previous_break", "Shift+N");
@@ -55,75 +44,89 @@ bool draw_breaks(Model& model) {
     return go;
 }
 
-void draw_buttons(Model& model, bool roomy) {
-    if (primary_button(model.playing() ? "Pause" : "Play", "play", "Space",
-                       ems(roomy ? 5.5F : 4))) {
-        toggle_play(model);
+bool draw_speed(Model& model) {
+    double speed = model.speed();
+    text(fmt::format("Play {} a second", counted(static_cast<Count>(speed), "cycle")));
+    ImGui::SetNextItemWidth(ems(15));
+    if (ImGui::SliderScalar("##speed", ImGuiDataType_Double, &speed, &kSlowest, &Model::kFastest,
+                            "",
+                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput |
+                                ImGuiSliderFlags_NoRoundToFormat)) {
+        model.set_speed(std::round(speed));
     }
-    if (next_button("Start", "start", "Go to cycle 0 (Home)")) {
-        model.jump(0);
+    ImGui::SetNextItemWidth(ems(6));
+    if (const std::optional<std::string> typed = edit_text(
+            "speed", "Speed of play, in cycles a second", fmt::format("{:.0f}", model.speed()))) {
+        model.set_speed(parse_double(trim(*typed)).value_or(model.speed()));
     }
-    ImGui::PushButtonRepeat(true);
-    if (roomy && next_button("‹ Instruction", "back_instruction",
-                             "To the selected warp's previous instruction (comma)")) {
-        step_instruction(model, Direction::Back);
-    }
-    if (next_button("‹ Cycle", "back", "One cycle back (Left; with Shift, ten)")) {
-        model.step(-1);
-    }
-    if (next_button("Cycle ›", "step", "One cycle forwards (Right; with Shift, ten)")) {
-        model.step(1);
-    }
-    if (roomy && next_button("Instruction ›", "step_instruction",
-                             "To the selected warp's next instruction (full stop)")) {
-        step_instruction(model, Direction::Forwards);
-    }
-    ImGui::PopButtonRepeat();
-    if (next_button("End", "end", "Go to the last cycle simulated (End)")) {
-        model.jump(model.last_cycle());
-    }
-    menu(model.breaks.any() ? "Breaks: on" : "Breaks…", "breaks", "Stop at a line or an event",
-         [&] { return draw_breaks(model); });
+    ImGui::SameLine();
+    text("or use [ and ]", theme().muted);
+    return false;
 }
 
-void draw_sliders(Model& model) {
-    same_line_if_room(ems(8));
-    ImGui::SetNextItemWidth(ems(8));
-    ImGui::SliderScalar("##speed", ImGuiDataType_Double, &model.speed, &kSlowest, &kFastest,
-                        "%.0f cycles/s",
-                        ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-    if (const std::optional<std::string> typed = take_activation("speed")) {
-        model.speed = std::clamp<double>(parse_integer<std::uint32_t>(*typed).value_or(1), kSlowest,
-                                         kFastest);
-    }
-    probe("speed", fmt::format("{:.0f}", model.speed),
-          {Role::Field, "Speed of play, in cycles a second"});
-    tooltip("The speed of play");
+std::string in_short(double speed) {
+    return speed < 1000 ? fmt::format("{:.0f}/s", speed) : fmt::format("{:.0f}k/s", speed / 1000);
+}
 
-    same_line_if_room(ems(9));
-    ImGui::SetNextItemWidth(-1);
+/// The number is typed, or the handle dragged. The handle leaves out the copies at both ends.
+void draw_cursor(Model& model) {
+    const float field =
+        width_of(with_commas(std::max<Cycle>(model.last_cycle(), 9999))) + ems(1.4F);
+    same_line_if_room(field + ems(12));
+    ImGui::SetNextItemWidth(field);
+    if (std::optional<std::string> typed =
+            edit_text("cycle_number", "Go to cycle", with_commas(model.cursor()))) {
+        std::erase(*typed, ',');
+        model.jump(parse_integer<Cycle>(trim(*typed)).value_or(model.cursor()));
+    }
+    tooltip("The cycle. Type another to go there");
+    ImGui::SameLine();
+    if (button("Start", "start", "Go to cycle 0 (Home)")) {
+        model.jump(0);
+    }
+    ImGui::SameLine(0, 3);
+    ImGui::SetNextItemWidth(-button_width("End") - 3);
+    const auto [first, end] = model.kernel_span();
+    const ImU64 least = first;
+    const ImU64 most = end + model.last_cycle() - model.explored().cycles;
     ImU64 cycle = model.cursor();
-    const ImU64 first = 0;
-    const ImU64 last = model.last_cycle();
-    const std::string format = "Cycle " + with_commas(cycle) + "##%llu";
-    if (ImGui::SliderScalar("##cycle", ImGuiDataType_U64, &cycle, &first, &last, format.c_str(),
-                            ImGuiSliderFlags_AlwaysClamp)) {
+    if (ImGui::SliderScalar("##cycle", ImGuiDataType_U64, &cycle, &least, &most, "",
+                            ImGuiSliderFlags_NoInput)) {
         model.jump(cycle);
     }
     if (const std::optional<std::string> typed = take_activation("cycle")) {
         model.jump(parse_integer<Cycle>(*typed).value_or(0));
     }
     probe("cycle", std::to_string(model.view().cycle),
-          {Role::Slider, "Cycle", {"0", std::to_string(last)}});
-    tooltip("Drag to move through the run, or Ctrl+click to type a cycle");
+          {Role::Slider, "Cycle", {"0", std::to_string(model.last_cycle())}});
+    tooltip("Drag to move through the kernels");
+    ImGui::SameLine(0, 3);
+    if (button("End", "end", "Go to the last cycle simulated (End)")) {
+        model.jump(model.last_cycle());
+    }
 }
 
 }  // namespace
 
-void draw_transport(const Ui& ui) {
-    ImGui::BeginDisabled(!ui.model().loaded());
-    draw_buttons(ui.model(), ImGui::GetContentRegionAvail().x >= ems(kRoomyEms));
-    draw_sliders(ui.model());
+void draw_transport(const Ui& ui, bool follows) {
+    Model& model = ui.model();
+    ImGui::BeginDisabled(!model.loaded());
+    if (const int step = stepper("Cycle", "back", "step", "One cycle back (Left; with Shift, ten)",
+                                 "One cycle forwards (Right; with Shift, ten)", follows);
+        step != 0) {
+        model.step(step);
+    }
+    if (const int step = stepper("Instruction", "back_instruction", "step_instruction",
+                                 "To the selected warp's previous instruction (comma)",
+                                 "To the selected warp's next instruction (full stop)");
+        step != 0) {
+        step_instruction(model, step < 0 ? Direction::Back : Direction::Forwards);
+    }
+    menu(in_short(model.speed()), "speed_menu", "The speed of play, in cycles a second",
+         [&] { return draw_speed(model); }, {.width = ems(3.6F)});
+    menu(model.breaks.any() ? "Breaks: on" : "Breaks…", "breaks", "Stop at a line or an event",
+         [&] { return draw_breaks(model); });
+    draw_cursor(model);
     ImGui::EndDisabled();
 }
 
@@ -149,7 +152,7 @@ void handle_shortcuts(const Ui& ui) {
         return;
     }
     if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) {
-        toggle_play(model);
+        model.toggle_play();
     } else if (pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_LeftArrow)) {
         model.step(pressed(ImGuiKey_RightArrow) ? step : -step);
     } else if (pressed(ImGuiKey_Period) || pressed(ImGuiKey_Comma)) {
@@ -158,13 +161,10 @@ void handle_shortcuts(const Ui& ui) {
         model.find_break(io.KeyShift ? Direction::Back : Direction::Forwards);
     } else if (pressed(ImGuiKey_Home) || pressed(ImGuiKey_End)) {
         model.jump(pressed(ImGuiKey_Home) ? 0 : model.last_cycle());
-    } else if (pressed(ImGuiKey_DownArrow) && model.slot() + 1 < model.loaded()->warp_slots) {
-        model.select_slot(model.slot() + 1);
-    } else if (pressed(ImGuiKey_UpArrow) && model.slot() > 0) {
-        model.select_slot(model.slot() - 1);
+    } else if (pressed(ImGuiKey_DownArrow) || pressed(ImGuiKey_UpArrow)) {
+        model.select_neighbour(pressed(ImGuiKey_UpArrow) ? Direction::Back : Direction::Forwards);
     } else if (pressed(ImGuiKey_LeftBracket) || pressed(ImGuiKey_RightBracket)) {
-        model.speed =
-            std::clamp(model.speed * (pressed(ImGuiKey_LeftBracket) ? 0.5 : 2), kSlowest, kFastest);
+        model.set_speed(std::round(model.speed() * (pressed(ImGuiKey_LeftBracket) ? 0.5 : 2)));
     }
 }
 

@@ -21,46 +21,79 @@ const std::vector<Layout>& layouts() {
     static const std::vector<Layout> kLayouts = {
         {"overview",
          "Overview",
+         "timeline",
          "Press Play, and watch the warps take turns: colours say why each one waits.",
-         {{35, {cell(1, {"source"})}},
-          {40, {cell(56, {"timeline"}), cell(44, {"chip"})}},
+         kWatch,
+         true,
+         {{36, {cell(1, {"source"})}},
+          {39, {cell(54, {"timeline"}), cell(46, {"chip"})}},
           {25, {cell(38, {"findings"}), cell(62, {"results", "settings", "launch"})}}}},
         {"code",
          "Code",
-         "Paste CUDA C and press Run. Click a line to see its instructions.",
-         {{42, {cell(1, {"source"})}},
-          {33, {cell(1, {"ptx"})}},
-          {25, {cell(1, {"launch"}), cell(1, {"findings", "results"})}}}},
+         "source",
+         "Paste or edit CUDA C, and press Run.",
+         kTune,
+         false,
+         {{60, {cell(72, {"source"}), cell(28, {"output"})}},
+          {40,
+           {cell(42, {"findings"}), cell(26, {"launches", "launch", "results", "settings"}),
+            cell(32, {"history"})}}}},
         {"gpu",
          "Chip",
+         "chip",
          "Blocks arrive on the SMs, and requests cross to the L2. Click a part to go inside.",
-         {{74, {cell(1, {"chip"})}}, {26, {cell(1, {"results", "settings"})}}}},
+         kWatch,
+         true,
+         {{68, {cell(1, {"chip"})}},
+          {32, {cell(62, {"traffic"}), cell(38, {"results", "launches", "settings"})}}}},
         {"sm",
          "SM",
+         "pipeline",
          "Step a cycle at a time, and see which warp is picked and why.",
-         {{70, {cell(62, {"pipeline"}), cell(38, {"timeline"})}},
-          {30, {cell(42, {"warp"}), cell(58, {"registers", "ptx", "source", "settings"})}}}},
+         kWatch,
+         true,
+         {{30, {cell(62, {"source", "ptx", "settings"}), cell(38, {"warp", "registers"})}},
+          {70, {cell(34, {"timeline"}), cell(66, {"pipeline", "buffers"})}}}},
         {"divergence",
          "Divergence",
+         "flow",
          "Step by instruction, and watch the lanes part and meet again.",
+         kWatch,
+         true,
          {{34, {cell(1, {"flow"})}},
-          {33, {cell(1, {"warp"}), cell(1, {"registers", "timeline"})}},
-          {33, {cell(1, {"source", "ptx"})}}}},
+          {30, {cell(1, {"warp"}), cell(1, {"registers", "timeline"})}},
+          {36, {cell(1, {"source", "ptx"})}}}},
         {"memory",
          "Memory",
-         "Follow one access from its lanes to DRAM and back.",
-         {{63, {cell(1, {"access", "caches", "dram"})}},
-          {37, {cell(1.3F, {"source", "ptx", "settings"}), cell(1, {"values", "registers"})}}}},
+         "access",
+         "Choose a lane, and click each hop to follow its request to DRAM and back.",
+         kWatch,
+         true,
+         {{52, {cell(1, {"access"})}},
+          {48, {cell(1, {"source", "caches", "dram", "values", "registers", "ptx", "settings"})}}}},
         {"analysis",
          "Analysis",
+         "occupancy",
          "See which resource runs out first, and when.",
-         {{1, {cell(1, {"occupancy"}), cell(1, {"roofline"})}},
-          {1, {cell(62, {"plots"}), cell(38, {"streams", "findings"})}}}},
+         kTune,
+         true,
+         {{1, {cell(1, {"occupancy"}), cell(1, {"roofline", "traffic"})}},
+          {1, {cell(62, {"plots"}), cell(38, {"streams", "launches", "findings"})}}}},
         {"comparison",
          "Compare",
-         "Add a run, change one thing in it, and play them side by side.",
-         {{64, {cell(1, {"compare", "study", "sweep"})}},
-          {36, {cell(1, {"source", "settings", "findings"})}}}},
+         "compare",
+         "Race the schedulers, or add a copy and change one thing in it.",
+         kWatch | kTune,
+         true,
+         {{66, {cell(1, {"compare", "study", "sweep"})}},
+          {34, {cell(1, {"source", "settings", "findings"})}}}},
+        {"instructions",
+         "Instructions",
+         "ptx",
+         "Click a line to see what it compiles to.",
+         kTune,
+         false,
+         {{55, {cell(1, {"source"})}}, {45, {cell(1, {"ptx"})}}}},
     };
     return kLayouts;
 }
@@ -86,8 +119,15 @@ const Layout* layout_for(std::string_view key) {
     const std::vector<Layout>& all = layouts();
     auto found = std::ranges::find(all, key, &Layout::key);
     if (found == all.end()) {
-        found = std::ranges::find_if(
-            all, [&](const Layout& layout) { return has_panel(layout.columns[0], key); });
+        found = std::ranges::find(all, key, &Layout::lead);
+    }
+    if (found == all.end()) {
+        found = std::ranges::find_if(all, [&](const Layout& layout) {
+            return std::ranges::any_of(layout.columns, [&](const Layout::Column& column) {
+                return std::ranges::any_of(
+                    column.cells, [&](const Layout::Cell& each) { return each.panels[0] == key; });
+            });
+        });
     }
     if (found == all.end()) {
         found = std::ranges::find_if(all, [&](const Layout& layout) { return layout.has(key); });

@@ -40,6 +40,12 @@ HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total) {
     }
 }
 
+std::string gain_in_words(const Finding& finding) {
+    return finding.speedup <= 1 ? ""
+                                : fmt::format("{:.2f}× as fast without it, {}", finding.speedup,
+                                              finding.measured ? "as measured" : "by estimate");
+}
+
 Marks marks_of(const Workspace& workspace) {
     const Model& model = workspace.model();
     const auto is_here = [name = file_name(model.source().name)](std::string_view path) {
@@ -64,9 +70,19 @@ Marks marks_of(const Workspace& workspace) {
             marks.heat.back().line = line.line;
         }
     }
+    for (const Finding& finding : workspace.marks_findings&& model.setup().what_if.is_none()
+                                      ? model.findings()
+                                      : std::vector<Finding>()) {
+        if (is_here(finding.file) && finding.line != 0 && finding.speedup > 1) {
+            marks.findings.push_back(
+                {finding.line, finding.title() + ": " + gain_in_words(finding)});
+        }
+    }
     const Listing::Row* next = model.next_instruction();
-    marks.running =
-        next != nullptr && is_here(model.listing().files[next->file].name) ? next->line : 0;
+    marks.running = next != nullptr && model.subject() != Subject::None &&
+                            is_here(model.listing().files[next->file].name)
+                        ? next->line
+                        : 0;
     return marks;
 }
 

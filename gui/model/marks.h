@@ -27,17 +27,28 @@ struct HeatMark {
     std::string details;
 };
 
+/// A finding, in a few words under its line.
+struct FindingMark {
+    std::uint32_t line = 0;
+    std::string words;
+};
+
 struct Marks {
     std::vector<HeatMark> heat = {};
     std::vector<protocol::Problem> problems = {};
     std::vector<std::uint32_t> breakpoints = {};
+    std::vector<FindingMark> findings = {};
     std::uint32_t running = 0;  ///< The line of the selected warp's next instruction.
     std::uint32_t selected = 0;
 };
 
 HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total);
 
-/// For the file in the editor. Heat and the running line are left out once it has been edited.
+/// Such as "2.6 times as fast without it, measured". Empty for a limit or a symptom.
+std::string gain_in_words(const Finding& finding);
+
+/// For the file in the editor. Heat, findings and the running line are left out once it has been
+/// edited.
 Marks marks_of(const Workspace& workspace);
 
 }  // namespace warpscope::gui

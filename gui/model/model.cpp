@@ -18,8 +18,9 @@ void Model::request(protocol::Request body) {
 }
 
 void Model::load(protocol::Load setup) {
-    look_ = {.details = look_.details};
+    look_ = {.details = look_.details, .subject = look_.subject};
     playing_ = false;
+    placer_ = Placer::Nobody;
     reload(std::move(setup));
 }
 
@@ -33,7 +34,14 @@ void Model::reload(protocol::Load setup) {
     }
     setup_ = std::move(setup);
     setup_.snapshot_bytes = snapshot_bytes_;
+    if (const auto named = named_after_.find(setup_.input);
+        named != named_after_.end() && setup_.files.contains(setup_.input)) {
+        named->second = setup_.files.at(setup_.input);
+    }
     edited_ = false;
+    look_.followed = {};
+    wants_sight_ = true;
+    sources_as_run_.clear();
     reads_.clear();
     digests_.clear();
     preview_input();
@@ -42,8 +50,8 @@ void Model::reload(protocol::Load setup) {
     request(setup_);
 }
 
-/// The arguments, the form and a what-if belong to an input, and pass to no other. The first two
-/// wait for it.
+/// The arguments, the typed input, the form and a what-if belong to an input, and pass to no other.
+/// All but the last wait for it.
 void Model::switch_launch(protocol::Load& next) {
     if (next.input == setup_.input || next.input == next_input_) {
         return;
@@ -52,9 +60,11 @@ void Model::switch_launch(protocol::Load& next) {
         next.what_if = {};
     }
     const protocol::ProgramOptions& left = launches_[input_as_edited()] = setup_.program;
-    if (next.program.arguments == left.arguments && next.program.form.kernel == left.form.kernel) {
+    if (next.program.arguments == left.arguments && next.program.form.kernel == left.form.kernel &&
+        next.program.standard_input == left.standard_input) {
         next.program.arguments = launches_[next.input].arguments;
         next.program.form = launches_[next.input].form;
+        next.program.standard_input = launches_[next.input].standard_input;
     }
 }
 
@@ -79,6 +89,9 @@ void Model::take(protocol::Failed reply) {
     awaited_look_.reset();
     awaited_tile_.reset();
     search_.reset();
+    later_finds_.clear();
+    asked_output_.reset();
+    output_.reset();
 }
 
 void Model::receive(const protocol::Message& message) {
@@ -113,6 +126,7 @@ void Model::take(Listing reply) {
 void Model::take(protocol::View reply) {
     view_ = std::move(reply);
     awaited_look_.reset();
+    keep_to_live_warp();
     if (view_.look != look_ || view_is_stale_) {
         look();
     }
@@ -174,7 +188,31 @@ std::vector<Finding> Model::findings() const {
     if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
         findings.insert(findings.end(), own.begin(), own.end());
     }
+    if (has_chosen_launch()) {
+        std::stable_partition(findings.begin(), findings.end(), [this](const Finding& finding) {
+            return view_.whole.title.starts_with(short_name(finding.kernel) + " ");
+        });
+    }
     return findings;
+}
+
+const SummaryRow* Model::figure(std::string_view label) const {
+    const std::vector<SummaryRow>& rows = history_.summary.rows;
+    const auto found = std::ranges::find(rows, label, &SummaryRow::label);
+    return found == rows.end() ? nullptr : &*found;
+}
+
+Cycle Model::kernel_cycles() const {
+    const SummaryRow* row = figure("Kernel cycles");
+    row = row != nullptr ? row : figure("Cycles");
+    return row != nullptr && row->number > 0 ? static_cast<Cycle>(row->number) : 0;
+}
+
+const std::optional<Output>& Model::output(const OutputRequest& wanted) {
+    if (loaded_ && std::exchange(asked_output_, wanted) != wanted) {
+        request(wanted);
+    }
+    return output_;
 }
 
 void Model::end_frame() {
@@ -221,8 +259,8 @@ const Timeline* Model::tile(Cycle cycles_per_column, Cycle index) {
     return found;
 }
 
-void Model::export_run(protocol::Export::Format format) {
-    request(protocol::Export{format, sm(), cursor() < explored_.cycles ? cursor() : 0});
+void Model::export_run(protocol::Export::Format format, Cycle from) {
+    request(protocol::Export{format, sm(), from < explored_.cycles ? from : 0});
 }
 
 }  // namespace warpscope::gui

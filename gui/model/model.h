@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -41,7 +42,9 @@ public:
     explicit Model(Send send, Bytes snapshot_bytes = kSnapshotBudget)
         : send_(std::move(send)), snapshot_bytes_(snapshot_bytes) {}
 
-    /// The first thing that a newcomer sees: small enough to watch, with barriers and divergence.
+    static constexpr const char* kRealGpu = "rtx3090";
+
+    /// For an address or a command that leaves a choice out.
     static protocol::Load default_setup() { return {"reduce", "mini", "gto"}; }
 
     void receive(const protocol::Message& message);
@@ -60,6 +63,12 @@ public:
     /// The example whose edit has become the input since the last call, or nothing.
     std::string take_edited_example() { return std::exchange(edited_example_, ""); }
 
+    /// Whether another program has been pasted over the input since the last call.
+    bool take_pasted() { return std::exchange(pasted_, false); }
+    /// Until it is, the user's own programs move from the teaching GPU to a real one.
+    bool gpu_is_chosen = false;
+    void prefer_real_gpu();
+
     // The user's own files, which are those of the setup.
     /// Makes a program the input and a preset the GPU. With `keep` off the simulator will read
     /// the files from disk by itself. What they would replace is kept under another name: the
@@ -74,6 +83,8 @@ public:
     void remove_unused_files();
     /// Drops them all, with what was chosen for their sake. Call `load` next.
     void clear_files();
+    /// Keeps the files, and nothing else that was chosen. Call `load` next.
+    void reset_choices();
     /// Whether the run has read it so far.
     bool has_read(const std::string& name) const;
     /// Whether the run has looked for a file of this name, and found none.
@@ -100,7 +111,12 @@ public:
     const std::string& input_as_edited() const {
         return next_input_.empty() ? setup_.input : next_input_;
     }
-    void run_source() { load(setup_as_edited()); }
+    /// Runs the edits, or the file in the editor if that is another program.
+    void run_source();
+    /// As the present run read them.
+    const std::vector<SourceFile>& sources_as_run() const { return sources_as_run_; }
+    /// The same for a program under all the names that it has had.
+    std::string lineage() const;
     /// If not, a file on the disk that has this name is another file.
     bool came_from_disk(const std::string& name) const { return from_disk_.contains(name); }
     /// The file on disk now holds the text.
@@ -118,21 +134,54 @@ public:
     void find(Direction direction, unsigned events, bool selected_warp_only);
     void find_break(Direction direction);
     bool searching() const { return search_.has_value(); }
-    /// How the last search ended.
+    /// How the last search ended, or what play has skipped.
     const std::string& notice() const { return notice_; }
     bool playing() const { return playing_; }
     void play();
-    void pause() { playing_ = false; }
+    void pause();
+    void toggle_play() { playing_ ? pause() : play(); }
+    /// How far play has got towards the next cycle, from 0 to 1.
+    double part_cycle() const { return part_cycle_; }
+    /// Cycles in a second. Until it is set, and again in each new view, it suits the subject.
+    double speed() const;
+    void set_speed(double cycles);
 
-    /// Both outlast a run.
-    double speed = 30;  ///< Cycles in a second.
-    Breaks breaks;
+    Breaks breaks;  ///< They outlast a run.
+
+    // What is being watched.
+    Subject subject() const { return look_.subject; }
+    /// Call in each frame. A new subject, or a new run, moves the cursor to something to see,
+    /// unless the user has put it where there is something.
+    void watch(Subject subject);
+    /// The cursor stays where it is, even if there is nothing to see.
+    void hold_cursor() { wants_sight_ = false, placer_ = Placer::User; }
+    /// The next subject is no change of view, and so leaves the cursor and the speed alone.
+    void forget_subject() { is_watching_ = false; }
+    /// Goes to the launch's first block.
+    void choose_launch(std::uint32_t index);
+    bool has_chosen_launch() const { return look_.launch == view_.launch && launch_is_users_; }
+    /// From the first block of the launch on view, to its end as far as that is known.
+    std::pair<Cycle, Cycle> launch_span() const;
+    /// The same from the first launch to the last. The whole run, if none has begun.
+    std::pair<Cycle, Cycle> kernel_span() const;
+
+    /// Keeps the access on view while the cursor is within its journey, and marks one request.
+    void follow(const AccessReport& access, const AccessReport::Request& request, Cycle cycle);
+    /// The cursor goes back to where the access issued, so that the next one is that after it.
+    void stop_following();
+    /// Null unless one is being followed.
+    const AccessReport::Request* followed() const {
+        return look_.followed.issued == kNever ? nullptr : &followed_;
+    }
+    AccessReport::Cache followed_cache() const { return followed_cache_; }
 
     // The selection.
     unsigned sm() const { return look_.sm; }
     void select_sm(unsigned sm);
     unsigned slot() const { return look_.slot; }
     void select_slot(unsigned slot);
+    /// The next of those that are on the SM.
+    void select_neighbour(Direction direction);
     unsigned slice() const { return look_.slice; }
     void select_slice(unsigned slice);
     void select_memory(std::string region, Bytes offset);
@@ -154,13 +203,20 @@ public:
     const History& history() const { return history_; }
     /// Of the whole run, once it has finished.
     const std::optional<Verdict>& verdict() const { return verdict_; }
+    /// Null until the run has ended, and for a figure that it lacks.
+    const SummaryRow* figure(std::string_view label) const;
+    /// The launches' cycles added up. 0 until the run has ended, and in a functional run.
+    Cycle kernel_cycles() const;
     /// The verdict's, and those of the launch at the cursor if it says nothing of that kernel.
+    /// Those of a launch that the user has chosen come first.
     std::vector<Finding> findings() const;
     /// Asks for its gains to be measured, which is done only while somebody looks at them.
     void explain();
     const protocol::View& view() const { return view_; }
     /// The same, and asks that later views have this detail.
     const protocol::View& view(protocol::Detail detail);
+    /// The last that came. Asks for this one, if that is another.
+    const std::optional<Output>& output(const OutputRequest& wanted);
     /// Why the input was refused or the kernel stopped. Empty if neither happened.
     const std::string& error() const {
         return failure_.message.empty() ? explored_.fault : failure_.message;
@@ -178,14 +234,29 @@ public:
     /// The same, without asking.
     const Timeline* tile_at_hand(Cycle cycles_per_column, Cycle index) const;
 
-    /// Of the warps from the cursor on, for a trace.
-    void export_run(protocol::Export::Format format);
+    /// A trace has the warps from `from` on.
+    void export_run(protocol::Export::Format format, Cycle from);
     std::vector<protocol::Exported> take_exports() { return std::exchange(exports_, {}); }
 
 private:
+    /// Who a search is for: the user, play that watches for breaks or skips, or a new view.
+    enum class Errand : std::uint8_t { Find, Break, Skip, Sight };
+
     void request(protocol::Request body);
     void look();
-    void search(Cycle until, const Breaks& wanted);
+    void move_cursor(Cycle cycle);
+    SearchRequest search_for(Cycle until, const Breaks& wanted) const;
+    /// Each is tried if those before it find nothing.
+    void search(Errand errand, std::deque<SearchRequest> requests);
+    void cancel_search();
+    void take_hit(const Found& found);
+    bool is_dull() const;
+    void skip_dull_cycles();
+    bool has_sight() const;
+    void go_to_sight();
+    void go_to_slowest_launch();
+    void keep_to_live_warp();
+    void name_pasted_program();
     TimelineRange tile_range(Cycle cycles_per_column, Cycle index) const;
     std::string new_name(std::string_view like, std::string_view suffix,
                          const Files& coming = {}) const;
@@ -211,6 +282,7 @@ private:
     void take(History reply) { history_ = std::move(reply); }
     void take(Verdict reply) { verdict_ = std::move(reply); }
     void take(Found reply);
+    void take(Output reply) { output_ = std::move(reply); }
     void take(protocol::Checked reply) { checked_ = std::move(reply); }
     void take(protocol::Exported reply) { exports_.push_back(std::move(reply)); }
 
@@ -225,6 +297,11 @@ private:
     unsigned source_version_ = 0;
     bool edited_ = false;
     std::string next_input_;  ///< An edited example, which is not yet the input.
+    std::vector<SourceFile> sources_as_run_;
+    /// For the files that were named here: the text that each last ran with, or was made from.
+    Files named_after_;
+    std::map<std::string, std::string> lineages_;  ///< By the input.
+    bool pasted_ = false;
 
     struct Origin {
         std::string own_name;
@@ -242,13 +319,27 @@ private:
     Cycle horizon_ = 0;
     bool playing_ = false;
     double part_cycle_ = 0;
+    double chosen_speed_ = 0;  ///< 0 if none is.
+    double dull_seconds_ = 0;
     std::string notice_;
+    bool is_watching_ = false;
+    bool wants_sight_ = false;
+    /// Who last put the cursor where it is, since the run began or a launch was chosen.
+    enum class Placer : std::uint8_t { Nobody, View, User } placer_ = Placer::Nobody;
+    bool launch_is_users_ = false;
+    AccessReport::Request followed_;
+    AccessReport::Cache followed_cache_ = AccessReport::Cache::None;
+    Cycle followed_until_ = 0;
 
     // One of each is asked for at a time, so that a slow answer builds no backlog.
     std::optional<protocol::Look> awaited_look_;
     std::optional<TimelineRange> awaited_tile_;
     std::optional<SearchRequest> search_;
+    Errand errand_ = Errand::Find;
+    std::deque<SearchRequest> other_searches_;
+    std::deque<std::pair<Direction, Breaks>> later_finds_;  ///< Asked for during a search.
     std::uint32_t searches_ = 0;
+    std::optional<OutputRequest> asked_output_;
     bool view_is_stale_ = false;
     // In this frame.
     unsigned wanted_details_ = 0;
@@ -266,6 +357,7 @@ private:
     std::optional<Verdict> verdict_;
     std::uint32_t explained_generation_ = 0;
     protocol::View view_;
+    std::optional<Output> output_;
     protocol::Failed failure_;
     std::map<TimelineRange, Timeline> tiles_;
     std::vector<protocol::Exported> exports_;

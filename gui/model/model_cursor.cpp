@@ -1,4 +1,4 @@
-// How the cursor moves: by hand, in play, and by searching.
+// How the cursor and the selection move: by hand, and by searching.
 #include <fmt/core.h>
 
 #include "model/model.h"
@@ -7,6 +7,9 @@
 
 namespace warpscope::gui {
 namespace {
+
+/// A key that is held down must not go on working for long after it is let go.
+constexpr std::size_t kMaxLaterFinds = 16;
 
 std::string describe(const Found& found) {
     constexpr std::array<const char*, 5> kDeeds = {"issued", "issued a memory instruction",
@@ -18,14 +21,42 @@ std::string describe(const Found& found) {
                        with_commas(found.cycle - 1));
 }
 
+std::string describe_skip(const SearchRequest& request, Cycle cycles) {
+    // By Subject.
+    constexpr std::array<const char*, 9> kCauses = {"",
+                                                    "no block was on the chip",
+                                                    "this SM had no block",
+                                                    "no warp here could issue",
+                                                    "this warp did not issue",
+                                                    "this warp did not issue",
+                                                    "this warp began no access",
+                                                    "this SM had no block",
+                                                    "this channel was idle"};
+    return fmt::format("Skipped {} in which {}.", counted(cycles, "cycle"),
+                       kCauses[static_cast<std::size_t>(request.subject)]);
+}
+
 }  // namespace
 
-void Model::seek(Cycle cycle) {
+void Model::cancel_search() {
+    later_finds_.clear();
     if (std::exchange(search_, std::nullopt)) {
         request(SearchRequest{.until = 0});  // It replaces the other, and ends at once.
     }
+}
+
+void Model::move_cursor(Cycle cycle) {
     look_.cycle = run_ended() ? std::min(cycle, last_cycle()) : cycle;
+    if (look_.cycle <= look_.followed.issued || look_.cycle > followed_until_) {
+        look_.followed = {};
+    }
     look();
+}
+
+void Model::seek(Cycle cycle) {
+    cancel_search();
+    hold_cursor();
+    move_cursor(cycle);
 }
 
 void Model::jump(Cycle cycle) {
@@ -40,81 +71,122 @@ void Model::step(std::int64_t cycles) {
                     : cursor() + std::min(distance, kNever - cursor()));
 }
 
-void Model::search(Cycle until, const Breaks& wanted) {
+SearchRequest Model::search_for(Cycle until, const Breaks& wanted) const {
+    return {cursor(),      until,
+            sm(),          wanted.selected_warp_only ? bit(slot()) : ~WarpMask{0},
+            wanted.events, {wanted.lines.begin(), wanted.lines.end()}};
+}
+
+void Model::search(Errand errand, std::deque<SearchRequest> requests) {
     if (loaded_) {
-        search_ = {cursor(),      until,
-                   sm(),          wanted.selected_warp_only ? bit(slot()) : ~WarpMask{0},
-                   wanted.events, {wanted.lines.begin(), wanted.lines.end()},
-                   ++searches_};
+        errand_ = errand;
+        search_ = std::move(requests.front());
+        search_->ticket = ++searches_;
+        requests.pop_front();
+        other_searches_ = std::move(requests);
         request(*search_);
     }
 }
 
 void Model::find(Direction direction, unsigned events, bool selected_warp_only) {
+    const Breaks wanted = {events, {}, selected_warp_only};
+    if (search_ && errand_ == Errand::Find) {
+        if (later_finds_.size() < kMaxLaterFinds) {
+            later_finds_.emplace_back(direction, wanted);
+        }
+        return;
+    }
     pause();
-    search(direction == Direction::Back ? 0 : kNever, {events, {}, selected_warp_only});
+    hold_cursor();
+    search(Errand::Find, {search_for(direction == Direction::Back ? 0 : kNever, wanted)});
 }
 
 void Model::find_break(Direction direction) {
     pause();
-    search(direction == Direction::Back ? 0 : kNever, breaks);
+    hold_cursor();
+    search(Errand::Find, {search_for(direction == Direction::Back ? 0 : kNever, breaks)});
+}
+
+void Model::take_hit(const Found& found) {
+    look_.slot = found.is_lively ? look_.slot : found.slot;
+    look_.followed = {};
+    if (errand_ == Errand::Find || (errand_ != Errand::Sight && !found.is_lively)) {
+        playing_ = false;
+        notice_ = describe(found);
+    }
+    move_cursor(found.cycle);
 }
 
 void Model::take(Found reply) {
     if (!search_ || search_->ticket != reply.ticket) {
         return;
     }
-    const Cycle until = search_->until;
-    search_.reset();
+    const SearchRequest asked = *std::exchange(search_, std::nullopt);
     if (reply.is_hit()) {
-        look_.slot = reply.slot;
-        jump(reply.cycle);
-        notice_ = describe(reply);
-    } else if (until == 0 || until == kNever) {
-        notice_ = fmt::format("That does not happen {} on SM {}.", until == 0 ? "earlier" : "again",
-                              sm());
-    } else if (playing_) {
-        seek(until);
+        // Between two instructions there is always a short gap, which is no news.
+        if (constexpr Cycle kNewsCycles = 10;
+            errand_ == Errand::Skip && reply.cycle > asked.from + kNewsCycles) {
+            notice_ = describe_skip(asked, reply.cycle - asked.from - 1);
+        }
+        take_hit(reply);
+    } else if (!other_searches_.empty()) {
+        return search(errand_, std::move(other_searches_));
+    } else if (errand_ == Errand::Find) {
+        notice_ = fmt::format("That does not happen {} on SM {}.",
+                              asked.until == 0 ? "earlier" : "again", sm());
+    } else if (errand_ != Errand::Sight) {
+        move_cursor(asked.until);
+    }
+    if (!later_finds_.empty()) {
+        const auto [direction, wanted] = later_finds_.front();
+        later_finds_.pop_front();
+        find(direction, wanted.events, wanted.selected_warp_only);
     }
 }
 
-void Model::play() {
-    if (run_ended() && cursor() >= last_cycle()) {
-        seek(0);
-    }
-    notice_.clear();
-    playing_ = failure_.message.empty();
+void Model::follow(const AccessReport& access, const AccessReport::Request& request, Cycle cycle) {
+    look_.followed = {access.slot, access.pc, access.issued};
+    followed_until_ = access.ready == kNever ? kNever : access.ready + 1;
+    look_.slice = request.home.slice;
+    followed_ = request;
+    followed_cache_ = access.cache;
+    jump(cycle);
 }
 
-void Model::advance(double seconds) {
-    if (!playing_ || !loaded_ || search_) {
-        return;
+void Model::stop_following() {
+    if (const AccessName access = std::exchange(look_.followed, {}); access.issued != kNever) {
+        look_.slot = access.slot;
+        jump(access.issued + 1);
     }
-    part_cycle_ += seconds * speed;
-    const auto whole = static_cast<Cycle>(part_cycle_);
-    part_cycle_ -= static_cast<double>(whole);
-    Cycle target = cursor() + whole;
-    if (settled() &&
-        view_.warps.empty()) {  // There is nothing to watch before a launch's first block.
-        target = std::max(target, view_.launch_start + loaded_->machine.chip.launch_latency_cycles);
-    }
-    target = std::min(target, std::max(last_cycle(), cursor()));
-    if (target != cursor() && breaks.any()) {
-        search(target, breaks);
-    } else if (target != cursor()) {
-        seek(target);
-    }
-    playing_ = !run_ended() || cursor() < last_cycle();
 }
 
 void Model::select_sm(unsigned sm) {
-    look_.sm = loaded_ ? std::min(sm, loaded_->machine.sm.count - 1) : sm;
+    const unsigned chosen = loaded_ ? std::min(sm, loaded_->machine.sm.count - 1) : sm;
+    if (std::exchange(look_.sm, chosen) != chosen) {
+        look_.followed = {};
+        notice_.clear();
+    }
     look();
 }
 
 void Model::select_slot(unsigned slot) {
-    look_.slot = std::min(slot, (loaded_ ? loaded_->machine.sm.warp_slots() : kMaxWarpsPerSm) - 1);
+    slot = std::min(slot, (loaded_ ? loaded_->machine.sm.warp_slots() : kMaxWarpsPerSm) - 1);
+    if (std::exchange(look_.slot, slot) != slot) {
+        look_.followed = {};
+        look_.launch = protocol::kNoLaunch;
+        notice_.clear();
+    }
     look();
+}
+
+void Model::select_neighbour(Direction direction) {
+    std::optional<unsigned> next;
+    for (const WarpReport& each : view_.warps) {
+        if (direction == Direction::Back ? each.slot < slot() : each.slot > slot() && !next) {
+            next = each.slot;
+        }
+    }
+    select_slot(next.value_or(slot()));
 }
 
 void Model::select_slice(unsigned slice) {

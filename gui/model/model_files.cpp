@@ -183,6 +183,10 @@ void Model::rename_file(const std::string& from, const std::string& to) {
     if (!file) {
         return;
     }
+    if (from == input_as_edited()) {
+        lineages_[to] = lineage();
+    }
+    named_after_.erase(from);
     file.key() = to;
     setup_.files.insert(std::move(file));
     for (std::string* name : {&setup_.input, &next_input_, &setup_.gpu}) {
@@ -227,13 +231,24 @@ void Model::clear_files() {
     setup_.input = default_setup().input;
     setup_.files.clear();
     setup_.program.arguments.clear();
+    setup_.program.standard_input.clear();
     setup_.program.form = {};
     setup_.what_if = {};
     breaks.lines.clear();
+    named_after_.clear();
     clear_sources();
     next_input_.clear();
     reads_.clear();
     launches_.clear();
+}
+
+void Model::reset_choices() {
+    launches_[input_as_edited()] = setup_.program;
+    Files files = std::move(setup_.files);
+    setup_ = default_setup();
+    setup_.files = std::move(files);
+    next_input_.clear();
+    gpu_is_chosen = false;
 }
 
 bool Model::has_read(const std::string& name) const {

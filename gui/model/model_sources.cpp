@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "model/model.h"
+#include "model/pasted.h"
 #include "support/paths.h"
 #include "support/text.h"
 #include "viewer/protocol/programs.h"
@@ -76,8 +77,11 @@ void Model::edit(std::string text) {
     if (origin.own_name.empty()) {
         const bool is_built_in = !names_a_file(setup_.input) || is_capture(setup_.input);
         if (shown_ == 0 && (file.name.empty() || is_built_in)) {
+            const std::string example = lineage();
             next_input_ = file.name =
                 new_name(file.name.empty() ? "pasted.cu" : file.name, protocol::kEdited);
+            lineages_[file.name] = example;
+            named_after_[file.name] = file.text;
         } else if (name_like(file.name) != nullptr) {
             file.name = new_name(file.name, protocol::kEdited);
         }
@@ -89,6 +93,71 @@ void Model::edit(std::string text) {
     digests_.erase(origin.own_name);
     file.text = std::move(text);
     edited_ = true;
+    name_pasted_program();
+}
+
+/// Only a name that was made up here is changed.
+void Model::name_pasted_program() {
+    SourceFile& file = sources_[shown_];
+    const std::string old = own_name(file);
+    const auto earlier = named_after_.find(old);
+    if (shown_ != 0 || earlier == named_after_.end() || old != input_as_edited() ||
+        from_disk_.contains(old)) {
+        return;
+    }
+    const std::string stem = program_name(file.text);
+    const bool was_example = old.find(protocol::kEdited) != std::string::npos;
+    if (stem.empty() || (!was_example && old.starts_with(stem)) ||
+        !(earlier->second.empty() || is_unrelated(file.text, earlier->second))) {
+        return;
+    }
+    std::string name = stem + ".cu";
+    for (unsigned number = 2; name_like(name) != nullptr; ++number) {
+        name = stem + std::to_string(number) + ".cu";
+    }
+    // One program of the user's that replaces another is likely a new try at the same problem.
+    lineages_[name] = was_example ? name : lineage();
+    named_after_.erase(earlier);
+    named_after_[name] = file.text;
+    auto moved = setup_.files.extract(old);
+    moved.key() = name;
+    setup_.files.insert(std::move(moved));
+    digests_.erase(name);
+    origins_.erase(file.name);
+    origins_[name] = {name, ""};
+    next_input_ = file.name = name;
+    if (was_example) {
+        setup_.program.arguments.clear();
+        setup_.program.form = {};
+        setup_.what_if = {};
+        prefer_real_gpu();
+        pasted_ = true;
+    }
+}
+
+void Model::prefer_real_gpu() {
+    if (!gpu_is_chosen && setup_.gpu == default_setup().gpu && setup_.settings.empty()) {
+        setup_.gpu = kRealGpu;
+    }
+}
+
+std::string Model::lineage() const {
+    const std::string& input = input_as_edited();
+    const auto known = lineages_.find(input);
+    return known != lineages_.end() ? known->second : input;
+}
+
+void Model::run_source() {
+    protocol::Load setup = setup_as_edited();
+    const std::string own = own_name(source());
+    const bool has_main = protocol::defines_main(source().text);
+    // Beside a program that has a main, a file of kernels is one of its parts.
+    const bool is_part = names_a_file(setup.input) && protocol::defines_main(sources_[0].text);
+    if (shown_ != 0 && has_extension(own, ".cu") && !has_read(own) &&
+        (has_main || (!is_part && !program_name(source().text).empty()))) {
+        setup.input = own;
+    }
+    load(std::move(setup));
 }
 
 void Model::note_saved() {
@@ -144,6 +213,7 @@ void Model::preview_input() {
 
 void Model::take(const protocol::Sources& reply) {
     reads_disk_ = reply.reads_disk;
+    sources_as_run_ = reply.files;
     if (edited_) {
         return;
     }

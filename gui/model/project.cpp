@@ -31,10 +31,7 @@ bool is_another_program(const Workspace& workspace, const Files& files) {
 }
 
 void clear_project(Workspace& workspace) {
-    workspace.close_lesson();
-    while (workspace.runs().size() > 1) {
-        workspace.remove_run(workspace.focus() == 0 ? 1 : 0);
-    }
+    workspace.keep_one_run();
     workspace.model().clear_files();
 }
 

@@ -11,7 +11,7 @@ namespace warpscope::gui {
 
 class Viewport {
 public:
-    static constexpr double kLeastColumnPixels = 2;
+    static constexpr double kLeastColumnPixels = 1;
 
     double first_cycle() const { return first_cycle_; }
     double pixels_per_cycle() const { return pixels_per_cycle_; }

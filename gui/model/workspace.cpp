@@ -11,6 +11,8 @@ namespace {
 
 /// With reduced motion, play shows a still picture this often.
 constexpr double kStillSeconds = 1;
+/// Of the first screen: a warp's turn then lasts about two seconds.
+constexpr double kFirstSpeed = 15;
 
 /// A GPU file says what the whole GPU is.
 void drop_changes_to_imported_gpu(Model& model, const Files& opened) {
@@ -48,6 +50,42 @@ void Workspace::receive(unsigned channel, const protocol::Message& message) {
     }
     start_lesson();
     go_to_lesson_event();
+    run_history_.observe(runs_[0].model);
+}
+
+void Workspace::show_first_screen() {
+    reset_choices();
+    protocol::Load setup = model().setup();
+    setup.input = "turns";
+    model().load(std::move(setup));
+    first_screen_ = model().generation();
+    show("sm");
+    model().forget_subject();
+    model().set_speed(kFirstSpeed);
+    if (!reduced_motion) {
+        model().play();
+    }
+}
+
+/// An error's line, or else that of the first finding, once for each run.
+void Workspace::reveal_news() {
+    const Model& shown = model();
+    const std::pair run(runs_[focus_].channel, shown.generation());
+    if (revealed_ == run || shown.edited()) {
+        return;
+    }
+    for (const protocol::Problem& problem : shown.problems()) {
+        if (problem.level == Severity::Error && problem.where.line != 0) {
+            revealed_ = run;
+            return select_line({problem.where.file, problem.where.line}, true);
+        }
+    }
+    const std::optional<Verdict>& verdict = shown.verdict();
+    if (marks_findings && verdict && !verdict->findings.empty() &&
+        file_name(verdict->findings[0].file) == file_name(shown.source().name)) {
+        revealed_ = run;
+        select_line({verdict->findings[0].file, verdict->findings[0].line}, true);
+    }
 }
 
 void Workspace::fail(unsigned channel, const std::string& message) {
@@ -61,6 +99,7 @@ void Workspace::advance(double seconds) {
     unplayed_seconds_ += seconds;
     if (!reduced_motion || !leader.playing() || unplayed_seconds_ >= kStillSeconds) {
         leader.advance(std::exchange(unplayed_seconds_, 0));
+        skip_between_kernels();
     }
 }
 
@@ -81,7 +120,17 @@ void Workspace::keep_copies_alike() {
 }
 
 void Workspace::end_frame() {
+    if (model().take_pasted()) {
+        close_lesson();
+        shows_lessons = false;
+        show("code");
+    }
+    if (model().edited() || model().generation() != first_screen_ || runs_.size() > 1) {
+        leave_first_screen();
+    }
+    keep_race_even();
     keep_copies_alike();
+    reveal_news();
     for (Run& run : runs_) {
         if (const Lesson::Run* origin = origin_of(run);
             origin != nullptr && run.model.setup().input != origin->input) {
@@ -105,7 +154,7 @@ void Workspace::end_frame() {
         }
         each.end_frame();
     }
-    comparing_ = false;
+    was_comparing_ = std::exchange(comparing_, false);
 }
 
 std::string Workspace::open(const Files& files, bool keep) {
@@ -120,20 +169,24 @@ std::string Workspace::open(const Files& files, bool keep) {
                        ? ""
                        : "Only the sweep's table was opened. Open any other files on their own.";
         } catch (const InputError& error) {
-            model().fail(error.what());
+            return error.what();
         }
-    } else if (files.size() == 1 && file_name(files.begin()->first) == "results.csv") {
-        model().fail("To plot a sweep, open the results.json that lies beside results.csv.");
-    } else {
-        if (const std::string program = program_among(files);
-            !program.empty() && !model().lacks(program)) {
-            close_lesson();
-        }
-        std::string said = model().open(files, keep);
-        drop_changes_to_imported_gpu(model(), files);
-        return said;
     }
-    return "";
+    if (files.size() == 1 && file_name(files.begin()->first) == "results.csv" &&
+        !model().lacks("results.csv")) {
+        return "To plot a sweep, open the results.json that lies beside results.csv.";
+    }
+    if (const std::string program = program_among(files);
+        !program.empty() && !model().lacks(program)) {
+        close_lesson();
+        model().prefer_real_gpu();
+        if (is_first_screen()) {
+            show("code");
+        }
+    }
+    std::string said = model().open(files, keep);
+    drop_changes_to_imported_gpu(model(), files);
+    return said;
 }
 
 void Workspace::set_focus(std::size_t index) {
@@ -142,7 +195,6 @@ void Workspace::set_focus(std::size_t index) {
     const bool was_playing = before.playing();
     before.pause();
     focus_ = index;
-    after.speed = before.speed;
     after.breaks = before.breaks;
     after.select_slot(before.slot());
     after.seek(before.cursor());
@@ -188,10 +240,28 @@ void Workspace::remove_run(std::size_t index) {
     if (index == focus_) {
         set_focus(index == 0 ? 1 : 0);
     }
-    model().keep_files(runs_[index].model.setup().files);
+    // The history still has what came from it.
+    if (const Run& run = runs_[index]; index == 0 || run.attempt == 0 || run.model.edited() ||
+                                       run.generation_of_attempt != run.model.generation()) {
+        model().keep_files(run.model.setup().files);
+    }
     send_(runs_[index].channel, {});
     runs_.erase(runs_.begin() + static_cast<std::ptrdiff_t>(index));
     focus_ -= focus_ > index ? 1 : 0;
+}
+
+void Workspace::keep_one_run() {
+    close_lesson();
+    while (runs_.size() > 1) {
+        remove_run(focus_ == 0 ? 1 : 0);
+    }
+}
+
+void Workspace::reset_choices() {
+    ++replacements_;
+    keep_one_run();
+    shows_lessons = false;
+    model().reset_choices();
 }
 
 void Workspace::resize(std::size_t count) {
@@ -204,12 +274,29 @@ void Workspace::resize(std::size_t count) {
     focus_ = 0;
 }
 
+/// Only those that another run lacks.
+std::string Workspace::settings_label(const protocol::Load& own) const {
+    std::string text;
+    for (const auto& setting : own.settings) {
+        if (std::ranges::any_of(runs_, [&](const Run& run) {
+                return std::ranges::count(run.model.setup().settings, setting) == 0;
+            })) {
+            text += (text.empty() ? "" : ", ") + printable(setting.first + "=" + setting.second);
+        }
+    }
+    return text.empty() ? "as the GPU is" : text;
+}
+
 std::string Workspace::label(std::size_t index) const {
     const Lesson::Run* origin = origin_of(runs_[index]);
     if (origin != nullptr && find_run(*origin) == &runs_[index]) {
         return origin->label;
     }
     const protocol::Load& own = runs_[index].model.setup();
+    if (runs_[index].generation_of_attempt == runs_[index].model.generation() &&
+        runs_[index].attempt != 0 && !runs_[index].model.edited()) {
+        return fmt::format("{}: run {}", static_cast<char>('A' + index), runs_[index].attempt);
+    }
     std::string text;
     const auto add_if_distinct = [&](auto member, const std::string& word) {
         if (std::ranges::any_of(
@@ -220,7 +307,7 @@ std::string Workspace::label(std::size_t index) const {
     add_if_distinct(&protocol::Load::input, std::string(file_name(own.input)));
     add_if_distinct(&protocol::Load::gpu, std::string(file_name(own.gpu)));
     add_if_distinct(&protocol::Load::scheduler, own.scheduler);
-    add_if_distinct(&protocol::Load::settings, counted(own.settings.size(), "setting"));
+    add_if_distinct(&protocol::Load::settings, settings_label(own));
     const auto differs_in_first = [&](const auto& file) {
         const Model& first = runs_[0].model;
         return first.has_read(file.first) && first.setup().files.contains(file.first) &&

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "model/model.h"
+#include "model/run_history.h"
 #include "model/sweep_table.h"
 
 namespace warpscope::gui {
@@ -21,6 +22,9 @@ public:
         unsigned channel = 0;
         std::string label;  ///< Of the lesson's run that it began as, or empty.
         Model model;
+        /// Its number in the history, if it was started from there, and until it is changed.
+        unsigned attempt = 0;
+        std::uint32_t generation_of_attempt = 0;
     };
 
     explicit Workspace(Send send);
@@ -40,6 +44,10 @@ public:
     void set_focus(std::size_t index);
     /// A copy of the focused run, which takes the focus.
     void add_run(const std::string& scheduler);
+    /// Runs the focused run's program under each of these, in place of the runs there are.
+    void race(const std::vector<std::string>& schedulers);
+    /// Whether the runs differ in their schedulers alone. Any other change to one then goes to all.
+    bool is_race() const { return is_race_; }
     /// Plays the focused run beside one without the finding's cause, which replaces any such run.
     void play_beside_ideal(const Finding& finding);
     /// The cycles that the comparison should now show, once.
@@ -53,11 +61,26 @@ public:
     unsigned replacements() const { return replacements_; }
     /// Its files go to another run.
     void remove_run(std::size_t index);
+    /// The focused one, outside any lesson.
+    void keep_one_run();
+    /// The same, with only its files and the choices that an address starts from. Load next.
+    void reset_choices();
     /// A lesson's label while it is that very run, or else what sets it apart from the others.
     std::string label(std::size_t index) const;
     /// For this frame: the cursor may go as far as the longest run.
     void note_comparing() { comparing_ = true; }
     const protocol::Catalogue& catalogue() const { return catalogue_; }
+
+    /// Of the first run.
+    RunHistory& run_history() { return run_history_; }
+    void go_back_to(const Attempt& attempt);
+    /// Beside the first run, in place of any other that came from the history. It needs room.
+    void compare_with(const Attempt& attempt);
+
+    /// Plays a small example, with few controls, until the user does anything.
+    void show_first_screen();
+    bool is_first_screen() const { return first_screen_ != 0; }
+    void leave_first_screen() { first_screen_ = 0; }
 
     /// Shows a sweep's table if one is among the files, and otherwise gives them to the focused
     /// run. Returns what the user should be told.
@@ -65,9 +88,10 @@ public:
 
     /// Null if none is open.
     const Lesson* lesson() const;
-    /// It opens once the catalogue is here.
-    void open_lesson(const std::string& name);
-    /// The reader's answer. Until it is given, only the lesson's first run is shown.
+    /// It opens once the catalogue is here, with the answer if the reader had given one.
+    void open_lesson(const std::string& name, std::optional<unsigned> prediction = {});
+    /// The reader's answer, or one past the last choice if they only asked to be told. Until it is
+    /// given, only the lesson's first run is shown.
     std::optional<unsigned> prediction() const { return prediction_; }
     void predict(unsigned choice);
     /// Starts those of the lesson's runs that are not there as it gives them.
@@ -76,12 +100,21 @@ public:
     std::vector<const Model*> lesson_runs() const;
     /// Keeps the focused run alone, without the settings that the lesson gave it.
     void close_lesson();
+    /// Whether a lesson is open, and its name alone would bring back the runs there are.
+    bool is_lesson_as_given() const;
+    bool awaits_prediction() const { return lesson() != nullptr && !prediction_; }
+    /// The lessons that have been answered, a name on each line, for the platform to keep.
+    std::string lessons_done() const;
+    void add_lessons_done(std::string_view names);
+    bool has_done(const Lesson& lesson) const { return lessons_done_.contains(lesson.name); }
     bool awaits_lesson() const { return !wanted_lesson_.empty(); }
 
     /// A layout, a panel, or both with a slash between.
     const std::string& view() const { return view_; }
     unsigned view_version() const { return view_version_; }
     void show(std::string view);
+    /// A tab to bring forward if the layout has it, without hiding what the user is working in.
+    std::string suggested_panel;
     /// What is on screen, more exactly than `show` was told.
     void note_view(std::string view) { view_ = std::move(view); }
 
@@ -107,12 +140,18 @@ public:
     bool shows_lessons = false;
     HeatKind heat = HeatKind::Causes;
     bool reduced_motion = false;
+    bool marks_findings = false;  ///< In the source. The layout decides.
+    Cycle timeline_start = 0;     ///< At its left edge, when it was last drawn.
 
 private:
     Run& append_run();
     void resize(std::size_t count);
     void start_lesson();
     void keep_copies_alike();
+    void keep_race_even();
+    void skip_between_kernels();
+    void reveal_news();
+    std::string settings_label(const protocol::Load& own) const;
     void start_lesson_run(const Lesson::Run& wanted, Run& run) const;
     /// Null if it does not come from the open lesson.
     const Lesson::Run* origin_of(const Run& run) const;
@@ -130,11 +169,20 @@ private:
     protocol::Catalogue catalogue_;
     bool comparing_ = false;
     std::optional<std::pair<Cycle, Cycle>> wanted_span_;
+    bool was_comparing_ = false;
     double unplayed_seconds_ = 0;
+    bool is_race_ = false;
+    std::vector<std::pair<unsigned, std::uint32_t>> raced_;  ///< Each run's channel and generation.
+    RunHistory run_history_;
+    std::uint32_t first_screen_ = 0;               ///< The generation of its run, or 0.
+    std::pair<unsigned, std::uint32_t> revealed_;  ///< The last run whose news was scrolled to.
 
     std::string lesson_;
     std::string wanted_lesson_;
+    std::optional<unsigned> wanted_prediction_;
+    unsigned view_version_at_request_ = 0;
     std::optional<unsigned> prediction_;
+    std::set<std::string> lessons_done_;
     bool seeks_lesson_event_ = false;
     std::string view_ = "overview";
     unsigned view_version_ = 1;

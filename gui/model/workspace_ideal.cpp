@@ -4,8 +4,6 @@
 namespace warpscope::gui {
 namespace {
 
-constexpr double kPlaySeconds = 10;
-
 bool is_ideal(const Workspace::Run& run) {
     return !run.model.setup().what_if.is_none();
 }
@@ -37,10 +35,7 @@ void Workspace::play_beside_ideal(const Finding& finding) {
     model().keep_files(ideal.setup().files);
     ideal.load(std::move(setup));
 
-    const auto [first, end] = wanted_span_.emplace(span_of(finding, model()));
-    model().speed =
-        std::clamp(static_cast<double>(end - first) / kPlaySeconds, 1.0, Model::kFastest);
-    model().seek(first);
+    model().seek(wanted_span_.emplace(span_of(finding, model())).first);
     model().play();
     show("comparison/compare");
 }

@@ -114,15 +114,15 @@ Json run_json(const Workspace::Run& run, const std::function<bool(const std::str
 }
 
 protocol::Load read_setup(const Json& json) {
-    protocol::Load setup = {json.at("input"),
-                            json.at("gpu"),
-                            json.at("scheduler"),
-                            json.at("set"),
-                            json.at("files"),
-                            {json.at("keep_branches"), json.at("check"), json.at("arguments"),
-                             json.contains("form") ? read_form(json.at("form")) : LaunchForm(),
-                             json.at("functional"), json.value("sample", false),
-                             json.value("stdin", "")}};
+    protocol::Load setup = {
+        json.at("input"),
+        json.at("gpu"),
+        json.at("scheduler"),
+        json.at("set"),
+        json.at("files"),
+        {json.at("keep_branches"), json.at("check"), json.at("arguments"),
+         json.contains("form") ? read_form(json.at("form")) : LaunchForm(), json.at("functional"),
+         json.value("sample", false), json.value("stdin", "")}};
     if (json.contains("what_if")) {
         setup.what_if = read_what_if(json.at("what_if"));
     }
@@ -204,7 +204,10 @@ void Workspace::restore(const std::string& json, std::vector<Files> files) {
     focus_ = saved.focus;
     model().select_sm(saved.sm);
     model().select_slot(saved.slot);
-    model().seek(saved.cycle);
+    if (saved.cycle != 0) {
+        model().seek(saved.cycle);
+        model().forget_subject();
+    }
     lesson_ = saved.lesson;
     shows_lessons = !lesson_.empty();
     seeks_lesson_event_ = false;

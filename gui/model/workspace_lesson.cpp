@@ -10,7 +10,9 @@ const Lesson* Workspace::lesson() const {
     return found == catalogue_.lessons.end() ? nullptr : &*found;
 }
 
-void Workspace::open_lesson(const std::string& name) {
+void Workspace::open_lesson(const std::string& name, std::optional<unsigned> prediction) {
+    wanted_prediction_ = prediction;
+    view_version_at_request_ = view_version_;
     wanted_lesson_ = to_lower(name);
     start_lesson();
 }
@@ -35,7 +37,27 @@ void Workspace::start_lesson() {
     model().keep_files(own);
     prediction_.reset();
     shows_lessons = seeks_lesson_event_ = true;
-    show(lesson()->view);
+    // An address may name a view as well, before the catalogue has come.
+    show(view_version_ == view_version_at_request_ ? lesson()->view : view_);
+    if (const std::optional<unsigned> earlier = std::exchange(wanted_prediction_, std::nullopt)) {
+        predict(*earlier);
+    }
+}
+
+std::string Workspace::lessons_done() const {
+    std::string names;
+    for (const std::string& name : lessons_done_) {
+        names += name + "\n";
+    }
+    return names;
+}
+
+void Workspace::add_lessons_done(std::string_view names) {
+    for (const std::string_view name : split(names, '\n')) {
+        if (!trim(name).empty()) {
+            lessons_done_.emplace(trim(name));
+        }
+    }
 }
 
 void Workspace::start_lesson_run(const Lesson::Run& wanted, Run& run) const {
@@ -89,9 +111,17 @@ std::vector<const Model*> Workspace::lesson_runs() const {
     return models;
 }
 
+bool Workspace::is_lesson_as_given() const {
+    const Lesson* open = lesson();
+    return open != nullptr &&
+           (prediction_ ? lesson_runs().size() == runs_.size()
+                        : runs_.size() == 1 && find_run(open->runs[0]) != nullptr);
+}
+
 void Workspace::predict(unsigned choice) {
     if (lesson() != nullptr && !prediction_) {
         prediction_ = choice;
+        lessons_done_.insert(lesson_);
         complete_lesson();
     }
 }

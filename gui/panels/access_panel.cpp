@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "panels/panels.h"
+#include "panels/journey.h"
 #include "reports/ratio.h"
 #include "support/bits.h"
 #include "support/text.h"
@@ -15,13 +15,6 @@ using Kind = AccessReport::Kind;
 using Request = AccessReport::Request;
 
 constexpr Address kWordBytes = 4;
-
-ImU32 hop_colour(Hop hop) {
-    constexpr std::array<ImU32, kHops.size()> kColours = {
-        kGrey,   kVermilion, kRose, kSky,  kIndigo, kBrown, kYellow,
-        kOrange, kPink,      kBlue, kSand, kOlive,  kGreen};
-    return kColours[static_cast<std::size_t>(hop)];
-}
 
 std::string verdict(const AccessReport& access) {
     const std::string lanes = counted(count_bits(access.lanes), "lane");
@@ -57,19 +50,23 @@ std::string verdict(const AccessReport& access) {
 
 class LaneDiagram {
 public:
-    LaneDiagram(const AccessReport& access, const Canvas& canvas)
-        : access_(access), canvas_(canvas), area_(canvas.box()) {
+    /// A click on a lane chooses it.
+    LaneDiagram(const AccessReport& access, const Canvas& canvas, unsigned& chosen)
+        : access_(access), canvas_(canvas), area_(canvas.box()), chosen_(chosen) {
         names_ = area_.take_left(ems(3.2F));
-        lanes_ = band("Lanes", ems(1.3F));
+        draw_numbers(band("", ems(0.9F)), kWarpSize);
+        lanes_ = band("Lanes", ems(0.9F));
         for (unsigned lane = 0; lane < kWarpSize; ++lane) {
             const Box box = lanes_.column(lane, kWarpSize, 1);
-            const ImU32 colour = (access.lanes >> lane & 1) != 0 ? theme().text : theme().raised;
-            canvas.fill(box, colour, 2);
-            canvas.label(box, box.width >= ems(1) || lane % 8 == 0 ? std::to_string(lane) : "",
-                         ink_on(colour));
-            canvas.clicked(box, (access.lanes >> lane & 1) == 0
-                                    ? fmt::format("Lane {} takes no part", lane)
-                                    : describe(lane));
+            const bool takes_part = (access.lanes >> lane & 1) != 0;
+            const ImU32 active = lane == chosen ? theme().highlight : theme().text;
+            canvas.fill(box, takes_part ? active : theme().raised, 2);
+            if (canvas.hovers(box) &&
+                canvas.clicked(box, takes_part ? describe(lane)
+                                               : fmt::format("Lane {} takes no part", lane)) &&
+                takes_part) {
+                chosen = lane;
+            }
         }
     }
 
@@ -113,6 +110,16 @@ public:
                 canvas_.fill(used, known ? ImU32{kOrange} : 0);
                 connect(lane, (known ? used : line).at(0.5F, 0));
             }
+            for (unsigned sector = 0; sector < kSectorsPerLine && line.width > ems(3); ++sector) {
+                const Box box = line.column(sector, kSectorsPerLine);
+                canvas_.fill({box.x - 1, box.y, sector == 0 ? 0.0F : 2.0F, box.height},
+                             theme().panel);
+                if (box.width > ems(4)) {
+                    canvas_.label(
+                        box, fmt::format("sector {}", sector),
+                        (request.sectors >> sector & 1) != 0 ? ink_on(kOrange) : theme().muted);
+                }
+            }
         }
     }
 
@@ -125,15 +132,14 @@ public:
             }
         }
         band("", 0.4F * area_.height);
-        const Box heads = band("Banks", ems(1.2F));
+        const Box heads = band("Banks", ems(0.9F));
+        draw_numbers(band("", ems(0.9F)), banks);
         const Box stacks = band("Words", area_.height).inset(0, 2);
         const std::size_t depth =
             std::max<std::size_t>(std::ranges::max(words, {}, &std::set<Address>::size).size(), 3);
         for (unsigned bank = 0; bank < banks; ++bank) {
             const Box head = heads.column(bank, banks, 1);
             canvas_.fill(head, theme().raised, 2);
-            canvas_.label(head, head.width >= ems(1) || bank % 8 == 0 ? std::to_string(bank) : "",
-                          theme().text);
             const Box stack = stacks.column(bank, banks, 1);
             for (std::size_t level = 0; level < words[bank].size(); ++level) {
                 canvas_.fill(
@@ -156,6 +162,17 @@ private:
         return area_.take_top(height);
     }
 
+    /// Every one, or else every eighth, which may take the room of its neighbours.
+    void draw_numbers(const Box& strip, unsigned count) const {
+        const unsigned step = strip.width / static_cast<float>(count) >= ems(1.1F) ? 1 : 8;
+        for (unsigned number = 0; number < count; number += step) {
+            Box box = strip.column(number, count, 1);
+            box.width *= static_cast<float>(step);
+            canvas_.label(box, std::to_string(number), theme().muted,
+                          step == 1 ? Canvas::kCentre : Canvas::kLeft);
+        }
+    }
+
     std::string describe(unsigned lane) const {
         const auto request = std::ranges::find_if(
             access_.requests, [&](const Request& each) { return (each.lanes >> lane & 1) != 0; });
@@ -170,7 +187,7 @@ private:
 
     void connect(unsigned lane, ImVec2 end) const {
         const Box box = lanes_.column(lane, kWarpSize, 1);
-        const bool pointed_at = canvas_.hovers(box);
+        const bool pointed_at = canvas_.hovers(box) || lane == chosen_;
         canvas_.list().AddLine(box.at(0.5F, 1), end,
                                pointed_at ? theme().highlight : with_alpha(theme().muted, 150),
                                pointed_at ? 2.5F : 1);
@@ -181,97 +198,22 @@ private:
     Box area_;
     Box names_;
     Box lanes_;
+    unsigned chosen_;
 };
 
-Cycle end_of(const Request& request) {
-    return request.legs.empty() ? 0 : request.legs.back().end;
-}
+/// The lane that is followed, which lasts as long as its access is on view.
+struct ChosenLane {
+    AccessName access;
+    unsigned lane = 0;
+};
 
-/// The legend gives one request's time at each hop.
-std::string draw_hops(const AccessReport& access, const Request& chosen) {
-    std::vector<Key> keys;
-    std::string spoken;
-    for (std::size_t index = 0; index < kHops.size(); ++index) {
-        const auto time_at = [index](const Request& request) {
-            Cycle cycles = 0;
-            for (const AccessReport::Leg& leg : request.legs) {
-                cycles += leg.hop == static_cast<Hop>(index) ? leg.end - leg.begin : 0;
-            }
-            return cycles;
-        };
-        if (std::ranges::any_of(access.requests, time_at)) {
-            keys.push_back({hop_colour(static_cast<Hop>(index)),
-                            fmt::format("{}: {}", kHops[index].label, with_commas(time_at(chosen))),
-                            kHops[index].meaning});
-            spoken += keys.back().label + ". ";
-        }
-    }
-    legend(keys);
-    return spoken;
-}
-
-void draw_journey(Model& model, const AccessReport& access, Line& chosen_line) {
-    const Request& slowest = *std::ranges::max_element(access.requests, {}, end_of);
-    const auto found = std::ranges::find(access.requests, chosen_line, &Request::line);
-    const Request& chosen = found == access.requests.end() ? slowest : *found;
-    const Cycle length = std::max(end_of(slowest), access.issued + 1) - access.issued;
-    heading(access.ready == kNever
-                ? "Its journey, as far as the run went"
-                : "Its journey takes " + counted(access.ready - access.issued, "cycle"));
-    wrapped_text(
-        fmt::format(
-            "Cycles at each hop for {}{}:", chosen.name,
-            &chosen == &slowest && access.requests.size() > 1 ? ", the slowest request" : ""),
-        theme().muted);
-    const std::string spoken = draw_hops(access, chosen);
-    const Using small(Face::Small);
-    const std::size_t count = access.requests.size();
-    const Canvas canvas(
-        "journey",
-        std::min(Canvas::remaining(ems(5)), ems(1.2F + 2.2F * static_cast<float>(count))), spoken);
-    Box area = canvas.box();
-    const Box names = area.take_left(std::min(ems(7), area.width / 4));
-    const Box ruler = area.take_top(ems(1.1F));
-    canvas.label(ruler, "Issued in cycle " + with_commas(access.issued), theme().muted,
-                 Canvas::kLeft);
-    canvas.label(ruler, with_commas(access.issued + length), theme().muted, Canvas::kRight);
-    const auto x_of = [&](Cycle cycle) {
-        return area.at(static_cast<float>(ratio(cycle - access.issued, length)), 0).x;
-    };
-    for (std::size_t index = 0; index < count; ++index) {
-        const Request& request = access.requests[index];
-        const Box row = area.row(index, count, 1.5F);
-        if (&request == &chosen || row.height >= ems(0.8F)) {
-            canvas.clipped_label({names.x, row.at(0, 0.5F).y - ems(0.5F), names.width - 4, ems(1)},
-                                 request.name,
-                                 &request == &chosen ? theme().highlight : theme().muted);
-        }
-        for (const AccessReport::Leg& leg : request.legs) {
-            const Box box = {x_of(leg.begin), row.y, x_of(leg.end) - x_of(leg.begin), row.height};
-            const HopInfo& hop = kHops[static_cast<std::size_t>(leg.hop)];
-            canvas.fill(box, hop_colour(leg.hop));
-            canvas.label(box.inset(2, 0), hop.label, ink_on(hop_colour(leg.hop)));
-            if (canvas.hovers(box) &&
-                canvas.clicked(box,
-                               fmt::format("{}\n{}: {}\n{}", request.name, hop.label,
-                                           counted(leg.end - leg.begin, "cycle"), hop.meaning))) {
-                chosen_line = request.line;
-            }
-        }
-    }
-    if (const Cycle cursor = model.view().cycle; cursor <= access.issued + length) {
-        canvas.fill({x_of(cursor), area.y, area.right() - x_of(cursor), area.height},
-                    with_alpha(theme().panel, 70));
-        canvas.fill({x_of(cursor) - 1, area.y, 2, area.height}, theme().highlight);
-    }
-}
-
-void draw_access_panel(const Ui& ui, Line& chosen_line) {
+void draw_access_panel(const Ui& ui, ChosenLane& chosen) {
     Model& model = ui.model();
     const AccessReport& access = model.view(protocol::kAccess).access;
     const bool own = model.warp(model.slot()) != nullptr;
     const bool back = button("Previous access", "previous_access", "Of the selected warp");
     if (next_button("Next access", "next_access", "Of the selected warp") || back) {
+        model.stop_following();
         model.find(back ? Direction::Back : Direction::Forwards, WarpEvent::kAccess, own);
     }
     if (access.requests.empty() || access.pc >= model.listing().instructions.size()) {
@@ -281,10 +223,13 @@ void draw_access_panel(const Ui& ui, Line& chosen_line) {
                         model.slot()),
             theme().muted);
     }
+    if (const AccessName name = {access.slot, access.pc, access.issued}; chosen.access != name) {
+        chosen = {name, slowest_lane(access)};
+    }
     const Listing::Row& row = model.listing().instructions[access.pc];
     {
         const Using mono(Face::Mono);
-        const std::string title = fmt::format("w{}, line {}: {}", model.slot(), row.line, row.text);
+        const std::string title = fmt::format("w{}, line {}: {}", access.slot, row.line, row.text);
         same_line_if_room(width_of(title));
         paragraph("access_instruction", title, theme().highlight);
         tooltip(source_line(model.listing(), row));
@@ -300,24 +245,22 @@ void draw_access_panel(const Ui& ui, Line& chosen_line) {
     {
         const Using small(Face::Small);
         const Canvas canvas("access_lanes",
-                            std::clamp(0.36F * ImGui::GetContentRegionAvail().y, ems(7), ems(16)),
+                            std::clamp(0.3F * ImGui::GetContentRegionAvail().y, ems(8), ems(16)),
                             "");
-        LaneDiagram diagram(access, canvas);
+        LaneDiagram diagram(access, canvas, chosen.lane);
         if (access.kind == Kind::Shared) {
             diagram.draw_banks(ui.machine().shared.banks);
         } else {
             diagram.draw_sectors();
         }
     }
-    draw_journey(model, access, chosen_line);
+    draw_journey(ui, access, chosen.lane);
 }
 
 }  // namespace
 
 Draw access_panel() {
-    return [chosen_line = kFirstCodeLine](const Ui& ui) mutable {
-        draw_access_panel(ui, chosen_line);
-    };
+    return [chosen = ChosenLane()](const Ui& ui) mutable { draw_access_panel(ui, chosen); };
 }
 
 }  // namespace warpscope::gui

@@ -36,8 +36,28 @@ void draw_line(const Canvas& canvas, const Box& box, const CacheReport::Way& way
     }
 }
 
+/// The line of a request that is being followed, and its set in one cache.
+struct Mark {
+    const AccessReport::Request* request = nullptr;
+    unsigned set = 0;
+};
+
+void describe_mark(const std::string& name, const CacheReport& cache, const Mark& mark) {
+    const Line line = mark.request->line;
+    const auto way = std::ranges::find(cache.lines, line, &CacheReport::Way::line);
+    const char* state = "is not here";
+    if (std::ranges::count(cache.mshrs, line, &MshrReport::line) != 0) {
+        state = "is awaited";
+    } else if (way != cache.lines.end() && (way->valid | way->dirty) != 0) {
+        state = "is here";
+    }
+    paragraph("marked/" + name,
+              fmt::format("Set {} is marked: {} {}.", mark.set, mark.request->name, state),
+              theme().highlight);
+}
+
 void draw_cache(const std::string& name, const CacheReport& cache, const protocol::View& view,
-                float height) {
+                float height, const Mark& mark) {
     const auto rate = std::ranges::find(view.so_far.rows, name + " hit rate", &SummaryRow::label);
     meter(name + " MSHRs", static_cast<unsigned>(cache.mshrs.size()), cache.mshr_capacity,
           "Lines that have been asked for and have not come");
@@ -54,19 +74,30 @@ void draw_cache(const std::string& name, const CacheReport& cache, const protoco
                     with_commas(held), with_commas(cache.lines.size()), counted(sets, "set"),
                     counted(cache.ways, "way"), rate == view.so_far.rows.end() ? "-" : rate->value),
         theme().muted);
-    const Canvas canvas("lines/" + name, height > 0 ? height : Canvas::remaining(ems(6)), "");
+    const float top = ImGui::GetCursorPosY();
+    if (mark.request != nullptr) {
+        describe_mark(name, cache, mark);
+    }
+    const Canvas canvas("lines/" + name, height - (ImGui::GetCursorPosY() - top), "");
     // A very wide set is folded into several rows.
     const std::size_t across = cache.ways > 64 ? 32 : cache.ways;
     const std::size_t folds = divide_up<std::size_t>(cache.ways, across);
     const std::size_t columns = best_columns(
         canvas.box(), sets, 2.5F * static_cast<float>(across) / static_cast<float>(folds));
     const std::size_t rows = divide_up(sets, columns);
+    std::optional<Box> marked;
     for (std::size_t index = 0; index < cache.lines.size(); ++index) {
         const std::size_t set = index / cache.ways;
         const Box box =
             canvas.box().column(set / rows, columns, 8).row(set % rows, rows, folds > 1 ? 6 : 1);
         draw_line(canvas, box.cell(index % cache.ways, across, folds, 1), cache.lines[index],
                   view.extents);
+        if (mark.request != nullptr && set == mark.set && index % cache.ways + 1 == cache.ways) {
+            marked = box;
+        }
+    }
+    if (marked) {
+        canvas.frame(marked->inset(-1.5F), theme().text, 2, 2.5F);
     }
 }
 
@@ -90,17 +121,23 @@ void draw_caches_panel(const Ui& ui) {
         return;
     }
     const float height =
-        wide ? std::max(ImGui::GetContentRegionAvail().y - ems(7), ems(6)) : ems(10);
+        wide ? std::max(ImGui::GetContentRegionAvail().y - ems(8.5F), ems(8)) : ems(12);
     ImGui::TableNextColumn();
     if (const auto sm = choose_number("L1 of SM", "sm", model.sm(), ui.machine().sm.count)) {
         model.select_sm(*sm);
     }
-    draw_cache("L1", view.caches[0], view, height);
+    const AccessReport::Request* followed = model.followed();
+    const bool is_in_l1 = followed != nullptr && model.followed_cache() == AccessReport::Cache::L1;
+    draw_cache("L1", view.caches[0], view, height,
+               is_in_l1 ? Mark{followed, followed->home.l1_set} : Mark());
     ImGui::TableNextColumn();
     if (const auto slice = choose_number("L2 slice", "slice", model.slice(), ui.machine().slices)) {
         model.select_slice(*slice);
     }
-    draw_cache("L2", view.caches[1], view, height);
+    const bool is_in_l2 =
+        followed != nullptr && followed->sectors != 0 && followed->home.slice == view.look.slice;
+    draw_cache("L2", view.caches[1], view, height,
+               is_in_l2 ? Mark{followed, followed->home.l2_set} : Mark());
     ImGui::EndTable();
 }
 

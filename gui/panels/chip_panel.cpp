@@ -1,4 +1,4 @@
-// The whole chip: SMs with their blocks, requests on the crossbar, L2 slices and DRAM channels.
+// The whole chip: GPCs, TPCs and SMs with their blocks, the crossbar, L2 slices and DRAM channels.
 #include <fmt/core.h>
 
 #include "panels/panels.h"
@@ -29,15 +29,17 @@ public:
         Box area = canvas_.box();
         Box names = area.take_left(ems(3.5F));
         const float height = area.height;
-        const auto band = [&](const char* name, float share) {
-            canvas_.label(names.take_top(share * height), name, theme().muted, Canvas::kLeft);
-            return area.take_top(share * height);
+        const auto band = [&](const char* name, float share, float most) {
+            const float own = std::min(share * height, most);
+            canvas_.label(names.take_bottom(own), name, theme().muted, Canvas::kLeft);
+            return area.take_bottom(own);
         };
-        sms_ = band("SMs", 0.5F);
-        const Box crossbar = band("Crossbar", 0.22F).inset(0, 3);
-        slices_ = band("L2", 0.11F).inset(0, 1);
-        const Box channels = band("DRAM", 0.17F).inset(0, 2);
-        columns_ = best_columns(sms_, chip_.sms.size(), 1.7F);
+        const bool is_crowded = chip_.sms.size() > 32;
+        const Box channels = band("DRAM", 0.15F, ems(is_crowded ? 3.2F : 6)).inset(0, 2);
+        slices_ = band("L2", 0.1F, ems(is_crowded ? 1.4F : 2.5F)).inset(0, 1);
+        const Box crossbar = band("Crossbar", 0.16F, ems(is_crowded ? 3.6F : 7)).inset(0, 3);
+        const Box clusters = band("SMs", 1, area.height);
+        draw_clusters(clusters);
         for (unsigned sm = 0; sm < chip_.sms.size(); ++sm) {
             draw_sm(sm);
         }
@@ -51,8 +53,57 @@ public:
     }
 
 private:
-    Box sm_box(unsigned sm) const {
-        return sms_.cell(sm, columns_, divide_up(chip_.sms.size(), columns_), 4);
+    Box sm_box(unsigned sm) const { return sms_[sm]; }
+
+    /// Frames each GPC and TPC, and finds the place of each SM within them.
+    void draw_clusters(const Box& area) {
+        std::map<unsigned, std::map<unsigned, std::vector<unsigned>>> gpcs;
+        std::size_t most_tpcs = 1;
+        std::size_t most_sms = 1;
+        for (unsigned sm = 0; sm < chip_.sms.size(); ++sm) {
+            auto& tpcs = gpcs[chip_.sms[sm].gpc];
+            std::vector<unsigned>& sms = tpcs[chip_.sms[sm].tpc];
+            sms.push_back(sm);
+            most_tpcs = std::max(most_tpcs, tpcs.size());
+            most_sms = std::max(most_sms, sms.size());
+        }
+        sms_.resize(chip_.sms.size());
+        for (std::size_t place = 0; const auto& [gpc, tpcs] : gpcs) {
+            Box box = area.column(place++, gpcs.size(), 5);
+            canvas_.fill(box, theme().background, 5);
+            Canvas::describe(fmt::format("chip/gpc/{}", gpc), box,
+                             fmt::format("GPC {} has {}.", gpc, counted(tpcs.size(), "TPC")));
+            box = box.inset(2);
+            const Box title = box.take_top(ems(0.95F));
+            canvas_.label_any(title, {fmt::format("GPC {}", gpc), "GPC"}, theme().muted);
+            canvas_.clicked(
+                title, "A graphics processing cluster: TPCs that share a link to the crossbar");
+            const std::size_t columns =
+                best_columns(box, most_tpcs, 1.3F * static_cast<float>(most_sms));
+            for (std::size_t index = 0; const auto& [tpc, sms] : tpcs) {
+                place_sms(box.cell(index++, columns, divide_up(most_tpcs, columns), 3), tpc, sms,
+                          most_sms);
+            }
+        }
+    }
+
+    void place_sms(Box box, unsigned tpc, const std::vector<unsigned>& sms, std::size_t places) {
+        canvas_.frame(box, theme().muted, 4, 1);
+        box = box.inset(std::min(3.0F, box.height / 10));
+        if (box.height >= ems(2.9F)) {
+            const std::string name = fmt::format("TPC {}", tpc);
+            std::string whole = name;
+            for (const unsigned sm : sms) {
+                whole += fmt::format("{} {}", sm == sms[0] ? ": SM" : ",", sm);
+            }
+            // Taller SMs have their own names.
+            const Box title = box.take_top(ems(0.85F));
+            canvas_.label_any(title, {box.height < ems(3) ? whole : name, name}, theme().muted,
+                              Canvas::kLeft);
+        }
+        for (std::size_t index = 0; index < sms.size(); ++index) {
+            sms_[sms[index]] = box.column(index, places, 2);
+        }
     }
 
     /// Above its channel.
@@ -88,7 +139,7 @@ private:
         const Box box = sm_box(sm);
         canvas_.fill(box, theme().raised, 4);
         Box inside = box.inset(std::min(5.0F, box.height / 12));
-        if (inside.height >= ems(2)) {
+        if (inside.height >= ems(2.4F)) {
             canvas_.label(inside.take_top(ems(0.9F)), fmt::format("SM {}", sm), theme().text,
                           Canvas::kLeft);
         }
@@ -110,10 +161,11 @@ private:
             canvas_.frame(box, theme().highlight, 4);
         }
         probe_area(fmt::format("chip/sm/{}", sm), box.at(0, 0), box.at(1, 1));
-        if (canvas_.clicked(
-                box, fmt::format(
-                         "SM {} holds {}. Each small square is a warp. Click to see its pipeline.",
-                         sm, counted(load.blocks.size(), "block")))) {
+        if (canvas_.hovers(box) &&
+            canvas_.clicked(
+                box, fmt::format("SM {}, in TPC {} of GPC {}, holds {}. Each small square is a "
+                                 "warp. Click to see its pipeline.",
+                                 sm, load.tpc, load.gpc, counted(load.blocks.size(), "block")))) {
             ui_.model().select_sm(sm);
             ui_.workspace.show("pipeline");
         }
@@ -193,9 +245,8 @@ private:
     const Ui& ui_;
     const ChipReport& chip_;
     const Canvas& canvas_;
-    Box sms_;
+    std::vector<Box> sms_;
     Box slices_;
-    std::size_t columns_ = 1;
 };
 
 }  // namespace
@@ -210,21 +261,25 @@ void draw_chip_panel(const Ui& ui) {
         resident += load.blocks.size();
     }
     const Progress& blocks = chip.progress;
-    paragraph("blocks",
-              fmt::format("Blocks: {} waiting, {} on the SMs, {} finished",
-                          with_commas(blocks.total_blocks - blocks.finished_blocks - resident),
-                          with_commas(resident), with_commas(blocks.finished_blocks)),
-              theme().muted);
+    paragraph(
+        "blocks",
+        fmt::format("Blocks: {} waiting, {} on the SMs, {} finished",
+                    with_commas(blocks.total_blocks -
+                                std::min(blocks.total_blocks, blocks.finished_blocks + resident)),
+                    with_commas(resident), with_commas(blocks.finished_blocks)),
+        theme().muted);
     if (ImGui::GetContentRegionAvail().y > ems(20)) {
         stall_legend({&ui.model()});
     }
-    legend({{kSky, "Request"},
-            {kOrange, "Reply"},
-            {theme().selection, "Requests in the L2"},
-            {kVermilion, "Bank with requests"},
-            {kGreen, "Bank with an open row"}});
+    legend(
+        {{kSky, "Request"},
+         {kOrange, "Reply"},
+         {theme().muted, "Outline: a TPC", "A texture processing cluster: SMs that share a link"},
+         {theme().selection, "Requests in the L2"},
+         {kVermilion, "Bank with requests"},
+         {kGreen, "Bank with an open row"}});
     const Canvas canvas(
-        "chip", Canvas::remaining(ems(8)),
+        "chip", Canvas::remaining(ems(11)),
         fmt::format("{}, {} and {}. {} on the crossbar.", counted(chip.sms.size(), "SM"),
                     counted(chip.slices.size(), "L2 slice"),
                     counted(chip.channels.size(), "DRAM channel"),

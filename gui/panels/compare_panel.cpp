@@ -1,7 +1,10 @@
 // Two to four runs under one cursor, and a table of their differences.
 #include <fmt/core.h>
 
+#include "model/narration.h"
+#include "model/race.h"
 #include "panels/panels.h"
+#include "reports/ratio.h"
 #include "support/text.h"
 #include "widgets/timeline.h"
 
@@ -21,9 +24,25 @@ std::string another_scheduler(const Workspace& workspace) {
     return workspace.model().setup().scheduler;
 }
 
+/// Round robin is the usual baseline. The user's own choice is always among them.
+std::vector<std::string> racers(const Workspace& workspace) {
+    std::vector<std::string> names = {"rr", "gto", "two-level", "adaptive"};
+    if (const std::string& own = workspace.model().setup().scheduler;
+        std::ranges::count(names, own) == 0) {
+        names[2] = own;
+    }
+    return names;
+}
+
 void draw_buttons(Workspace& workspace) {
+    if (const std::vector<std::string> names = racers(workspace);
+        button("Race the schedulers", "start_race",
+               fmt::format("Runs this kernel under {}, in place of the runs there are",
+                           listed(names)))) {
+        workspace.race(names);
+    }
     ImGui::BeginDisabled(workspace.runs().size() == Workspace::kMaxRuns);
-    if (button("Add a scheduler", "add_scheduler", "The same run under another scheduler")) {
+    if (next_button("Add a scheduler", "add_scheduler", "The same run under another scheduler")) {
         workspace.add_run(another_scheduler(workspace));
     }
     if (next_button("Add a copy", "add_run",
@@ -40,7 +59,8 @@ void draw_buttons(Workspace& workspace) {
 }
 
 /// A new expression replaces the chosen run's, and otherwise gets a run of its own.
-void draw_priority(Workspace& workspace, std::string& expression) {
+void draw_priority(const Ui& ui, std::string& expression) {
+    Workspace& workspace = ui.workspace;
     constexpr const char* kHelp =
         "The ready warp with the highest value issues, and then the oldest. Use C's operators on:\n"
         "age: how many warps are younger\nlanes: its active lanes\npending: its memory "
@@ -48,19 +68,19 @@ void draw_priority(Workspace& workspace, std::string& expression) {
         "waited: cycles for which it has been ready\nissued: times that it has been picked\n"
         "lines: cache lines in its last access\nload: 1 if it is about to load\nlast: 1 if it was "
         "picked last\nslot, cycle";
-    ImGui::SetNextItemWidth(std::min(ems(24), ImGui::GetContentRegionAvail().x - ems(5)));
-    const bool entered =
-        live_text("priority", "Your own priority, such as lanes - 4 * pending", expression);
+    ImGui::SetNextItemWidth(std::min(ems(20), ImGui::GetContentRegionAvail().x - ems(5)));
+    const bool entered = live_text("priority", "Your own priority, as lanes - pending", expression);
     tooltip(kHelp);
     if (!(next_button("Race it", "race", kHelp) || entered) || trim(expression).empty()) {
         return;
     }
     protocol::Load setup = workspace.model().setup();
-    const bool replaces =
-        setup.scheduler.starts_with("priority:") || workspace.runs().size() == Workspace::kMaxRuns;
+    const bool replaces = setup.scheduler.starts_with("priority:");
     setup.scheduler = "priority:" + std::string(trim(expression));
     if (replaces) {
         workspace.model().reload(std::move(setup));
+    } else if (workspace.runs().size() == Workspace::kMaxRuns) {
+        ui.platform.said = "There is room for four runs. Remove one, and race your priority again.";
     } else {
         workspace.add_run(setup.scheduler);
     }
@@ -83,9 +103,9 @@ std::string progress_of(const Model& model, Cycle cursor) {
                        counted(blocks.total_blocks, "block"));
 }
 
-void draw_timelines(Workspace& workspace, TimeAxis& axis) {
+void draw_timelines(Workspace& workspace, TimeAxis& axis, const RaceResult& race) {
     const std::size_t count = workspace.runs().size();
-    const float height = std::clamp(0.5F * ImGui::GetContentRegionAvail().y,
+    const float height = std::clamp(0.62F * ImGui::GetContentRegionAvail().y,
                                     ems(1 + 3.2F * static_cast<float>(count)),
                                     ems(1 + 11 * static_cast<float>(count)));
     const Canvas canvas("comparison", height, "");
@@ -99,28 +119,28 @@ void draw_timelines(Workspace& workspace, TimeAxis& axis) {
         Box plot = area.row(index, count, 4);
         const Box title = plot.take_top(ems(1.3F));
         model.view(protocol::kChip);
-        const std::string words = fmt::format("{}, SM {}: {}", workspace.label(index), model.sm(),
-                                              progress_of(model, cursor));
-        canvas.clipped_label(title, words,
-                             index == workspace.focus() ? theme().highlight : theme().text);
+        const bool has_won = std::ranges::count(race.winners, index) != 0;
+        const std::string label = workspace.label(index) + (has_won ? ", the winner" : "");
+        const ImU32 plain = index == workspace.focus() ? theme().highlight : theme().text;
+        if (const ImU32 colour = has_won ? theme().good : plain; !canvas.label_any(
+                title,
+                {fmt::format("{}. SM {}: {}", label, model.sm(), progress_of(model, cursor)),
+                 label},
+                colour, Canvas::kLeft)) {
+            canvas.clipped_label(title, label, colour);
+        }
         probe_area(fmt::format("compared/{}", index), plot.at(0, 0), plot.at(1, 1),
                    std::to_string(model.view().cycle));
         if (!model.loaded()) {
             continue;
         }
         if (const auto click = draw_warps(canvas, axis.viewport(), plot, model,
-                                          model.loaded()->warp_slots, cursor)) {
+                                          model.loaded()->warp_slots, workspace.model())) {
             workspace.set_focus(index);
             model.select_slot(click->first);
             model.jump(click->second);
         }
     }
-}
-
-const SummaryRow* find_row(const Model& model, const std::string& label) {
-    const std::vector<SummaryRow>& rows = model.history().summary.rows;
-    const auto found = std::ranges::find(rows, label, &SummaryRow::label);
-    return found == rows.end() ? nullptr : &*found;
 }
 
 /// These come first and have a ratio even when they agree, since they are what is asked.
@@ -174,30 +194,52 @@ void draw_caveats(const Workspace& workspace) {
 
 void draw_row(const Workspace& workspace, const SummaryRow& figure) {
     const Model& first = workspace.runs()[0].model;
-    const SummaryRow* base = find_row(first, figure.label);
+    const SummaryRow* base = first.figure(figure.label);
     ImGui::TableNextColumn();
-    text(figure.label);
+    wrapped_text(figure.label);
     tooltip(definition(figure));
     for (std::size_t index = 0; index < workspace.runs().size(); ++index) {
         const Model& model = workspace.runs()[index].model;
-        const SummaryRow* row = find_row(model, figure.label);
+        const SummaryRow* row = model.figure(figure.label);
         const bool differs = row != nullptr && base != nullptr && row->value != base->value;
         const bool has_ratio = index != 0 && row != nullptr && base != nullptr &&
                                (differs || is_time(figure)) && base->number > 0 &&
-                               row->number > 0 && has_like_figure(first, model, figure);
+                               base->value != "0.0%" && row->number > 0 &&
+                               has_like_figure(first, model, figure);
         const char* absent = model.run_ended() ? "-" : "…";
         const std::string words =
             (row == nullptr ? absent : row->value) +
-            (has_ratio ? fmt::format("  (×{:.2f})", row->number / base->number) : "");
+            (has_ratio ? fmt::format(" (×{:.2f})", row->number / base->number) : "");
         ImGui::TableNextColumn();
-        text(words, differs ? theme().warning : 0);
+        wrapped_text(words, differs ? theme().warning : 0);
         probe(fmt::format("difference/{}/{}", figure.label, index), words,
               {Role::Text, figure.label + ", " + workspace.label(index)});
     }
 }
 
-void draw_differences(const Workspace& workspace) {
-    std::vector<std::pair<std::string, float>> columns = {{"Whole run", 9}};
+/// As the study's table gives it.
+void draw_speed_ups(const Workspace& workspace) {
+    const Model& first = workspace.runs()[0].model;
+    ImGui::TableNextColumn();
+    wrapped_text("Speed-up over " + first.setup().scheduler);
+    for (std::size_t index = 0; const Workspace::Run& run : workspace.runs()) {
+        const std::string words =
+            fmt::format("{:.2f}", ratio(first.kernel_cycles(), run.model.kernel_cycles()));
+        ImGui::TableNextColumn();
+        text(words, theme().highlight);
+        probe(fmt::format("speed_up/{}", index), words,
+              {Role::Text, "Speed-up, " + workspace.label(index)});
+        ++index;
+    }
+}
+
+void draw_differences(const Workspace& workspace, bool has_result) {
+    const bool is_narrow = ImGui::GetContentRegionAvail().x < ems(32);
+    std::optional<Using> small;
+    if (is_narrow) {
+        small.emplace(Face::Small);
+    }
+    std::vector<std::pair<std::string, float>> columns = {{"Whole run", is_narrow ? 4.6F : 9}};
     std::vector<const SummaryRow*> figures;
     for (const Workspace::Run& run : workspace.runs()) {
         columns.emplace_back(workspace.label(columns.size() - 1), 0);
@@ -211,12 +253,15 @@ void draw_differences(const Workspace& workspace) {
     std::stable_partition(figures.begin(), figures.end(), [&](const SummaryRow* figure) {
         return is_time(*figure) ||
                std::ranges::any_of(workspace.runs(), [&](const Workspace::Run& run) {
-                   const SummaryRow* row = find_row(run.model, figure->label);
+                   const SummaryRow* row = run.model.figure(figure->label);
                    return row == nullptr || row->value != figure->value;
                });
     });
     ImGui::BeginChild("differences", {0, Canvas::remaining(ems(8))});
     if (begin_table("differences", columns, ImGuiTableFlags_SizingStretchSame)) {
+        if (has_result) {
+            draw_speed_ups(workspace);
+        }
         for (const SummaryRow* figure : figures) {
             draw_row(workspace, *figure);
         }
@@ -225,32 +270,36 @@ void draw_differences(const Workspace& workspace) {
     ImGui::EndChild();
 }
 
-void draw_compare_panel(Workspace& workspace, TimeAxis& axis, std::string& priority) {
+void draw_compare_panel(const Ui& ui, TimeAxis& axis, std::string& priority) {
+    Workspace& workspace = ui.workspace;
     workspace.note_comparing();
     if (const auto span = workspace.take_wanted_span()) {
-        axis.show(*span);
+        axis.show(workspace.model(), *span);
     }
     draw_buttons(workspace);
+    draw_priority(ui, priority);
     axis.draw_buttons(workspace.model());
-    draw_priority(workspace, priority);
     std::vector<const Model*> models;
     for (const Workspace::Run& run : workspace.runs()) {
         models.push_back(&run.model);
     }
+    const RaceResult race = workspace.is_race() ? judge_race(models) : RaceResult();
+    if (workspace.is_race()) {
+        paragraph("winner",
+                  race.words.empty() ? "The winner comes when all have finished." : race.words,
+                  race.words.empty() ? theme().muted : theme().good, Role::Status);
+    }
     stall_legend(models);
-    draw_timelines(workspace, axis);
+    draw_timelines(workspace, axis, race);
     draw_caveats(workspace);
-    draw_differences(workspace);
+    draw_differences(workspace, !race.words.empty());
 }
 
 }  // namespace
 
 Draw compare_panel() {
-    TimeAxis axis("compare/");
-    axis.show_whole_run();
-    return [axis, priority = std::string()](const Ui& ui) mutable {
-        draw_compare_panel(ui.workspace, axis, priority);
-    };
+    return [axis = TimeAxis("compare/", TimeAxis::Reach::Kernels), priority = std::string()](
+               const Ui& ui) mutable { draw_compare_panel(ui, axis, priority); };
 }
 
 }  // namespace warpscope::gui

@@ -87,14 +87,16 @@ void draw_banks(const ChannelReport& channel, const DramTiming& timing, unsigned
     Box area = canvas.box();
     const auto columns = [](Box row) {
         return std::array{row.take_left(ems(2.2F)), row.take_left(ems(5.4F)),
-                          row.take_left(ems(3.4F)), row.take_left(row.width / 4), row};
+                          row.take_left(ems(3.7F)), row.take_left(row.width / 4), row};
     };
     const std::array<std::string, 5> titles = {
         "Bank", "Doing", "Open row", "Queue",
         fmt::format("Commands, last {} clocks", kShownClocks)};
     const auto heads = columns(area.take_top(ems(1.1F)));
     for (std::size_t index = 0; index < titles.size(); ++index) {
-        canvas.clipped_label(heads[index].inset(2, 0), titles[index], theme().muted);
+        const std::string_view title = titles[index];
+        canvas.label_any(heads[index].inset(2, 0), {title, title.substr(0, title.find(','))},
+                         theme().muted, Canvas::kLeft);
     }
     for (unsigned index = 0; index < channel.banks.size(); ++index) {
         const BankReport& bank = channel.banks[index];
@@ -167,7 +169,26 @@ void draw_close_up(const BankReport& bank, const BankPhase& phase) {
                    "colour, the more charge it holds.");
 }
 
-void draw_dram_panel(const Ui& ui, unsigned& selected) {
+/// Until the user chooses a bank, the panel keeps to one that has work.
+struct ChosenBank {
+    unsigned bank = 0;
+    bool by_user = false;
+};
+
+void keep_to_busy_bank(const ChannelReport& channel, const DramTiming& timing, unsigned& bank) {
+    const auto is_busy = [&](const BankReport& each) {
+        const BankPhase::Kind kind = phase_of(each, channel.now, timing).kind;
+        return !each.queue.empty() ||
+               (kind != BankPhase::Kind::Open && kind != BankPhase::Kind::Closed);
+    };
+    if (const auto busy = std::ranges::find_if(channel.banks, is_busy);
+        busy != channel.banks.end() &&
+        (bank >= channel.banks.size() || !is_busy(channel.banks[bank]))) {
+        bank = static_cast<unsigned>(busy - channel.banks.begin());
+    }
+}
+
+void draw_dram_panel(const Ui& ui, ChosenBank& chosen) {
     Model& model = ui.model();
     const ChannelReport& channel = model.view(protocol::kDram).dram;
     const DramConfig& dram = ui.machine().dram;
@@ -176,8 +197,19 @@ void draw_dram_panel(const Ui& ui, unsigned& selected) {
         model.select_slice(*number);
     }
     same_line_if_room(ems(6));
-    selected = std::min(choose_number("Bank", "bank", selected, dram.banks).value_or(selected),
-                        dram.banks - 1);
+    const AccessReport::Request* followed = model.followed();
+    const bool is_marked = followed != nullptr && followed->sectors != 0 &&
+                           followed->home.channel == model.slice() % dram.channels;
+    if (is_marked) {
+        chosen = {followed->home.bank};
+    } else if (!chosen.by_user) {
+        keep_to_busy_bank(channel, dram.timing, chosen.bank);
+    }
+    if (const auto number = choose_number("Bank", "bank", chosen.bank, dram.banks)) {
+        chosen = {*number, true};
+    }
+    chosen.bank = std::min(chosen.bank, dram.banks - 1);
+    unsigned selected = chosen.bank;
     std::vector<Key> keys = kCommands;
     keys.push_back({kSky, "Request for the open row"});
     keys.push_back({kBrown, "For another row"});
@@ -189,7 +221,14 @@ void draw_dram_panel(const Ui& ui, unsigned& selected) {
     draw_banks(channel, dram.timing, selected,
                ems(1.1F) + banks * std::clamp(0.52F * ImGui::GetContentRegionAvail().y / banks,
                                               ems(0.9F), ems(1.8F)));
+    chosen = {selected, chosen.by_user || selected != chosen.bank};
     const BankReport& bank = channel.banks[selected];
+    if (is_marked) {
+        paragraph("marked/dram",
+                  fmt::format("Bank {} is marked: {} lies in its row {}.", followed->home.bank,
+                              followed->name, followed->home.row),
+                  theme().highlight);
+    }
     const BankPhase phase = phase_of(bank, channel.now, dram.timing);
     heading(fmt::format("Bank {}: {}{}", selected, to_lower(key_of(phase).label),
                         bank.open_row == kClosedRow ? "" : fmt::format(", row {}", bank.open_row)));
@@ -200,7 +239,7 @@ void draw_dram_panel(const Ui& ui, unsigned& selected) {
 }  // namespace
 
 Draw dram_panel() {
-    return [selected = 0U](const Ui& ui) mutable { draw_dram_panel(ui, selected); };
+    return [chosen = ChosenBank()](const Ui& ui) mutable { draw_dram_panel(ui, chosen); };
 }
 
 }  // namespace warpscope::gui

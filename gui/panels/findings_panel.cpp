@@ -1,6 +1,7 @@
 // What held the run back: the line, the evidence, the gain, and what to try.
 #include <fmt/core.h>
 
+#include "model/marks.h"
 #include "panels/panels.h"
 #include "support/text.h"
 
@@ -13,10 +14,18 @@ void draw_finding(const Ui& ui, const Finding& finding, const std::string& name,
     Workspace& workspace = ui.workspace;
     ImGui::AlignTextToFramePadding();
     heading(finding.title());
-    if (next_button(fmt::format("Line {}", finding.line), "finding_line/" + name,
-                    fmt::format("Show it in {}", file_name(finding.file)))) {
+    const bool is_here = file_name(finding.file) == file_name(ui.model().source().name);
+    if (next_button(
+            is_here ? fmt::format("Line {}", finding.line)
+                    : printable(fmt::format("{}:{}", file_name(finding.file), finding.line)),
+            "finding_line/" + name, fmt::format("Show it in {}", file_name(finding.file)))) {
         workspace.select_line({finding.file, finding.line}, true);
         workspace.show("source");
+    }
+    if (const std::string gain = gain_in_words(finding); !gain.empty()) {
+        const Using bold(Face::Bold);
+        same_line_if_room(width_of(gain));
+        paragraph("gain/" + name, gain, theme().warning);
     }
     if (names_kernel && !finding.kernel.empty()) {
         paragraph("kernel/" + name, "In " + short_name(finding.kernel), theme().muted);

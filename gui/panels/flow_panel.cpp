@@ -1,6 +1,7 @@
 // The kernel's control-flow graph, with the selected warp's lanes where they stand.
 #include <fmt/core.h>
 
+#include "model/narration.h"
 #include "panels/panels.h"
 #include "reports/ratio.h"
 #include "support/text.h"
@@ -8,7 +9,7 @@
 namespace warpscope::gui {
 namespace {
 
-constexpr float kPitch = ems(4.9F);
+constexpr float kPitch = ems(5.4F);
 constexpr float kGap = ems(1);
 constexpr float kGutter = ems(2.2F);
 constexpr unsigned kTracks = 4;
@@ -69,19 +70,25 @@ void draw_block(const Ui& ui, const Canvas& canvas, std::size_t index, bool runn
     Box inside = box.inset(7, 5);
     {
         const Using small(Face::Small);
-        canvas.clipped_label(
-            inside.take_top(ems(1)),
-            fmt::format("PC {}–{}, run {}, with {:.0f} lanes on average", block.begin,
-                        block.end - 1, counted(entry.instructions, "time"),
-                        ratio(entry.active_lanes, entry.instructions)),
-            theme().muted);
-    }
-    {
-        const Using mono(Face::Mono);
+        const std::string place =
+            fmt::format("Line {}, run {}", first.line, counted(entry.instructions, "time"));
+        const double lanes = ratio(entry.active_lanes, entry.instructions);
+        canvas.label_any(inside.take_top(ems(1)),
+                         {fmt::format("{}, with {:.0f} lanes on average; PC {}–{}", place, lanes,
+                                      block.begin, block.end - 1),
+                          fmt::format("{}, with {:.0f} lanes on average", place, lanes),
+                          fmt::format("{}, {:.0f} lanes", place, lanes), place},
+                         theme().muted, Canvas::kLeft);
+        // A line that is too long for the box gives way to the opcodes at its two ends.
+        const std::string opcodes =
+            fmt::format("{} to {}", opcode_text(model, model.view().launch, block.begin),
+                        opcode_text(model, model.view().launch, block.end - 1));
+        const Box words = inside.take_top(ems(1.9F));
         const std::string code = source_line(listing, first);
-        canvas.clipped_label(inside.take_top(ems(1.3F)),
-                             fmt::format("{}: {}", first.line, code.empty() ? first.text : code),
-                             theme().text);
+        const bool fits =
+            !code.empty() &&
+            ImGui::CalcTextSize(code.c_str(), nullptr, false, words.width).y <= words.height;
+        canvas.wrapped_label(words, fits ? code : opcodes, theme().text);
     }
     const WarpReport* warp = model.warp(model.slot());
     const LaneMask here = lanes_in(warp, block);

@@ -8,11 +8,16 @@ namespace warpscope::gui {
 namespace {
 
 void draw_list(Workspace& workspace) {
+    const std::vector<Lesson>& all = workspace.catalogue().lessons;
+    const auto done = static_cast<unsigned>(
+        std::ranges::count_if(all, [&](const Lesson& each) { return workspace.has_done(each); }));
     paragraph("lessons", "Each lesson asks for a prediction, and then runs the experiment.",
               theme().muted);
-    for (unsigned number = 1; const Lesson& lesson : workspace.catalogue().lessons) {
-        if (option(fmt::format("{}.  {}", number++, lesson.title), "lesson/" + lesson.name,
-                   false)) {
+    meter("Done", done, static_cast<unsigned>(all.size()), "Kept for your next visit");
+    for (unsigned number = 1; const Lesson& lesson : all) {
+        const bool is_done = workspace.has_done(lesson);
+        if (option(fmt::format("{}.  {}{}", number++, lesson.title, is_done ? " (done)" : ""),
+                   "lesson/" + lesson.name, is_done)) {
             workspace.open_lesson(lesson.name);
         }
     }
@@ -26,7 +31,7 @@ void draw_evidence(const Lesson& lesson, const std::vector<const Model*>& runs) 
             const std::optional<SummaryRow> row = figure_of(*runs[index], figure);
             const std::string value = row ? row->value : (runs[index]->run_ended() ? "-" : "…");
             text(label, theme().muted);
-            ImGui::SameLine();
+            same_line_if_room(width_of(value));
             right_aligned_text(value);
             probe(fmt::format("outcome/{}/{}", figure, index), value, {Role::Text, label});
         }
@@ -47,11 +52,12 @@ void draw_answer(Workspace& workspace, const Lesson& lesson) {
         return;
     }
     const bool right = workspace.prediction() == lesson.answer;
-    paragraph(
-        "lesson_verdict",
-        right ? "That is right."
-              : fmt::format("Not quite. The answer: {}.", as_read(lesson.choices[lesson.answer])),
-        right ? theme().good : theme().warning, Role::Status);
+    const bool has_guessed = workspace.prediction() < lesson.choices.size();
+    paragraph("lesson_verdict",
+              right ? "That is right."
+                    : fmt::format("{}The answer: {}.", has_guessed ? "Not quite. " : "",
+                                  as_read(lesson.choices[lesson.answer])),
+              right ? theme().good : theme().warning, Role::Status);
     paragraph("lesson_explanation", as_read(lesson.explanation, runs));
     draw_evidence(lesson, runs);
 }
@@ -73,6 +79,10 @@ void draw_lesson(Workspace& workspace, const Lesson& lesson) {
     } else {
         paragraph("lesson_prompt", "Choose one, and the rest of the experiment runs.",
                   theme().muted);
+        if (button("Show the answer", "show_answer", "Run the experiment without a prediction")) {
+            workspace.predict(static_cast<unsigned>(lesson.choices.size()));
+            reveal("lesson_explanation");
+        }
     }
 }
 
@@ -90,6 +100,14 @@ void draw_lesson_panel(const Ui& ui) {
     }
     if (lesson != &all.back() && next_button("Next lesson", "next_lesson", lesson[1].title)) {
         return workspace.open_lesson(lesson[1].name);
+    }
+    const std::string place = fmt::format("{} of {}", lesson - all.data() + 1, all.size());
+    same_line_if_room(width_of(place));
+    paragraph("lesson_number", place, theme().muted);
+    if (const bool is_alone = ImGui::GetWindowWidth() > 0.8F * ImGui::GetIO().DisplaySize.x;
+        is_alone && next_button("Look at the run", "lesson_view", "Lessons brings you back")) {
+        workspace.show(workspace.awaits_prediction() && lesson->conceals_view ? "source"
+                                                                              : lesson->view);
     }
     ImGui::BeginChild(lesson->name.c_str());
     draw_lesson(workspace, *lesson);

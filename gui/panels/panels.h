@@ -27,39 +27,56 @@ struct Panel {
     std::string title;
     Needs needs = Needs::Nothing;
     Draw draw;
+    Subject subject = Subject::None;
+    /// On the line of its title, if they fit. They stay put while the rest scrolls.
+    Draw controls = {};
 };
 
 std::vector<Panel> make_panels();
-/// Or says what it lacks.
+/// After its title: its controls, and its contents or what it lacks.
 void draw_panel(const Panel& panel, const Ui& ui);
 
+Panel source_panel();
+Panel timeline_panel();
 Draw access_panel();
 Draw compare_panel();
 Draw dram_panel();
 Draw flow_panel();
+Draw history_panel();
+Draw output_panel();
 Draw ptx_panel();
 Draw registers_panel();
 Draw roofline_panel();
 Draw settings_panel();
-Draw source_panel();
 Draw streams_panel();
 Draw study_panel();
-Draw timeline_panel();
 Draw values_panel();
+void draw_buffers_panel(const Ui& ui);
 void draw_caches_panel(const Ui& ui);
 void draw_chip_panel(const Ui& ui);
 void draw_findings_panel(const Ui& ui);
 void draw_launch_panel(const Ui& ui);
+void draw_launches_panel(const Ui& ui);
 void draw_lesson_panel(const Ui& ui);
 void draw_occupancy_panel(const Ui& ui);
 void draw_pipeline_panel(const Ui& ui);
 void draw_plots_panel(const Ui& ui);
 void draw_results_panel(const Ui& ui);
 void draw_sweep_panel(const Ui& ui);
+void draw_traffic_panel(const Ui& ui);
 void draw_warp_panel(const Ui& ui);
+void draw_welcome_panel(const Ui& ui);
 
 // Shared between panels.
+/// After what is on the line, if it fits.
 void choose_sm(const Ui& ui);
+/// Of a workload's type, such as f32, or x32 for hexadecimal.
+std::string format_value(std::uint64_t bits, char type, unsigned width);
+/// A table of the elements in `bytes`, the first of which has this index.
+void draw_elements(const std::string& name, std::string_view bytes, Count first,
+                   const std::string& type, ImGuiTableFlags flags);
+/// In microseconds, milliseconds or seconds.
+std::string format_time(double microseconds);
 /// The trimmed source line that an instruction came from, if it is known.
 std::string source_line(const Listing& listing, const Listing::Row& row);
 /// A button that asks for a file, and opens it.

@@ -1,213 +1,266 @@
-// One SM in the last cycle: its warps' buffers and scoreboard, the schedulers' picks, and its
-// units.
+// One SM in the last cycle, as the textbook's block diagram, under a sentence on what happened.
 #include <fmt/core.h>
 
-#include <span>
-
 #include "isa/unit.h"
-#include "panels/panels.h"
+#include "model/narration.h"
+#include "panels/sm_issue.h"
 #include "support/bits.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
 namespace {
 
-constexpr std::array<const char*, kUnitCount> kUnitLabels = {
-    "Integer", "FP32", "FP64", "SFU", "Divide", "Branch", "Load/store", "Texture", "Tensor"};
+/// Faster than this, single cycles cannot be followed.
+constexpr double kReadableSpeed = 4;
 
-std::string instruction_text(const Model& model, std::uint32_t launch, Pc pc) {
-    const auto& code = model.listing().instructions;
-    return launch == model.view().launch && pc < code.size()
-               ? code[pc].text
-               : fmt::format("PC {} of launch {}", pc, launch + 1);
-}
+class Diagram {
+public:
+    Diagram(const Ui& ui, const Canvas& canvas, std::optional<float> progress)
+        : ui_(ui),
+          model_(ui.model()),
+          pipeline_(model_.view().pipeline),
+          canvas_(canvas),
+          plan_(canvas.box().inset(1), static_cast<unsigned>(pipeline_.schedulers.size())),
+          sketch_(canvas, progress),
+          progress_(progress.value_or(0)) {}
 
-std::string scoreboard_text(const WarpReport& warp, Cycle now) {
-    if (warp.operands_at > now) {
-        return warp.operands_at == kNever
-                   ? "awaits memory"
-                   : fmt::format("{} to go", counted(warp.operands_at - now, "cycle"));
+    void draw() const {
+        draw_front_end();
+        for (unsigned index = 0; index < plan_.bands.size(); ++index) {
+            draw_issue_band(ui_, sketch_, plan_.bands[index], index);
+        }
+        draw_results();
+        draw_load_store();
+        draw_mshrs();
+        draw_stack();
     }
-    return warp.pending_registers == 0 ? "clear"
-                                       : fmt::format("clear, {} due", warp.pending_registers);
-}
 
-void draw_buffer(Model& model, const WarpReport& warp) {
-    const Using mono(Face::Mono);
-    const Canvas canvas(fmt::format("buffer/{}", warp.slot), ImGui::GetTextLineHeight(), "");
-    for (std::size_t index = 0; index < warp.buffer.size(); ++index) {
-        const BufferEntry& entry = warp.buffer[index];
-        const Box box = canvas.box().column(index, warp.buffer.size(), 3);
-        const std::string words = entry.valid ? instruction_text(model, warp.launch, entry.pc) : "";
-        canvas.fill(box, entry.ready ? with_alpha(kGreen, 90) : theme().background, 3);
-        canvas.clipped_label(box.inset(3, 0), words, entry.ready ? theme().text : theme().muted);
-        const char* state =
-            entry.ready ? "\nIts operands are ready." : "\nIt waits for an operand.";
-        if (canvas.clicked(box, entry.valid ? words + state : "Empty")) {
-            model.select_slot(warp.slot);
+private:
+    void draw_front_end() const {
+        WarpMask fetched = 0;
+        WarpMask decoded = 0;
+        const PipelineReport::Fetch* shown = nullptr;
+        for (const PipelineReport::Scheduler& scheduler : pipeline_.schedulers) {
+            fetched |= scheduler.fetch.warp;
+            decoded |= scheduler.fetch.decoded != 0 ? scheduler.fetch.warp : 0;
+            shown = shown == nullptr && scheduler.fetch.decoded != 0 ? &scheduler.fetch : shown;
+        }
+        const Box pc = sketch_.tokens(
+            sketch_.part(plan_.fetch, {"Fetch"},
+                         "For each scheduler, it takes the next warp with room in its buffer"),
+            slots_of(fetched));
+        if (count_bits(fetched) == 1 && shown != nullptr) {
+            canvas_.label(pc, fmt::format("PC {}", shown->pc), theme().text, Canvas::kLeft);
+        }
+        Box cache = sketch_.part(plan_.cache, {"Instruction cache", "I-cache"},
+                                 "A warp whose line is missing waits here for the L2");
+        const bool has_missed = pipeline_.awaiting_code != 0;
+        canvas_.label(cache.take_left(SmPlan::scaled(32)).take_top(SmSketch::token_height()),
+                      has_missed ? "miss" : (decoded != 0 ? "hit" : ""),
+                      has_missed ? theme().warning : theme().good, Canvas::kLeft);
+        sketch_.tokens(cache, slots_of(pipeline_.awaiting_code));
+        const Box opcode = sketch_.tokens(
+            sketch_.part(plan_.decode, {"Decode"}, "It puts the instructions in the warp's buffer"),
+            slots_of(decoded));
+        if (const WarpReport* warp =
+                count_bits(decoded) == 1 ? model_.warp(lowest_bit(decoded)) : nullptr) {
+            sketch_.opcode(opcode, opcode_text(model_, warp->launch, shown->pc), theme().text);
+        }
+        sketch_.wire(plan_.fetch, plan_.cache, fetched);
+        sketch_.wire(plan_.cache, plan_.decode, decoded);
+        sketch_.wire(plan_.decode, (plan_.is_wide ? plan_.bands.back() : plan_.bands[0]).buffers,
+                     decoded);
+        Canvas::describe(
+            "pipeline/fetch", plan_.fetch.box,
+            fmt::format("Fetched for {}; {} wait for code.", counted(count_bits(fetched), "warp"),
+                        count_bits(pipeline_.awaiting_code)));
+    }
+
+    WarpMask issued_to(bool memory) const {
+        WarpMask warps = 0;
+        for (const PipelineReport::Scheduler& scheduler : pipeline_.schedulers) {
+            for (const PipelineReport::Issue& issue : scheduler.issued) {
+                warps |= is_queued(static_cast<Unit>(issue.unit)) == memory ? scheduler.picked : 0;
+            }
+        }
+        return warps;
+    }
+
+    /// The last few cycles of a result's way take most of the track, so that they can be told
+    /// apart.
+    void draw_results() const {
+        const Box track = sketch_.part(
+            plan_.results, {"Execution units: results on their way", "Results on their way"},
+            "Each moves left until it is written back. An outlined one comes from a cache or from "
+            "shared memory.");
+        const auto rows =
+            static_cast<unsigned>(std::clamp<float>(track.height / (SmSketch::token_height() + 1),
+                                                    1, static_cast<float>(plan_.bands.size())));
+        std::array<WarpMask, 2> written = {};
+        std::vector<Box> named;
+        for (const PipelineReport::Result& result : pipeline_.results) {
+            if (result.cycles_left == 0) {
+                written[result.from_memory ? 1 : 0] |= bit(result.slot);
+                continue;
+            }
+            const float left = static_cast<float>(result.cycles_left) - progress_;
+            const Box box = {track.x + (track.width - SmSketch::token_width()) * left / (left + 5),
+                             track.row(result.slot % rows, rows).y, SmSketch::token_width(),
+                             SmSketch::token_height()};
+            const auto is_under = [&](const Box& other) {
+                return other.y == box.y && std::abs(other.x - box.x) < box.width + 1;
+            };
+            if (std::ranges::any_of(named, is_under)) {
+                canvas_.fill({box.x, box.bottom(), 4, 3}, series_colour(result.slot));
+            } else {
+                sketch_.token(named.emplace_back(box), result.slot);
+                canvas_.frame(box, result.from_memory ? theme().text : 0, 3, 1);
+            }
+        }
+        const WarpMask all = written[0] | written[1];
+        sketch_.tokens(
+            sketch_.part(plan_.write_back, {"Write-back"},
+                         "The value reaches its register, and the scoreboard lets it go"),
+            slots_of(all));
+        Canvas::describe("pipeline/write_back", plan_.write_back.box,
+                         fmt::format("Written back for {}.", counted(count_bits(all), "warp")));
+        sketch_.wire(plan_.bands.back().lanes, plan_.results, issued_to(false));
+        sketch_.wire(plan_.results, plan_.write_back, written[0]);
+        sketch_.wire(plan_.mshrs, plan_.write_back, written[1]);
+        if (plan_.is_wide) {
+            sketch_.wire(plan_.write_back, plan_.bands.back().scoreboard, all);
         }
     }
-}
 
-void draw_warp_table(Model& model) {
-    if (!begin_table("warps", {{"Warp", 2.4F},
-                               {"Last cycle", 8.2F},
-                               {"Instruction buffer", 0},
-                               {"Scoreboard", 6.4F}})) {
-        return;
-    }
-    for (const WarpReport& warp : model.view().warps) {
-        ImGui::TableNextColumn();
-        const std::string name = fmt::format("w{}", warp.slot);
-        const std::string scoreboard = scoreboard_text(warp, model.view().cycle);
-        if (ImGui::Selectable(
-                name.c_str(), warp.slot == model.slot(),
-                ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap) ||
-            take_activation("select/" + name)) {
-            model.select_slot(warp.slot);
+    void draw_load_store() const {
+        const std::string use =
+            fmt::format("{} of {}", pipeline_.queued_accesses, pipeline_.access_capacity);
+        std::vector<unsigned> slots;
+        slots.reserve(pipeline_.queue.size());
+        for (const AccessName& access : pipeline_.queue) {
+            slots.push_back(access.slot);
         }
-        probe("select/" + name, warp.slot == model.slot() ? "on" : "off",
-              {Role::Toggle, fmt::format("{}: {}, {}", name, info(warp.stall).label, scoreboard)});
-        ImGui::TableNextColumn();
-        swatch(
-            {colour_of(warp.stall), std::string(info(warp.stall).label), info(warp.stall).meaning});
-        ImGui::TableNextColumn();
-        draw_buffer(model, warp);
-        ImGui::TableNextColumn();
-        text(scoreboard, theme().muted);
-        tooltip(
-            "Whether the next instruction's operands are ready, and how many other results are "
-            "still due");
+        const Box rest = sketch_.tokens(
+            sketch_.part(
+                plan_.load_store, {"Load/store unit: " + use, "Load/store unit", "Load/store"},
+                "Memory instructions queue here for the L1 or the shared banks, oldest first"),
+            slots);
+        if (slots.size() == 1) {
+            const WarpReport* warp = model_.warp(slots[0]);
+            sketch_.opcode(
+                rest,
+                warp == nullptr ? "" : opcode_text(model_, warp->launch, pipeline_.queue[0].pc),
+                theme().text);
+        }
+        Canvas::describe("pipeline/load_store", plan_.load_store.box, "Load/store queue: " + use);
+        if (plan_.is_wide) {
+            const float x = (plan_.results.box.right() + plan_.load_store.box.right()) / 2;
+            sketch_.lead({x, plan_.bands.back().lanes.box.bottom()}, {x, plan_.load_store.box.y},
+                         issued_to(true));
+        }
+        WarpMask missed = 0;
+        for (const WarpMask warps : pipeline_.mshr_warps) {
+            missed |= warps & issued_to(true);
+        }
+        sketch_.wire(plan_.load_store, plan_.mshrs, missed);
     }
-    ImGui::EndTable();
-}
 
-struct Chip {
-    std::string label;
-    ImU32 fill;
+    void draw_mshrs() const {
+        constexpr std::size_t kMostListed = 12;
+        const std::string use =
+            fmt::format("{} of {}", pipeline_.mshrs.size(), pipeline_.mshr_capacity);
+        const Box area =
+            sketch_.part(plan_.mshrs, {"MSHRs: " + use + " lines awaited", "MSHRs: " + use},
+                         "Each holds a line that missed the L1, until it comes");
+        std::vector<unsigned> slots;
+        std::string lines;
+        for (std::size_t index = 0; index < pipeline_.mshrs.size(); ++index) {
+            const WarpMask warps = pipeline_.mshr_warps[index];
+            if (warps != 0) {
+                slots.push_back(lowest_bit(warps));
+            }
+            if (index < kMostListed && canvas_.hovers(area)) {
+                lines += fmt::format("{}: {} waiting\n",
+                                     name_line(model_.view().extents, pipeline_.mshrs[index].line),
+                                     pipeline_.mshrs[index].waiters);
+            }
+        }
+        std::ranges::sort(slots);
+        sketch_.tokens(area, slots);
+        canvas_.clicked(area, trim(lines));
+        Canvas::describe("pipeline/mshrs", plan_.mshrs.box, "MSHRs: " + use);
+    }
+
+    void draw_stack() const {
+        const WarpReport* warp = model_.warp(model_.slot());
+        const std::size_t depth = warp == nullptr ? 0 : warp->stack.size();
+        const Box area = sketch_.part(
+            plan_.stack,
+            {fmt::format("Branch stack of w{}, {} deep", model_.slot(), depth), "Branch stack"},
+            "Its top entry says where fetch goes on, and with which lanes. Click a buffer for "
+            "another warp's.");
+        const auto rows =
+            static_cast<std::size_t>(std::max(area.height / SmPlan::scaled(16), 1.0F));
+        for (std::size_t index = 0; index < std::min(depth, rows); ++index) {
+            const StackEntry& entry = warp->stack[depth - 1 - index];
+            Box row = area.row(index, rows, 2);
+            canvas_.label(row.take_left(SmPlan::scaled(58)), fmt::format("PC {}", entry.pc),
+                          index == 0 ? theme().text : theme().muted, Canvas::kLeft);
+            canvas_.lanes(row, [&](LaneMask lane) {
+                return (entry.mask & lane) == 0
+                           ? theme().raised
+                           : with_alpha(series_colour(warp->slot), index == 0 ? 255 : 110);
+            });
+        }
+        Canvas::describe("pipeline/stack", plan_.stack.box,
+                         fmt::format("The branch stack of w{} is {} deep.", model_.slot(), depth));
+    }
+
+    const Ui& ui_;
+    const Model& model_;
+    const PipelineReport& pipeline_;
+    const Canvas& canvas_;
+    SmPlan plan_;
+    SmSketch sketch_;
+    float progress_;
 };
 
-/// Small labelled boxes, in as many lines as they need.
-void draw_chips(const char* title, const std::vector<Chip>& chips) {
-    const Using small(Face::Small);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {3, 3});
-    text(title, theme().muted);
-    for (const Chip& chip : chips) {
-        const ImVec2 size = {width_of(chip.label) + 8, ImGui::GetTextLineHeight() + 2};
-        same_line_if_room(size.x);
-        const ImVec2 at = ImGui::GetCursorScreenPos();
-        ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + size.x, at.y + size.y}, chip.fill, 3);
-        ImGui::GetWindowDrawList()->AddText({at.x + 4, at.y + 1}, ink_on(chip.fill),
-                                            chip.label.c_str());
-        ImGui::Dummy(size);
-    }
-    ImGui::PopStyleVar();
-    ImGui::Spacing();
-}
-
-std::string describe_pick(const Model& model, const PipelineReport::Scheduler& scheduler) {
-    if (scheduler.picked == 0) {
-        return "No warp was ready and allowed to issue, so the cycle was lost.";
-    }
-    const unsigned slot = lowest_bit(scheduler.picked);
-    if (scheduler.ready == scheduler.picked) {
-        return fmt::format("Picked w{}, the only warp that was ready.", slot);
-    }
-    return scheduler.reason.empty()
-               ? fmt::format("Picked w{} by the rule of {}.", slot, model.setup().scheduler)
-               : fmt::format("Picked w{}, because {}.", slot, scheduler.reason);
-}
-
-void draw_scheduler(const Model& model, const PipelineReport& pipeline, std::size_t index) {
-    const PipelineReport::Scheduler& scheduler = pipeline.schedulers[index];
-    heading(fmt::format("Scheduler {}", index));
-    std::vector<Chip> chips;
-    for (const unsigned slot : SetBits(scheduler.ready)) {
-        chips.push_back(
-            {fmt::format("w{}", slot),
-             colour_of(scheduler.picked == bit(slot) ? Stall::Issued : Stall::NotSelected)});
-    }
-    draw_chips(chips.empty() ? "Ready pool: empty" : "Ready pool", chips);
-    paragraph(fmt::format("pick/{}", index), describe_pick(model, scheduler));
-    {
-        const Using mono(Face::Mono);
-        wrapped_text(
-            scheduler.picked == 0 ? " " : instruction_text(model, scheduler.launch, scheduler.pc),
-            theme().highlight);
-    }
-    chips.clear();
-    for (const unsigned unit : SetBits(pipeline.units)) {
-        chips.push_back(
-            {kUnitLabels[unit], (scheduler.busy_units >> unit & 1) != 0 ? kSky : theme().raised});
-    }
-    draw_chips("Units (blue is busy)", chips);
-}
-
-void draw_window(const Model& model, const PipelineReport& pipeline, unsigned capacity) {
-    meter("Reorder buffer", static_cast<unsigned>(pipeline.window.size()), capacity,
-          "Instructions that have entered and not yet retired, oldest first");
-    legend(
-        {{kOrange, "Running"}, {kBlue, "Waits for an operand"}, {kGreen, "Done, waits to retire"}});
-    const Using mono(Face::Mono);
-    for (const PipelineReport::WindowEntry& entry : pipeline.window) {
-        const ImU32 unfinished = entry.started ? kOrange : kBlue;
-        const std::string words = instruction_text(model, model.view().launch, entry.pc);
-        if (&entry != pipeline.window.data()) {
-            same_line_if_room(ems(9));
-        }
-        const std::string bare = words.substr(words.starts_with('@') ? words.find(' ') + 1 : 0);
-        swatch({entry.done ? kGreen : unfinished,
-                fmt::format("{:<15.15}", bare.substr(0, bare.find(' '))), words});
-    }
-}
-
-void draw_back_end(const Model& model, const protocol::View& view) {
-    const PipelineReport& pipeline = view.pipeline;
-    meter("Load/store queue", pipeline.queued_accesses, pipeline.access_capacity,
-          "Memory instructions that have issued and are not yet through the L1 or the banks");
-    meter("Miss queue", pipeline.queued_misses, pipeline.miss_capacity,
-          "Requests that wait for the crossbar");
-    std::string lines = "Each holds a line that is on its way, and the loads that wait for it.";
-    for (const MshrReport& entry :
-         std::span(pipeline.mshrs).first(std::min<std::size_t>(pipeline.mshrs.size(), 12))) {
-        lines +=
-            fmt::format("\n{}: {} waiting", name_line(view.extents, entry.line), entry.waiters);
-    }
-    meter("MSHRs", static_cast<unsigned>(pipeline.mshrs.size()), pipeline.mshr_capacity, lines);
-    for (std::size_t index = 0; index < pipeline.schedulers.size(); ++index) {
-        draw_scheduler(model, pipeline, index);
-    }
+/// It always takes the same room, so that the diagram holds still.
+void draw_sentence(const Model& model, bool is_slow) {
+    const float lines = ImGui::GetContentRegionAvail().x > ems(50)
+                            ? 2
+                            : (ImGui::GetContentRegionAvail().x > ems(30) ? 3 : 5);
+    const float bottom = ImGui::GetCursorPosY() + lines * ImGui::GetTextLineHeight() + 4;
+    paragraph("narration", narrate(model, is_slow), 0, model.playing() ? Role::Text : Role::Status);
+    ImGui::SetCursorPosY(std::max(bottom, ImGui::GetCursorPosY() - 2));
 }
 
 }  // namespace
 
 void draw_pipeline_panel(const Ui& ui) {
     Model& model = ui.model();
-    const protocol::View& view = model.view(protocol::kPipeline);
-    const bool wide = ImGui::GetContentRegionAvail().x > ems(42);
-    if (wide) {
-        ImGui::BeginChild("back end",
-                          {std::min(ems(22), 0.32F * ImGui::GetContentRegionAvail().x), 0});
+    const PipelineReport& pipeline = model.view(protocol::kPipeline).pipeline;
+    // An out-of-order core has a reorder buffer in place of most of these parts.
+    if (ui.machine().sm.reorder_entries != 0) {
+        return draw_buffers_panel(ui);
     }
-    choose_sm(ui);
-    if (view.pipeline.schedulers.empty()) {
-        paragraph("idle_sm", "No block has come to this SM yet.", theme().muted);
-    } else {
-        draw_back_end(model, view);
+    if (pipeline.schedulers.empty()) {
+        return paragraph("narration", "No block has come to this SM yet.", theme().muted);
     }
-    if (wide) {
-        ImGui::EndChild();
-        ImGui::SameLine(0, ems(1));
-        ImGui::BeginChild("front end");
-    }
-    if (const unsigned capacity = ui.machine().sm.reorder_entries; capacity != 0) {
-        draw_window(model, view.pipeline, capacity);
-    } else {
-        draw_warp_table(model);
-    }
-    if (wide) {
-        ImGui::EndChild();
-    }
+    const bool is_slow = !model.playing() || model.speed() <= kReadableSpeed;
+    draw_sentence(model, is_slow);
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const Using face(room.x > ems(72) && room.y > ems(30) ? Face::Regular : Face::Small);
+    const auto schedulers = static_cast<unsigned>(pipeline.schedulers.size());
+    const float least =
+        SmPlan::height_for(ImGui::GetContentRegionAvail().x, schedulers,
+                           divide_up(model.loaded() ? model.loaded()->warp_slots : 1, schedulers));
+    const Canvas canvas("sm_diagram", Canvas::remaining(least), "");
+    const bool glides = model.playing() && is_slow && !ui.workspace.reduced_motion &&
+                        model.view().cycle == model.cursor();
+    Diagram(ui, canvas,
+            glides ? std::optional(static_cast<float>(model.part_cycle())) : std::nullopt)
+        .draw();
 }
 
 }  // namespace warpscope::gui

@@ -16,6 +16,9 @@ struct Platform {
     /// Of the window, as PNG, once the menu has closed.
     std::function<void()> save_picture = {};
     bool embedded = false;
+    /// What the page's own header takes at each end of the first row.
+    float taken_left = 0;
+    float taken_right = 0;
     std::string said = {};  ///< What the last save or export has to report.
 
     bool is_desktop() const { return open_path != nullptr; }

@@ -30,6 +30,17 @@ int format_cycle(double value, char* buffer, int size, void* /*data*/) {
 
 void set_axes(const std::vector<double>& cycles, double most) {
     ImPlot::SetupAxisFormat(ImAxis_X1, format_cycle);
+    // The label of a tick at the right edge would be cut off.
+    const auto last = static_cast<Cycle>(cycles.back());
+    Viewport viewport;
+    viewport.fit(last, ImGui::GetContentRegionAvail().x);
+    const Cycle spacing = viewport.tick_spacing(ems(6));
+    std::vector<double> ticks;
+    for (Cycle tick = 0; viewport.x_of(last - tick) > ems(2.5F);
+         tick += std::min(spacing, last - tick)) {
+        ticks.push_back(static_cast<double>(tick));
+    }
+    ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), static_cast<int>(ticks.size()));
     ImPlot::SetupAxesLimits(0, cycles.back(), 0, 1.05 * std::max(most, 1.0), ImPlotCond_Always);
 }
 

@@ -44,7 +44,7 @@ void draw_rows(const Summary& so_far, const Summary& whole) {
     for (const SummaryRow& row : whole.rows.empty() ? so_far.rows : whole.rows) {
         const auto earlier = std::ranges::find(so_far.rows, row.label, &SummaryRow::label);
         ImGui::TableNextColumn();
-        text(row.label);
+        wrapped_text(row.label);
         tooltip(definition(row));
         draw_figures(row.label, earlier == so_far.rows.end() ? "-" : earlier->value,
                      whole.rows.empty() ? kPending : row.value);

@@ -1,4 +1,6 @@
 // The editor's buttons and files. In the page, it leaves a space for an editor of the browser's.
+#include <memory>
+
 #include "panels/panels.h"
 #include "support/os/host.h"
 #include "support/text.h"
@@ -26,8 +28,7 @@ void save(const Ui& ui) {
 
 class SourcePanel {
 public:
-    void operator()(const Ui& ui) {
-        draw_buttons(ui);
+    void draw(const Ui& ui) {
         if (ui.platform.is_desktop()) {
             draw_editor(ui);
         } else {
@@ -36,12 +37,10 @@ public:
         }
     }
 
-private:
-    void draw_buttons(const Ui& ui) {
+    void draw_controls(const Ui& ui) {
         Model& model = ui.model();
-        if ((model.edited() ? primary_button : button)("Run", "run_source",
-                                                       "Compile and run (Ctrl+Enter)", ems(3))) {
-            model.run_source();
+        if (ui.workspace.is_first_screen()) {
+            return;
         }
         if (ui.platform.is_desktop()) {
             ImGui::BeginDisabled(model.own_name(model.source()).empty());
@@ -54,11 +53,11 @@ private:
         for (const SourceFile& file : model.sources()) {
             files.push_back({file.name, ""});
         }
-        same_line_if_room(ems(6));
-        const float room = ImGui::GetContentRegionAvail().x - ems(13);
-        if (const auto file = choose("##File", "file", model.source().name, files,
-                                     std::clamp(room, ems(6), ems(14)))) {
-            model.show_source(*file);
+        if (files.size() > 1) {
+            same_line_if_room(width_of(file_name(model.source().name)) + ems(2));
+            if (const auto file = choose("##File", "file", model.source().name, files, ems(7))) {
+                model.show_source(*file);
+            }
         }
         menu("New…", "new_file", "Add a file, such as a header", [&] {
             ImGui::SetNextItemWidth(ems(14));
@@ -70,15 +69,16 @@ private:
         for (const HeatInfo& heat : kHeats) {
             heats.push_back({heat.name, heat.meaning});
         }
-        same_line_if_room(ems(8.5F));
+        same_line_if_room(ems(8.3F));
         if (const auto heat =
                 choose("Heat", "heat", heats[static_cast<std::size_t>(ui.workspace.heat)].name,
-                       heats, ems(6.4F))) {
+                       heats, ems(5))) {
             ui.workspace.heat = static_cast<HeatKind>(
                 std::ranges::find(heats, *heat, &Choice::name) - heats.begin());
         }
     }
 
+private:
     void draw_editor(const Ui& ui) {
         Model& model = ui.model();
         if (const std::pair version(&model, model.source_version());
@@ -109,8 +109,14 @@ private:
 
 }  // namespace
 
-Draw source_panel() {
-    return SourcePanel();
+Panel source_panel() {
+    const auto panel = std::make_shared<SourcePanel>();
+    return {"source",
+            "Source",
+            Panel::Needs::Nothing,
+            std::bind_front(&SourcePanel::draw, panel),
+            Subject::None,
+            std::bind_front(&SourcePanel::draw_controls, panel)};
 }
 
 }  // namespace warpscope::gui

@@ -71,9 +71,9 @@ void draw_streams_panel(const Ui& ui, TimeAxis& axis) {
 }  // namespace
 
 Draw streams_panel() {
-    TimeAxis axis("streams/");
-    axis.show_whole_run();
-    return [axis](const Ui& ui) mutable { draw_streams_panel(ui, axis); };
+    return [axis = TimeAxis("streams/", TimeAxis::Reach::Run)](const Ui& ui) mutable {
+        draw_streams_panel(ui, axis);
+    };
 }
 
 }  // namespace warpscope::gui

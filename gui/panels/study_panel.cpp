@@ -55,7 +55,7 @@ void draw_study_panel(Workspace& workspace, std::string& gpu) {
         }
     }
     gpu = choose("On", "study_gpu", gpu, gpus, ems(6)).value_or(gpu);
-    ImGui::SameLine();
+    same_line_if_room(ems(20));
     paragraph("study",
               "Speed-up over rr, as recorded by warpscope study. Click a cell to run it here.",
               theme().muted);

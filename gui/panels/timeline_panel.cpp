@@ -1,6 +1,8 @@
 // One SM's warps against time, coloured by what each was doing.
 #include <fmt/core.h>
 
+#include <memory>
+
 #include "panels/panels.h"
 #include "support/text.h"
 #include "widgets/timeline.h"
@@ -8,7 +10,7 @@
 namespace warpscope::gui {
 namespace {
 
-constexpr float kTallestRowEms = 2;
+constexpr float kTallestRowEms = 3;
 
 void label_rows(const Canvas& canvas, const Box& margin, unsigned slots, unsigned selected) {
     const Using small(Face::Small);
@@ -16,28 +18,31 @@ void label_rows(const Canvas& canvas, const Box& margin, unsigned slots, unsigne
     const float pitch = margin.row(0, slots).height;
     const unsigned stride = std::bit_ceil(static_cast<unsigned>(std::ceil(line / pitch)));
     const auto middle = [&](unsigned slot) {
-        return std::clamp(margin.row(slot, slots).at(0, 0.5F).y - line / 2, margin.y - 2,
+        return std::clamp(margin.row(slot, slots).at(0, 0.5F).y - line / 2, margin.y,
                           std::max(margin.y, margin.bottom() - line));
     };
     for (unsigned slot = 0; slot < slots; ++slot) {
         if (slot == selected ||
-            (slot % stride == 0 && std::abs(middle(slot) - middle(selected)) > 0.8F * line)) {
+            (slot % stride == 0 && std::abs(middle(slot) - middle(selected)) >= line)) {
             canvas.label({margin.x, middle(slot), margin.width - 5, line}, fmt::format("w{}", slot),
                          slot == selected ? theme().highlight : theme().muted, Canvas::kRight);
         }
     }
 }
 
+void draw_controls(const Ui& ui, TimeAxis& axis) {
+    if (ui.workspace.is_first_screen()) {
+        return;
+    }
+    // Beside the pipeline, that has the choice.
+    if (ui.model().subject() != Subject::Pipeline) {
+        choose_sm(ui);
+    }
+    axis.draw_buttons(ui.model());
+}
+
 void draw_timeline_panel(const Ui& ui, TimeAxis& axis) {
     Model& model = ui.model();
-    choose_sm(ui);
-    axis.draw_buttons(model);
-    if (const Cycle per_column = axis.viewport().cycles_per_column(); per_column > 1) {
-        const std::string note = fmt::format("1 cycle in {}", with_commas(per_column));
-        ImGui::SameLine();
-        text(ImGui::GetContentRegionAvail().x > width_of(note) ? note : "", theme().muted);
-        tooltip("Zoomed out, each column shows one sampled cycle");
-    }
     stall_legend({&model});
 
     const unsigned slots = model.loaded().value().warp_slots;
@@ -54,33 +59,33 @@ void draw_timeline_panel(const Ui& ui, TimeAxis& axis) {
     probe_area("timeline", plot.at(0, 0), plot.at(1, 1),
                std::to_string(axis.viewport().cycles_per_column()));
     axis.update(model, canvas, plot);
+    ui.workspace.timeline_start = static_cast<Cycle>(axis.viewport().first_cycle());
     {
         const Using small(Face::Small);
         canvas.label(corner, "Cycle", theme().muted, Canvas::kLeft);
     }
+    if (const Cycle per_column = axis.viewport().cycles_per_column(); per_column > 1) {
+        canvas.clicked(ruler, fmt::format("Zoomed out: each column shows one cycle in {}",
+                                          with_commas(per_column)));
+    }
     draw_ruler(canvas, axis.viewport(), ruler);
     label_rows(canvas, margin, slots, model.slot());
-    if (const auto click =
-            draw_warps(canvas, axis.viewport(), plot, model, slots, model.cursor())) {
+    if (const auto click = draw_warps(canvas, axis.viewport(), plot, model, slots, model)) {
         model.select_slot(click->first);
         model.jump(std::min(click->second, model.explored().cycles));
     }
     if (model.slot() < slots) {
         canvas.frame(plot.row(model.slot(), slots).inset(0, -0.5F), theme().highlight, 0, 1);
     }
-    const Cycle first_block = model.view().launch_start + ui.machine().chip.launch_latency_cycles;
-    if (model.cursor() < first_block && x_of(axis.viewport(), plot, first_block) > plot.right()) {
-        canvas.clipped_label(plot.inset(ems(0.7F), 0),
-                             fmt::format("The first block arrives at cycle {}. Play skips to it.",
-                                         with_commas(first_block)),
-                             theme().text);
-    }
 }
 
 }  // namespace
 
-Draw timeline_panel() {
-    return [axis = TimeAxis()](const Ui& ui) mutable { draw_timeline_panel(ui, axis); };
+Panel timeline_panel() {
+    const auto axis = std::make_shared<TimeAxis>("", TimeAxis::Reach::Launch);
+    return {"timeline",           "Timeline",
+            Panel::Needs::Timing, [axis](const Ui& ui) { draw_timeline_panel(ui, *axis); },
+            Subject::Warps,       [axis](const Ui& ui) { draw_controls(ui, *axis); }};
 }
 
 }  // namespace warpscope::gui

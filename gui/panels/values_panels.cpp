@@ -1,34 +1,15 @@
 // Values, lane by lane: a warp's registers, and the memory that it can reach.
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "panels/panels.h"
 #include "support/bits.h"
 #include "support/device_pointer.h"
-#include "support/fp/convert.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
 namespace {
 
 constexpr unsigned kMostColumns = 256;
-
-/// `type` is one of a workload's, such as f32, or x32 for hexadecimal.
-std::string format_value(std::uint64_t bits, char type, unsigned width) {
-    if (type == 'f' && width == 16) {
-        return fmt::format("{:.5g}", fp::from_half(static_cast<std::uint16_t>(bits)));
-    }
-    if (type == 'f') {
-        return width == 64
-                   ? fmt::format("{:.9g}", std::bit_cast<double>(bits))
-                   : fmt::format("{:.6g}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-    }
-    if (type == 'i' && width > 1) {
-        return std::to_string(static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width));
-    }
-    return type == 'x' ? fmt::format("{:#x}", bits) : std::to_string(bits);
-}
 
 std::vector<Choice> choices_of(std::initializer_list<const char*> names) {
     std::vector<Choice> choices;
@@ -95,41 +76,6 @@ void draw_registers(const Ui& ui, bool& hexadecimal) {
     ImGui::EndTable();
 }
 
-void draw_cells(const MemoryReport& memory, const std::string& type) {
-    const Using mono(Face::Mono);
-    const unsigned bits = parse_integer<unsigned>(type.substr(1)).value_or(32);
-    const unsigned bytes = bits / 8;
-    const unsigned columns = std::bit_floor(
-        std::clamp(static_cast<unsigned>((ImGui::GetContentRegionAvail().x - ems(4)) /
-                                         ems(2 + static_cast<float>(bytes))),
-                   1U, 8U));
-    std::vector<std::pair<std::string, float>> headings = {{"Index", 3.6F}};
-    for (unsigned column = 0; column < columns; ++column) {
-        headings.emplace_back(fmt::format("+{}", column), 0);
-    }
-    if (!begin_table("cells", headings,
-                     ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame)) {
-        return;
-    }
-    for (std::size_t at = 0; at + bytes <= memory.bytes.size(); at += bytes) {
-        const Bytes index = (memory.offset + at) / bytes;
-        if (at / bytes % columns == 0) {
-            ImGui::TableNextColumn();
-            text(std::to_string(index), theme().muted);
-        }
-        std::uint64_t value = 0;
-        std::memcpy(&value, &memory.bytes[at], bytes);
-        const std::string shown = format_value(value, type[0], bits);
-        ImGui::TableNextColumn();
-        text(shown);
-        if (ImGui::IsItemVisible()) {
-            probe(fmt::format("value/{}", index), fmt::format("[{}] = {}", index, shown),
-                  {Role::Text});
-        }
-    }
-    ImGui::EndTable();
-}
-
 /// The user's own reading of one region, which no other region or declaration inherits.
 struct ChosenType {
     std::string region;
@@ -180,7 +126,7 @@ void draw_values(const Ui& ui, ChosenType& chosen) {
     } else if (type != memory.type) {
         paragraph("type_note", fmt::format("It is declared as {}.", memory.type), theme().warning);
     }
-    draw_cells(memory, type);
+    draw_elements("value", memory.bytes, memory.offset / bytes, type, ImGuiTableFlags_ScrollY);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <memory>
 
 #include "support/os/host.h"
 #include "support/text.h"
@@ -15,6 +16,34 @@
 #include <set>
 
 namespace warpscope::gui {
+namespace {
+
+constexpr const char* kLessonsDone = "lessons-done.txt";
+
+/// It ends in a slash.
+std::string data_folder() {
+    const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetPrefPath("", "warpscope"), SDL_free);
+    return folder ? folder.get() : "./";
+}
+
+}  // namespace
+
+std::string read_lessons_done() {
+    try {
+        return read_host_file(data_folder() + kLessonsDone);
+    } catch (const InputError&) {
+        return "";  // None has been done yet.
+    }
+}
+
+std::string write_lessons_done(const std::string& names) {
+    try {
+        write_host_file(data_folder() + kLessonsDone, std::as_bytes(std::span(names)));
+        return "";
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
 
 std::string open_path(Workspace& workspace, const std::string& path) {
     std::error_code ignored;
@@ -93,12 +122,10 @@ void rescue_edits(const Workspace& workspace) {
     for (const Workspace::Run& run : workspace.runs()) {
         unsaved.insert(run.model.setup().files.begin(), run.model.setup().files.end());
     }
-    char* folder = unsaved.empty() ? nullptr : SDL_GetPrefPath("", "warpscope");
     for (const auto& [name, bytes] : unsaved) {
         fmt::print(stderr, "warpscope-gui: {} had unsaved edits. {}\n", printable(name),
-                   save_new_file(folder == nullptr ? "." : folder, name, bytes));
+                   save_new_file(data_folder(), name, bytes));
     }
-    SDL_free(folder);
 }
 
 }  // namespace warpscope::gui

@@ -19,6 +19,10 @@ std::string read_picture();
 /// For the characters of `text` that the built-in fonts lack.
 Fallback fallback_for(std::string_view text);
 
+/// In the user's data folder. Writing returns why not, or nothing.
+std::string read_lessons_done();
+std::string write_lessons_done(const std::string& names);
+
 /// Saves edits that have reached no file in the user's data folder, and says so.
 void rescue_edits(const Workspace& workspace);
 

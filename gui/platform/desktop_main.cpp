@@ -24,6 +24,8 @@ void write_report(const std::string& path) {
 struct Arguments {
     protocol::Load setup = Model::default_setup();
     std::string view = "overview";
+    bool has_choices = false;
+    bool has_gpu = false;
     std::string lesson = {};
     std::string sweep = {};
     std::string report_path = {};
@@ -69,8 +71,15 @@ void show(const Arguments& arguments) {
     if (!window.problem().empty()) {
         throw std::runtime_error(window.problem());
     }
-    workspace.model().load(arguments.setup);
-    workspace.show(arguments.view);
+    workspace.model().gpu_is_chosen = arguments.has_gpu;
+    if (arguments.has_choices) {
+        workspace.model().load(arguments.setup);
+        workspace.show(arguments.view);
+    } else {
+        workspace.show_first_screen();
+    }
+    workspace.add_lessons_done(read_lessons_done());
+    std::string lessons_done = workspace.lessons_done();
     workspace.open_lesson(arguments.lesson);
     if (!arguments.sweep.empty()) {
         open_path(workspace, arguments.sweep);
@@ -93,6 +102,9 @@ void show(const Arguments& arguments) {
                 window.invalidate();
             }
         });
+        if (std::exchange(lessons_done, workspace.lessons_done()) != workspace.lessons_done()) {
+            platform.said = write_lessons_done(lessons_done);
+        }
         if (!arguments.report_path.empty()) {
             write_report(arguments.report_path);
         }
@@ -131,6 +143,10 @@ int run(int argc, char** argv) {
     if (has_extension(setup.input, ".json") || host_file_exists(setup.input + "/results.json")) {
         arguments.sweep = std::exchange(setup.input, Model::default_setup().input);
     }
+    arguments.has_gpu = app.count("--gpu") != 0;
+    arguments.has_choices = std::ranges::any_of(app.parse_order(), [](const CLI::Option* option) {
+        return !option->check_name("--widget-report");
+    });
     show(arguments);
     return 0;
 }

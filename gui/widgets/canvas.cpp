@@ -44,6 +44,16 @@ Box Box::take_left(float amount) {
     return {x - amount, y, amount, height};
 }
 
+Box Box::take_bottom(float amount) {
+    height -= amount;
+    return {x, bottom(), width, amount};
+}
+
+Box Box::take_right(float amount) {
+    width -= amount;
+    return {right(), y, amount, height};
+}
+
 std::size_t best_columns(const Box& area, std::size_t count, float width_over_height) {
     std::pair<float, std::size_t> best = {0, 1};
     for (std::size_t columns = 1; columns <= count; ++columns) {
@@ -92,6 +102,32 @@ bool Canvas::label(const Box& box, std::string_view words, ImU32 colour, float a
     list_.AddText(snap(box.x + align * spare, box.y + (box.height - line) / 2), colour,
                   words.data(), words.data() + words.size());
     return true;
+}
+
+bool Canvas::label_any(const Box& box, std::initializer_list<std::string_view> choices,
+                       ImU32 colour, float align) const {
+    return std::ranges::any_of(
+        choices, [&](std::string_view words) { return label(box, words, colour, align); });
+}
+
+void Canvas::wrapped_label(const Box& box, std::string_view words, ImU32 colour) const {
+    list_.AddText(nullptr, 0, snap(box.x, box.y), colour, words.data(), words.data() + words.size(),
+                  std::max(box.width, 1.0F));
+}
+
+void Canvas::arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) const {
+    const float length = std::max(std::hypot(to.x - from.x, to.y - from.y), 1.0F);
+    const float head = std::min(4 + thickness, length);
+    const ImVec2 along = {(to.x - from.x) / length * head, (to.y - from.y) / length * head};
+    const ImVec2 neck = {to.x - along.x, to.y - along.y};
+    list_.AddLine({from.x - 0.5F, from.y - 0.5F}, {neck.x - 0.5F, neck.y - 0.5F}, colour,
+                  thickness);
+    list_.AddTriangleFilled({neck.x + 0.7F * along.y, neck.y - 0.7F * along.x}, to,
+                            {neck.x - 0.7F * along.y, neck.y + 0.7F * along.x}, colour);
+}
+
+void Canvas::describe(const std::string& name, const Box& box, std::string description) {
+    probe_area(name, box.at(0, 0), box.at(1, 1), std::move(description), {Role::Text});
 }
 
 void Canvas::clipped_label(const Box& box, std::string_view words, ImU32 colour) const {

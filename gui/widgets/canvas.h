@@ -34,6 +34,8 @@ struct Box {
     /// These cut a strip off.
     Box take_top(float amount);
     Box take_left(float amount);
+    Box take_bottom(float amount);
+    Box take_right(float amount);
 };
 
 /// The number of columns that lets `count` cells of this shape be largest.
@@ -57,8 +59,17 @@ public:
     void frame(const Box& box, ImU32 colour, float rounding = 0, float thickness = 1.5F) const;
     /// Left out if it does not fit; returns whether it did.
     bool label(const Box& box, std::string_view words, ImU32 colour, float align = kCentre) const;
+    /// The first that fits, so give the longest first.
+    bool label_any(const Box& box, std::initializer_list<std::string_view> choices, ImU32 colour,
+                   float align = kCentre) const;
+    /// In as many lines as it needs, from the top.
+    void wrapped_label(const Box& box, std::string_view words, ImU32 colour) const;
     /// Cut short if it does not fit.
     void clipped_label(const Box& box, std::string_view words, ImU32 colour) const;
+    /// Straight, with its head at `to`.
+    void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F) const;
+    /// Names a part for tests, and has its description read aloud.
+    static void describe(const std::string& name, const Box& box, std::string description);
     /// Lane 0 first.
     void lanes(const Box& box, const std::function<ImU32(LaneMask)>& colour_of_lane) const;
 

@@ -2,6 +2,7 @@
 
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -47,9 +48,14 @@ void probe(const std::string& name, std::string text, Meaning meaning) {
                                 is_disabled(), ImGui::IsItemActive()});
 }
 
-void probe_area(const std::string& name, ImVec2 min, ImVec2 max, std::string text) {
+void probe_area(const std::string& name, ImVec2 min, ImVec2 max, std::string text,
+                Meaning meaning) {
+    if (name == current.revealed) {
+        ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {min, max},
+                            ImGuiScrollFlags_KeepVisibleEdgeY);
+    }
     probed_widgets().push_back(
-        {name, min, max, std::move(text), {}, ImGui::IsRectVisible(min, max)});
+        {name, min, max, std::move(text), std::move(meaning), ImGui::IsRectVisible(min, max)});
 }
 
 void activate(std::string name, std::string value) {
@@ -59,6 +65,11 @@ void activate(std::string name, std::string value) {
 std::optional<std::string> take_activation(const std::string& name) {
     const auto request = current.activations.extract(name);
     return request && !is_disabled() ? std::optional(request.mapped()) : std::nullopt;
+}
+
+bool has_activations() {
+    return std::ranges::any_of(current.activations,
+                               [](const auto& request) { return request.first != kLeaveField; });
 }
 
 void reveal(std::string name) {
@@ -94,6 +105,7 @@ std::string widget_report() {
             auto entry = entry_for(window.Pos, window.Rect().Max);
             entry["name"] = "floating";
             entry["role"] = "";
+            entry["visible"] = true;
             report.push_back(std::move(entry));
         }
     }

@@ -47,12 +47,17 @@ std::vector<ProbedWidget>& probed_widgets();
 /// Names the widget just drawn.
 void probe(const std::string& name, std::string text = "", Meaning meaning = {});
 /// Names a part of a drawing.
-void probe_area(const std::string& name, ImVec2 min, ImVec2 max, std::string text = "");
+void probe_area(const std::string& name, ImVec2 min, ImVec2 max, std::string text = "",
+                Meaning meaning = {});
 
 /// Works a widget in the next frame, as a click or an edit would.
 void activate(std::string name, std::string value);
 /// For the widget just drawn.
 std::optional<std::string> take_activation(const std::string& name);
+/// The activation with which the page says that the keyboard has left the canvas.
+inline constexpr const char* kLeaveField = "leave_field";
+/// Whether any other is still to be taken in this frame.
+bool has_activations();
 /// Scrolls a widget into sight in the next frame.
 void reveal(std::string name);
 

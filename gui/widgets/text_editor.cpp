@@ -51,6 +51,13 @@ void draw_line(ImDrawList& list, ImVec2 at, const std::vector<Highlight>& pieces
                     ->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, piece.text.data(), end)
                     .x;
     }
+    if (const auto finding = std::ranges::find(marks.findings, line, &FindingMark::line);
+        finding != marks.findings.end()) {
+        list.AddLine({start, at.y + height - 1}, {at.x, at.y + height - 1}, theme().warning);
+        const Using small(Face::Small);
+        list.AddText({at.x + ems(1), at.y + 2}, theme().warning, finding->words.c_str());
+        at.x += ems(1) + width_of(finding->words);
+    }
     const auto problem = std::ranges::find(
         marks.problems, line, [](const protocol::Problem& each) { return each.where.line; });
     if (problem != marks.problems.end()) {
@@ -99,6 +106,10 @@ EditorEvents TextEditor::draw(const Marks& marks) {
         field.Pos.y + padding.y - field.Scroll.y};
     if (const std::uint32_t line = std::exchange(wanted_line_, 0); line != 0) {
         ImGui::SetScrollY(&field, static_cast<float>(line) * line_height - height / 3);
+    } else if (const float top = static_cast<float>(marks.running) * line_height - field.Scroll.y;
+               std::exchange(running_line_, marks.running) != marks.running && marks.running != 0 &&
+               !typing && (top < line_height || top > height - line_height)) {
+        ImGui::SetScrollY(&field, top + field.Scroll.y - height / 3);
     }
     ImGui::SetCursorScreenPos(corner);
     ImGui::BeginChild("margin", {kMargin, height}, 0, ImGuiWindowFlags_NoScrollbar);

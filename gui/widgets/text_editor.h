@@ -29,6 +29,7 @@ private:
     int caret_ = 0;  ///< In bytes.
     std::uint32_t caret_line_ = 0;
     std::uint32_t wanted_line_ = 0;
+    std::uint32_t running_line_ = 0;
 };
 
 }  // namespace warpscope::gui

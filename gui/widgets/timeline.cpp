@@ -9,7 +9,10 @@ namespace {
 
 constexpr double kWheelZoom = 1.25;
 constexpr double kButtonZoom = 2;
+constexpr double kClosePixels = 6;
 constexpr unsigned kFutureDimming = 110;
+/// In play, the future is all but hidden, so that the picture is seen to be drawn.
+constexpr unsigned kPlayingDimming = 215;
 /// How many levels coarser a tile may be, to stand in for one that has not come.
 constexpr unsigned kStandInLevels = 16;
 
@@ -100,36 +103,75 @@ void TimeAxis::draw_buttons(const Model& model) {
     if (next_button("Zoom in", prefix_ + "zoom_in", "Or use the wheel; in an embed, with Ctrl") ||
         out) {
         viewport_.zoom(out ? 1 / kButtonZoom : kButtonZoom, cursor_x);
-        fitted_ = false;
+        reach_ = Reach::Free;
     }
-    if (next_button("Whole run", prefix_ + "fit", "Show every cycle")) {
-        fitted_ = true;
+    const bool of_launch = first_reach_ == Reach::Launch;
+    if (first_reach_ != Reach::Run &&
+        next_button(of_launch ? "Launch" : "Kernels", prefix_ + "fit_launch",
+                    "Fit the cycles in which blocks run, without the copies round them")) {
+        reach_ = first_reach_;
         span_.reset();
     }
+    if (next_button("Whole run", prefix_ + "fit", "Show every cycle")) {
+        reach_ = Reach::Run;
+    }
+}
+
+void TimeAxis::start_afresh_if_new(const Model& model) {
+    const bool is_close = first_reach_ == Reach::Launch && model.subject() == Subject::Pipeline;
+    if (const std::pair now(model.generation(), is_close); std::exchange(opened_, now) != now) {
+        reach_ = first_reach_;
+        span_.reset();
+        may_close_in_ = is_close;
+    }
+}
+
+void TimeAxis::show(const Model& model, std::pair<Cycle, Cycle> span) {
+    start_afresh_if_new(model);
+    reach_ = first_reach_;
+    span_ = span;
+}
+
+std::pair<Cycle, Cycle> TimeAxis::span_in_sight(const Model& model) const {
+    if (reach_ == Reach::Run) {
+        return {0, model.last_cycle()};
+    }
+    if (reach_ == Reach::Launch) {
+        return model.launch_span();
+    }
+    // A longer run beside it has as many copies at its end.
+    const auto [first, end] = model.kernel_span();
+    return span_.value_or(std::pair(first, end + model.last_cycle() - model.explored().cycles));
 }
 
 void TimeAxis::update(const Model& model, const Canvas& canvas, const Box& plot) {
     const ImGuiIO& io = ImGui::GetIO();
     width_ = plot.width;
+    start_afresh_if_new(model);
     if (canvas.dragging()) {
         viewport_.pan(-io.MouseDelta.x);
+        reach_ = Reach::Free;
     } else if (canvas.hovers(plot) && (io.MouseWheel != 0 || io.MouseWheelH != 0)) {
         viewport_.zoom(std::pow(kWheelZoom, io.MouseWheel), io.MousePos.x - plot.x);
         viewport_.pan(-ems(2) * io.MouseWheelH);
-        fitted_ = false;
+        reach_ = Reach::Free;
     }
-    if (span_ && span_->second > model.last_cycle()) {
-        span_.reset();  // It was of another run.
+    if (reach_ != Reach::Free) {
+        const auto [first, end] = span_in_sight(model);
+        viewport_.fit(end - std::min(first, end), width_);
+        viewport_.pan(viewport_.x_of(first));
+        // Beside the pipeline, a single cycle must be seen.
+        if (may_close_in_ && reach_ == Reach::Launch && viewport_.pixels_per_cycle() < 1) {
+            viewport_.zoom(kClosePixels / viewport_.pixels_per_cycle(), 0);
+            reach_ = Reach::Free;
+            revealed_ = kNever;
+            may_close_in_ = false;
+        }
     }
-    if (fitted_ && span_) {
-        viewport_.fit(span_->second - span_->first, width_);
-        viewport_.pan(viewport_.x_of(span_->first));
-    } else if (fitted_) {
-        viewport_.fit(model.last_cycle(), width_);
-    } else if (std::exchange(revealed_, model.cursor()) != model.cursor()) {
+    if (reach_ == Reach::Free && std::exchange(revealed_, model.cursor()) != model.cursor()) {
         viewport_.reveal(model.cursor(), width_);
     }
-    if (model.run_ended()) {
+    if (reach_ == Reach::Free && model.run_ended()) {
         viewport_.limit(model.last_cycle(), width_);
     }
 }
@@ -153,13 +195,15 @@ void draw_ruler(const Canvas& canvas, const Viewport& viewport, const Box& strip
 
 std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const Viewport& viewport,
                                                      const Box& plot, Model& model, unsigned slots,
-                                                     Cycle cursor) {
+                                                     const Model& leader) {
+    const Cycle cursor = leader.cursor();
+    const bool is_playing = leader.playing();
     canvas.fill(plot, theme().background);
     canvas.list().PushClipRect(plot.at(0, 0), plot.at(1, 1), true);
     draw_tiles(canvas, viewport, plot, model, slots);
     const float x = x_of(viewport, plot, cursor);
     canvas.fill({x, plot.y, plot.right() - x, plot.height},
-                with_alpha(theme().panel, kFutureDimming));
+                with_alpha(theme().panel, is_playing ? kPlayingDimming : kFutureDimming));
     canvas.fill({x, plot.y, 2, plot.height}, theme().highlight);
     canvas.list().PopClipRect();
     if (!canvas.hovers(plot)) {

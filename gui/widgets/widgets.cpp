@@ -2,8 +2,11 @@
 #include "widgets/widgets.h"
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
+
+#include "widgets/text_audit.h"
 
 namespace warpscope::gui {
 namespace {
@@ -42,6 +45,7 @@ std::string shortened(std::string_view text, float width) {
     if (text.empty() || width_of(text) <= width) {
         return std::string(text);
     }
+    note_shortened(text);
     const char* end = nullptr;
     ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…") - 1, 0, text.data(),
                                     text.data() + text.size(), &end);
@@ -61,10 +65,11 @@ void mono_text(std::string_view content, ImU32 colour) {
 }
 
 void wrapped_text(std::string_view content, ImU32 colour) {
-    ImGui::PushTextWrapPos(0);
-    text(content.size() > kMaxProseBytes
-             ? std::string(content)
-             : broken_at_spaces(content, ImGui::GetContentRegionAvail().x - 1),
+    const bool in_menu = (ImGui::GetCurrentWindow()->Flags & ImGuiWindowFlags_Popup) != 0;
+    const float width = in_menu ? menu_text_width() : ImGui::GetContentRegionAvail().x;
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+    text(content.size() > kMaxProseBytes ? std::string(content)
+                                         : broken_at_spaces(content, width - 1),
          colour);
     ImGui::PopTextWrapPos();
 }
@@ -89,7 +94,7 @@ void show_tooltip(std::string_view content) {
     if (!content.empty() && ImGui::BeginTooltip()) {
         {
             const Using regular(Face::Regular);
-            ImGui::PushTextWrapPos(std::min(ems(24), ImGui::GetIO().DisplaySize.x - ems(2)));
+            ImGui::PushTextWrapPos(menu_text_width());
             text(content);
             ImGui::PopTextWrapPos();
         }
@@ -101,6 +106,10 @@ void tooltip(std::string_view content) {
     if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive()) {
         show_tooltip(content);
     }
+}
+
+float menu_text_width() {
+    return std::min(ems(25), ImGui::GetIO().DisplaySize.x - ems(3));
 }
 
 void same_line_if_room(float width) {
@@ -171,7 +180,7 @@ bool begin_table(const char* name, const std::vector<std::pair<std::string, floa
     ImGui::TableSetupScrollFreeze(0, (flags & ImGuiTableFlags_ScrollY) != 0 ? 1 : 0);
     for (const auto& column : columns) {
         ImGui::TableNextColumn();
-        text(column.first, theme().muted);
+        wrapped_text(column.first, theme().muted);
     }
     return true;
 }

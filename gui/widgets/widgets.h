@@ -36,6 +36,9 @@ void heading(const std::string& content, Face face = Face::Bold);
 void tooltip(std::string_view content);
 void show_tooltip(std::string_view content);
 
+/// So that text wraps in a menu, which takes its size from its contents.
+float menu_text_width();
+
 /// Stays on the line if `width` more fits there.
 void same_line_if_room(float width);
 
@@ -62,6 +65,12 @@ bool primary_button(const std::string& label, const std::string& name, std::stri
 bool tab(const std::string& label, const std::string& name, bool chosen,
          std::string_view help = "");
 float button_width(std::string_view label);
+/// A label between two arrows, which repeat while they are held. Returns -1, 0 or 1.
+int stepper(const std::string& label, const std::string& back_name, const std::string& name,
+            std::string_view back_help, std::string_view help, bool follows = true);
+/// A button with two lines of small text beside a bar of colour.
+bool card(const std::string& title, const std::string& detail, const std::string& name,
+          ImU32 colour, bool chosen, std::string_view help, bool follows);
 /// A line of wrapped text that can be chosen.
 bool option(const std::string& label, const std::string& name, bool chosen);
 bool checkbox(const std::string& label, const std::string& name, bool& value,
@@ -70,6 +79,7 @@ bool checkbox(const std::string& label, const std::string& name, bool& value,
 struct MenuLook {
     float width = 0;
     ImU32 colour = 0;
+    bool follows = true;  ///< Others on their line, if it fits.
 };
 /// A button that opens a small window. `body` returns whether to close it.
 void menu(const std::string& label, const std::string& name, std::string_view help,
@@ -80,12 +90,14 @@ void menu(const std::string& label, const std::string& name, std::string_view he
 std::optional<std::string> choose(const std::string& label, const std::string& name,
                                   const std::string& current, const std::vector<Choice>& choices,
                                   float width);
+/// The same, as cards that each have their sentence.
+std::optional<std::string> choose_from_gallery(const std::string& label, const std::string& name,
+                                               const std::string& current,
+                                               const std::vector<Choice>& choices, float width);
 /// Of the numbers below `count`.
 std::optional<unsigned> choose_number(const std::string& label, const std::string& name,
                                       unsigned current, unsigned count);
 
-/// The activation with which the page says that the keyboard has left the canvas.
-inline constexpr const char* kLeaveField = "leave_field";
 /// A text field that reports its contents when the user leaves it or presses Enter.
 std::optional<std::string> edit_text(const std::string& name, const std::string& label,
                                      const std::string& current);

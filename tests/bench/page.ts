@@ -49,7 +49,9 @@ const browser = await chromium.launch({
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
 });
 const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-await page.goto(`http://127.0.0.1:${String((server.address() as AddressInfo).port)}/index.html`);
+await page.goto(
+    `http://127.0.0.1:${String((server.address() as AddressInfo).port)}/index.html?view=overview`,
+);
 const { cycles } = await page.evaluate(async (given) => {
     await warpscope.load({ workload: "large.toml", files: given, gpu: "gtx480" });
     return warpscope.result();

@@ -26,12 +26,13 @@ test("the keyboard alone chooses, steps, changes a setting and takes a lesson", 
     await tabTo(page, "gpu");
     await page.keyboard.type("v");
     await widgets.expectResultOf("reduce --gpu v100");
+    const first = Number((await widgets.expect("cycle", /^[1-9]/)).text);
     await tabTo(page, "step");
     await page.keyboard.press("Enter");
-    await widgets.expect("cycle", "1");
+    await widgets.expect("cycle", String(first + 1));
     await tabTo(page, "cycle");
     await page.keyboard.press("ArrowRight");
-    await widgets.expect("cycle", "2");
+    await widgets.expect("cycle", String(first + 2));
     await tabTo(page, "tab/settings"); // On the way it passes through the editor.
     await page.keyboard.press("Space");
     await tabTo(page, "setting/sm.reorder_entries");
@@ -61,6 +62,7 @@ test("a screen reader gets names, states, findings and figures", async (t) => {
         /combobox "Scheduler"/,
         /slider "Cycle"/,
         /button "Overview" \[pressed]/,
+        /GPC 0 has/,
         /textbox "Source/,
         /heading "Bank conflicts/,
         /takes 32.0 wavefronts/,
@@ -71,17 +73,20 @@ test("a screen reader gets names, states, findings and figures", async (t) => {
 });
 
 test("with reduced motion, play moves in a few still steps", async (t) => {
-    const { widgets } = await visit(t, "", { reducedMotion: "reduce" });
-    await widgets.expectResultOf("reduce --gpu mini");
+    const { widgets, api } = await visit(t, "?", { reducedMotion: "reduce" });
+    await widgets.expect("narration", /issued/);
+    const first = await api("step", 0);
+    await widgets.expect("play", "Play");
     await widgets.click("play");
-    // A second's play is 30 cycles.
-    const { text } = await widgets.expect("cycle", /^[1-9]/);
-    assert.ok(Number(text) >= 30, text);
+    // A second's play is 15 cycles.
+    const { text } = await widgets.expect("cycle", new RegExp(`^(?!${first}$)`));
+    assert.ok(Number(text) >= first + 15, text);
 });
 
 test("the theme follows the system until it is chosen", async (t) => {
     const { page, widgets } = await visit(t, "", { colorScheme: "light" });
-    await widgets.expect("theme", "Dark");
+    await widgets.click("more");
+    await widgets.expect("theme", "Dark theme");
     await widgets.click("theme");
     await page.locator("html[data-theme=dark]").waitFor();
     await page.reload();

@@ -11,7 +11,7 @@ import { startDisplay, Widgets } from "./widgets.js";
 export const program = join(root, "build/native/bin/warpscope-gui");
 const KEYS = { Enter: "Return", ArrowRight: "Right" };
 
-export async function launch(t, args = [], cwd = folderWith({}), path = program) {
+export async function launch(t, args = ["reduce"], cwd = folderWith({}), path = program) {
     const display = await startDisplay();
     const env = { ...display.env, XDG_DATA_HOME: cwd };
     const report = join(folderWith({}), "widgets.json");

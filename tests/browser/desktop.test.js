@@ -12,6 +12,19 @@ test("a user clicks through a run, and sees the command line's numbers", async (
     await (await launch(t)).tour();
 });
 
+test("it opens on the first screen, and keeps the lessons that were done", async (t) => {
+    const folder = folderWith({});
+    const widgets = await launch(t, [], folder);
+    await widgets.expect("narration", /at work/);
+    await widgets.click("lessons_toggle");
+    await widgets.click("lesson/warps");
+    await widgets.click("show_answer");
+    await widgets.expect("lesson_verdict");
+    await widgets.device.close();
+    const again = await launch(t, ["--view", "lessons"], folder);
+    await again.expect("meter/Done", /^Done: 1 of/);
+});
+
 test("a fault is a message, and Reload picks up the mended file", async (t) => {
     const folder = folderWith(kernelFiles(faults["out-of-bounds store"]));
     const widgets = await launch(t, [join(folder, "w.toml")]);
@@ -46,7 +59,7 @@ test("a lesson compares its runs, and exports go to new files", async (t) => {
     const widgets = await launch(t, ["--lesson", "reduction"], folder);
     await widgets.click("choice/1");
     await widgets.expect("difference/Cycles/2", /\(×0\.\d\d\)$/);
-    await widgets.click("export");
+    await widgets.click("more");
     await widgets.click("export/png");
     await widgets.expect("said", /^Saved .*warpscope-2.png$/);
     assert.equal(readFileSync(join(folder, "warpscope-2.png")).readUInt32BE(16), 1366);
@@ -55,7 +68,7 @@ test("a lesson compares its runs, and exports go to new files", async (t) => {
 
 test("edits that were never saved outlast the window", async (t) => {
     const folder = folderWith({});
-    const widgets = await launch(t, [], folder);
+    const widgets = await launch(t, ["reduce"], folder);
     await widgets.expect("source", /void reduce/);
     await widgets.click("source");
     await widgets.device.type("unsaved");

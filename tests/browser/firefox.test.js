@@ -19,7 +19,7 @@ test("Firefox draws, steps, compiles, and gets the command line's numbers", asyn
     });
     t.after(() => browser.close().finally(display.stop));
     const [page] = await browser.pages();
-    await page.goto(`${await serve(t)}/site/index.html`);
+    await page.goto(`${await serve(t)}/site/index.html?example=reduce`);
     await page.evaluate(() => window.warpscope.ready);
     assert.equal(await page.evaluate(() => document.body.className), "");
     const top = await page.evaluate(
@@ -30,6 +30,7 @@ test("Firefox draws, steps, compiles, and gets the command line's numbers", asyn
         click: (x, y) => page.mouse.click(x, y + top),
     });
     await widgets.expectResultOf("reduce --gpu mini");
+    await widgets.click("start");
     await widgets.click("step");
     await widgets.expect("cycle", "1");
     await page.screenshot({ path: screenshotPath("firefox.png") });

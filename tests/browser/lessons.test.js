@@ -20,13 +20,15 @@ test("each lesson takes a prediction, runs its experiment and shows the figures"
         const last = file.match(/^\[\[run]]/gm).length - 1;
         await widgets.click(name === names[0] ? `lesson/${name}` : "next_lesson");
         await widgets.expect(`heading/${field("title")}`);
-        await widgets.expect(`panel/${field("view")}`);
+        await widgets.expect("lesson_number", `${names.indexOf(name) + 1} of ${names.length}`);
+        await widgets.expect(`panel/${file.includes("conceal_view") ? "source" : field("view")}`);
         assert.equal((await widgets.device.report())["run/1"], undefined);
         await widgets.click("choice/1");
         await widgets.expect(
             "lesson_verdict",
             field("answer") === "1" ? /^That is right/ : /^Not quite/,
         );
+        await widgets.expect(`panel/${field("view")}`);
         const outcome = page.locator(`[data-widget="outcome/${field("figures")}/${last}"]`);
         await outcome
             .filter({ hasText: /: \d[\d,.%]*$/ })
@@ -39,12 +41,22 @@ test("each lesson takes a prediction, runs its experiment and shows the figures"
         await page.screenshot({ path: screenshotPath(`lesson-${name}.png`) });
     }
     await widgets.click("all_lessons");
-    await widgets.expect(`lesson/${names[0]}`);
+    await widgets.expect("meter/Done", `Done: ${names.length} of ${names.length}`);
 });
 
-test("an address opens a lesson, or says which there are", async (t) => {
+test("an address opens a lesson, whose answer waits and then outlasts a reload", async (t) => {
     const { page, site, widgets } = await visit(t, "?lesson=banks");
+    await widgets.expect("lesson_prompt");
+    assert.equal((await widgets.device.report()).access, undefined);
+    await widgets.click("show_answer");
+    await widgets.expect("lesson_verdict", "The answer: 32.");
     await widgets.expect("access", /take 32 wavefronts/);
+    await page.waitForFunction(() => window.history.state.prediction === 3);
+    await page.reload();
+    await widgets.expect("lesson_verdict", "The answer: 32.");
+    await widgets.expect("access", /take 32 wavefronts/);
+    await page.goto(`${site}?view=lessons`);
+    await widgets.expect("meter/Done", /^Done: 1 of/);
     await page.goto(`${site}?lesson=bank`);
     await page.locator("[role=alert]", { hasText: /unknown lesson 'bank'.*banks/ }).waitFor();
 });

@@ -59,7 +59,7 @@ test("a divergent warp shows its lanes and its stack", async (t) => {
     );
     await widgets.expect("launch", "k <<<1, 64>>>");
     await api("seek", 105);
-    await widgets.click("layout/sm");
+    await widgets.show("sm");
     await widgets.expect("lanes", "000000ff");
     await widgets.expect("stack", "2");
     await widgets.expect("warp_state", "dependency");
@@ -150,13 +150,14 @@ test("pasted CUDA C compiles and runs, with a form if it has no main", async (t)
     await page.keyboard.press("Backspace");
     assert.equal((await page.innerText(".cm-content")).trim(), "xa b");
     await run("int main() {\n    printf(“<b>hi</b>”);\n}");
-    await assert.rejects(api("result"), /reduce-edited.cu:2:12: error: “ is a typographic quote/);
+    await assert.rejects(api("result"), /main.cu:2:12: error: “ is a typographic quote/);
     await run(`__global__ void scale(float* data, int n) { // 한글
     float x = data[threadIdx.x];
     if (threadIdx.x < n / 4) x *= 2;
     data[threadIdx.x] = x;
 }`);
     assert.equal((await api("result")).launches[0].divergence.divergent_branches, 0);
+    await page.locator("[data-widget=keep_branches] input").focus();
     await widgets.click("keep_branches");
     await sleep(500);
     assert.equal((await api("result")).launches[0].divergence.divergent_branches, 1);

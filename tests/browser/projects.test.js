@@ -105,8 +105,8 @@ test("each assignment runs with its own files, and shares only those that it rea
     await page.keyboard.press("Escape");
     await editorHas(page, "void vecadd");
     await paste(page, program("example"));
-    assert.deepEqual(await shared(page), ["vecadd-edited.cu"]);
-    await expectList(page, "project-files", ["vecadd-edited.cu"]);
+    assert.deepEqual(await shared(page), ["main.cu"]);
+    await expectList(page, "project-files", ["main.cu"]);
 
     // Neither a script's run nor a link sees the open project, or adds to the list.
     await choose(page, "projects", "second");
@@ -114,7 +114,7 @@ test("each assignment runs with its own files, and shares only those that it rea
     await assert.rejects(api("load", { source: '#include "common.h"' }), /common.h/);
     await page.goto(link);
     await widgets.expect("printed", "first-header first-data");
-    await expectList(page, "projects", ["second", "vecadd-edited", "first"]);
+    await expectList(page, "projects", ["second", "main", "first"]);
 });
 
 test("a project's sources are linked, and the one with main runs", async (t) => {
@@ -142,7 +142,7 @@ test("data that displaces a project's own can start a project instead", async (t
 });
 
 test("a project keeps its GPU and runs through a lesson, and its program through an example", async (t) => {
-    const { page, widgets } = await visit(t, "?lesson=latency");
+    const { page, site, widgets } = await visit(t, "?lesson=latency");
     await widgets.click("choice/1");
     await widgets.expect("run/2");
     await open(page, { "mine.cu": program("mine") });
@@ -150,7 +150,7 @@ test("a project keeps its GPU and runs through a lesson, and its program through
     await widgets.expectGone("run/1");
     await widgets.expectGone("changed_settings");
     await widgets.choose("gpu", "v100");
-    await widgets.click("layout/comparison");
+    await widgets.show("comparison");
     await widgets.click("add_scheduler");
     await widgets.expect("run/1");
     await page.waitForTimeout(600);
@@ -167,8 +167,10 @@ test("a project keeps its GPU and runs through a lesson, and its program through
     await open(page, { "notes.txt": "notes" });
     await expectList(page, "project-files", ["mine.cu", "notes.txt"]);
     await page.reload();
-    await widgets.expect("input", "mine.cu");
+    await widgets.expect("input", "vecadd");
     await expectList(page, "project-files", ["mine.cu", "notes.txt"]);
+    await page.goto(site);
+    await widgets.expect("input", "mine.cu");
 });
 
 test("megabytes are stored byte for byte, and stand in the way of no other work", async (t) => {
@@ -182,7 +184,7 @@ test("megabytes are stored byte for byte, and stand in the way of no other work"
     await page.keyboard.press("Escape");
     await editorHas(page, "void vecadd");
     await paste(page, program("small"));
-    await expectList(page, "projects", ["vecadd-edited", "big"]);
+    await expectList(page, "projects", ["main", "big"]);
     await page.reload();
     await widgets.expect("printed", "small");
 
@@ -199,13 +201,13 @@ test("megabytes are stored byte for byte, and stand in the way of no other work"
 test("an idle tab replaces no edit, and two that edit keep both", async (t) => {
     const { page, site } = await visit(t);
     await paste(page, program("old"));
-    await expectList(page, "projects", ["reduce-edited"]);
+    await expectList(page, "projects", ["main"]);
     await page.keyboard.press("Escape");
     const idle = await newTab(page.context(), site);
     await editorHas(idle.page, "old");
     await paste(page, program("new"));
-    await expectList(page, "projects", ["reduce-edited"]);
-    await idle.widgets.click("layout/code");
+    await expectList(page, "projects", ["main"]);
+    await idle.widgets.show("instructions");
     await editorHas(idle.page, "new");
     await page.reload();
     await editorHas(page, "new");
@@ -218,13 +220,13 @@ test("an idle tab replaces no edit, and two that edit keep both", async (t) => {
     await idle.page.click(".cm-content");
     await idle.page.waitForTimeout(1000);
     await paste(page, program("left"));
-    await expectList(page, "projects", ["reduce-edited"]);
+    await expectList(page, "projects", ["main"]);
     await idle.page.keyboard.insertText("// right");
     await idle.page.getByText("Both versions are kept").waitFor();
     await idle.page.close();
     await page.goto(`${site}?theme=dark`);
     await editorHas(page, "// right");
-    await choose(page, "projects", "reduce-edited");
+    await choose(page, "projects", "main");
     await editorHas(page, "left");
 });
 
@@ -252,7 +254,7 @@ test("an edit outlasts a page that closes before the database has it", async (t)
 });
 
 test("a full storage is shown, and keeps what it can", async (t) => {
-    const { page, widgets } = await visit(t);
+    const { page, site, widgets } = await visit(t);
     const leaveRoomFor = (bytes) =>
         page.evaluate((room) => {
             const put = (window.put ??= IDBObjectStore.prototype.put);
@@ -280,11 +282,11 @@ test("a full storage is shown, and keeps what it can", async (t) => {
     await page.locator("#unsaved").waitFor({ state: "hidden" });
 
     await page.addInitScript(() => delete window.indexedDB);
-    await page.reload();
+    await page.goto(`${site}?example=reduce`);
     await editorHas(page, "void reduce");
     await paste(page, program("three"));
-    await warning("will not store “reduce-edited”");
-    assert.equal(`${await fileOf(page, "reduce-edited.cu")}`, program("three"));
+    await warning("will not store “main”");
+    assert.equal(`${await fileOf(page, "main.cu")}`, program("three"));
     await page.reload();
     await widgets.expect("printed", "three");
 });
@@ -365,6 +367,13 @@ test("saved work and a link of format 1 open whole", async (t) => {
     await choose(page, "projects", "reduce-edited");
     await widgets.expect("input", "reduce-edited.cu");
     assert.equal((await api("result")).stdout, "2.5 4");
+    // A page that leaves at once would take its choice, which is still being stored, with it.
+    await until(async () => {
+        await page.keyboard.press("Escape");
+        await openMenu(page, "work");
+        await page.waitForTimeout(200);
+        return (await page.textContent("#projects .name span")) === "reduce-edited";
+    }, "the choice to be stored");
 
     await page.goto(`${origin}/site/index.html?theme=dark#${sample("link.txt").trim()}`);
     await expectWhole();

@@ -60,12 +60,16 @@ test("the roofline speaks of the chosen launch, and of no DRAM traffic as none",
 });
 
 test("the form runs what it shows, Tab moves within it, and memory has its type", async (t) => {
-    const { page, widgets, api } = await visit(t, "?view=code");
+    const { page, widgets, api } = await visit(t, "?view=code", {
+        viewport: { width: 1366, height: 1000 },
+    });
     await open(page, {
         "k.cu": `__global__ void k(double* out, int n) { out[threadIdx.x] = n + 0.1; }`,
     });
-    const launched = async (expected) => widgets.expect("launch", `k <<<${expected}>>>`);
-    await widgets.click("tab/results");
+    const launched = async (expected) =>
+        page
+            .locator("#results caption", { hasText: `k <<<${expected}>>>` })
+            .waitFor({ state: "attached" });
     await launched("1, 64");
     await widgets.fill("launch/grid", "3");
     await page.keyboard.press("Tab");
@@ -84,7 +88,8 @@ test("the form runs what it shows, Tab moves within it, and memory has its type"
     await widgets.fill("launch/argument/n", "7");
     await widgets.click("run_source");
 
-    await widgets.click("layout/memory");
+    await widgets.show("memory");
+    await widgets.click("tab/values");
     await api("run");
     await widgets.expect("value_type", "f64");
     await widgets.expect("value/1", "[1] = 7.1");
@@ -163,6 +168,9 @@ test("a sweep's numbers are plotted in rising order", async (t) => {
     const { text } = await widgets.expect("sweep/plot");
     assert.deepEqual(text.match(/\d+/g).map(Number), [1, 160, 2, 80, 8, 20, 16, 10]);
     await shoot(page, "sweep");
+    await page.waitForURL(/sweep/);
+    await page.reload();
+    await widgets.expect("sweep/plot", text);
 });
 
 test("the checks run unasked and name both sides of a race, and warnings show", async (t) => {
@@ -184,7 +192,7 @@ test("the checks run unasked and name both sides of a race, and warnings show", 
     await shoot(page, "checks");
     await widgets.click("dismiss_warnings");
     await widgets.expectGone("warnings");
-    await widgets.click("layout/comparison");
+    await widgets.show("comparison");
     await widgets.click("add_run");
     await widgets.expect("unsound/0", /^The checks found a fault in A: .*race at/);
 });

@@ -44,9 +44,10 @@ test("a link and an embed line hold the source, settings, cycle and layout", asy
     await paste(page, source);
     await page.keyboard.press("Control+Enter");
     const result = withoutHost(await api("result"));
-    await api("seek", 60);
-    await widgets.click("layout/memory");
+    await widgets.show("memory");
     await widgets.click("tab/dram");
+    await widgets.expect("panel/dram");
+    await api("seek", 60);
     const [link, line] = [await share(page, "link"), await share(page, "embed")];
 
     const other = await (await newContext(t)).newPage();
@@ -55,6 +56,7 @@ test("a link and an embed line hold the source, settings, cycle and layout", asy
     assert.deepEqual(withoutHost(await opened.api("result")), result);
     await opened.widgets.expect("cycle", "60");
     await opened.widgets.expect("panel/dram");
+    await opened.widgets.click("tab/source");
     await editorHas(other, "<img src=x> 한");
     assert.equal(await other.locator("img[src=x]").count(), 0);
 
@@ -160,6 +162,8 @@ test("an embed 400 pixels wide works by touch, and a swipe scrolls its host", as
         },
     );
     const { widgets } = await drive(await frameOf(page), { touch: true });
+    await widgets.expect("cycle", /^[1-9]/);
+    await widgets.click("start");
     await widgets.click("step");
     await widgets.expect("cycle", "1");
     await widgets.click("timeline", 0.8, 0.5);
@@ -186,6 +190,15 @@ test("an embed 400 pixels wide works by touch, and a swipe scrolls its host", as
     await page.waitForFunction(() => scrollY > 100);
 });
 
+test("the manual's embed of a divergent kernel opens where its lanes part", async (t) => {
+    const manual = readFileSync(join(root, "docs/sharing.md"), "utf8");
+    const [element] = /<warp-scope view="divergence".*?<\/warp-scope>/s.exec(manual);
+    const page = await host(t, (site) => `<script src="${site}/embed.js"></script>${element}`);
+    const { widgets } = await drive(await frameOf(page));
+    await widgets.expect("stack", /^[23]$/);
+    await widgets.expect("lanes", /^(000000ff|ffffff00)$/);
+});
+
 test("it runs in a sandboxed frame, from a server with no CORS", async (t) => {
     const page = await host(
         t,
@@ -202,8 +215,12 @@ test("the single file opens from disk, alone", async (t) => {
         "lecture.html": readFileSync(join(root, "build/site/warpscope.html")),
     });
     const page = await (await newContext(t)).newPage();
-    await page.goto(pathToFileURL(join(folder, "lecture.html")).href);
+    await page.goto(pathToFileURL(join(folder, "lecture.html")).href + "?example=reduce");
     await (await drive(page)).widgets.expectResultOf("reduce --gpu mini");
+    await page.click("#share summary");
+    await page.locator("#copied", { hasText: "a file on your computer" }).waitFor();
+    assert.match(await page.inputValue("#link"), /^#v1\./);
+    assert.doesNotMatch(await page.inputValue("#embed"), /file:/);
 });
 
 test("the first load is at most 2.5 MB gzipped", () => {

@@ -9,7 +9,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 import { laterTierUp, root } from "../e2e/support.js";
-import { softwareGl, Widgets } from "./widgets.js";
+import { PATIENCE_MS, softwareGl, Widgets } from "./widgets.js";
 
 const TYPES = {
     ".html": "text/html",
@@ -73,6 +73,7 @@ export async function newContext(t, { flags = [], ...options } = {}) {
         colorScheme: "dark",
         ...options,
     });
+    context.setDefaultTimeout(PATIENCE_MS);
     t.after(() => context.close());
     const problems = [];
     context.on("weberror", (error) => problems.push(error.error().message));
@@ -111,11 +112,13 @@ export async function drive(frame, { touch = false } = {}) {
     return { page, widgets, api };
 }
 
+/** On `mini` unless the query says otherwise. With "?", it is a newcomer's first visit. */
 export async function visit(t, query = "", options = {}) {
     const site = `${await serve(t)}/site/index.html`;
     const page = await (await newContext(t, options)).newPage();
-    await page.goto(site + query);
-    return { site, ...(await drive(page)) };
+    const isWhole = /gpu=|lesson=|#|^\?$/.test(query);
+    await page.goto(site + (isWhole ? query : `?gpu=mini${query.replace("?", "&")}`));
+    return { site, ...(await drive(page, { touch: options.hasTouch })) };
 }
 
 export function open(page, files) {

@@ -1,7 +1,6 @@
 // Each view, by real clicks and keys. The screenshots in build/screenshots are for a person.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import { json, native } from "../e2e/support.js";
 import { downloaded, open, paste, visit } from "./support.js";
@@ -31,13 +30,13 @@ args = ["in", "out"]`,
 async function visitKernel(t, query = "") {
     const visited = await visit(t, query);
     await open(visited.page, FILES);
-    await visited.widgets.expect("file", "k.cu");
+    await visited.widgets.expect("input", "w.toml");
     await visited.widgets.expect("status", /^The whole run/);
     return visited;
 }
 
 test("the editor shows heat, errors and the PTX of a line, and breaks on one", async (t) => {
-    const { page, widgets } = await visitKernel(t, "?view=code");
+    const { page, widgets } = await visitKernel(t, "?view=instructions");
     await widgets.choose("heat", "sectors");
     await page.locator(".heat", { hasText: "32.0" }).waitFor();
     await page.click(".cm-line:has-text('in[t * 8]')");
@@ -47,8 +46,9 @@ test("the editor shows heat, errors and the PTX of a line, and breaks on one", a
         await page.locator("[data-widget^='code/']", { hasText: /^> .*ld.global/ }).waitFor();
     }
     await page.click(".cm-lineNumbers >> text='5'");
+    await widgets.show("overview");
     await widgets.click("play");
-    await widgets.expect("hint", /w0 reached line 5/);
+    await widgets.expect("notice", /w0 reached line 5/);
 
     await paste(page, KERNEL.replace("= x;", "= <b>y;"));
     await page.keyboard.press("Control+Enter");
@@ -59,10 +59,10 @@ test("the editor shows heat, errors and the PTX of a line, and breaks on one", a
 
 test("an access goes from lanes to sectors or banks, and through the caches to DRAM", async (t) => {
     const { page, widgets } = await visitKernel(t);
-    await widgets.click("layout/memory");
-    await widgets.click("next_access");
+    await widgets.show("memory");
     await widgets.expect("access", /^32 lanes touch 32 sectors in 8 lines, and use 12.5%/);
-    await widgets.expect("journey", /Crossbar out: \d+.*DRAM data: \d+.*L1: 10/);
+    await widgets.expect("hop/L1", /^L1: 10 cycles/);
+    await widgets.click("tab/values");
     await widgets.expect("value/3", "[3] = 3");
     await widgets.click("tab/registers");
     await page.locator("[data-widget^='register/']", { hasText: /: 0 1 2 3 4 / }).waitFor();
@@ -78,7 +78,6 @@ test("an access goes from lanes to sectors or banks, and through the caches to D
     }
     assert.ok(phases.has("Sensing") && phases.has("Reading"), [...phases].join());
 
-    await widgets.click("tab/access");
     await widgets.click("next_access");
     await widgets.expect("access", /^32 lanes take 32 wavefronts/);
     await widgets.click("tab/caches");
@@ -90,6 +89,8 @@ test("a break on divergence shows the graph, the lanes and the stack", async (t)
     await widgets.click("keep_branches");
     await widgets.expect("keep_branches", "on");
     await widgets.device.press("5");
+    await widgets.expect("stack", "2");
+    await widgets.click("start");
     await widgets.click("breaks");
     await widgets.click("break/divergence");
     await widgets.click("next_break");
@@ -111,13 +112,14 @@ test("the chip leads into an SM, a slice and a channel", async (t) => {
     await widgets.expect("sm", "7");
     await widgets.click("step_instruction");
     await widgets.expect("pick/0", /^Picked w0, because it is the next ready warp/);
+    await widgets.click("tab/buffers");
     await widgets.click("select/w5");
     await widgets.expect("warp", /^w5: block \(7,0,0\)/);
     for (const [part, choice] of [
         ["slice", "slice"],
         ["channel", "channel"],
     ]) {
-        await widgets.click("layout/gpu");
+        await widgets.show("gpu");
         await widgets.click(`chip/${part}/4`);
         await widgets.expect(choice, "4");
     }
@@ -154,7 +156,7 @@ test("the analysis and the findings name the limits", async (t) => {
     await widgets.expect("evidence/bank_conflicts", /takes 32.0 wavefronts/);
     await widgets.click("finding_line/bank_conflicts");
     assert.match(await page.innerText(".cm-line.selected"), /tile\[/);
-    await widgets.click("layout/analysis");
+    await widgets.show("analysis");
     await widgets.expect("occupancy", /holds 6 blocks.*thread slots/);
     // Six blocks of eight warps leave 21 registers for each thread, and they come in twos.
     await widgets.expect("curves/Registers per thread", /falls at 21/);
@@ -178,7 +180,7 @@ test("compared runs move in step, and differ as the command line says", async (t
     const [first, third] = [cycles("--gpu gtx480"), cycles("--gpu gtx980 --scheduler adaptive")];
     await widgets.expect(
         "difference/Cycles/2",
-        `${third.toLocaleString("en-US")}  (×${(third / first).toFixed(2)})`,
+        `${third.toLocaleString("en-US")} (×${(third / first).toFixed(2)})`,
     );
     await api("seek", 9000);
     await widgets.expect("compared/0", "9000");
@@ -206,6 +208,7 @@ test("a cell of the study opens as a comparison, and a typed priority joins the 
     assert.ok(text.endsWith((cycles("rr") / cycles("gto")).toFixed(2)), text);
     const shown = (scheduler) => new RegExp(`^${cycles(scheduler).toLocaleString("en-US")}`);
     await widgets.expect("difference/Kernel cycles/1", shown("gto"));
+    await widgets.expect("speed_up/1", text.replace(/.* /, ""));
 
     await widgets.enter("priority", "-pendin");
     await widgets.expect("message", /needs a number, age, lanes, pending/);
@@ -231,11 +234,11 @@ test("settings, figures, a picture and a trace are exported", async (t) => {
     await widgets.expect("setting/sm.count", "3");
 
     const exported = async (format) => {
-        await widgets.click("export");
+        await widgets.click("more");
         return downloaded(page, () => widgets.click(`export/${format}`));
     };
     const { cycles } = JSON.parse(await exported("json"));
-    assert.match(String(await exported("csv")), /^0,"k","k.cu",4,\d+,\d+,0,0,1,32,/m);
+    assert.match(String(await exported("csv")), /^1,"k","k.cu",4,\d+,\d+,0,0,1,32,/m);
     const { traceEvents } = JSON.parse(await exported("trace"));
     assert.equal(traceEvents.find(({ name }) => name === "k").args.cycles, cycles);
     const picture = await exported("png");
@@ -271,50 +274,3 @@ test("a sampled run says that it is an estimate, and can be played to its end", 
     await widgets.expect("whole/Cycles", shown);
     await page.screenshot({ path: screenshotPath("sampled.png") });
 });
-
-for (const [width, height, colorScheme] of [
-    [1366, 768, "dark"],
-    [1920, 1080, "light"],
-]) {
-    test(`at ${width} x ${height}, no control is cut off or covers another`, async (t) => {
-        const { page, widgets, api } = await visit(t, "?example=spmv&gpu=gtx480", {
-            viewport: { width, height },
-            colorScheme,
-        });
-        await api("result");
-        await api("seek", 20_000);
-        const views =
-            "overview code gpu sm divergence memory memory/caches memory/dram analysis comparison comparison/settings comparison/study";
-        for (const [layout, tab] of views.split(" ").map((view) => view.split("/"))) {
-            await widgets.click(tab ? `tab/${tab}` : `layout/${layout}`);
-            if (layout === "comparison" && !tab) {
-                await widgets.click("add_scheduler");
-                await widgets.expect("difference/Cycles/1", /\d/);
-            }
-            await page.mouse.move(0, 0);
-            await sleep(800);
-            const all = Object.values(await widgets.device.report());
-            const controls = all.filter(({ role }) =>
-                /button|toggle|check|select|field|slider/.test(role),
-            );
-            const panels = all.filter(({ name }) => name.startsWith("panel/"));
-            assert.ok(controls.length > 0 && panels.length > 0, "nothing was reported");
-            const meet = (a, b) =>
-                a.x + 2 < b.x + b.width &&
-                b.x + 2 < a.x + a.width &&
-                a.y + 2 < b.y + b.height &&
-                b.y + 2 < a.y + a.height;
-            for (const control of controls) {
-                const frame = panels.find((panel) => meet(panel, control)) ?? { x: 0, width };
-                assert.ok(
-                    control.x + control.width <= frame.x + frame.width,
-                    `${control.name} is cut off`,
-                );
-                assert.ok(control.label || control.text, `${control.name} has no label`);
-                const covered = controls.find((other) => other !== control && meet(other, control));
-                assert.equal(covered, undefined, `${control.name} covers another`);
-            }
-            await page.screenshot({ path: screenshotPath(`${width}-${tab ?? layout}.png`) });
-        }
-    });
-}

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { json, native, root, until } from "../e2e/support.js";
 
-const PATIENCE_MS = Number(process.env.WARPSCOPE_PATIENCE_MS ?? 120_000);
+export const PATIENCE_MS = Number(process.env.WARPSCOPE_PATIENCE_MS ?? 120_000);
 
 /** Mesa draws on the caller's thread, since other tests are using the other cores. */
 export const softwareGl = { LIBGL_ALWAYS_SOFTWARE: "1", LP_NUM_THREADS: "0" };
@@ -78,6 +78,15 @@ export class Widgets {
         await this.expect(name, item);
     }
 
+    /** By way of the use that has it. */
+    async show(layout) {
+        if (!(`layout/${layout}` in (await this.device.report()))) {
+            await this.click(/code|instructions|analysis/.test(layout) ? "use/tune" : "use/watch");
+        }
+        await this.click(`layout/${layout}`);
+        await this.expect(`layout/${layout}`, "on");
+    }
+
     async fill(name, text) {
         await this.click(name);
         await sleep(300);
@@ -115,6 +124,8 @@ export class Widgets {
         const launch = await this.expectResultOf("transpose --gpu gtx480 --scheduler rr");
         await this.expect("whole/Bank conflicts", "253,952");
         await this.click("layout/sm");
+        await this.expect("narration", /^w0 issued /);
+        await this.click("start");
 
         for (const [button, cycle] of [
             ["step", 1],
@@ -130,7 +141,7 @@ export class Widgets {
         await this.expect("cycle", "2");
 
         await this.click("play");
-        await this.expect("cycle", /^\d\d+$/);
+        await this.expect("cycle", /^\d\d\d+$/);
         await this.click("play");
         await this.expect("play", "Play");
         await this.click("timeline", 0.5, 10.5 / (8 * launch.occupancy.blocks_per_sm));

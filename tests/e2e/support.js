@@ -119,7 +119,11 @@ export function start([program, ...prefix], args, cwd, options = {}) {
 
 /** Resolves with the first value of `look()` that is true. */
 export async function until(look, what) {
-    for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(10)) {
+    for (
+        const deadline = Date.now() + Number(process.env.WARPSCOPE_PATIENCE_MS ?? 300_000);
+        Date.now() < deadline;
+        await sleep(10)
+    ) {
         const seen = await look();
         if (seen) {
             return seen;

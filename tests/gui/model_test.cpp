@@ -39,7 +39,7 @@ protected:
 TEST_F(Window, ShowsTheCatalogueAndTheResultOfTheCommandLine) {
     model_.load({"reduce", "gtx480", "rr", {{"sm.count", "3"}}});
     settle();
-    EXPECT_EQ(model_.catalogue().examples.size(), 21U);
+    EXPECT_EQ(model_.catalogue().examples.size(), 22U);
     EXPECT_EQ(model_.loaded().value().machine.sm.count, 3U);
     const Gpu direct =
         finished(prepare_experiment({"reduce", "gtx480", {"sm.count=3"}, {.scheduler = "rr"}}));
@@ -68,8 +68,8 @@ TEST_F(Window, AnEditedExampleRunsAsAProgramAndIsNotLost) {
     model_.load(setup);
     settle();
     model_.edit("another");
-    EXPECT_EQ(model_.source().name, "vecadd-edited2.cu");
-    EXPECT_TRUE(contains(model_.setup().files.at("vecadd-edited.cu"), "puts"));
+    EXPECT_EQ(model_.source().name, "vecadd-edited.cu");
+    EXPECT_TRUE(contains(model_.setup().files.at("k.cu"), "puts"));
 }
 
 TEST_F(Window, KernelsWithNoMainAreLaunchedFromAFormOfTheirSignature) {
@@ -123,7 +123,7 @@ TEST_F(Window, OfGpuFilesThatExtendEachOtherTheLastIsChosen) {
 
 TEST_F(Window, PlaysAtItsSpeedAndPausesAtTheEnd) {
     open("ret;");
-    model_.speed = 10;
+    model_.set_speed(10);
     model_.play();
     model_.advance(0.25);
     model_.advance(0.25);

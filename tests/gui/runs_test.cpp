@@ -93,13 +93,13 @@ TEST_F(Runs, ACopyAndItsOriginalBothRunAnEditThatWasWaiting) {
 
 TEST_F(Runs, ALabelSaysThatItsRunHasAnotherVersionOfAFile) {
     run("__global__ void k() {}");
-    workspace.add_run("rr");
+    workspace.add_run("gto");
     settle();
-    EXPECT_EQ(workspace.label(1), "B: rr");
+    EXPECT_EQ(workspace.label(1), "B");
     workspace.model().edit("__global__ void k() { __syncthreads(); }");
     workspace.model().run_source();
     settle();
-    EXPECT_EQ(workspace.label(1), "B: rr, edited");
+    EXPECT_EQ(workspace.label(1), "B: edited");
 }
 
 TEST_F(Runs, ALessonsRunsComeBeforeThoseOfAnotherProgram) {

@@ -33,7 +33,7 @@ TEST_F(Workspace, RunsMoveInStepAsFarAsTheLongest) {
     const Cycle quick = load({"collatz", "gtx480", "gto"}).explored().cycles;
     workspace.add_run("rr");
     const Cycle slow = load({"collatz", "gtx480", "rr", {{"sm.count", "5"}}}).explored().cycles;
-    EXPECT_EQ(workspace.label(1), "B: rr, 1 setting");
+    EXPECT_EQ(workspace.label(1), "B: rr, sm.count=5");
     workspace.set_focus(0);
     workspace.model().seek(kNever);
     settle();
@@ -47,7 +47,7 @@ TEST_F(Workspace, RunsMoveInStepAsFarAsTheLongest) {
 TEST_F(Workspace, PlayStopsAtALineAndSelectsTheWarpThatReachedIt) {
     gui::Model& model = load(kSmall);
     workspace.toggle_breakpoint(4);
-    model.speed = 1e6;
+    model.set_speed(1e6);
     model.play();
     model.advance(1);
     settle();

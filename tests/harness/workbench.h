@@ -16,6 +16,9 @@ struct Workbench {
             for (gui::Workspace::Run& run : workspace.runs()) {
                 run.model.view(static_cast<protocol::Detail>(details));
             }
+            if (subject) {
+                workspace.model().watch(*subject);
+            }
             workspace.end_frame();
             std::vector<std::pair<unsigned, protocol::Message>> replies;
             for (auto& [channel, server] : servers) {
@@ -36,8 +39,9 @@ struct Workbench {
         return workspace.model();
     }
 
-    bool is_comparing = true;  ///< As if the Compare panel were showing.
-    unsigned details = 0;      ///< Those that other panels would ask for.
+    bool is_comparing = true;        ///< As if the Compare panel were showing.
+    unsigned details = 0;            ///< Those that other panels would ask for.
+    std::optional<Subject> subject;  ///< Of the panel that would lead.
     std::map<unsigned, Server> servers;
     gui::Workspace workspace{[this](unsigned channel, const protocol::Message& request) {
         if (request.empty()) {

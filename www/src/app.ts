@@ -17,6 +17,7 @@ import instantiate, { type Page } from "./wasm/window.js";
 /** While the run plays, the elements over the canvas are brought up to date this often. */
 const MIRROR_MS = 200;
 const THEME_KEY = "warpscope/theme";
+const LESSONS_KEY = "warpscope/lessons";
 const KEPT_FRAMES = 1000;
 
 const query = new URLSearchParams(location.search);
@@ -41,6 +42,7 @@ export class App {
     private mirroredAt = 0;
     private stale = false;
     private dark = true;
+    private lessonsDone = "";
     private framesToPicture = 0;
     private frameMilliseconds: number[] = [];
 
@@ -93,6 +95,8 @@ export class App {
         this.mirror = new Mirror(this.page, this.editor.pane);
 
         this.leaveFieldsWithTheKeyboard();
+        this.acceptPaste();
+        this.keepLessonsDone();
 
         const problem = this.page.problem();
         showNotice(
@@ -114,6 +118,9 @@ export class App {
 
     async load(options: LoadOptions = {}): Promise<void> {
         this.session.load(options);
+        if (!options.skip) {
+            this.page.holdCursor();
+        }
         await this.controller.settled();
     }
 
@@ -123,6 +130,10 @@ export class App {
                 .filter(({ visible }) => visible)
                 .map((widget) => [widget.name, widget]),
         );
+    }
+
+    textFaults(): string[] {
+        return this.module.textFaults();
     }
 
     measure(): { frameMilliseconds: number[]; memoryBytes: number } {
@@ -144,6 +155,35 @@ export class App {
             }
         };
         addEventListener("keydown", tabOnFromField, { capture: true });
+    }
+
+    /** Into a field on the canvas, or else as a program. The page's own fields take their own. */
+    private acceptPaste(): void {
+        document.addEventListener("paste", ({ clipboardData }) => {
+            const text = clipboardData?.getData("text") ?? "";
+            if (
+                document.activeElement?.closest("input, textarea, #editor") ??
+                this.page.type(text)
+            ) {
+                return;
+            }
+            const name = this.module.programName(text);
+            if (name !== "" && !embedded) {
+                this.session.pasteProgram(name, text);
+            }
+        });
+    }
+
+    /** Other tabs add to the same list. */
+    private keepLessonsDone(): void {
+        withStorage((storage) => {
+            const stored = storage.getItem(LESSONS_KEY) ?? "";
+            this.page.addLessonsDone(stored);
+            if (this.page.lessonsDone() !== stored) {
+                storage.setItem(LESSONS_KEY, this.page.lessonsDone());
+            }
+        });
+        this.lessonsDone = this.page.lessonsDone();
     }
 
     private widgets(): Widget[] {
@@ -170,11 +210,16 @@ export class App {
             const widgets = this.widgets();
             this.mirror.update(widgets);
             this.editor.place(widgets);
+            this.session.updateAddress();
         }
     }
 
     private afterFrame(): void {
-        const { dark, buildSeconds } = this.page.state();
+        const { dark, buildSeconds, isFirstScreen } = this.page.state();
+        document.body.classList.toggle("first", isFirstScreen);
+        if (this.page.lessonsDone() !== this.lessonsDone) {
+            this.keepLessonsDone();
+        }
         this.stale = true;
         this.frameMilliseconds.push(1000 * buildSeconds);
         this.frameMilliseconds.splice(0, this.frameMilliseconds.length - KEPT_FRAMES);

@@ -4,10 +4,13 @@ import { element } from "./dom.js";
 import type { Page } from "./wasm/window.js";
 
 const DRAG_PIXELS = 8;
+const HOLD_MS = 450;
+/** Long enough for the window to have seen the tap. */
+const TAP_MS = 120;
 
 function leaveKeysToBrowser(canvas: HTMLCanvasElement): void {
     canvas.addEventListener("keydown", (event) => {
-        const isShortcut = (event.ctrlKey || event.metaKey) && /^[^acvxzy]$/i.test(event.key);
+        const isShortcut = (event.ctrlKey || event.metaKey) && /^[^acxzy]$/i.test(event.key);
         if (/^(Tab|Page.*|F(?!9)\d+)$/.test(event.key) || isShortcut || event.altKey) {
             event.stopImmediatePropagation();
         }
@@ -62,6 +65,31 @@ function translateTouches(canvas: HTMLCanvasElement, embedded: boolean): void {
     }
 }
 
+/** A finger hovers only while it is held still, so that no tooltip outstays a tap. */
+function hoverWhileHeld(canvas: HTMLCanvasElement): void {
+    const hover = (clientX: number, clientY: number): void => {
+        canvas.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY, bubbles: true }));
+    };
+    let timer: number | undefined;
+    let isFinger = false;
+    canvas.addEventListener("wheel", () => {
+        clearTimeout(timer); // The finger is scrolling.
+    });
+    const later = (delay: number, clientX = -1, clientY = -1): void => {
+        clearTimeout(timer);
+        timer = isFinger ? window.setTimeout(hover, delay, clientX, clientY) : undefined;
+    };
+    canvas.addEventListener("pointerdown", ({ pointerType, clientX, clientY }) => {
+        isFinger = pointerType === "touch";
+        later(HOLD_MS, clientX, clientY);
+    });
+    for (const type of ["pointerup", "pointercancel", "mouseup"]) {
+        canvas.addEventListener(type, () => {
+            later(TAP_MS);
+        });
+    }
+}
+
 /** Call before SDL starts, so that these listeners come first. */
 export function prepareCanvas(embedded: boolean): HTMLCanvasElement {
     const canvas = element("canvas", HTMLCanvasElement);
@@ -71,6 +99,7 @@ export function prepareCanvas(embedded: boolean): HTMLCanvasElement {
     });
     leaveKeysToBrowser(canvas);
     translateTouches(canvas, embedded);
+    hoverWhileHeld(canvas);
     if (embedded) {
         const scrollHost = (event: WheelEvent): void => {
             if (!event.ctrlKey && !event.metaKey) {

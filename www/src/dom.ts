@@ -29,7 +29,7 @@ export interface Offer {
     act: () => void;
 }
 
-/** A line under the header, with its buttons. No text hides it. */
+/** A line at the foot of the page, with its buttons. No text hides it. */
 export function showBar(id: "news" | "unsaved", text: string, ...offers: Offer[]): void {
     const bar = element(id, HTMLElement);
     const buttons = offers.map(({ label, act }) =>

@@ -19,6 +19,7 @@ import { marks, setMarks } from "./editor_marks.js";
 import type { Widget } from "./mirror.js";
 import type { Marks, Page } from "./wasm/window.js";
 
+const NOTE_PIXELS = 30;
 const CUDA_WORD = /^(__\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize|dim3)$/;
 
 const cuda = StreamLanguage.define({
@@ -57,6 +58,7 @@ export class Editor {
     private file = "";
     private version = "";
     private lineVersion = 0;
+    private running = 0;
     private marks = "";
     private problems = "";
 
@@ -94,10 +96,24 @@ export class Editor {
         this.file = file;
         const current = this.page.marks();
         this.showMarks(current);
-        const { doc } = this.view.state;
         if (this.lineVersion !== lineVersion && this.pane.isConnected && current.selected > 0) {
             this.lineVersion = lineVersion;
-            const { from } = doc.line(Math.min(current.selected, doc.lines));
+            this.reveal(current.selected);
+        } else if (this.running !== current.running && this.pane.isConnected) {
+            this.running = current.running;
+            if (current.running > 0 && !this.view.hasFocus) {
+                this.reveal(current.running);
+            }
+        }
+    }
+
+    /** Scrolls only if the line, with room for a note under it, is out of sight. */
+    private reveal(number: number): void {
+        const { doc } = this.view.state;
+        const { from } = doc.line(Math.min(number, doc.lines));
+        const { top, bottom } = this.view.lineBlockAt(from);
+        const { scrollTop, clientHeight } = this.view.scrollDOM;
+        if (top < scrollTop || bottom + NOTE_PIXELS > scrollTop + clientHeight) {
             this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
         }
     }
@@ -139,7 +155,6 @@ export class Editor {
                     click: ({ state }, { from }) => toggle(state.doc.lineAt(from).number),
                 },
             }),
-            EditorView.lineWrapping,
             history(),
             cuda,
             syntaxHighlighting(classHighlighter),

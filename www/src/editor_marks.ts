@@ -1,4 +1,4 @@
-// What the simulation adds to the editor: heat, breakpoints, and the running and selected lines.
+// What the simulation adds to the editor: heat, findings, breakpoints, and the running and selected lines.
 import { forEachDiagnostic } from "@codemirror/lint";
 import {
     type EditorState,
@@ -24,7 +24,14 @@ import type { Marks } from "./wasm/window.js";
 export const setMarks = StateEffect.define<Marks>();
 
 const marksField = StateField.define<Marks>({
-    create: () => ({ heat: [], problems: [], breakpoints: [], running: 0, selected: 0 }),
+    create: () => ({
+        heat: [],
+        problems: [],
+        findings: [],
+        breakpoints: [],
+        running: 0,
+        selected: 0,
+    }),
     update: (marks, { effects }) => effects.find((effect) => effect.is(setMarks))?.value ?? marks,
 });
 
@@ -49,17 +56,26 @@ class Breakpoint extends GutterMarker {
     elementClass = "breakpoint";
 }
 
-class Problem extends WidgetType {
-    constructor(private readonly message: string) {
+class Note extends WidgetType {
+    constructor(
+        private readonly kind: "problem" | "finding",
+        private readonly message: string,
+    ) {
         super();
     }
 
-    eq(other: Problem): boolean {
-        return other.message === this.message;
+    eq(other: Note): boolean {
+        return other.kind === this.kind && other.message === this.message;
     }
 
     toDOM(): HTMLElement {
-        return create("div", { className: "problem", textContent: this.message });
+        return create("div", { className: this.kind, textContent: this.message });
+    }
+
+    under({ doc }: EditorState, position: number): Range<Decoration> {
+        return Decoration.widget({ widget: this, block: true, side: 1 }).range(
+            doc.lineAt(position).to,
+        );
     }
 }
 
@@ -68,8 +84,7 @@ function errorsOf(state: EditorState): DecorationSet {
     const found: Range<Decoration>[] = [];
     forEachDiagnostic(state, ({ severity, message }, from) => {
         if (severity === "error") {
-            const note = Decoration.widget({ widget: new Problem(message), block: true, side: 1 });
-            found.push(note.range(state.doc.lineAt(from).to));
+            found.push(new Note("problem", message).under(state, from));
         }
     });
     return Decoration.set(found, true);
@@ -89,6 +104,16 @@ function startOf({ doc }: EditorState, line: number): number[] {
 export const marks: Extension = [
     marksField,
     errorsField,
+    EditorView.decorations.compute([marksField, "doc"], (state) =>
+        Decoration.set(
+            state
+                .field(marksField)
+                .findings.flatMap(([line, words]) =>
+                    startOf(state, line).map((at) => new Note("finding", words).under(state, at)),
+                ),
+            true,
+        ),
+    ),
     gutter({
         class: "heats",
         markers: ({ state }) =>

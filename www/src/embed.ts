@@ -133,9 +133,11 @@ class WarpScope extends HTMLElement implements WarpScopeElement {
         const source = this.textContent?.trim();
         if (source) {
             // The embed itself shows an error in the source.
-            await this.send(port, "load", { source: `${source}\n`, set: this.settings() }).catch(
-                () => undefined,
-            );
+            await this.send(port, "load", {
+                source: `${source}\n`,
+                set: this.settings(),
+                skip: true,
+            }).catch(() => undefined);
         }
         return port;
     }

@@ -41,6 +41,20 @@ function showResults(page: Page): void {
     );
 }
 
+/** In a wide page the header lies over the two ends of the canvas's first row. */
+function shareFirstRow(page: Page): void {
+    const [title, menus] = [element("title", HTMLElement), element("menus", HTMLElement)];
+    const observer = new ResizeObserver(() => {
+        const overlays = getComputedStyle(menus).getPropertyValue("--overlays") !== "";
+        const room = ({ offsetWidth }: HTMLElement): number =>
+            overlays && offsetWidth > 0 ? offsetWidth + 8 : 0;
+        page.reserve(room(title), room(menus));
+    });
+    for (const each of [title, menus, element("canvas", HTMLCanvasElement)]) {
+        observer.observe(each);
+    }
+}
+
 export class Header {
     private readonly projects: ProjectMenu;
     private readonly share: ShareMenu;
@@ -51,6 +65,7 @@ export class Header {
         session: Session,
     ) {
         acceptFiles(page, session);
+        shareFirstRow(page);
         this.projects = new ProjectMenu(page, session);
         this.share = new ShareMenu(page);
         document.querySelectorAll("details").forEach(closeWhenLeft);

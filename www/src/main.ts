@@ -40,6 +40,8 @@ const api = {
     result: async () => (await started).controller.result(),
     /** For tests: the rectangle and text of each named widget on the canvas. */
     widgets: async () => (await started).visibleWidgets(),
+    /** For tests: the text on the canvas that is cut off, or lies on other text. */
+    textFaults: async () => (await started).textFaults(),
     /** For benchmarks: the frames since the last call, and the memory in use. */
     measure: async () => (await started).measure(),
 };

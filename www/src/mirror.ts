@@ -32,7 +32,12 @@ function setText(target: HTMLElement, text: string): void {
     }
 }
 
-function make({ role }: Widget): HTMLElement {
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+function make({ role, options }: Widget): HTMLElement {
+    if (role === "field" && options.includes("lines")) {
+        return create("label", {}, create("span"), create("textarea"));
+    }
     switch (role) {
         case "button":
         case "toggle":
@@ -57,17 +62,17 @@ function make({ role }: Widget): HTMLElement {
     }
 }
 
-function fillControl(control: HTMLInputElement | HTMLSelectElement, widget: Widget): void {
+function fillControl(control: Control, widget: Widget): void {
     const { role, text, options } = widget;
     control.disabled = widget.disabled;
     if (control instanceof HTMLSelectElement) {
         if ([...control.options].map((option) => option.value).join("\n") !== options.join("\n")) {
             control.replaceChildren(...options.map((option) => new Option(option, option)));
         }
-    } else if (role === "check") {
+    } else if (control instanceof HTMLInputElement && role === "check") {
         control.checked = text === "on";
         return;
-    } else if (role === "slider") {
+    } else if (control instanceof HTMLInputElement && role === "slider") {
         [control.min = "", control.max = ""] = options;
     }
     // What the user is typing or has just chosen stays until the window has something new to say.
@@ -78,15 +83,14 @@ function fillControl(control: HTMLInputElement | HTMLSelectElement, widget: Widg
 
 function fill(node: HTMLElement, widget: Widget): void {
     const { role, text, label } = widget;
-    const control = node.lastElementChild;
     if (node instanceof HTMLButtonElement) {
         setText(node, role === "toggle" ? label : text);
         node.title = role === "toggle" ? "" : label;
         node.ariaPressed = role === "toggle" ? String(text === "on") : null;
         node.disabled = widget.disabled;
-    } else if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) {
+    } else if (node instanceof HTMLLabelElement) {
         setText(node.firstElementChild as HTMLElement, label);
-        fillControl(control, widget);
+        fillControl(node.lastElementChild as Control, widget);
     } else {
         setText(node, label ? `${label}: ${text}` : text);
     }
@@ -148,7 +152,9 @@ export class Mirror {
     /** Gives the keyboard to the element over the field that is in use on the canvas, if one is. */
     enterActiveField(widgets: Widget[]): void {
         const field = widgets.find(({ role, active }) => role === "field" && active);
-        const input = field && this.nodes.get(`field ${field.name}`)?.querySelector("input");
+        const input =
+            field &&
+            this.nodes.get(`field ${field.name}`)?.querySelector<Control>("input, textarea");
         input?.focus({ preventScroll: true });
     }
 

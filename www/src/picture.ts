@@ -1,11 +1,18 @@
 // The window as PNG.
 import { create, download } from "./dom.js";
 
-/** The editor is not on the canvas, so its visible text is drawn in where it stands. */
+/** The editor is not on the canvas, so its marks and its visible text are drawn in where they stand. */
 function drawEditor(context: CanvasRenderingContext2D, editor: HTMLElement): void {
     const { x, y, width, height } = editor.getBoundingClientRect();
     context.rect(x, y, width, height);
     context.clip();
+    for (const part of editor.querySelectorAll(
+        ".heat, .running, .selected, .breakpoint, .finding, .problem",
+    )) {
+        const place = part.getBoundingClientRect();
+        context.fillStyle = getComputedStyle(part).backgroundColor;
+        context.fillRect(place.x, place.y, place.width, place.height);
+    }
     context.textBaseline = "middle";
     const walker = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
     const range = document.createRange();

@@ -1,8 +1,9 @@
 // What the page opens with, which project the window holds, and when that is saved.
+import { Address, FIRST_EXAMPLE, type Place } from "./address.js";
 import type { Controller } from "./controller.js";
 import { showBar, showNews } from "./dom.js";
 import { fromFragment } from "./link.js";
-import { contentsOf, type ListedFile, restore, workOf } from "./projects/files.js";
+import { contentsOf, filesOf, type ListedFile, restore, workOf } from "./projects/files.js";
 import {
     type Contents,
     digestsOf,
@@ -15,19 +16,13 @@ import {
     type Work,
 } from "./projects/project.js";
 import { Handle, type Outcome, type ProjectStore } from "./projects/store.js";
+import { reopenSweep, storeSweep } from "./sweep.js";
 import type { LoadOptions } from "./types.js";
 import type { Page, Pairs } from "./wasm/window.js";
 
 /** For the cursor, the layout and the settings. An edit is saved at once. */
 const SAVE_DELAY_MS = 400;
 const CHOICES = ["example", "gpu", "scheduler", "set", "lesson"];
-
-/** What a reload goes back to. A save can land just after the address has changed to another link. */
-interface Place {
-    /** A project's id, which is that of the draft that it was made from, if any. */
-    draft: string;
-    fragment: string;
-}
 
 function sameContents(one: Work, other: Work): boolean {
     const [these, those] = [digestsOf(one), digestsOf(other)];
@@ -42,7 +37,10 @@ export class Session {
     /** As it was last opened or saved. */
     private work: Work;
     private contents: Contents = new Map();
-    private fragment = "";
+    private readonly address: Address;
+    private isFromLink = false;
+    /** Counts the addresses that are being opened, during which the address is left alone. */
+    private opening = 0;
     /** The window's count when it last held the project's own runs. */
     private replacements = 0;
     private warning = "";
@@ -56,7 +54,8 @@ export class Session {
         private readonly refresh: () => void,
     ) {
         this.work = workOf(page);
-        addEventListener("hashchange", () => void this.open());
+        this.address = new Address(page);
+        addEventListener("popstate", () => void this.open());
         if (!store) {
             return;
         }
@@ -83,32 +82,16 @@ export class Session {
 
     /** A mistake in the address shows as a message, and the page stays usable. */
     async open(): Promise<void> {
-        const query = new URLSearchParams(location.search);
-        const fragment = location.hash.slice(1);
-        const asks = fragment !== "" || CHOICES.some((key) => query.has(key));
-        const left = history.state as Place | null;
+        this.opening++;
+        this.address.arrive();
         this.save();
-        this.fragment = fragment;
         const lost = this.page.state().generation === 0 ? await this.store?.recover() : [];
-        const reloaded = left?.fragment === fragment && (await this.resume(left.draft));
-        const [latest] = reloaded || asks ? [] : await this.list();
-        if (
-            !reloaded &&
-            !(latest && (await this.resume(latest.id))) &&
-            !(fragment && (await this.openLink(fragment))) &&
-            this.page.state().generation === 0
-        ) {
-            const [example, gpu, scheduler] = CHOICES.map((key) => query.get(key) ?? undefined);
-            this.controller.start({ example, gpu, scheduler, set: query.getAll("set") });
-            this.page.openLesson(query.get("lesson") ?? "");
-        }
-        const view = query.get("view");
-        if (view && !reloaded) {
-            this.page.show(view);
-        }
+        await this.openAddress();
+        this.opening--;
         if (lost?.length) {
             showNews(`The page closed before it could store ${lost.join(", ")}. Add it again.`);
         }
+        this.refresh();
         await this.controller.settled().catch(() => undefined);
     }
 
@@ -135,9 +118,31 @@ export class Session {
             page.removeUnusedFiles();
             this.setProject(undefined);
         }
+        const before = nameAfter(page.state().input);
         this.changeFiles(() => {
             page.edit(text);
         });
+        // A pasted program has taken a name of its own, and so does a project that had the old one.
+        const [after, { project }] = [nameAfter(page.state().input), this];
+        if (after !== before && project?.name.replace(/ \(\d+\)$/, "") === before) {
+            this.renameProject(project.id, after).catch(() => undefined);
+        }
+    }
+
+    /** Outside the editor it replaces nothing: it starts a project. */
+    pasteProgram(name: string, text: string): void {
+        this.startProject([[`${name}.cu`, new TextEncoder().encode(text)]]);
+        this.page.show("code");
+    }
+
+    /** Call after the window has drawn a change. */
+    updateAddress(): void {
+        const { awaitsLesson, generation } = this.page.state();
+        if (this.store && this.opening === 0 && generation !== 0 && !awaitsLesson) {
+            const { project, isFromLink } = this;
+            const holdings = { project: project?.id, isAway: this.isAway(), isFromLink };
+            void this.address.update(holdings);
+        }
     }
 
     noteChange(): void {
@@ -176,6 +181,7 @@ export class Session {
 
     addFiles(files: Pairs<Uint8Array>): void {
         showNews(this.changeFiles(() => this.page.open(files), files[0]?.[0]));
+        storeSweep(this.page, files);
         this.refresh();
     }
 
@@ -233,12 +239,75 @@ export class Session {
         this.noteList();
     }
 
+    private async openAddress(): Promise<void> {
+        const { page } = this;
+        const query = new URLSearchParams(location.search);
+        const fragment = location.hash.slice(1);
+        const place = (history.state ?? {}) as Place;
+        const chooses = CHOICES.some((key) => query.has(key));
+        const isThere = await this.openProjectOf(query, place, fragment !== "" || chooses);
+        if (fragment !== "") {
+            if (!(await this.openLink(fragment)) && page.state().generation === 0) {
+                this.controller.start({});
+            }
+        } else if (chooses || !isThere) {
+            this.openChoices(query, place);
+        }
+        const view = query.get("view");
+        if (view?.endsWith("sweep")) {
+            reopenSweep(page);
+        }
+        if (view) {
+            page.showLessons(query.has("lesson") || (fragment !== "" && page.state().showsLessons));
+            page.show(view);
+        }
+    }
+
+    /** A project stays open behind an example. Resolves with whether one is open. */
+    private async openProjectOf(
+        query: URLSearchParams,
+        place: Place,
+        asks: boolean,
+    ): Promise<boolean> {
+        const named = query.get("project");
+        const id = place.draft ?? named ?? (asks ? undefined : (await this.list())[0]?.id);
+        if (id === undefined || (id === this.project?.id && (asks || !this.isAway()))) {
+            return id !== undefined;
+        }
+        const isThere = await this.resume(id);
+        if (!isThere && named !== null) {
+            showNews("This browser does not have that project. Its owner can send it with Share.");
+        }
+        return isThere;
+    }
+
+    private openChoices(query: URLSearchParams, place: Place): void {
+        const { page } = this;
+        const [example, gpu, scheduler] = CHOICES.map((key) => query.get(key) ?? undefined);
+        const others = [...CHOICES.slice(1), "view"].some((key) => query.has(key));
+        const wanted = { example, gpu, scheduler, set: query.getAll("set") };
+        if (this.store && !others && (example ?? FIRST_EXAMPLE) === FIRST_EXAMPLE) {
+            page.showFirstScreen();
+        } else if (!this.address.isAlready(query)) {
+            page.reset();
+            this.controller.start(wanted);
+            page.show("overview");
+            page.openLesson(query.get("lesson") ?? "", place.prediction ?? -1);
+        }
+    }
+
     /** One that takes another's name may belong to the next assignment. */
     private joinFiles(files: Pairs<Uint8Array>): void {
         this.save();
         const { project, work: before, contents } = this;
         const said = this.changeFiles(() => this.page.open(files), files[0]?.[0]);
         const after = this.work;
+        storeSweep(this.page, files);
+        if (sameFiles(before, after)) {
+            showNews(said);
+            this.refresh();
+            return;
+        }
         const moveOut = (): void => {
             if (project === this.project && sameFiles(after, this.work)) {
                 this.changeFiles(() => restore(this.page, before, contents));
@@ -284,10 +353,13 @@ export class Session {
 
     private async openLink(fragment: string): Promise<boolean> {
         let problem;
+        // An address that this page wrote while a project was open holds none of its files.
+        const keeps = this.project && (history.state as Place | null)?.draft === this.project.id;
         try {
             const experiment = await fromFragment(fragment);
             this.save();
-            problem = this.page.restore(experiment, []);
+            const held = keeps ? filesOf(this.work, this.contents) : [];
+            problem = this.page.restore(experiment, held.slice(0, 1));
         } catch (error) {
             problem = (error as Error).message;
         }
@@ -295,7 +367,10 @@ export class Session {
             this.page.say(`This link cannot be opened, because ${problem}.`);
             return false;
         }
-        this.adopt(undefined);
+        if (!keeps) {
+            this.adopt(undefined);
+            this.isFromLink = true;
+        }
         return true;
     }
 
@@ -328,6 +403,10 @@ export class Session {
 
     /** The window has just been given this. */
     private adopt(project: Handle | undefined, contents: Contents = new Map()): void {
+        if (!project || project.id !== this.project?.id) {
+            this.page.forgetRuns();
+        }
+        this.isFromLink = false;
         this.work = workOf(this.page);
         this.contents = contents;
         this.setProject(project);
@@ -339,8 +418,8 @@ export class Session {
         this.replacements = this.page.state().replacements;
         this.version++;
         if (this.store) {
-            const place = project && { draft: project.id, fragment: this.fragment };
-            history.replaceState(place satisfies Place | undefined, "");
+            this.isFromLink &&= !project;
+            this.updateAddress();
             showNews("");
             this.showWarning();
         }

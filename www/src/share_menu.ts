@@ -20,6 +20,8 @@ export class ShareMenu {
     private readonly status = element("copied", HTMLElement);
     /** The user's ticks, by a file's digest and name. */
     private readonly ticks = new Map<string, boolean>();
+    /** The element opens a little before it says so, and the edits have been run. */
+    private isOpen = false;
     private shown = "";
     private links = 0;
 
@@ -27,6 +29,7 @@ export class ShareMenu {
         this.offerCopy(this.link);
         this.offerCopy(this.embed);
         this.menu.ontoggle = () => {
+            this.isOpen = this.menu.open;
             this.ticks.clear();
             this.shown = "";
             this.clearLinks();
@@ -39,7 +42,7 @@ export class ShareMenu {
 
     /** A program can open a file at any time, so the list follows the run. */
     update(): void {
-        if (!this.menu.open) {
+        if (!this.isOpen) {
             return;
         }
         const finished = this.page.allFinished();
@@ -90,15 +93,26 @@ export class ShareMenu {
             const names = held.map((run) => run.map(({ name }) => name));
             const fragment = await toFragment(this.page.save(names));
             if (own === this.links) {
-                const script = new URL("embed.js", location.href).href.replaceAll('"', "%22");
-                this.link.value = `${location.href.replace(/[?#].*/, "")}#${fragment}`;
-                this.embed.value = `<script src="${script}"></script><warp-scope link="${fragment}"></warp-scope>`;
+                this.showFragment(fragment);
             }
         } catch (error) {
             if (own === this.links) {
                 this.status.textContent = (error as Error).message;
             }
         }
+    }
+
+    /** An address on this computer would open for nobody else, and would give its folders away. */
+    private showFragment(fragment: string): void {
+        const isLocal = location.protocol === "file:";
+        const script = isLocal
+            ? "embed.js"
+            : new URL("embed.js", location.href).href.replaceAll('"', "%22");
+        this.link.value = `${isLocal ? "" : location.href.replace(/[?#].*/, "")}#${fragment}`;
+        this.embed.value = `<script src="${script}"></script><warp-scope link="${fragment}"></warp-scope>`;
+        this.status.textContent = isLocal
+            ? "This copy is a file on your computer, so the link is only an ending. Put it after the address of any copy of Warpscope."
+            : "";
     }
 
     private offerCopy(field: HTMLInputElement): void {

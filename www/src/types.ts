@@ -10,6 +10,8 @@ export interface LoadOptions {
     gpu?: string;
     scheduler?: string;
     set?: Record<string, string | number | boolean> | string[] | string;
+    /** In the window: start where the view first has something to show, and not at cycle 0. */
+    skip?: boolean;
 }
 
 export interface Finding {

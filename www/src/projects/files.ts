@@ -1,6 +1,6 @@
 // The files that the window holds, as the page's lists and its storage want them.
 import { sizeInWords } from "../bytes.js";
-import type { Page } from "../wasm/window.js";
+import type { Page, Pairs } from "../wasm/window.js";
 import type { Contents, ProjectFile, Work } from "./project.js";
 
 /** One version of a file, however many compared runs hold it. */
@@ -53,16 +53,18 @@ export function contentsOf(page: Page, { files }: Work, known: Contents): Conten
     return contents;
 }
 
+/** For each run. */
+export function filesOf({ files }: Work, contents: Contents): Pairs<Uint8Array>[] {
+    return files.map((run) =>
+        run.map(({ name, digest }) => [name, contents.get(digest) ?? new Uint8Array()]),
+    );
+}
+
 /** Returns why not, or nothing. */
-export function restore(page: Page, { experiment, files }: Work, contents: Contents): string {
-    const missing = files.flat().find(({ digest }) => !contents.get(digest));
+export function restore(page: Page, work: Work, contents: Contents): string {
+    const missing = work.files.flat().find(({ digest }) => !contents.get(digest));
     if (missing) {
         return `the browser has lost ${missing.name}`;
     }
-    return page.restore(
-        experiment,
-        files.map((run) =>
-            run.map(({ name, digest }) => [name, contents.get(digest) ?? new Uint8Array()]),
-        ),
-    );
+    return page.restore(work.experiment, filesOf(work, contents));
 }

@@ -26,6 +26,15 @@ export interface State {
     /** False for the text of an example, a lesson or a capture, until it is edited. */
     sourceIsOwn: boolean;
     input: string;
+    /** The reader's answer to the open lesson, or -1. */
+    prediction: number;
+    gpuIsChosen: boolean;
+    isFirstScreen: boolean;
+    /** The open lesson's name would bring back these very runs. */
+    isLesson: boolean;
+    showsLessons: boolean;
+    /** The name of the open sweep's file, or nothing. */
+    sweep: string;
     dark: boolean;
     buildSeconds: number;
 }
@@ -33,6 +42,7 @@ export interface State {
 export interface Marks {
     heat: [line: number, strength: number, label: string, details: string][];
     problems: [line: number, column: number, level: 0 | 1 | 2, message: string][];
+    findings: [line: number, words: string][];
     breakpoints: number[];
     running: number;
     selected: number;
@@ -67,6 +77,10 @@ export interface Page {
     setReducedMotion(reduced: boolean): void;
     activate(name: string, value: string): void;
     reveal(name: string): void;
+    /** Keeps this many pixels free at each end of the first row. */
+    reserve(left: number, right: number): void;
+    /** Returns whether a field on the canvas took it. */
+    type(text: string): boolean;
     say(message: string): void;
     receive(channel: number, reply: Uint8Array): void;
     fail(channel: number, message: string): void;
@@ -76,7 +90,18 @@ export interface Page {
     seek(cycle: number): void;
     pause(): void;
     show(view: string): void;
-    openLesson(name: string): void;
+    /** Otherwise a new run goes to the first thing worth seeing. */
+    holdCursor(): void;
+    showLessons(shows: boolean): void;
+    showFirstScreen(): void;
+    openLesson(name: string, prediction: number): void;
+    /** A name on each line. */
+    lessonsDone(): string;
+    addLessonsDone(names: string): void;
+    /** Empties the history of runs. */
+    forgetRuns(): void;
+    /** Leaves one run with its files, and the default choices. Load next. */
+    reset(): void;
     toggleBreakpoint(line: number): void;
     selectLine(line: number): void;
     load(input: string, gpu: string, scheduler: string, set: Pairs, files: Pairs<Uint8Array>): void;
@@ -112,5 +137,8 @@ export interface Page {
 export default function instantiate(options: Options & { canvas: HTMLCanvasElement }): Promise<{
     Page: new (host: Host) => Page;
     widgetReport(): string;
+    /** Of its first kernel. Empty if the text is no program. */
+    programName(source: string): string;
+    textFaults(): string[];
     digest(bytes: Uint8Array): string;
 }>;

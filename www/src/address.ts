@@ -1,0 +1,135 @@
+// The page's address, which always names what is on screen. docs/sharing.md gives its parameters.
+import { toFragment } from "./link.js";
+import type { Page } from "./wasm/window.js";
+
+export const FIRST_EXAMPLE = "turns";
+
+/** What an entry of the browser's history holds besides its address. */
+export interface Place {
+    /** The open project's id, which is that of the draft that it was made from, if any. */
+    draft?: string;
+    /** The reader's answer to the lesson. */
+    prediction?: number;
+}
+
+export interface Holdings {
+    /** The project that is open, if one is. */
+    project?: string;
+    /** An example or a lesson is running in place of its own program. */
+    isAway: boolean;
+    /** The files came with the address, and so may stay in it. */
+    isFromLink: boolean;
+}
+
+interface Experiment {
+    runs: ({ input: string; gpu: string; scheduler: string; set: Record<string, string> } & Record<
+        string,
+        unknown
+    >)[];
+    view: string;
+    lesson: string;
+}
+
+interface Description {
+    query: URLSearchParams;
+    /** For what parameters cannot say. */
+    experiment?: string;
+    /** Back passes over changes that leave this the same. */
+    step: string;
+}
+
+const OWN_PARAMETERS = ["example", "gpu", "scheduler", "set", "view", "lesson", "project"];
+const OPTIONS = "keep_branches check functional sample what_if arguments stdin".split(" ");
+
+function describe(page: Page, { project, isAway, isFromLink }: Holdings): Description {
+    const files = page.files();
+    const { runs, view, lesson } = JSON.parse(page.save(files.map(() => []))) as Experiment;
+    const { isFirstScreen, isLesson, showsLessons, gpuIsChosen } = page.state();
+    const query = new URLSearchParams(location.search);
+    for (const name of OWN_PARAMETERS) {
+        query.delete(name);
+    }
+    const [run] = runs;
+    const read = files.map((own) => own.filter((file) => file[3]).map(([name]) => name));
+    const isExample = !!run && /^\w+(:\w+)?$/.test(run.input) && read.flat().length === 0;
+    let experiment;
+    if (isLesson) {
+        query.set("lesson", lesson);
+    } else if (project !== undefined && !(isAway && read.flat().length === 0)) {
+        query.set("project", project);
+    } else if (isExample && runs.length === 1 && !OPTIONS.some((key) => run[key])) {
+        query.set("example", run.input);
+        if (gpuIsChosen || run.gpu !== "mini") {
+            query.set("gpu", run.gpu);
+        }
+        if (run.scheduler !== "gto") {
+            query.set("scheduler", run.scheduler);
+        }
+        for (const setting of Object.entries(run.set)) {
+            query.append("set", setting.join("="));
+        }
+    } else if (isFromLink || read.flat().length === 0) {
+        experiment = page.save(files.map((own) => (isFromLink ? own.map(([name]) => name) : [])));
+    }
+    const choices = runs.map(({ input, gpu, scheduler }) => [input, gpu, scheduler]);
+    const step = [isLesson ? lesson : (query.get("project") ?? choices), view.split("/")[0]];
+    if (!isFirstScreen && experiment === undefined) {
+        query.set("view", showsLessons && lesson === "" ? "lessons" : view);
+    }
+    return { query, experiment, step: JSON.stringify([...step, showsLessons]) };
+}
+
+function withoutCursor(experiment = "{}"): unknown {
+    return { ...(JSON.parse(experiment) as object), cycle: 0, sm: 0, slot: 0 };
+}
+
+export class Address {
+    private step: string | undefined;
+    private shown = "";
+    private changes = 0;
+
+    constructor(private readonly page: Page) {}
+
+    /** Whether the window holds that run already, so that Back to another view keeps its cursor. */
+    isAlready(query: URLSearchParams): boolean {
+        const { query: own } = describe(this.page, { isAway: true, isFromLink: false });
+        const isSame = (name: string): boolean =>
+            String(own.getAll(name)) === String(query.getAll(name));
+        return (
+            this.page.state().generation !== 0 &&
+            (own.has("example") || own.has("lesson")) &&
+            OWN_PARAMETERS.every((name) => name === "view" || isSame(name))
+        );
+    }
+
+    /** The browser has gone to another entry, which the next update amends and does not follow. */
+    arrive(): void {
+        this.step = undefined;
+        this.shown = "";
+        this.changes++;
+    }
+
+    /** A move of the cursor is no reason to, or play would rewrite it in every frame. */
+    async update(holdings: Holdings): Promise<void> {
+        const { query, experiment, step } = describe(this.page, holdings);
+        const { prediction, isLesson } = this.page.state();
+        const place: Place = {
+            draft: holdings.project,
+            prediction: isLesson ? prediction : undefined,
+        };
+        const shown = JSON.stringify([String(query), withoutCursor(experiment), place]);
+        if (shown === this.shown) {
+            return;
+        }
+        this.shown = shown;
+        const own = ++this.changes;
+        const url = new URL(location.href);
+        url.search = String(query).replaceAll("%2F", "/");
+        url.hash = experiment === undefined ? "" : await toFragment(experiment).catch(() => "");
+        if (own === this.changes) {
+            const isNew = this.step !== undefined && step !== this.step;
+            history[isNew ? "pushState" : "replaceState"](place, "", url);
+            this.step = step;
+        }
+    }
+}
