@@ -146,6 +146,9 @@ public:
     double speed() const;
     void set_speed(double cycles);
 
+    /// Takes the other's breaks, speed, subject, warp and cursor.
+    void take_over(const Model& other);
+
     Breaks breaks;  ///< They outlast a run.
 
     // What is being watched.

@@ -48,6 +48,14 @@ void Model::set_speed(double cycles) {
     chosen_speed_ = std::clamp(cycles, 1.0, kFastest);
 }
 
+void Model::take_over(const Model& other) {
+    breaks = other.breaks;
+    chosen_speed_ = other.chosen_speed_;
+    look_.subject = other.subject();
+    select_slot(other.slot());
+    seek(other.cursor());
+}
+
 void Model::play() {
     if (run_ended() && cursor() >= last_cycle()) {
         seek(0);

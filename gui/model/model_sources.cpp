@@ -82,6 +82,8 @@ void Model::edit(std::string text) {
                 new_name(file.name.empty() ? "pasted.cu" : file.name, protocol::kEdited);
             lineages_[file.name] = example;
             named_after_[file.name] = file.text;
+        } else if (shown_ == 0 && file.name.starts_with(kLessonFolder)) {
+            named_after_[file.name] = file.text;
         } else if (name_like(file.name) != nullptr) {
             file.name = new_name(file.name, protocol::kEdited);
         }
@@ -101,12 +103,13 @@ void Model::name_pasted_program() {
     SourceFile& file = sources_[shown_];
     const std::string old = own_name(file);
     const auto earlier = named_after_.find(old);
-    if (shown_ != 0 || earlier == named_after_.end() || old != input_as_edited() ||
+    const bool is_lessons = old.starts_with(kLessonFolder);
+    if (shown_ != 0 || earlier == named_after_.end() || (old != input_as_edited() && !is_lessons) ||
         from_disk_.contains(old)) {
         return;
     }
     const std::string stem = program_name(file.text);
-    const bool was_example = old.find(protocol::kEdited) != std::string::npos;
+    const bool was_example = is_lessons || old.find(protocol::kEdited) != std::string::npos;
     if (stem.empty() || (!was_example && old.starts_with(stem)) ||
         !(earlier->second.empty() || is_unrelated(file.text, earlier->second))) {
         return;

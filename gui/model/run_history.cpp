@@ -64,8 +64,7 @@ const SourceFile* counterpart(const std::vector<SourceFile>& own, std::size_t in
 }
 
 bool has_text(const SourceFile* file, const std::string& text) {
-    return file != nullptr &&
-           (file->text == text || utf8::replace_invalid(file->text) == utf8::replace_invalid(text));
+    return file != nullptr && file->text == text;
 }
 
 bool has_all(const std::vector<SourceFile>& files, const std::vector<SourceFile>& wanted) {
@@ -79,11 +78,15 @@ bool has_all(const std::vector<SourceFile>& files, const std::vector<SourceFile>
 
 Attempt attempt_of(const Model& model, const std::vector<SourceFile>& sources) {
     const protocol::Load& setup = model.setup();
+    std::vector<SourceFile> shown = sources;
+    for (SourceFile& file : shown) {
+        file.text = utf8::replace_invalid(file.text);
+    }
     return {
         0,
         model.lineage(),
         {model.input_as_edited(), setup.gpu, setup.scheduler, setup.settings, {}, setup.program},
-        sources};
+        std::move(shown), sources};
 }
 
 Outcome outcome_of(const Model& model) {
@@ -151,8 +154,7 @@ void RunHistory::add(Attempt attempt, const Model& model) {
             // An example's own workload file is no change of the user's.
             if (old != nullptr && !has_text(old, file.text)) {
                 attempt.diffs.push_back({std::string(file_name(file.name)),
-                                         diff_lines(utf8::replace_invalid(old->text),
-                                                    utf8::replace_invalid(file.text))});
+                                         diff_lines(old->text, file.text)});
             }
         }
     }
@@ -196,7 +198,7 @@ protocol::Load RunHistory::setup_of(const Attempt& attempt, const Model& model) 
         const SourceFile* now = counterpart(attempt.sources, index, model.sources());
         if (!has_text(now, old.text)) {
             const std::string own = now == nullptr ? "" : model.own_name(*now);
-            setup.files[own.empty() ? old.name : own] = old.text;
+            setup.files[own.empty() ? old.name : own] = attempt.originals[index].text;
         }
     }
     return setup;

@@ -17,7 +17,8 @@ struct Attempt {
     unsigned number = 0;  ///< Among those of its program, from 1.
     std::string lineage;
     protocol::Load setup;  ///< Without its files, which may be large.
-    std::vector<SourceFile> sources;
+    std::vector<SourceFile> sources;  ///< As the editor shows them.
+    std::vector<SourceFile> originals;  ///< With any bytes that are not UTF-8.
     Outcome outcome = Outcome::NotRun;
     Cycle kernel_cycles = 0;
     double microseconds = 0;

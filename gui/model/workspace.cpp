@@ -122,6 +122,11 @@ void Workspace::keep_copies_alike() {
 void Workspace::end_frame() {
     if (model().take_pasted()) {
         close_lesson();
+        model().prefer_real_gpu();
+        // Dropping a lesson's settings has started the run already, on the lesson's GPU.
+        if (!model().edited()) {
+            model().run_source();
+        }
         shows_lessons = false;
         show("code");
     }
@@ -195,9 +200,7 @@ void Workspace::set_focus(std::size_t index) {
     const bool was_playing = before.playing();
     before.pause();
     focus_ = index;
-    after.breaks = before.breaks;
-    after.select_slot(before.slot());
-    after.seek(before.cursor());
+    after.take_over(before);
     if (was_playing) {
         after.play();
     }

@@ -62,6 +62,17 @@ TEST_F(Tuning, APastedProgramGetsItsOwnNameAndARealGpuButAnEditDoesNot) {
     EXPECT_EQ(model().setup().input + " " + model().setup().gpu, "scale2.cu mini");
 }
 
+TEST_F(Tuning, AProgramThatIsPastedOverALessonLeavesItBehind) {
+    load({"turns", "mini", "gto"});
+    workspace.open_lesson("latency");
+    settle();
+    model().edit("__global__ void mine(int* a) { a[threadIdx.x] = 7; }");
+    settle();
+    EXPECT_EQ(workspace.lesson(), nullptr);
+    EXPECT_EQ(model().setup().input + " " + model().setup().gpu, "mine.cu rtx3090");
+    EXPECT_EQ(output().most, 7);
+}
+
 TEST_F(Tuning, ANewFileWithAMainIsWhatRunRuns) {
     load({"a.cu", "mini", "gto", {}, {{"a.cu", "int main() { puts(\"a\"); }"}}});
     model().add_source("b.cu");

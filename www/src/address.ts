@@ -26,14 +26,15 @@ interface Experiment {
         string,
         unknown
     >)[];
+    focus: number;
     view: string;
     lesson: string;
 }
 
 interface Description {
     query: URLSearchParams;
-    /** For what parameters cannot say. */
-    experiment?: string;
+    /** For what parameters cannot say: the experiment without its cursor, and each run's files. */
+    link?: { key: string; names: string[][] };
     /** Back passes over changes that leave this the same. */
     step: string;
 }
@@ -43,7 +44,7 @@ const OPTIONS = "keep_branches check functional sample what_if arguments stdin".
 
 function describe(page: Page, { project, isAway, isFromLink }: Holdings): Description {
     const files = page.files();
-    const { runs, view, lesson } = JSON.parse(page.save(files.map(() => []))) as Experiment;
+    const { runs, focus, view, lesson } = JSON.parse(page.save(files.map(() => []))) as Experiment;
     const { isFirstScreen, isLesson, showsLessons, gpuIsChosen } = page.state();
     const query = new URLSearchParams(location.search);
     for (const name of OWN_PARAMETERS) {
@@ -52,7 +53,7 @@ function describe(page: Page, { project, isAway, isFromLink }: Holdings): Descri
     const [run] = runs;
     const read = files.map((own) => own.filter((file) => file[3]).map(([name]) => name));
     const isExample = !!run && /^\w+(:\w+)?$/.test(run.input) && read.flat().length === 0;
-    let experiment;
+    let link;
     if (isLesson) {
         query.set("lesson", lesson);
     } else if (project !== undefined && !(isAway && read.flat().length === 0)) {
@@ -69,18 +70,15 @@ function describe(page: Page, { project, isAway, isFromLink }: Holdings): Descri
             query.append("set", setting.join("="));
         }
     } else if (isFromLink || read.flat().length === 0) {
-        experiment = page.save(files.map((own) => (isFromLink ? own.map(([name]) => name) : [])));
+        const names = files.map((own) => (isFromLink ? own.map(([name]) => name) : []));
+        link = { key: JSON.stringify([runs, focus, view, lesson]), names };
     }
     const choices = runs.map(({ input, gpu, scheduler }) => [input, gpu, scheduler]);
     const step = [isLesson ? lesson : (query.get("project") ?? choices), view.split("/")[0]];
-    if (!isFirstScreen && experiment === undefined) {
+    if (!isFirstScreen && !link) {
         query.set("view", showsLessons && lesson === "" ? "lessons" : view);
     }
-    return { query, experiment, step: JSON.stringify([...step, showsLessons]) };
-}
-
-function withoutCursor(experiment = "{}"): unknown {
-    return { ...(JSON.parse(experiment) as object), cycle: 0, sm: 0, slot: 0 };
+    return { query, link, step: JSON.stringify([...step, showsLessons]) };
 }
 
 export class Address {
@@ -111,13 +109,13 @@ export class Address {
 
     /** A move of the cursor is no reason to, or play would rewrite it in every frame. */
     async update(holdings: Holdings): Promise<void> {
-        const { query, experiment, step } = describe(this.page, holdings);
+        const { query, link, step } = describe(this.page, holdings);
         const { prediction, isLesson } = this.page.state();
         const place: Place = {
             draft: holdings.project,
             prediction: isLesson ? prediction : undefined,
         };
-        const shown = JSON.stringify([String(query), withoutCursor(experiment), place]);
+        const shown = JSON.stringify([String(query), link, place]);
         if (shown === this.shown) {
             return;
         }
@@ -125,11 +123,16 @@ export class Address {
         const own = ++this.changes;
         const url = new URL(location.href);
         url.search = String(query).replaceAll("%2F", "/");
-        url.hash = experiment === undefined ? "" : await toFragment(experiment).catch(() => "");
+        url.hash = link ? await toFragment(this.page.save(link.names)).catch(() => "") : "";
         if (own === this.changes) {
-            const isNew = this.step !== undefined && step !== this.step;
-            history[isNew ? "pushState" : "replaceState"](place, "", url);
+            // In a frame, the history is that of the page round it.
+            const isNew = this.step !== undefined && step !== this.step && parent === window;
             this.step = step;
+            try {
+                history[isNew ? "pushState" : "replaceState"](place, "", url);
+            } catch {
+                // A page that was given as a blob or as a frame's text has no address to change.
+            }
         }
     }
 }
