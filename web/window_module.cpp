@@ -139,7 +139,8 @@ public:
     }
     std::string lessons_done() const { return workspace_.lessons_done(); }
     void add_lessons_done(const std::string& names) { changed().add_lessons_done(names); }
-    void forget_runs() { changed().run_history().clear(); }
+    std::string history() { return workspace_.run_history().save(); }
+    void restore_history(const std::string& json) { changed().run_history().restore(json); }
     void reset() { changed().reset_choices(); }
     void toggle_breakpoint(unsigned line) { changed().toggle_breakpoint(line); }
     void select_line(unsigned line) {
@@ -152,7 +153,7 @@ public:
         changed().close_lesson();
         protocol::Load setup = workspace_.model().setup();
         setup.input = input.empty() ? setup.input : input;
-        workspace_.model().gpu_is_chosen |= !gpu.empty();
+        workspace_.model().gpu_is_chosen |= gpu == gui::Model::default_setup().gpu;
         setup.gpu = gpu.empty() ? setup.gpu : gpu;
         setup.scheduler = scheduler.empty() ? setup.scheduler : scheduler;
         setup.settings = to_map(settings);
@@ -213,6 +214,7 @@ public:
         for (gui::Workspace::Run& run : changed().runs()) {
             run.model.remove_unused_files();
         }
+        workspace_.run_history().keep_only(workspace_.model());
     }
     void run_edits() {
         for (gui::Workspace::Run& run : changed().runs()) {
@@ -336,7 +338,8 @@ EMSCRIPTEN_BINDINGS(window) {
         .function("showFirstScreen", &Page::show_first_screen)
         .function("lessonsDone", &Page::lessons_done)
         .function("addLessonsDone", &Page::add_lessons_done)
-        .function("forgetRuns", &Page::forget_runs)
+        .function("history", &Page::history)
+        .function("restoreHistory", &Page::restore_history)
         .function("reset", &Page::reset)
         .function("say", &Page::say)
         .function("receive", &Page::receive)

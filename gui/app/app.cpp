@@ -18,10 +18,10 @@ constexpr float kLessonEms = 21;
 constexpr float kLeastHeightEms = 24;
 constexpr float kGap = 7;
 
-Layout::Column column_of(float weight, std::vector<std::pair<float, std::string>> panels) {
+Layout::Column column_of(float weight, const std::vector<std::pair<float, std::string>>& panels) {
     Layout::Column column = {weight};
-    for (auto& [height, key] : panels) {
-        column.cells.push_back({height, {std::move(key)}});
+    for (const auto& [height, key] : panels) {
+        column.cells.push_back({height, {key}});
     }
     return column;
 }

@@ -202,12 +202,6 @@ const SummaryRow* Model::figure(std::string_view label) const {
     return found == rows.end() ? nullptr : &*found;
 }
 
-Cycle Model::kernel_cycles() const {
-    const SummaryRow* row = figure("Kernel cycles");
-    row = row != nullptr ? row : figure("Cycles");
-    return row != nullptr && row->number > 0 ? static_cast<Cycle>(row->number) : 0;
-}
-
 const std::optional<Output>& Model::output(const OutputRequest& wanted) {
     if (loaded_ && std::exchange(asked_output_, wanted) != wanted) {
         request(wanted);

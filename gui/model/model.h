@@ -115,8 +115,10 @@ public:
     void run_source();
     /// As the present run read them.
     const std::vector<SourceFile>& sources_as_run() const { return sources_as_run_; }
-    /// The same for a program under all the names that it has had.
-    std::string lineage() const;
+    /// The names that the input has had and taken since the last call, by an edit or a rename.
+    std::vector<std::pair<std::string, std::string>> take_renames() {
+        return std::exchange(renames_, {});
+    }
     /// If not, a file on the disk that has this name is another file.
     bool came_from_disk(const std::string& name) const { return from_disk_.contains(name); }
     /// The file on disk now holds the text.
@@ -208,8 +210,8 @@ public:
     const std::optional<Verdict>& verdict() const { return verdict_; }
     /// Null until the run has ended, and for a figure that it lacks.
     const SummaryRow* figure(std::string_view label) const;
-    /// The launches' cycles added up. 0 until the run has ended, and in a functional run.
-    Cycle kernel_cycles() const;
+    /// The cycles in which any kernel ran. 0 until the run has ended, and in a functional run.
+    Cycle kernel_cycles() const { return history_.kernel_cycles; }
     /// The verdict's, and those of the launch at the cursor if it says nothing of that kernel.
     /// Those of a launch that the user has chosen come first.
     std::vector<Finding> findings() const;
@@ -259,7 +261,8 @@ private:
     void go_to_sight();
     void go_to_slowest_launch();
     void keep_to_live_warp();
-    void name_pasted_program();
+    /// `before` is the text that the last edit replaced.
+    void name_pasted_program(const std::string& before);
     TimelineRange tile_range(Cycle cycles_per_column, Cycle index) const;
     std::string new_name(std::string_view like, std::string_view suffix,
                          const Files& coming = {}) const;
@@ -303,7 +306,7 @@ private:
     std::vector<SourceFile> sources_as_run_;
     /// For the files that were named here: the text that each last ran with, or was made from.
     Files named_after_;
-    std::map<std::string, std::string> lineages_;  ///< By the input.
+    std::vector<std::pair<std::string, std::string>> renames_;
     bool pasted_ = false;
 
     struct Origin {

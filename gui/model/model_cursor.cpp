@@ -109,6 +109,7 @@ void Model::find_break(Direction direction) {
 
 void Model::take_hit(const Found& found) {
     look_.slot = found.is_lively ? look_.slot : found.slot;
+    look_.slice = found.is_lively ? found.slice : look_.slice;
     look_.followed = {};
     if (errand_ == Errand::Find || (errand_ != Errand::Sight && !found.is_lively)) {
         playing_ = false;

@@ -184,7 +184,7 @@ void Model::rename_file(const std::string& from, const std::string& to) {
         return;
     }
     if (from == input_as_edited()) {
-        lineages_[to] = lineage();
+        renames_.emplace_back(from, to);
     }
     named_after_.erase(from);
     file.key() = to;
@@ -236,6 +236,7 @@ void Model::clear_files() {
     setup_.what_if = {};
     breaks.lines.clear();
     named_after_.clear();
+    renames_.clear();
     clear_sources();
     next_input_.clear();
     reads_.clear();

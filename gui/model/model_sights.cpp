@@ -139,12 +139,15 @@ void Model::go_to_sight() {
         for (const Cycle from : {cursor(), view_.launch_start}) {
             if (from == view_.launch_start || is_within) {
                 const Cycle until = std::max(from, first) + kLongestSearch;
-                tries.push_back({.from = from,
-                                 .until = has_ended ? std::min(until, end) : until,
-                                 .sm = sm(),
-                                 .events = events,
-                                 .subject = lively,
-                                 .slice = slice()});
+                tries.push_back(
+                    {.from = std::max(from, first - std::min<Cycle>(first - view_.launch_start, 1)),
+                     .until = has_ended ? std::min(until, end) : until,
+                     .sm = sm(),
+                     .events = events,
+                     .subject = lively,
+                     .slice = slice(),
+                     .channels =
+                         lively == Subject::Dram && loaded_ ? loaded_->machine.dram.channels : 1});
             }
         }
     };

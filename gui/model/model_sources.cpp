@@ -77,10 +77,9 @@ void Model::edit(std::string text) {
     if (origin.own_name.empty()) {
         const bool is_built_in = !names_a_file(setup_.input) || is_capture(setup_.input);
         if (shown_ == 0 && (file.name.empty() || is_built_in)) {
-            const std::string example = lineage();
             next_input_ = file.name =
                 new_name(file.name.empty() ? "pasted.cu" : file.name, protocol::kEdited);
-            lineages_[file.name] = example;
+            renames_.emplace_back(setup_.input, file.name);
             named_after_[file.name] = file.text;
         } else if (shown_ == 0 && file.name.starts_with(kLessonFolder)) {
             named_after_[file.name] = file.text;
@@ -93,13 +92,12 @@ void Model::edit(std::string text) {
     setup_.files[origin.own_name] =
         origin.legacy_text.empty() ? text : with_legacy_lines(text, origin.legacy_text);
     digests_.erase(origin.own_name);
-    file.text = std::move(text);
     edited_ = true;
-    name_pasted_program();
+    name_pasted_program(std::exchange(file.text, std::move(text)));
 }
 
-/// Only a name that was made up here is changed.
-void Model::name_pasted_program() {
+/// Only in a file that was named here. A program of the user's that it replaces stays as it was.
+void Model::name_pasted_program(const std::string& before) {
     SourceFile& file = sources_[shown_];
     const std::string old = own_name(file);
     const auto earlier = named_after_.find(old);
@@ -110,29 +108,42 @@ void Model::name_pasted_program() {
     }
     const std::string stem = program_name(file.text);
     const bool was_example = is_lessons || old.find(protocol::kEdited) != std::string::npos;
-    if (stem.empty() || (!was_example && old.starts_with(stem)) ||
-        !(earlier->second.empty() || is_unrelated(file.text, earlier->second))) {
+    const auto is_unlike = [&](const std::string& text) {
+        return text.empty() || is_unrelated(file.text, text);
+    };
+    // The text may have been emptied first. A kernel that is only written anew keeps its file.
+    const std::string kept =
+        trim(before).empty() || program_name(before).empty() ? earlier->second : before;
+    if (stem.empty() || !is_unlike(earlier->second) ||
+        (!was_example && (stem == program_name(kept) || !is_unlike(kept)))) {
         return;
     }
+    // Undo comes back to the file that it left.
+    const auto is_taken = [&](const std::string& name) {
+        return name_like(name) != nullptr &&
+               !(setup_.files.contains(name) && setup_.files.at(name) == file.text);
+    };
     std::string name = stem + ".cu";
-    for (unsigned number = 2; name_like(name) != nullptr; ++number) {
+    for (unsigned number = 2; is_taken(name); ++number) {
         name = stem + std::to_string(number) + ".cu";
     }
-    // One program of the user's that replaces another is likely a new try at the same problem.
-    lineages_[name] = was_example ? name : lineage();
-    named_after_.erase(earlier);
-    named_after_[name] = file.text;
-    auto moved = setup_.files.extract(old);
-    moved.key() = name;
-    setup_.files.insert(std::move(moved));
+    setup_.files[name] = named_after_[name] = file.text;
+    digests_.erase(old);
+    if (was_example && kept == earlier->second && !has_read(old)) {
+        named_after_.erase(old);
+        setup_.files.erase(old);
+    } else if (old != name) {
+        setup_.files[old] = kept;
+    }
     digests_.erase(name);
     origins_.erase(file.name);
     origins_[name] = {name, ""};
     next_input_ = file.name = name;
+    launches_[old] = setup_.program;
+    setup_.program.arguments.clear();
+    setup_.program.form = {};
+    setup_.what_if = {};
     if (was_example) {
-        setup_.program.arguments.clear();
-        setup_.program.form = {};
-        setup_.what_if = {};
         prefer_real_gpu();
         pasted_ = true;
     }
@@ -142,12 +153,6 @@ void Model::prefer_real_gpu() {
     if (!gpu_is_chosen && setup_.gpu == default_setup().gpu && setup_.settings.empty()) {
         setup_.gpu = kRealGpu;
     }
-}
-
-std::string Model::lineage() const {
-    const std::string& input = input_as_edited();
-    const auto known = lineages_.find(input);
-    return known != lineages_.end() ? known->second : input;
 }
 
 void Model::run_source() {

@@ -95,6 +95,9 @@ std::string opcode_text(const Model& model, std::uint32_t launch, Pc pc) {
 }
 
 std::string describe_pick(const Model& model, const PipelineReport::Scheduler& scheduler) {
+    if (scheduler.picked == 0 && scheduler.ready != 0) {
+        return "Its ready warps needed a unit that another scheduler had just taken.";
+    }
     return scheduler.picked == 0 ? "No warp was ready and allowed to issue, so the cycle was lost."
                                  : fmt::format("Picked w{}, {}.", lowest_bit(scheduler.picked),
                                                why_picked(model, scheduler));

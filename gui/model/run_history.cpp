@@ -6,6 +6,7 @@
 #include "reports/ratio.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "viewer/protocol/programs.h"
 
 namespace warpscope::gui {
 namespace {
@@ -76,17 +77,26 @@ bool has_all(const std::vector<SourceFile>& files, const std::vector<SourceFile>
     return true;
 }
 
-Attempt attempt_of(const Model& model, const std::vector<SourceFile>& sources) {
+Attempt attempt_of(const Model& model, const std::string& input,
+                   const std::vector<SourceFile>& sources) {
     const protocol::Load& setup = model.setup();
-    std::vector<SourceFile> shown = sources;
-    for (SourceFile& file : shown) {
+    return {.setup = {input, setup.gpu, setup.scheduler, setup.settings, {}, setup.program},
+            .originals = sources};
+}
+
+std::vector<SourceFile> as_shown(std::vector<SourceFile> files) {
+    for (SourceFile& file : files) {
         file.text = utf8::replace_invalid(file.text);
     }
-    return {
-        0,
-        model.lineage(),
-        {model.input_as_edited(), setup.gpu, setup.scheduler, setup.settings, {}, setup.program},
-        std::move(shown), sources};
+    return files;
+}
+
+std::size_t bytes_of(const Attempt& attempt) {
+    std::size_t bytes = 0;
+    for (const SourceFile& file : attempt.originals) {
+        bytes += file.text.size();
+    }
+    return bytes;
 }
 
 Outcome outcome_of(const Model& model) {
@@ -101,76 +111,133 @@ Outcome outcome_of(const Model& model) {
 
 }  // namespace
 
-void RunHistory::observe(const Model& model) {
+void RunHistory::observe(Model& model, unsigned channel) {
+    for (const auto& [from, to] : model.take_renames()) {
+        rename(from, to);
+    }
     const bool has_ended = model.run_ended() || !model.error().empty();
-    const std::pair run(&model, model.generation());
+    const bool has_fault = model.checked().state == protocol::Checked::State::Found;
+    const std::tuple run(channel, model.generation(), has_fault);
     if (!has_ended || model.sources_as_run().empty() || !model.setup().what_if.is_none() ||
         std::exchange(observed_, run) == run) {
         return;
     }
-    Attempt attempt = attempt_of(model, model.sources_as_run());
-    // A program that was pasted while the run went on has no part in it.
-    if (attempt.setup.input != model.setup().input && attempt.lineage == attempt.setup.input) {
+    // An example's run goes with its edited copy. A pasted program has no part in it.
+    const std::string& input = model.input_as_edited();
+    if (input != model.setup().input && input.find(protocol::kEdited) == std::string::npos) {
         return;
     }
+    Attempt attempt = attempt_of(model, input, model.sources_as_run());
     attempt.outcome = outcome_of(model);
+    attempt.has_fault = has_fault;
     if (const std::optional<protocol::Loaded>& loaded = model.loaded()) {
         attempt.kernel_cycles = model.kernel_cycles();
         attempt.microseconds = ratio(attempt.kernel_cycles, Count{loaded->machine.chip.clock_mhz});
         attempt.has_main = loaded->has_main;
         attempt.is_estimate = model.explored().estimated;
     }
-    add(std::move(attempt), model);
+    // An example's other file is its workload, which an edited copy does without.
+    if (!names_a_file(model.setup().input)) {
+        attempt.originals.resize(1);
+    }
+    add(std::move(attempt));
+}
+
+void RunHistory::rename(const std::string& from, const std::string& to) {
+    if (from == to) {
+        return;
+    }
+    std::erase_if(attempts_, [&](const Attempt& attempt) { return attempt.setup.input == to; });
+    for (Attempt& attempt : attempts_) {
+        attempt.setup.input = attempt.setup.input == from ? to : attempt.setup.input;
+    }
+    saved_.reset();
 }
 
 void RunHistory::keep_unfinished(const Model& model) {
     const auto is_it = [&](const Attempt* attempt) { return is_current(*attempt, model); };
     if (std::ranges::none_of(of(model), is_it)) {
-        add(attempt_of(model, model.sources()), model);
+        add(attempt_of(model, model.input_as_edited(), model.sources()));
     }
 }
 
-void RunHistory::add(Attempt attempt, const Model& model) {
-    const std::vector<const Attempt*> earlier = of(model);
+void RunHistory::keep_only(const Model& model) {
+    std::erase_if(attempts_, [&](const Attempt& attempt) {
+        return attempt.setup.input != model.input_as_edited();
+    });
+    saved_.reset();
+}
+
+void RunHistory::add(Attempt attempt) {
+    saved_.reset();
+    attempt.sources = as_shown(attempt.originals);
+    Attempt* same = nullptr;
     for (Attempt& known : attempts_) {
-        if (std::ranges::count(earlier, &known) != 0 && has_all(known.sources, attempt.sources) &&
+        if (known.setup.input != attempt.setup.input) {
+            continue;
+        }
+        attempt.number = std::max(attempt.number, known.number);
+        if (known.sequence >= attempt.sequence) {
+            attempt.sequence = known.sequence;
+            attempt.parent = known.number;
+        }
+        if (has_all(known.sources, attempt.sources) &&
             changes_between(known.setup, attempt.setup).empty()) {
-            // Its data may have changed, and so may its time.
-            attempt.number = known.number;
-            attempt.changes = std::move(known.changes);
-            attempt.diffs = std::move(known.diffs);
-            attempt.setup.input = known.setup.input;
-            known = std::move(attempt);
-            return;
+            same = &known;
         }
     }
-    attempt.number = earlier.empty() ? 1 : earlier.back()->number + 1;
-    if (!earlier.empty()) {
-        const Attempt& last = *earlier.back();
-        attempt.changes = changes_between(last.setup, attempt.setup);
+    ++attempt.number;
+    ++attempt.sequence;
+    if (same == nullptr) {
+        return append(std::move(attempt));
+    }
+    // Its data may have changed, and so may its time.
+    attempt.number = same->number;
+    attempt.parent = same->parent;
+    attempt.has_fault = attempt.has_fault || same->has_fault;
+    attempt.changes = std::move(same->changes);
+    attempt.diffs = std::move(same->diffs);
+    *same = std::move(attempt);
+}
+
+void RunHistory::append(Attempt attempt) {
+    attempt.sources = as_shown(attempt.originals);
+    if (const Attempt* parent = parent_of(attempt)) {
+        attempt.changes = changes_between(parent->setup, attempt.setup);
         for (std::size_t index = 0; index < attempt.sources.size(); ++index) {
             const SourceFile& file = attempt.sources[index];
-            const SourceFile* old = counterpart(attempt.sources, index, last.sources);
-            // An example's own workload file is no change of the user's.
-            if (old != nullptr && !has_text(old, file.text)) {
-                attempt.diffs.push_back({std::string(file_name(file.name)),
-                                         diff_lines(old->text, file.text)});
+            const SourceFile* old = counterpart(attempt.sources, index, parent->sources);
+            if (old != nullptr && old->text != file.text) {
+                attempt.diffs.push_back(
+                    {std::string(file_name(file.name)), diff_lines(old->text, file.text)});
             }
         }
     }
-    if (attempts_.size() == kMaxAttempts) {
+    attempts_.push_back(std::move(attempt));
+    constexpr std::size_t kAlwaysKept = 5;
+    std::size_t bytes = 0;
+    for (const Attempt& each : attempts_) {
+        bytes += bytes_of(each);
+    }
+    while (attempts_.size() > kMaxAttempts ||
+           (bytes > kMaxBytes && attempts_.size() > kAlwaysKept)) {
+        bytes -= bytes_of(attempts_.front());
         attempts_.pop_front();
     }
-    attempts_.push_back(std::move(attempt));
 }
 
-/// An example that is chosen afresh does not offer to overwrite its edited copies.
+const Attempt* RunHistory::parent_of(const Attempt& attempt) const {
+    const auto found = std::ranges::find_if(attempts_, [&](const Attempt& each) {
+        return each.setup.input == attempt.setup.input && each.number == attempt.parent &&
+               each.number < attempt.number;
+    });
+    return found == attempts_.end() ? nullptr : &*found;
+}
+
 std::vector<const Attempt*> RunHistory::of(const Model& model) const {
-    const std::string lineage = model.lineage();
-    const bool is_example = !names_a_file(model.input_as_edited());
     std::vector<const Attempt*> own;
     for (const Attempt& attempt : attempts_) {
-        if (attempt.lineage == lineage && !(is_example && names_a_file(attempt.setup.input))) {
+        if (attempt.setup.input == model.input_as_edited()) {
             own.push_back(&attempt);
         }
     }
@@ -178,9 +245,7 @@ std::vector<const Attempt*> RunHistory::of(const Model& model) const {
 }
 
 bool RunHistory::is_current(const Attempt& attempt, const Model& model) {
-    const bool is_example = !names_a_file(attempt.setup.input);
-    return (is_example ? has_text(model.sources().data(), attempt.sources[0].text)
-                       : has_all(model.sources(), attempt.sources)) &&
+    return has_all(model.sources(), attempt.sources) &&
            changes_between(attempt.setup, model.setup()).empty();
 }
 
@@ -191,9 +256,7 @@ protocol::Load RunHistory::setup_of(const Attempt& attempt, const Model& model) 
     setup.settings = attempt.setup.settings;
     setup.program = attempt.setup.program;
     setup.what_if = {};
-    // An example's other file is its workload, which an edited copy does without.
-    const std::size_t count = names_a_file(attempt.setup.input) ? attempt.sources.size() : 1;
-    for (std::size_t index = 0; index < count; ++index) {
+    for (std::size_t index = 0; index < attempt.sources.size(); ++index) {
         const SourceFile& old = attempt.sources[index];
         const SourceFile* now = counterpart(attempt.sources, index, model.sources());
         if (!has_text(now, old.text)) {
@@ -204,24 +267,24 @@ protocol::Load RunHistory::setup_of(const Attempt& attempt, const Model& model) 
     return setup;
 }
 
-Gain gain_of(const std::vector<const Attempt*>& attempts, std::size_t index) {
-    const Attempt& own = *attempts[index];
-    while (own.has_time() && index-- > 0) {
-        const Attempt& base = *attempts[index];
-        if (!base.has_time()) {
-            continue;
-        }
-        const double speedup = base.microseconds / own.microseconds;
-        // Under its own main, an example's buffers lie elsewhere than in its workload.
-        const double noise = base.has_main == own.has_main ? 0.005 : 0.02;
-        if (std::abs(speedup - 1) < noise) {
-            return {base.microseconds == own.microseconds ? "the same" : "about the same"};
-        }
-        return {speedup > 1 ? fmt::format("{:.2f}× as fast", speedup)
-                            : fmt::format("{:.2f}× as long", 1 / speedup),
-                speedup};
+Gain RunHistory::gain_of(const Attempt& attempt) const {
+    const Attempt* base = parent_of(attempt);
+    while (base != nullptr && !base->has_time()) {
+        base = parent_of(*base);
     }
-    return {};
+    if (base == nullptr || !attempt.has_time()) {
+        return {};
+    }
+    const std::string as_base = fmt::format(" as run {}", base->number);
+    const double speedup = base->microseconds / attempt.microseconds;
+    // Under its own main, an example's buffers lie elsewhere than in its workload.
+    if (std::abs(speedup - 1) < (base->has_main == attempt.has_main ? 0.005 : 0.02)) {
+        return {(base->microseconds == attempt.microseconds ? "the same" : "about the same") +
+                as_base};
+    }
+    return {speedup > 1 ? fmt::format("{:.2f}× as fast{}", speedup, as_base)
+                        : fmt::format("{:.2f}× as long{}", 1 / speedup, as_base),
+            speedup};
 }
 
 }  // namespace warpscope::gui

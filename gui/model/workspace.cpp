@@ -50,7 +50,7 @@ void Workspace::receive(unsigned channel, const protocol::Message& message) {
     }
     start_lesson();
     go_to_lesson_event();
-    run_history_.observe(runs_[0].model);
+    run_history();
 }
 
 void Workspace::show_first_screen() {
@@ -244,8 +244,7 @@ void Workspace::remove_run(std::size_t index) {
         set_focus(index == 0 ? 1 : 0);
     }
     // The history still has what came from it.
-    if (const Run& run = runs_[index]; index == 0 || run.attempt == 0 || run.model.edited() ||
-                                       run.generation_of_attempt != run.model.generation()) {
+    if (const Run& run = runs_[index]; !run.is_attempt() || run_history().of(run.model).empty()) {
         model().keep_files(run.model.setup().files);
     }
     send_(runs_[index].channel, {});
@@ -296,8 +295,7 @@ std::string Workspace::label(std::size_t index) const {
         return origin->label;
     }
     const protocol::Load& own = runs_[index].model.setup();
-    if (runs_[index].generation_of_attempt == runs_[index].model.generation() &&
-        runs_[index].attempt != 0 && !runs_[index].model.edited()) {
+    if (runs_[index].is_attempt() && runs_.size() > 1) {
         return fmt::format("{}: run {}", static_cast<char>('A' + index), runs_[index].attempt);
     }
     std::string text;

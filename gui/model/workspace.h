@@ -25,6 +25,13 @@ public:
         /// Its number in the history, if it was started from there, and until it is changed.
         unsigned attempt = 0;
         std::uint32_t generation_of_attempt = 0;
+
+        void note_attempt(unsigned number) {
+            attempt = number, generation_of_attempt = model.generation();
+        }
+        bool is_attempt() const {
+            return attempt != 0 && generation_of_attempt == model.generation() && !model.edited();
+        }
     };
 
     explicit Workspace(Send send);
@@ -71,10 +78,13 @@ public:
     void note_comparing() { comparing_ = true; }
     const protocol::Catalogue& catalogue() const { return catalogue_; }
 
-    /// Of the first run.
-    RunHistory& run_history() { return run_history_; }
+    /// Of the focused run, and brought up to date with it.
+    RunHistory& run_history() {
+        run_history_.observe(model(), runs_[focus_].channel);
+        return run_history_;
+    }
     void go_back_to(const Attempt& attempt);
-    /// Beside the first run, in place of any other that came from the history. It needs room.
+    /// Beside the focused run, in place of any other that came from the history. It needs room.
     void compare_with(const Attempt& attempt);
 
     /// Plays a small example, with few controls, until the user does anything.

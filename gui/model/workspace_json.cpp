@@ -1,136 +1,15 @@
 // The saved form of an experiment, which links and the browser's storage hold. docs/sharing.md
 // describes it. Every later release must open every earlier format.
 #include <fmt/core.h>
-#include <utf8.h>
 
-#include <nlohmann/json.hpp>
-
+#include "model/setup_json.h"
 #include "model/workspace.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr int kFormat = 1;
-
-/// A file need not be UTF-8, so each byte is stored as the character of that number.
-std::string widen(std::string_view bytes) {
-    std::string text;
-    for (const unsigned char byte : bytes) {
-        utf8::append(byte, text);
-    }
-    return text;
-}
-
-std::string narrow(std::string_view text) {
-    std::string bytes;
-    for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text))) {
-        if (code > 0xff) {
-            throw InputError({}, "a file in it holds something that is not a byte");
-        }
-        bytes += static_cast<char>(code);
-    }
-    return bytes;
-}
-
-Json form_json(const LaunchForm& form) {
-    Json json;
-    json["kernel"] = form.kernel;
-    json["grid"] = form.grid;
-    json["block"] = form.block;
-    json["shared_bytes"] = form.shared_bytes;
-    json["arguments"] = Json::array();
-    for (const LaunchForm::Argument& argument : form.arguments) {
-        json["arguments"].push_back(
-            std::array{argument.name, argument.type, argument.value, argument.contents});
-    }
-    return json;
-}
-
-LaunchForm read_form(const Json& json) {
-    LaunchForm form = {
-        {}, json.at("kernel"), json.at("grid"), json.at("block"), json.at("shared_bytes")};
-    for (const Json& argument : json.at("arguments")) {
-        form.arguments.push_back({argument.at(0), argument.at(1), argument.at(2), argument.at(3)});
-    }
-    return form;
-}
-
-Json what_if_json(const WhatIf& what_if) {
-    Json json;
-    json["change"] = WhatIf::kKeys[static_cast<std::size_t>(what_if.change)];
-    json["kernel"] = what_if.kernel;
-    json["places"] = what_if.places;
-    json["amount"] = what_if.amount;
-    return json;
-}
-
-WhatIf read_what_if(const Json& json) {
-    const auto key = static_cast<std::size_t>(
-        std::ranges::find(WhatIf::kKeys, json.at("change").get<std::string>()) -
-        WhatIf::kKeys.begin());
-    if (key == WhatIf::kKeys.size()) {
-        throw InputError({}, "a later release of Warpscope made it");
-    }
-    WhatIf what_if = {static_cast<WhatIf::Change>(key), json.at("places"), json.at("amount"),
-                      json.at("kernel")};
-    std::ranges::sort(what_if.places);
-    return what_if;
-}
-
-Json run_json(const Workspace::Run& run, const std::function<bool(const std::string&)>& includes) {
-    const protocol::Load& setup = run.model.setup();
-    Json json;
-    json["label"] = run.label;
-    json["input"] = run.model.input_as_edited();
-    json["gpu"] = setup.gpu;
-    json["scheduler"] = setup.scheduler;
-    json["set"] = setup.settings;
-    json["files"] = Json::object();
-    for (const auto& [name, bytes] : setup.files) {
-        if (includes(name)) {
-            json["files"][name] = widen(bytes);
-        }
-    }
-    json["keep_branches"] = setup.program.keep_branches;
-    json["check"] = setup.program.check;
-    json["functional"] = setup.program.functional;
-    if (setup.program.sample) {
-        json["sample"] = true;
-    }
-    if (!setup.program.standard_input.empty()) {
-        json["stdin"] = setup.program.standard_input;
-    }
-    if (!setup.what_if.is_none()) {
-        json["what_if"] = what_if_json(setup.what_if);
-    }
-    json["arguments"] = setup.program.arguments;
-    if (!setup.program.form.kernel.empty()) {
-        json["form"] = form_json(setup.program.form);
-    }
-    return json;
-}
-
-protocol::Load read_setup(const Json& json) {
-    protocol::Load setup = {
-        json.at("input"),
-        json.at("gpu"),
-        json.at("scheduler"),
-        json.at("set"),
-        json.at("files"),
-        {json.at("keep_branches"), json.at("check"), json.at("arguments"),
-         json.contains("form") ? read_form(json.at("form")) : LaunchForm(), json.at("functional"),
-         json.value("sample", false), json.value("stdin", "")}};
-    if (json.contains("what_if")) {
-        setup.what_if = read_what_if(json.at("what_if"));
-    }
-    for (auto& file : setup.files) {
-        file.second = narrow(file.second);
-    }
-    return setup;
-}
 
 struct Saved {
     std::vector<std::pair<std::string, protocol::Load>> runs;
@@ -140,6 +19,7 @@ struct Saved {
     unsigned slot = 0;
     std::string view;
     std::string lesson;
+    std::vector<unsigned> attempts = {};  ///< By run.
 };
 
 Saved read_saved(const std::string& text) {
@@ -162,6 +42,7 @@ Saved read_saved(const std::string& text) {
                        json.at("lesson")};
         for (const Json& run : json.at("runs")) {
             saved.runs.emplace_back(run.at("label"), read_setup(run));
+            saved.attempts.push_back(run.value("attempt", 0U));
         }
         if (saved.focus >= saved.runs.size() || saved.runs.size() > Workspace::kMaxRuns) {
             throw InputError({}, "it does not have one to four runs");
@@ -178,9 +59,16 @@ std::string Workspace::save(const FileFilter& includes) const {
     Json json;
     json["format"] = kFormat;
     for (std::size_t index = 0; index < runs_.size(); ++index) {
-        json["runs"].push_back(run_json(runs_[index], [&](const std::string& name) {
+        const Run& run = runs_[index];
+        Json own = setup_json(run.model.setup(), [&](const std::string& name) {
             return !includes || includes(index, name);
-        }));
+        });
+        own["label"] = run.label;
+        own["input"] = run.model.input_as_edited();
+        if (run.is_attempt()) {
+            own["attempt"] = run.attempt;
+        }
+        json["runs"].push_back(std::move(own));
     }
     json["focus"] = focus_;
     json["cycle"] = model().cursor();
@@ -200,6 +88,7 @@ void Workspace::restore(const std::string& json, std::vector<Files> files) {
         saved.runs[index].second.files.merge(files[index]);
         runs_[index].model.clear_files();
         runs_[index].model.load(std::move(saved.runs[index].second));
+        runs_[index].note_attempt(saved.attempts[index]);
     }
     focus_ = saved.focus;
     model().select_sm(saved.sm);

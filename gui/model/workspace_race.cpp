@@ -85,33 +85,27 @@ void Workspace::skip_between_kernels() {
 }
 
 void Workspace::go_back_to(const Attempt& attempt) {
-    set_focus(0);
     protocol::Load setup = RunHistory::setup_of(attempt, model());
     run_history_.keep_unfinished(model());
     model().load(std::move(setup));
 }
 
 void Workspace::compare_with(const Attempt& attempt) {
-    set_focus(0);
-    if (model().edited()) {
-        model().run_source();
-    }
-    const auto earlier = std::ranges::find_if(runs_.begin() + 1, runs_.end(), [](const Run& run) {
-        return run.attempt != 0 && run.generation_of_attempt == run.model.generation() &&
-               !run.model.edited();
-    });
+    const auto earlier = std::ranges::find_if(
+        runs_, [this](const Run& run) { return run.is_attempt() && &run != &runs_[focus_]; });
     if (earlier == runs_.end() && runs_.size() == kMaxRuns) {
         return;
+    }
+    if (model().edited()) {
+        model().run_source();
     }
     protocol::Load setup = RunHistory::setup_of(attempt, model());
     Run& other = earlier != runs_.end() ? *earlier : append_run();
     other.model.load(std::move(setup));
-    other.attempt = attempt.number;
-    other.generation_of_attempt = other.model.generation();
+    other.note_attempt(attempt.number);
     for (const Attempt* each : run_history_.of(model())) {
         if (RunHistory::is_current(*each, model())) {
-            runs_[0].attempt = each->number;
-            runs_[0].generation_of_attempt = model().generation();
+            runs_[focus_].note_attempt(each->number);
         }
     }
     show("comparison/compare");

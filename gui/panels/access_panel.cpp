@@ -106,7 +106,7 @@ public:
                     static_cast<float>(access_.kind == Kind::Local ? kWordBytes : access_.bytes) /
                     kLineBytes;
                 const Box used = {line.at(static_cast<float>(within) / kLineBytes, 0).x, line.y,
-                                  std::max(width, 1.0F), line.height};
+                                  std::max(width + 0.5F, 1.0F), line.height};
                 canvas_.fill(used, known ? ImU32{kOrange} : 0);
                 connect(lane, (known ? used : line).at(0.5F, 0));
             }
@@ -217,10 +217,15 @@ void draw_access_panel(const Ui& ui, ChosenLane& chosen) {
         model.find(back ? Direction::Back : Direction::Forwards, WarpEvent::kAccess, own);
     }
     if (access.requests.empty() || access.pc >= model.listing().instructions.size()) {
+        const MemoryTraffic& traffic = model.analysis().traffic;
+        const bool has_none =
+            model.run_ended() && traffic.l1.read + traffic.l1.written + traffic.shared.read +
+                                         traffic.constant.lookups + traffic.texture.lookups ==
+                                     0;
         return paragraph(
             "access",
-            fmt::format("Warp w{} has no memory instruction to show yet. Press Next access.",
-                        model.slot()),
+            has_none ? "This launch makes no access to memory, so there is nothing to follow."
+                     : fmt::format("Warp w{} has made no access by this cycle.", model.slot()),
             theme().muted);
     }
     if (const AccessName name = {access.slot, access.pc, access.issued}; chosen.access != name) {

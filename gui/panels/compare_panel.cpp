@@ -270,6 +270,28 @@ void draw_differences(const Workspace& workspace, bool has_result) {
     ImGui::EndChild();
 }
 
+/// A race has its winner, and a lesson its own answer.
+void draw_verdict_on_pair(const Workspace& workspace) {
+    const auto has_time = [](const Workspace::Run& run) {
+        return run.model.kernel_cycles() != 0 && run.model.explored().unsound.empty();
+    };
+    if (workspace.runs().size() != 2 || workspace.is_race() || workspace.lesson() != nullptr ||
+        !std::ranges::all_of(workspace.runs(), has_time)) {
+        return;
+    }
+    const auto time_of = [&](std::size_t index) {
+        const Model& model = workspace.runs()[index].model;
+        return ratio(model.kernel_cycles(),
+                     Count{model.loaded() ? model.loaded()->machine.chip.clock_mhz : 1});
+    };
+    const std::size_t quicker = time_of(1) < time_of(0) ? 1 : 0;
+    paragraph("pair",
+              fmt::format("Kernels run for {} in A, and {} in B. {} is {:.2f}× as fast.",
+                          format_time(time_of(0)), format_time(time_of(1)),
+                          quicker == 0 ? 'A' : 'B', time_of(1 - quicker) / time_of(quicker)),
+              theme().good, Role::Status);
+}
+
 void draw_compare_panel(const Ui& ui, TimeAxis& axis, std::string& priority) {
     Workspace& workspace = ui.workspace;
     workspace.note_comparing();
@@ -289,6 +311,7 @@ void draw_compare_panel(const Ui& ui, TimeAxis& axis, std::string& priority) {
                   race.words.empty() ? "The winner comes when all have finished." : race.words,
                   race.words.empty() ? theme().muted : theme().good, Role::Status);
     }
+    draw_verdict_on_pair(workspace);
     stall_legend(models);
     draw_timelines(workspace, axis, race);
     draw_caveats(workspace);

@@ -11,8 +11,8 @@ constexpr std::size_t kMostDiffLines = 200;
 
 std::string outcome_of(const Attempt& attempt) {
     // By Attempt::Outcome.
-    constexpr std::array<const char*, 5> kWords = {"not run", "refused", "stopped", "failed",
-                                                   "no kernel time"};
+    constexpr std::array<const char*, 5> kWords = {"an edit, not yet run", "refused", "stopped",
+                                                   "failed", "no kernel time"};
     return attempt.has_time()
                ? (attempt.is_estimate ? "about " : "") + format_time(attempt.microseconds)
                : kWords[static_cast<std::size_t>(attempt.outcome)];
@@ -47,18 +47,21 @@ class HistoryPanel {
 public:
     void operator()(const Ui& ui) {
         Workspace& workspace = ui.workspace;
-        const Model& model = workspace.runs()[0].model;
+        const Model& model = workspace.model();
         const std::vector<const Attempt*> attempts = workspace.run_history().of(model);
         if (!attempts.empty() &&
             std::exchange(latest_, attempts.back()->number) != attempts.back()->number) {
-            // In a low panel it would push the earlier runs out of sight.
-            opened_ = ImGui::GetWindowHeight() > ems(8.5F) ? latest_ : 0;
+            // A long one would push the earlier runs out of sight.
+            const Attempt& newest = *attempts.back();
+            const bool is_short = newest.diffs.size() <= 1 &&
+                                  (newest.diffs.empty() || newest.diffs[0].lines.size() <= 2);
+            opened_ = is_short && ImGui::GetWindowHeight() > ems(8.5F) ? latest_ : 0;
         }
         std::optional<std::pair<const Attempt*, bool>> asked;  // And whether to compare.
         for (std::size_t index = attempts.size(); index-- > 0;) {
             const Attempt& attempt = *attempts[index];
             const bool is_current = RunHistory::is_current(attempt, model);
-            draw_line(attempt, gain_of(attempts, index), is_current);
+            draw_line(attempt, workspace.run_history().gain_of(attempt), is_current);
             if (const std::optional<bool> compares = draw_buttons(workspace, attempt, is_current)) {
                 asked.emplace(&attempt, *compares);
             }
@@ -89,14 +92,19 @@ private:
                       is_current ? theme().highlight : 0);
         }
         tooltip(attempt.has_time()
-                    ? fmt::format("The launches add up to {} on {}.",
+                    ? fmt::format("Kernels ran for {} on {}. Copies are left out.",
                                   counted(attempt.kernel_cycles, "cycle"), attempt.setup.gpu)
                     : "");
         if (!gain.words.empty()) {
             same_line_if_room(width_of(gain.words));
             const ImU32 changed = gain.speedup > 1 ? theme().good : theme().error;
-            paragraph(name + "/gain", gain.words, gain.speedup == 1 ? theme().muted : changed);
-            tooltip("Against the last run before it that has a time");
+            paragraph(name + "/gain", gain.words,
+                      gain.speedup == 1 || attempt.has_fault ? theme().muted : changed);
+        }
+        if (attempt.has_fault) {
+            const std::string fault = "the checks found a fault";
+            same_line_if_room(width_of(fault));
+            paragraph(name + "/fault", fault, theme().error);
         }
     }
 
@@ -105,7 +113,7 @@ private:
         const std::string name = fmt::format("history/{}/", attempt.number);
         if ((!attempt.changes.empty() || !attempt.diffs.empty()) &&
             next_button(opened_ == attempt.number ? "Hide" : "Diff", name + "diff",
-                        "What was changed since the run before")) {
+                        "What was changed since the run that it was made from")) {
             opened_ = opened_ == attempt.number ? 0 : attempt.number;
         }
         if (is_current) {

@@ -52,7 +52,7 @@ std::string describe_way(const AccessReport& access, const Request& request, uns
                            with_commas(address), address / 4 % banks);
     }
     // Local memory is interleaved by lane, and the texture unit keeps its addresses to itself.
-    const Address within = access.kind == Kind::Local ? lane * 4 : address % kLineBytes;
+    const Address within = access.kind == Kind::Local ? Address{lane} * 4 : address % kLineBytes;
     const std::string sector =
         access.kind == Kind::Texture ? "" : fmt::format("sector {} of ", within / kSectorBytes);
     const AccessReport::Home& home = request.home;
@@ -68,8 +68,10 @@ std::string describe_way(const AccessReport& access, const Request& request, uns
         places.push_back(
             fmt::format("row {} of bank {} in DRAM channel {}", home.row, home.bank, home.channel));
     }
-    return fmt::format("Lane {} wants {}the line at {}.{}", lane, sector, request.name,
-                       places.empty() ? "" : " Its request goes to " + listed(places) + ".");
+    return fmt::format(
+        "Lane {} wants {}{}.{}", lane, sector,
+        access.kind == Kind::Local ? "a line of local memory" : "the line “" + request.name + "”",
+        places.empty() ? "" : " Its request goes to " + listed(places) + ".");
 }
 
 std::string place_of(Hop hop, const AccessReport& access, const Request& request, unsigned sm) {

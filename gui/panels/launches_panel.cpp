@@ -11,12 +11,12 @@ namespace warpscope::gui {
 namespace {
 
 void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32_t index,
-                 const StreamSpan& slowest) {
+                 const StreamSpan& slowest, bool has_slowest) {
     Model& model = ui.model();
     const StreamSpan& launch = launches[index];
     const std::string name = fmt::format("launches/{}", index + 1);
     const bool is_timed = !model.setup().program.functional;
-    const bool is_slowest = is_timed && &launch == &slowest && launches.size() > 1;
+    const bool is_slowest = has_slowest && &launch == &slowest;
     const std::string time =
         is_timed ? format_time(ratio(launch.cycles, Count{ui.machine().chip.clock_mhz})) : "";
     const bool is_shown = model.view().launch == index;
@@ -60,6 +60,14 @@ void draw_launches_panel(const Ui& ui) {
                          theme().muted);
     }
     const StreamSpan& slowest = *std::ranges::max_element(launches, {}, &StreamSpan::cycles);
+    // Where all take about as long, none stands out.
+    const bool has_slowest =
+        ratio(slowest.cycles, std::ranges::min(launches, {}, &StreamSpan::cycles).cycles) > 1.01;
+    if (model.explored().estimated) {
+        paragraph("launches/estimated",
+                  "Sampled: the times of large and repeated launches are estimates.",
+                  theme().muted);
+    }
     if (launches.size() >= History::kMaxSpans) {
         paragraph("launches", fmt::format("These are the first {}.", with_commas(launches.size())),
                   theme().muted);
@@ -78,7 +86,7 @@ void draw_launches_panel(const Ui& ui) {
     state.SetInt(key, shown);
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            draw_launch(ui, launches, static_cast<std::uint32_t>(index), slowest);
+            draw_launch(ui, launches, static_cast<std::uint32_t>(index), slowest, has_slowest);
         }
     }
 }

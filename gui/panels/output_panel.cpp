@@ -33,9 +33,11 @@ void draw_picture(const Output& output, float side) {
     for (std::size_t index = 0; index < picture.values.size(); ++index) {
         const double value = picture.values[index];
         const Box cell = canvas.box().cell(index, picture.width, picture.height, 0);
-        canvas.fill(cell, std::isfinite(value)
-                              ? shade(ratio(value - output.least, output.most - output.least))
-                              : ImU32{kVermilion});
+        // Its neighbours cover the excess, which keeps rounding from opening a seam.
+        canvas.fill({cell.x, cell.y, cell.width + 1, cell.height + 1},
+                    std::isfinite(value)
+                        ? shade(ratio(value - output.least, output.most - output.least))
+                        : ImU32{kVermilion});
         if (canvas.hovers(cell)) {
             show_tooltip(fmt::format(
                 "Row {}, column {}: {:.6g}", index / picture.width * output.rows / picture.height,
@@ -48,7 +50,7 @@ void draw_picture(const Output& output, float side) {
 std::string summary_of(const Output& output, bool knows_changes) {
     const std::string elements = fmt::format("{} elements of {}", with_commas(output.elements),
                                              output.type == "x32" ? "no known type" : output.type);
-    return (knows_changes ? fmt::format("The run changed {} of its {}.",
+    return (knows_changes ? fmt::format("{} of its {} differ from the start.",
                                         with_commas(output.changed), elements)
                           : fmt::format("It ends with {}.", elements)) +
            (output.least <= output.most
@@ -115,13 +117,13 @@ public:
             }
             return;
         }
-        if (std::exchange(lineage_, model.lineage()) != model.lineage()) {
+        if (std::exchange(input_, model.input_as_edited()) != model.input_as_edited()) {
             wanted_ = {};
         }
         if (const std::optional<Output>& output = model.output(wanted_); !output) {
             paragraph("output", "Reading the buffers…", theme().muted);
         } else if (output->buffers.empty()) {
-            paragraph("output", "The run changed no buffer.", theme().muted);
+            paragraph("output", "The run has no buffers.", theme().muted);
         } else {
             draw_buffer(model, *output, wanted_);
         }
@@ -129,7 +131,7 @@ public:
 
 private:
     OutputRequest wanted_;
-    std::string lineage_;
+    std::string input_;
 };
 
 }  // namespace

@@ -111,7 +111,7 @@ private:
                 return other.y == box.y && std::abs(other.x - box.x) < box.width + 1;
             };
             if (std::ranges::any_of(named, is_under)) {
-                canvas_.fill({box.x, box.bottom(), 4, 3}, series_colour(result.slot));
+                canvas_.fill({box.x, box.bottom(), 4, 3}, warp_colour(result.slot));
             } else {
                 sketch_.token(named.emplace_back(box), result.slot);
                 canvas_.frame(box, result.from_memory ? theme().text : 0, 3, 1);
@@ -209,7 +209,7 @@ private:
             canvas_.lanes(row, [&](LaneMask lane) {
                 return (entry.mask & lane) == 0
                            ? theme().raised
-                           : with_alpha(series_colour(warp->slot), index == 0 ? 255 : 110);
+                           : with_alpha(warp_colour(warp->slot), index == 0 ? 255 : 110);
             });
         }
         Canvas::describe("pipeline/stack", plan_.stack.box,

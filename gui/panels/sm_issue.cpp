@@ -132,7 +132,8 @@ void draw_pick(const Model& model, const SmSketch& sketch, const SmPlan::Band& b
                              "It picks one ready warp in each cycle");
     const Box first = inside.take_top(SmSketch::token_height() + 2);
     if (scheduler.picked == 0) {
-        sketch.canvas().label(first, "idle", theme().muted, Canvas::kLeft);
+        sketch.canvas().label(first, scheduler.ready == 0 ? "idle" : "unit taken", theme().muted,
+                              Canvas::kLeft);
     } else {
         sketch.canvas().label_any(sketch.tokens(first, slots_of(scheduler.picked)),
                                   {scheduler.issued.size() > 1 ? "issues two" : "issues"},
@@ -163,7 +164,7 @@ void draw_banks(const SmSketch& sketch, const SmPlan::Band& band,
     for (unsigned bank = 0; bank < banks; ++bank) {
         const Box box = area.column(bank, banks, 2);
         const ImU32 colour =
-            reads[bank] == 0 ? theme().raised : series_colour(lowest_bit(scheduler.picked));
+            reads[bank] == 0 ? theme().raised : warp_colour(lowest_bit(scheduler.picked));
         sketch.canvas().fill(box, colour, 2);
         if (reads[bank] != 0) {
             sketch.canvas().label_any(
@@ -183,7 +184,7 @@ void draw_lanes(const SmSketch& sketch, const SmPlan::Band& band,
         const bool is_active = scheduler.picked != 0 && (scheduler.lanes >> lane & 1) != 0;
         sketch.canvas().fill(
             area.cell(lane, 16, 2, 1),
-            is_active ? series_colour(lowest_bit(scheduler.picked)) : theme().raised);
+            is_active ? warp_colour(lowest_bit(scheduler.picked)) : theme().raised);
     }
     std::string words = "idle";
     if (!scheduler.issued.empty()) {

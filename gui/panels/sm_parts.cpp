@@ -26,9 +26,9 @@ Box SmSketch::part(const SmPlan::Part& part, std::initializer_list<std::string_v
 }
 
 void SmSketch::token(const Box& box, unsigned slot) const {
-    canvas_.fill(box, series_colour(slot), 3);
+    canvas_.fill(box, warp_colour(slot), 3);
     if (box.height >= SmPlan::scaled(12)) {
-        canvas_.label(box, fmt::format("w{}", slot), ink_on(series_colour(slot)));
+        canvas_.label(box, fmt::format("w{}", slot), ink_on(warp_colour(slot)));
     }
 }
 
@@ -62,7 +62,7 @@ void SmSketch::opcode(const Box& box, std::string_view opcode, ImU32 colour) con
 }
 
 void SmSketch::lead(ImVec2 from, ImVec2 to, WarpMask warps) const {
-    const ImU32 colour = warps == 0 ? theme().hovered : series_colour(lowest_bit(warps));
+    const ImU32 colour = warps == 0 ? theme().hovered : warp_colour(lowest_bit(warps));
     canvas_.arrow(from, to, colour, warps == 0 ? 1.5F : 2.5F);
     if (warps != 0 && progress_) {
         canvas_.list().AddCircleFilled(

@@ -70,6 +70,9 @@ void draw_timeline_panel(const Ui& ui, TimeAxis& axis) {
     }
     draw_ruler(canvas, axis.viewport(), ruler);
     label_rows(canvas, margin, slots, model.slot());
+    for (unsigned slot = 0; slot < slots && model.subject() == Subject::Pipeline; ++slot) {
+        canvas.fill(margin.row(slot, slots, 1).take_left(5), warp_colour(slot));
+    }
     if (const auto click = draw_warps(canvas, axis.viewport(), plot, model, slots, model)) {
         model.select_slot(click->first);
         model.jump(std::min(click->second, model.explored().cycles));

@@ -7,6 +7,7 @@
 #include "platform/server_thread.h"
 #include "platform/window.h"
 #include "support/os/host.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
@@ -147,6 +148,11 @@ int run(int argc, char** argv) {
     arguments.has_choices = std::ranges::any_of(app.parse_order(), [](const CLI::Option* option) {
         return !option->check_name("--widget-report");
     });
+    // As for a program that is opened in the window.
+    if (is_cuda_source(setup.input)) {
+        setup.gpu = arguments.has_gpu ? setup.gpu : Model::kRealGpu;
+        arguments.view = app.count("--view") != 0 ? arguments.view : "code";
+    }
     show(arguments);
     return 0;
 }

@@ -78,6 +78,13 @@ ImU32 series_colour(std::size_t index) {
     return kColours[index % kColours.size()];
 }
 
+ImU32 warp_colour(unsigned slot) {
+    // An odd number, so that each scheduler's warps take them all.
+    constexpr std::array<ImU32, 9> kColours = {kSky,  kPink, kIndigo, kYellow, kRose,
+                                               kSand, kWine, kOlive,  kBrown};
+    return kColours[slot % kColours.size()];
+}
+
 ImU32 ink_on(ImU32 fill) {
     const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(fill);
     return 0.3F * colour.x + 0.59F * colour.y + 0.11F * colour.z > 0.5F ? rgb(0x10141a)

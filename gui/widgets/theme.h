@@ -52,6 +52,8 @@ enum Hue : ImU32 {
 ImU32 colour_of(Stall stall);
 /// For the items of a list: runs, launches or buffers.
 ImU32 series_colour(std::size_t index);
+/// None is that of the commonest states on the timeline, which stands beside them.
+ImU32 warp_colour(unsigned slot);
 /// Black or white.
 ImU32 ink_on(ImU32 fill);
 

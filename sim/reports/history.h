@@ -45,7 +45,8 @@ struct History {
     std::vector<Totals> series = {};
     std::vector<StreamSpan> spans = {};  ///< The first launches and the first copies.
     Peaks peaks = {};
-    Summary summary = {};  ///< Of all launches together, once the run has ended.
+    Summary summary = {};     ///< Of all launches together, once the run has ended.
+    Cycle kernel_cycles = 0;  ///< Likewise: those in which any launch was under way.
 };
 
 }  // namespace warpscope

@@ -68,7 +68,7 @@ test("a newcomer pastes a program, is told why it is slow, and mends it", async 
     await page.keyboard.press("Control+Enter");
     const total = (list) => list[0] + list[1];
     const gain = total(times) / total(microseconds(quick));
-    await widgets.expect("history/2/gain", `${gain.toFixed(2)}× as fast`);
+    await widgets.expect("history/2/gain", `${gain.toFixed(2)}× as fast as run 1`);
     await page.locator("[data-widget='history/diff/2']", { hasText: /^\+ +7 .*k \* n/ }).waitFor();
     await shoot(page, "history");
     await widgets.click("history/2/diff");
@@ -78,6 +78,28 @@ test("a newcomer pastes a program, is told why it is slow, and mends it", async 
     await widgets.click("history/1/back");
     await page.locator(".cm-content").press("Control+Home");
     await page.locator(".cm-content", { hasText: "t * 64 + k" }).waitFor();
+
+    // The history outlasts a reload.
+    await page.reload();
+    await widgets.click("history/2/back");
+    await page.locator(".cm-content", { hasText: "k * n + t" }).waitFor();
+});
+
+test("Back goes through a project's GPUs, and to the project before it", async (t) => {
+    const { page, widgets } = await visit(t, "?");
+    for (const name of ["one", "two"]) {
+        await open(page, { [`${name}.cu`]: `int main() { printf("${name}"); }` });
+        await widgets.expect("printed", name);
+        await page.waitForURL(new RegExp(`file=${name}.cu.*view=code`));
+    }
+    await widgets.choose("gpu", "h100");
+    await page.waitForURL(/gpu=h100/);
+    await page.goBack();
+    await widgets.expect("gpu", "rtx3090");
+    await page.goBack();
+    await widgets.expect("printed", "one");
+    await page.goBack();
+    await widgets.expect("welcome");
 });
 
 test("an error brings its line into sight, and messages speak of the page", async (t) => {

@@ -68,7 +68,7 @@ test("an access goes from lanes to sectors or banks, and through the caches to D
     await page.locator("[data-widget^='register/']", { hasText: /: 0 1 2 3 4 / }).waitFor();
 
     await widgets.click("tab/dram");
-    await widgets.expect("bank/0");
+    await widgets.expect("bank/0", /Precharging|Sensing/);
     const phases = new Set();
     for (let cycle = 0; cycle < 50; cycle++) {
         const { text } = await widgets.expect("cycle");

@@ -24,6 +24,10 @@ protected:
     gui::Model& model() { return workspace.model(); }
     std::vector<const Attempt*> attempts() { return workspace.run_history().of(model()); }
 
+    gui::Gain gain_of(std::size_t index) {
+        return workspace.run_history().gain_of(*attempts().at(index));
+    }
+
     void run(const std::string& text) {
         model().edit(text);
         model().run_source();
@@ -52,7 +56,7 @@ TEST_F(Tuning, APastedProgramGetsItsOwnNameAndARealGpuButAnEditDoesNot) {
     model().edit("");
     run("__global__ void scale(float* data) {\n    data[threadIdx.x] *= 2;\n}");
     EXPECT_EQ(model().setup().input + " " + model().setup().gpu, "scale.cu rtx3090");
-    EXPECT_EQ(model().setup().files.size(), 1U);
+    EXPECT_TRUE(model().setup().files.at("reduce-edited.cu").ends_with("// An edit.\n"));
     EXPECT_EQ(workspace.view(), "code");
     EXPECT_EQ(attempts().size(), 1U);
 
@@ -87,7 +91,7 @@ TEST_F(Tuning, EachRunJoinsTheHistoryAndGoingBackLosesNothing) {
     run(padded);
     ASSERT_EQ(attempts().size(), 2U);
     EXPECT_EQ(attempts()[0]->kernel_cycles, slow);
-    EXPECT_GT(gui::gain_of(attempts(), 1).speedup, 2);
+    EXPECT_GT(gain_of(1).speedup, 2);
     EXPECT_EQ(attempts()[1]->diffs.at(0).lines,
               (std::vector<gui::DiffLine>{{false, 6, "    __shared__ float tile[32][32];"},
                                           {true, 6, "    __shared__ float tile[32][33];"}}));
@@ -102,7 +106,7 @@ TEST_F(Tuning, EachRunJoinsTheHistoryAndGoingBackLosesNothing) {
     workspace.go_back_to(*attempts()[3]);
     settle();
     EXPECT_EQ(model().source().text, padded + "// Not run.");
-    EXPECT_EQ(gui::gain_of(attempts(), 3).words, "the same");
+    EXPECT_EQ(gain_of(3).words, "the same as run 2");
 
     workspace.compare_with(*attempts()[0]);
     settle();
@@ -112,12 +116,59 @@ TEST_F(Tuning, EachRunJoinsTheHistoryAndGoingBackLosesNothing) {
     EXPECT_EQ(model().setup().files.size(), 1U);
 }
 
+/// Four launches that spin, each in the given stream.
+std::string spinning(const std::string& turns, const std::string& stream) {
+    return "__global__ void spin(float* a) { float x = a[0]; for (int i = 0; i < " + turns +
+           "; i++) x = x * x + 1; if (x == 5) a[1] = x; }\nint main() {\n    float* a; "
+           "cudaMalloc(&a, 8); cudaMemset(a, 0, 8);\n"
+           "    cudaStream_t s[4]; for (auto& each : s) cudaStreamCreate(&each);\n"
+           "    for (int i = 0; i < 4; i++) spin<<<1, 32, 0, s[" +
+           stream + "]>>>(a);\n    cudaDeviceSynchronize();\n}";
+}
+
+TEST_F(Tuning, ARunIsMeasuredAgainstTheOneThatItWasMadeFromAndOverlapCounts) {
+    load({"s.cu", "mini", "gto", {}, {{"s.cu", spinning("2000", "0")}}});
+    run(spinning("8000", "0"));
+    workspace.go_back_to(*attempts()[0]);
+    settle();
+    run(spinning("3000", "0"));
+    EXPECT_NEAR(gain_of(2).speedup, 2.0 / 3, 0.03);
+    EXPECT_TRUE(gain_of(2).words.ends_with("as long as run 1"));
+    EXPECT_TRUE(contains(attempts()[2]->diffs.at(0).lines.at(0).text, "2000"));
+    run(spinning("3000", "i"));
+    EXPECT_GT(gain_of(3).speedup, 3);
+
+    const std::string saved = workspace.run_history().save();
+    workspace.run_history().restore("[1]");
+    EXPECT_TRUE(attempts().empty());
+    workspace.run_history().restore(saved);
+    EXPECT_EQ(workspace.run_history().save(), saved);
+    EXPECT_TRUE(gain_of(2).words.ends_with("as long as run 1"));
+}
+
+TEST_F(Tuning, ASecondPastedProgramLeavesTheFirstAndItsHistoryAlone) {
+    const std::string first = "__global__ void first(int* a) {\n    a[threadIdx.x] = 1;\n}";
+    const std::string racy = "__global__ void second(int* b) {\n    b[0] = threadIdx.x;\n}";
+    load({"turns", "mini", "gto"});
+    run(first);
+    model().edit(first + " // Not run.");
+    run(racy);
+    EXPECT_EQ(model().setup().files,
+              (gui::Files{{"first.cu", first + " // Not run."}, {"second.cu", racy}}));
+    ASSERT_EQ(attempts().size(), 1U);
+    EXPECT_TRUE(attempts()[0]->has_fault);
+    // As undo would.
+    run(first + " // Not run.");
+    EXPECT_EQ(model().setup().input, "first.cu");
+    EXPECT_EQ(attempts().size(), 2U);
+}
+
 TEST_F(Tuning, AnotherGpuIsComparedByTimeAndNamed) {
     const double cycles = static_cast<double>(load({"collatz", "gtx480", "gto"}).explored().cycles);
     const double other = static_cast<double>(load({"collatz", "mini", "gto"}).explored().cycles);
     EXPECT_EQ(attempts().at(1)->changes, std::vector<std::string>{"GPU: mini, in place of gtx480"});
     // Their clocks are 700 and 1,000 MHz.
-    EXPECT_NEAR(gui::gain_of(attempts(), 1).speedup, cycles / 700 / (other / 1000), 1e-9);
+    EXPECT_NEAR(gain_of(1).speedup, cycles / 700 / (other / 1000), 1e-9);
 }
 
 TEST(Diff, TurnsTheEarlierTextIntoTheLaterInAsFewLinesAsTheEdits) {
@@ -191,12 +242,39 @@ kernel = "k"
 grid = [2, 3]
 block = [16, 16]
 args = ["in", "out", 40, 20])"}}});
-    EXPECT_EQ(output().buffers, std::vector<std::string>{"out"});
+    EXPECT_EQ(output().buffers, (std::vector<std::string>{"out", "in"}));
     EXPECT_EQ(output().changed, 800U);
     EXPECT_EQ(std::pair(output().columns, output().rows), std::pair(Count{20}, Count{40}));
     EXPECT_EQ(output().picture.values.at(3 * 20 + 7), 3008);
     EXPECT_EQ(output().most, 39020);
     EXPECT_EQ(output({"out", 400}).rows, 2U);
+}
+
+TEST_F(Tuning, ACopyHasAnOutputAndAProductItsShapeUnderAGridThatIsTooLarge) {
+    load(
+        {"k.cu",
+         "mini",
+         "gto",
+         {},
+         {{"k.cu",
+           "__global__ void k(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x]; }"}}});
+    EXPECT_EQ(output().buffer, "out");
+    EXPECT_EQ(output().most, 63);
+    for (const auto& [rows, columns] : {std::pair(64, 32), {48, 32}, {40, 64}, {32, 48}}) {
+        protocol::Load setup =
+            load({"m.cu",
+                  "mini",
+                  "gto",
+                  {},
+                  {{"m.cu", R"(__global__ void mm(int M, int N, const float* a, float* c) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (y < M && x < N) c[y * N + x] = (a[y] + 1) * (a[x] + 2);
+})"}}}).setup();
+        setup.program.form.arguments.at(0).value = std::to_string(rows);
+        setup.program.form.arguments.at(1).value = std::to_string(columns);
+        load(setup);
+        EXPECT_EQ(output().columns, static_cast<Count>(columns));
+    }
 }
 
 TEST_F(Tuning, ARaceKeepsOneKernelAndNamesItsWinner) {

@@ -59,8 +59,9 @@ TEST_F(Watching, EachViewOpensOnSomethingToSee) {
 
     EXPECT_EQ(open(Subject::Access, protocol::kAccess).view().access.lanes, kAllLanes);
     const std::vector<BankReport>& banks = open(Subject::Dram, protocol::kDram).view().dram.banks;
-    EXPECT_TRUE(
-        std::ranges::any_of(banks, [](const auto& bank) { return bank.open_row != kClosedRow; }));
+    EXPECT_TRUE(std::ranges::any_of(banks, [](const auto& bank) {
+        return !bank.queue.empty() || bank.open_row != kClosedRow;
+    }));
 
     open(Subject::Branches, 0).choose_launch(1);
     settle();
@@ -205,6 +206,26 @@ TEST_F(Watching, TheDiagramsEventsAddUpToTheCounters) {
     // The rest come straight from the L2's reply, two at most for each warp and line.
     EXPECT_GE(decoded + 16, issued);
     EXPECT_TRUE(hides_latency);
+}
+
+TEST_F(Watching, ASchedulerWithReadyWarpsIsIdleOnlyIfAnotherHasTakenTheirUnit) {
+    details = protocol::kPipeline;
+    gui::Model& model = load({"matmul_tiled:small", "rtx3090", "gto"});
+    unsigned seen = 0;
+    for (Cycle cycle = model.kernel_span().first; cycle < model.kernel_span().second; cycle += 3) {
+        model.jump(cycle);
+        settle();
+        const auto& all = model.view().pipeline.schedulers;
+        for (const PipelineReport::Scheduler& scheduler : all) {
+            if (scheduler.picked == 0 && scheduler.ready != 0) {
+                ++seen;
+                EXPECT_TRUE(contains(gui::describe_pick(model, scheduler), "another scheduler"));
+                EXPECT_TRUE(
+                    std::ranges::any_of(all, [](const auto& other) { return other.picked != 0; }));
+            }
+        }
+    }
+    EXPECT_GT(seen, 0U);
 }
 
 TEST_F(Watching, TheFirstScreenHidesMostOfItsLatency) {

@@ -21,11 +21,16 @@ export interface Holdings {
     isFromLink: boolean;
 }
 
+interface Run {
+    input: string;
+    gpu: string;
+    scheduler: string;
+    set: Record<string, string>;
+    [option: string]: unknown;
+}
+
 interface Experiment {
-    runs: ({ input: string; gpu: string; scheduler: string; set: Record<string, string> } & Record<
-        string,
-        unknown
-    >)[];
+    runs: Run[];
     focus: number;
     view: string;
     lesson: string;
@@ -39,8 +44,20 @@ interface Description {
     step: string;
 }
 
-const OWN_PARAMETERS = ["example", "gpu", "scheduler", "set", "view", "lesson", "project"];
+const OWN_PARAMETERS = ["example", "gpu", "scheduler", "set", "view", "lesson", "project", "file"];
 const OPTIONS = "keep_branches check functional sample what_if arguments stdin".split(" ");
+
+function addChoices(query: URLSearchParams, run: Run, gpuIsChosen: boolean): void {
+    if (gpuIsChosen || run.gpu !== "mini") {
+        query.set("gpu", run.gpu);
+    }
+    if (run.scheduler !== "gto") {
+        query.set("scheduler", run.scheduler);
+    }
+    for (const setting of Object.entries(run.set)) {
+        query.append("set", setting.join("="));
+    }
+}
 
 function describe(page: Page, { project, isAway, isFromLink }: Holdings): Description {
     const files = page.files();
@@ -58,23 +75,19 @@ function describe(page: Page, { project, isAway, isFromLink }: Holdings): Descri
         query.set("lesson", lesson);
     } else if (project !== undefined && !(isAway && read.flat().length === 0)) {
         query.set("project", project);
+        if (run && runs.length === 1) {
+            query.set("file", run.input);
+            addChoices(query, run, gpuIsChosen);
+        }
     } else if (isExample && runs.length === 1 && !OPTIONS.some((key) => run[key])) {
         query.set("example", run.input);
-        if (gpuIsChosen || run.gpu !== "mini") {
-            query.set("gpu", run.gpu);
-        }
-        if (run.scheduler !== "gto") {
-            query.set("scheduler", run.scheduler);
-        }
-        for (const setting of Object.entries(run.set)) {
-            query.append("set", setting.join("="));
-        }
+        addChoices(query, run, gpuIsChosen);
     } else if (isFromLink || read.flat().length === 0) {
         const names = files.map((own) => (isFromLink ? own.map(([name]) => name) : []));
         link = { key: JSON.stringify([runs, focus, view, lesson]), names };
     }
     const choices = runs.map(({ input, gpu, scheduler }) => [input, gpu, scheduler]);
-    const step = [isLesson ? lesson : (query.get("project") ?? choices), view.split("/")[0]];
+    const step = [isLesson ? lesson : choices, query.get("project"), view.split("/")[0]];
     if (!isFirstScreen && !link) {
         query.set("view", showsLessons && lesson === "" ? "lessons" : view);
     }
@@ -89,15 +102,20 @@ export class Address {
     constructor(private readonly page: Page) {}
 
     /** Whether the window holds that run already, so that Back to another view keeps its cursor. */
-    isAlready(query: URLSearchParams): boolean {
-        const { query: own } = describe(this.page, { isAway: true, isFromLink: false });
+    isAlready(query: URLSearchParams, project?: string): boolean {
+        const { query: own } = describe(this.page, { project, isAway: false, isFromLink: false });
         const isSame = (name: string): boolean =>
             String(own.getAll(name)) === String(query.getAll(name));
         return (
             this.page.state().generation !== 0 &&
-            (own.has("example") || own.has("lesson")) &&
+            (own.has("example") || own.has("lesson") || own.has("project")) &&
             OWN_PARAMETERS.every((name) => name === "view" || isSame(name))
         );
+    }
+
+    /** The next change takes the place of this entry. */
+    amendNext(): void {
+        this.step = undefined;
     }
 
     /** The browser has gone to another entry, which the next update amends and does not follow. */
@@ -117,6 +135,7 @@ export class Address {
         };
         const shown = JSON.stringify([String(query), link, place]);
         if (shown === this.shown) {
+            this.step ??= step;
             return;
         }
         this.shown = shown;

@@ -3,6 +3,7 @@ import { Address, FIRST_EXAMPLE, type Place } from "./address.js";
 import type { Controller } from "./controller.js";
 import { showBar, showNews } from "./dom.js";
 import { fromFragment } from "./link.js";
+import { toSettings } from "./options.js";
 import { contentsOf, filesOf, type ListedFile, restore, workOf } from "./projects/files.js";
 import {
     type Contents,
@@ -118,13 +119,18 @@ export class Session {
             page.removeUnusedFiles();
             this.setProject(undefined);
         }
-        const before = nameAfter(page.state().input);
+        const { input } = page.state();
+        const before = nameAfter(input);
         this.changeFiles(() => {
             page.edit(text);
         });
         // A pasted program has taken a name of its own, and so does a project that had the old one.
         const [after, { project }] = [nameAfter(page.state().input), this];
-        if (after !== before && project?.name.replace(/ \(\d+\)$/, "") === before) {
+        if (
+            after !== before &&
+            !this.holds(input) &&
+            project?.name.replace(/ \(\d+\)$/, "") === before
+        ) {
             this.renameProject(project.id, after).catch(() => undefined);
         }
     }
@@ -244,7 +250,7 @@ export class Session {
         const query = new URLSearchParams(location.search);
         const fragment = location.hash.slice(1);
         const place = (history.state ?? {}) as Place;
-        const chooses = CHOICES.some((key) => query.has(key));
+        const chooses = !query.has("project") && CHOICES.some((key) => query.has(key));
         const isThere = await this.openProjectOf(query, place, fragment !== "" || chooses);
         if (fragment !== "") {
             if (!(await this.openLink(fragment)) && page.state().generation === 0) {
@@ -252,6 +258,8 @@ export class Session {
             }
         } else if (chooses || !isThere) {
             this.openChoices(query, place);
+        } else {
+            this.chooseInProject(query);
         }
         const view = query.get("view");
         if (view?.endsWith("sweep")) {
@@ -279,6 +287,15 @@ export class Session {
             showNews("This browser does not have that project. Its owner can send it with Share.");
         }
         return isThere;
+    }
+
+    /** Back undoes a choice of program, GPU or scheduler, and never an edit. */
+    private chooseInProject(query: URLSearchParams): void {
+        const file = query.get("file");
+        if (file !== null && this.holds(file) && !this.address.isAlready(query, this.project?.id)) {
+            const [gpu, scheduler] = [query.get("gpu") ?? "mini", query.get("scheduler") ?? "gto"];
+            this.page.load(file, gpu, scheduler, toSettings(query.getAll("set")), []);
+        }
     }
 
     private openChoices(query: URLSearchParams, place: Place): void {
@@ -347,7 +364,7 @@ export class Session {
             this.page.say(`The project “${handle.name}” cannot be opened, because ${problem}.`);
             return false;
         }
-        this.adopt(handle, contents);
+        this.adopt(handle, contents, project.history);
         return true;
     }
 
@@ -358,8 +375,8 @@ export class Session {
         try {
             const experiment = await fromFragment(fragment);
             this.save();
-            const held = keeps ? filesOf(this.work, this.contents) : [];
-            problem = this.page.restore(experiment, held.slice(0, 1));
+            const held = keeps ? filesOf(this.work, this.contents).reverse().flat() : [];
+            problem = this.page.restore(experiment, [held]);
         } catch (error) {
             problem = (error as Error).message;
         }
@@ -389,11 +406,18 @@ export class Session {
             const experiment = JSON.stringify({ ...JSON.parse(project.experiment), view });
             const all = new Map([...known, ...contents]);
             if (!restore(this.page, { ...project, experiment }, all)) {
-                this.adopt(handle, all);
+                this.adopt(handle, all, project.history);
                 showNews("Another tab has changed this project. This is its newest version.");
             }
         }
         this.noteList();
+    }
+
+    private holds(name: string): boolean {
+        return this.page
+            .files()
+            .flat()
+            .some(([own]) => own === name);
     }
 
     /** Whether an example or a lesson is running in place of the project's own program. */
@@ -402,10 +426,8 @@ export class Session {
     }
 
     /** The window has just been given this. */
-    private adopt(project: Handle | undefined, contents: Contents = new Map()): void {
-        if (!project || project.id !== this.project?.id) {
-            this.page.forgetRuns();
-        }
+    private adopt(project: Handle | undefined, contents: Contents = new Map(), runs = ""): void {
+        this.page.restoreHistory(runs);
         this.isFromLink = false;
         this.work = workOf(this.page);
         this.contents = contents;
@@ -419,7 +441,11 @@ export class Session {
         this.version++;
         if (this.store) {
             this.isFromLink &&= !project;
-            this.updateAddress();
+            // A reload must find the project at once. The window has yet to draw its view.
+            if (project) {
+                this.updateAddress();
+                this.address.amendNext();
+            }
             showNews("");
             this.showWarning();
         }

@@ -31,7 +31,7 @@ export class ShareMenu {
         this.menu.ontoggle = () => {
             this.isOpen = this.menu.open;
             this.ticks.clear();
-            this.shown = "";
+            this.shown = element("shared-title", HTMLElement).textContent = "";
             this.clearLinks();
             if (this.menu.open) {
                 page.runEdits(); // Only a run can tell which files the edited source reads.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <optional>
+#include <tuple>
 
 #include "support/fp/convert.h"
 #include "support/text.h"
@@ -83,24 +84,48 @@ std::vector<Count> numbers_given(const LaunchResult& launch, const DeviceMemory&
     return numbers;
 }
 
+/// How far each element is from the mean of those above and below it, in rows of this length.
+double roughness(const Elements& elements, Count written, Count length) {
+    constexpr Count kSamples = 4096;
+    double sum = 0;
+    Count count = 0;
+    for (Count at = length; at + length < written && count < kSamples; ++at) {
+        const double bend =
+            elements.value(at - length) - 2 * elements.value(at) + elements.value(at + length);
+        sum += std::isfinite(bend) ? std::abs(bend) : 0;
+        ++count;
+    }
+    return count == 0 ? HUGE_VAL : sum / static_cast<double>(count);
+}
+
+bool needs_all(Count threads, Count blocks, Count block) {
+    return divide_up(threads, block) == blocks;
+}
+
 /// Of a two-dimensional launch, or else 0. Best is an argument that gives what was written when
-/// multiplied by another, and next one that needs all of the grid's width.
-Count row_length(const LaunchResult& launch, const DeviceMemory& memory, Count written) {
+/// multiplied by another, and of two such the one under which the rows line up. Next is one that
+/// needs all of the grid.
+Count row_length(const LaunchResult& launch, const DeviceMemory& memory, const Elements& elements,
+                 Count written) {
     const Count across = Count{launch.grid.x} * launch.block.x;
     if (Count{launch.grid.y} * launch.block.y == 1) {
         return 0;
     }
     const std::vector<Count> numbers = numbers_given(launch, memory);
     Count best = written >= 2 * across ? across : 0;
-    unsigned best_score = 0;
+    std::tuple<bool, double, bool, Count> best_score = {false, 0, false, 0};
     for (const Count length : numbers) {
         if (length < 2 || length > written / 2) {
             continue;
         }
         const bool is_side =
             written % length == 0 && std::ranges::count(numbers, written / length) != 0;
-        const bool needs_grid = length <= across && length > across - launch.block.x;
-        if (const unsigned score = (is_side ? 2 : 0) + (needs_grid ? 1 : 0); score > best_score) {
+        const bool fits_grid = needs_all(length, launch.grid.x, launch.block.x) &&
+                               needs_all(divide_up(written, length), launch.grid.y, launch.block.y);
+        // Rows line up under a multiple of their length as well, so the shorter wins a tie.
+        const std::tuple score(is_side, is_side ? -roughness(elements, written, length) : 0,
+                               fits_grid, is_side ? written / length : 0);
+        if (score > best_score) {
             best_score = score;
             best = length;
         }
@@ -120,7 +145,7 @@ Output::Picture picture_of(const Elements& elements, Count columns, Count rows) 
     return picture;
 }
 
-/// Returns the index after the last change.
+/// Returns the index after the last change, or the size if there is none.
 Count compare(const Elements& now, const Elements& before, Output& output) {
     Count end = 0;
     for (Count index = 0; index < now.size(); ++index) {
@@ -129,7 +154,7 @@ Count compare(const Elements& now, const Elements& before, Output& output) {
             end = index + 1;
         }
     }
-    return end;
+    return output.changed == 0 ? now.size() : end;
 }
 
 void find_range(const Elements& elements, Count end, Output& output) {
@@ -160,12 +185,15 @@ Output inspect_output(const OutputRequest& request, const Playback& playback,
                                          ? std::nullopt
                                          : std::optional(playback.at(std::min(
                                                end.launch_as_begun(0).start_cycle + 1, end.now())));
+    std::vector<const Allocation*> buffers = end.memory().buffers();
+    std::erase_if(buffers, [](const Allocation* buffer) { return buffer->bytes == 0; });
+    std::stable_partition(buffers.begin(), buffers.end(), [&](const Allocation* buffer) {
+        return end.read(*buffer) != earlier_bytes(start, *buffer);
+    });
     const Allocation* chosen = nullptr;
-    for (const Allocation* buffer : end.memory().buffers()) {
-        if (buffer->bytes != 0 && end.read(*buffer) != earlier_bytes(start, *buffer)) {
-            output.buffers.push_back(buffer->name);
-            chosen = chosen == nullptr || buffer->name == request.buffer ? buffer : chosen;
-        }
+    for (const Allocation* buffer : buffers) {
+        output.buffers.push_back(buffer->name);
+        chosen = chosen == nullptr || buffer->name == request.buffer ? buffer : chosen;
     }
     if (chosen == nullptr) {
         return output;
@@ -180,7 +208,7 @@ Output inspect_output(const OutputRequest& request, const Playback& playback,
     output.bytes = elements.bytes(output.first, Output::kShownElements);
     output.columns = request.columns != 0 ? request.columns
                                           : row_length(end.launch_as_begun(end.launch_count() - 1),
-                                                       end.memory(), written);
+                                                       end.memory(), elements, written);
     output.rows = output.columns == 0 ? 0 : divide_up(written, output.columns);
     find_range(elements, output.columns == 0 ? written : output.rows * output.columns, output);
     output.picture = picture_of(elements, output.columns, output.rows);

@@ -59,9 +59,15 @@ Found Search::scan(const Playback& playback, Cycle begin, Cycle end, bool first)
                 break;
             }
         }
-        if (!found.is_hit() &&
-            is_lively(gpu, request_.subject, request_.sm, request_.slots, request_.slice)) {
-            found = {.ticket = request_.ticket, .cycle = gpu.now(), .is_lively = true};
+        for (unsigned turn = 0; turn < request_.channels && !found.is_hit(); ++turn) {
+            const unsigned slice =
+                turn == 0 ? request_.slice : (request_.slice + turn) % request_.channels;
+            if (is_lively(gpu, request_.subject, request_.sm, request_.slots, slice)) {
+                found = {.ticket = request_.ticket,
+                         .cycle = gpu.now(),
+                         .is_lively = true,
+                         .slice = slice};
+            }
         }
     }
     return found;

@@ -10,7 +10,7 @@
 namespace warpscope {
 
 struct OutputRequest {
-    std::string buffer = {};  ///< Empty for the first that was written.
+    std::string buffer = {};  ///< Empty for the first.
     Count columns = 0;        ///< Elements in a row. 0 leaves it to the launch's shape.
 
     bool operator==(const OutputRequest&) const = default;
@@ -28,7 +28,7 @@ struct Output {
     };
 
     OutputRequest request;
-    /// Those whose contents changed. A functional run keeps no earlier state, and lists them all.
+    /// Those whose contents changed come first. A functional run keeps no earlier state to tell by.
     std::vector<std::string> buffers = {};
     std::string buffer = {};
     std::string type = {};  ///< Such as "f32", or "x32" if nothing declares one.

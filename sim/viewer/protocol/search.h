@@ -41,6 +41,7 @@ struct SearchRequest {
     /// Any cycle in which this is lively is a hit too.
     Subject subject = Subject::None;
     unsigned slice = 0;
+    unsigned channels = 1;  ///< How many to look at, from that of the slice on.
 };
 
 struct Found {
@@ -50,6 +51,7 @@ struct Found {
     unsigned events = 0;     ///< Those wanted that happened.
     std::uint32_t line = 0;  ///< The breakpoint reached.
     bool is_lively = false;
+    unsigned slice = 0;  ///< Of the channel that was lively.
 
     bool is_hit() const { return events != 0 || line != 0 || is_lively; }
 };

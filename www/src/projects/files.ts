@@ -36,7 +36,7 @@ export function workOf(page: Page): Work {
     const files = page
         .files()
         .map((run) => run.map(([name, digest, size]) => ({ name, digest, size })));
-    return { experiment: page.save(files.map(() => [])), files };
+    return { experiment: page.save(files.map(() => [])), files, history: page.history() };
 }
 
 /** Copies out of the window only what is not `known`. */

@@ -11,6 +11,8 @@ export interface Work {
     experiment: string;
     /** For each run, since compared runs can hold two versions of a file. */
     files: ProjectFile[][];
+    /** The earlier runs. Absent in work that an earlier release saved. */
+    history?: string;
 }
 
 export interface Project extends Work {
@@ -77,7 +79,7 @@ export function withFilesOf(home: Work, now: Work): Work | undefined {
             a.name < b.name ? -1 : 1,
         ),
     );
-    return { ...home, files };
+    return { ...home, files, history: now.history };
 }
 
 export type Verdict = "write" | "written" | "write a copy" | "outdated";

@@ -98,8 +98,9 @@ export interface Page {
     /** A name on each line. */
     lessonsDone(): string;
     addLessonsDone(names: string): void;
-    /** Empties the history of runs. */
-    forgetRuns(): void;
+    /** Of the runs, with their sources. It is stored with a project, and never shared. */
+    history(): string;
+    restoreHistory(json: string): void;
     /** Leaves one run with its files, and the default choices. Load next. */
     reset(): void;
     toggleBreakpoint(line: number): void;

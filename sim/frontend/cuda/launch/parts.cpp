@@ -170,11 +170,19 @@ std::string first_enumerator(TypeRef type) {
 std::vector<LaunchRow> argument_rows(Unit& unit, const Function& kernel) {
     using Kind = LaunchRow::Kind;
     std::vector<LaunchRow> rows;
-    for (const ArgumentPart& part : argument_parts(unit, kernel)) {
+    const std::vector<ArgumentPart> parts = argument_parts(unit, kernel);
+    const auto is_input = [](const ArgumentPart& part) {
+        return part.is_buffer() && part.type->base->is_const;
+    };
+    // Where the inputs are marked, the rest are sums, bins or results, which start from nothing.
+    const bool marks_inputs = std::ranges::any_of(parts, is_input);
+    for (const ArgumentPart& part : parts) {
         const TypeRef type = part.type;
         if (part.is_buffer()) {
-            rows.push_back({Kind::Buffer, part.name, spelling(type), "4096",
-                            first_contents(unit, type->base)});
+            const std::string contents = first_contents(unit, type->base);
+            rows.push_back(
+                {Kind::Buffer, part.name, spelling(type), "4096",
+                 marks_inputs && !is_input(part) && contents == "iota" ? "0" : contents});
         } else {
             const unsigned bits = part.bit_field == nullptr ? 0 : part.bit_field->bits;
             rows.push_back({type->is_compound() && !is_half(type) ? Kind::Braces : Kind::Number,
