@@ -34,10 +34,6 @@ void Model::reload(protocol::Load setup) {
     }
     setup_ = std::move(setup);
     setup_.snapshot_bytes = snapshot_bytes_;
-    if (const auto named = named_after_.find(setup_.input);
-        named != named_after_.end() && setup_.files.contains(setup_.input)) {
-        named->second = setup_.files.at(setup_.input);
-    }
     edited_ = false;
     look_.followed = {};
     wants_sight_ = true;

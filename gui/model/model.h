@@ -160,6 +160,8 @@ public:
     void watch(Subject subject);
     /// The cursor stays where it is, even if there is nothing to see.
     void hold_cursor() { wants_sight_ = false, placer_ = Placer::User; }
+    /// Once any search has ended, goes on to something to see if there is nothing.
+    void want_sight() { wants_sight_ = true; }
     /// The next subject is no change of view, and so leaves the cursor and the speed alone.
     void forget_subject() { is_watching_ = false; }
     /// Goes to the launch's first block.
@@ -304,8 +306,8 @@ private:
     bool edited_ = false;
     std::string next_input_;  ///< An edited example, which is not yet the input.
     std::vector<SourceFile> sources_as_run_;
-    /// For the files that were named here: the text that each last ran with, or was made from.
-    Files named_after_;
+    /// The last text that an edit replaced which was a program. It may be emptied before a paste.
+    std::string replaced_program_;
     std::vector<std::pair<std::string, std::string>> renames_;
     bool pasted_ = false;
 

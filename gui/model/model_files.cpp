@@ -186,7 +186,6 @@ void Model::rename_file(const std::string& from, const std::string& to) {
     if (from == input_as_edited()) {
         renames_.emplace_back(from, to);
     }
-    named_after_.erase(from);
     file.key() = to;
     setup_.files.insert(std::move(file));
     for (std::string* name : {&setup_.input, &next_input_, &setup_.gpu}) {
@@ -235,7 +234,6 @@ void Model::clear_files() {
     setup_.program.form = {};
     setup_.what_if = {};
     breaks.lines.clear();
-    named_after_.clear();
     renames_.clear();
     clear_sources();
     next_input_.clear();

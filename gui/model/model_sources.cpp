@@ -80,9 +80,6 @@ void Model::edit(std::string text) {
             next_input_ = file.name =
                 new_name(file.name.empty() ? "pasted.cu" : file.name, protocol::kEdited);
             renames_.emplace_back(setup_.input, file.name);
-            named_after_[file.name] = file.text;
-        } else if (shown_ == 0 && file.name.starts_with(kLessonFolder)) {
-            named_after_[file.name] = file.text;
         } else if (name_like(file.name) != nullptr) {
             file.name = new_name(file.name, protocol::kEdited);
         }
@@ -96,26 +93,22 @@ void Model::edit(std::string text) {
     name_pasted_program(std::exchange(file.text, std::move(text)));
 }
 
-/// Only in a file that was named here. A program of the user's that it replaces stays as it was.
+/// A program of the user's that it replaces stays as it was.
 void Model::name_pasted_program(const std::string& before) {
     SourceFile& file = sources_[shown_];
     const std::string old = own_name(file);
-    const auto earlier = named_after_.find(old);
     const bool is_lessons = old.starts_with(kLessonFolder);
-    if (shown_ != 0 || earlier == named_after_.end() || (old != input_as_edited() && !is_lessons) ||
-        from_disk_.contains(old)) {
+    if (shown_ != 0 || (old != input_as_edited() && !is_lessons) || from_disk_.contains(old)) {
         return;
     }
+    const bool was_whole = !program_name(before).empty();
+    const std::string& kept = replaced_program_ = was_whole ? before : replaced_program_;
     const std::string stem = program_name(file.text);
     const bool was_example = is_lessons || old.find(protocol::kEdited) != std::string::npos;
-    const auto is_unlike = [&](const std::string& text) {
-        return text.empty() || is_unrelated(file.text, text);
-    };
-    // The text may have been emptied first. A kernel that is only written anew keeps its file.
-    const std::string kept =
-        trim(before).empty() || program_name(before).empty() ? earlier->second : before;
-    if (stem.empty() || !is_unlike(earlier->second) ||
-        (!was_example && (stem == program_name(kept) || !is_unlike(kept)))) {
+    // A kernel that is only written anew keeps its file, and so does the first in an empty file.
+    if (stem.empty() || (was_whole && is_small_edit(before, file.text)) ||
+        (!was_example && (kept.empty() || stem == program_name(kept))) ||
+        (!kept.empty() && !is_unrelated(file.text, kept))) {
         return;
     }
     // Undo comes back to the file that it left.
@@ -127,10 +120,11 @@ void Model::name_pasted_program(const std::string& before) {
     for (unsigned number = 2; is_taken(name); ++number) {
         name = stem + std::to_string(number) + ".cu";
     }
-    setup_.files[name] = named_after_[name] = file.text;
+    setup_.files[name] = file.text;
     digests_.erase(old);
-    if (was_example && kept == earlier->second && !has_read(old)) {
-        named_after_.erase(old);
+    const bool is_as_it_came =
+        kept.empty() || (!sources_as_run_.empty() && kept == sources_as_run_[0].text);
+    if (was_example && is_as_it_came && !has_read(old)) {
         setup_.files.erase(old);
     } else if (old != name) {
         setup_.files[old] = kept;
@@ -141,6 +135,7 @@ void Model::name_pasted_program(const std::string& before) {
     next_input_ = file.name = name;
     launches_[old] = setup_.program;
     setup_.program.arguments.clear();
+    setup_.program.standard_input.clear();
     setup_.program.form = {};
     setup_.what_if = {};
     if (was_example) {
@@ -225,6 +220,7 @@ void Model::take(const protocol::Sources& reply) {
     if (edited_) {
         return;
     }
+    replaced_program_.clear();
     const SourceFile before = source();
     const std::string own_main = own_name(sources_[0]);
     const std::vector<SourceFile> listed = std::exchange(sources_, {});

@@ -1,5 +1,6 @@
 #include "model/pasted.h"
 
+#include <algorithm>
 #include <cctype>
 #include <set>
 
@@ -56,6 +57,14 @@ std::string program_name(std::string_view source) {
         }
     }
     return protocol::defines_main(std::string(source)) ? "main" : "";
+}
+
+bool is_small_edit(std::string_view before, std::string_view after) {
+    const auto head = std::ranges::mismatch(before, after).in1 - before.begin();
+    const auto tail =
+        std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first -
+        before.rbegin();
+    return 4 * static_cast<std::size_t>(head + tail) > 3 * std::max(before.size(), after.size());
 }
 
 bool is_unrelated(std::string_view text, std::string_view earlier) {

@@ -154,10 +154,23 @@ void RunHistory::rename(const std::string& from, const std::string& to) {
     saved_.reset();
 }
 
-void RunHistory::keep_unfinished(const Model& model) {
-    const auto is_it = [&](const Attempt* attempt) { return is_current(*attempt, model); };
-    if (std::ranges::none_of(of(model), is_it)) {
-        add(attempt_of(model, model.input_as_edited(), model.sources()));
+void RunHistory::keep_unfinished(const Model& model, const Attempt& target) {
+    // Data and notes are left alone, so they need no keeping.
+    std::vector<SourceFile> code;
+    for (const SourceFile& file : model.sources()) {
+        if (code.empty() ||
+            std::ranges::count(model.sources_as_run(), file.name, &SourceFile::name) +
+                    std::ranges::count(target.sources, file.name, &SourceFile::name) !=
+                0) {
+            code.push_back(file);
+        }
+    }
+    code.resize(names_a_file(model.setup().input) ? code.size() : 1);
+    const auto holds_it = [&](const Attempt* attempt) {
+        return is_current(*attempt, model) && has_all(attempt->sources, code);
+    };
+    if (std::ranges::none_of(of(model), holds_it)) {
+        add(attempt_of(model, model.input_as_edited(), code));
     }
 }
 
@@ -195,6 +208,8 @@ void RunHistory::add(Attempt attempt) {
     attempt.number = same->number;
     attempt.parent = same->parent;
     attempt.has_fault = attempt.has_fault || same->has_fault;
+    attempt.originals = std::move(same->originals);
+    attempt.sources = std::move(same->sources);
     attempt.changes = std::move(same->changes);
     attempt.diffs = std::move(same->diffs);
     *same = std::move(attempt);

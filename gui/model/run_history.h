@@ -51,8 +51,8 @@ public:
 
     /// Call whenever the model has news. A run joins when it has ended, unless it is here already.
     void observe(Model& model, unsigned channel);
-    /// So that going back loses nothing.
-    void keep_unfinished(const Model& model);
+    /// So that going back to `target` loses nothing.
+    void keep_unfinished(const Model& model, const Attempt& target);
     /// Drops those of other programs.
     void keep_only(const Model& model);
 

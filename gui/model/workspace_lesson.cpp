@@ -178,6 +178,7 @@ void Workspace::go_to_lesson_event() {
         if (event->second == WarpEvent::kAccess || (row != summary.rows.end() && row->number > 0)) {
             shown.jump(0);
             shown.find(Direction::Forwards, event->second, false);
+            shown.want_sight();
         }
     }
 }

@@ -86,7 +86,7 @@ void Workspace::skip_between_kernels() {
 
 void Workspace::go_back_to(const Attempt& attempt) {
     protocol::Load setup = RunHistory::setup_of(attempt, model());
-    run_history_.keep_unfinished(model());
+    run_history_.keep_unfinished(model(), attempt);
     model().load(std::move(setup));
 }
 

@@ -94,6 +94,7 @@ public:
             canvas_.label({title.x, title.y + 3, title.width, title.height - 3}, request.name,
                           theme().muted);
             canvas_.clicked(line, request.name);
+            unsigned lit = 0;  // The sectors whose middle is used, where a label stands.
             for (const unsigned lane : SetBits(request.lanes)) {
                 // Local memory is interleaved by lane, and the texture unit keeps its addresses to
                 // itself.
@@ -107,6 +108,9 @@ public:
                     kLineBytes;
                 const Box used = {line.at(static_cast<float>(within) / kLineBytes, 0).x, line.y,
                                   std::max(width + 0.5F, 1.0F), line.height};
+                lit |= known && within % kSectorBytes == kSectorBytes / 2
+                           ? 1U << within / kSectorBytes
+                           : 0;
                 canvas_.fill(used, known ? ImU32{kOrange} : 0);
                 connect(lane, (known ? used : line).at(0.5F, 0));
             }
@@ -115,9 +119,8 @@ public:
                 canvas_.fill({box.x - 1, box.y, sector == 0 ? 0.0F : 2.0F, box.height},
                              theme().panel);
                 if (box.width > ems(4)) {
-                    canvas_.label(
-                        box, fmt::format("sector {}", sector),
-                        (request.sectors >> sector & 1) != 0 ? ink_on(kOrange) : theme().muted);
+                    canvas_.label(box, fmt::format("sector {}", sector),
+                                  (lit >> sector & 1) != 0 ? ink_on(kOrange) : theme().text);
                 }
             }
         }
@@ -242,6 +245,9 @@ void draw_access_panel(const Ui& ui, ChosenLane& chosen) {
     paragraph("access", verdict(access));
     if (access.kind == Kind::Shared) {
         legend({{kYellow, "A word that is wanted"}, {kVermilion, "Words that share a bank"}});
+    } else if (access.kind == Kind::Texture) {
+        legend({{with_alpha(kOrange, 80), "Holds a texel that is wanted"},
+                {theme().raised, "Not touched"}});
     } else {
         legend({{kOrange, "Bytes used"},
                 {with_alpha(kOrange, 80), "Moved in vain"},

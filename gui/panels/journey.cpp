@@ -85,8 +85,10 @@ std::string place_of(Hop hop, const AccessReport& access, const Request& request
         case Hop::L2: return fmt::format("slice {}, set {}", home.slice, home.l2_set);
         case Hop::CrossbarBack: return fmt::format("to SM {}", sm);
         case Hop::L1:
-            return access.cache == AccessReport::Cache::None ? "not kept"
-                                                             : fmt::format("set {}", home.l1_set);
+            return access.cache == AccessReport::Cache::None
+                       ? "not kept"
+                       : fmt::format("{}, set {}", kCaches[static_cast<std::size_t>(access.cache)],
+                                     home.l1_set);
         default: return fmt::format("SM {}", sm);
     }
 }

@@ -230,6 +230,24 @@ test("an idle tab replaces no edit, and two that edit keep both", async (t) => {
     await editorHas(page, "left");
 });
 
+test("a second tab keeps the edits that only the first tab's history holds", async (t) => {
+    const { page, site, widgets } = await visit(t, "?view=code");
+    await open(page, { "main.cu": program("one") });
+    await widgets.expect("history/1");
+    await expectList(page, "projects", ["main"]);
+    await page.keyboard.press("Escape");
+    const other = await newTab(page.context(), site);
+    await paste(page, program("undone"));
+    await widgets.click("history/1/back");
+    await widgets.expect("history/2/back");
+    await until(async () => {
+        await other.page.evaluate(() => dispatchEvent(new Event("focus")));
+        return "history/2/back" in (await other.widgets.device.report());
+    }, "the second tab to catch up");
+    await other.widgets.click("history/2/back");
+    await other.widgets.expect("printed", "undone");
+});
+
 test("an edit outlasts a page that closes before the database has it", async (t) => {
     const { page, site, widgets } = await visit(t);
     await open(page, assignment("lab"));

@@ -163,6 +163,42 @@ TEST_F(Tuning, ASecondPastedProgramLeavesTheFirstAndItsHistoryAlone) {
     EXPECT_EQ(attempts().size(), 2U);
 }
 
+TEST_F(Tuning, APasteOverAnOpenedFileTakesNoneOfItsInputAndTypingRenamesNothing) {
+    protocol::Load setup = {
+        "a.cu", "mini", "gto", {}, {{"a.cu", "__global__ void k(int* a) { *a = 1; }"}}};
+    setup.program.standard_input = "secret";
+    load(setup).edit("__global__ void k2(int* a) { *a = 1; }");
+    EXPECT_EQ(model().input_as_edited(), "a.cu");
+    model().edit("");
+    run("__global__ void other(float* b) {\n    b[threadIdx.x] = 2;\n}");
+    EXPECT_EQ(model().setup().input, "other.cu");
+    EXPECT_TRUE(contains(model().setup().files.at("a.cu"), "k2"));
+    EXPECT_EQ(model().setup().program.standard_input, "");
+}
+
+TEST_F(Tuning, GoingBackKeepsAHeaderThatIsNoLongerIncludedAndLeavesNotesAlone) {
+    const std::string main = "int main() {}";
+    const auto edit = [&](const char* name, const std::string& text) {
+        model().show_source(name);
+        model().edit(text);
+    };
+    load({"m.cu",
+          "mini",
+          "gto",
+          {},
+          {{"m.cu", "#include \"a.h\"\n" + main}, {"a.h", ""}, {"notes.txt", "1"}}});
+    run(main);
+    edit("a.h", "// Precious.");
+    workspace.go_back_to(*attempts()[0]);
+    settle();
+    EXPECT_EQ(model().setup().files.at("a.h"), "");
+    edit("notes.txt", "2");
+    workspace.go_back_to(*attempts().at(2));
+    settle();
+    EXPECT_EQ(model().setup().files,
+              (gui::Files{{"m.cu", main}, {"a.h", "// Precious."}, {"notes.txt", "2"}}));
+}
+
 TEST_F(Tuning, AnotherGpuIsComparedByTimeAndNamed) {
     const double cycles = static_cast<double>(load({"collatz", "gtx480", "gto"}).explored().cycles);
     const double other = static_cast<double>(load({"collatz", "mini", "gto"}).explored().cycles);

@@ -8,6 +8,7 @@ import { contentsOf, filesOf, type ListedFile, restore, workOf } from "./project
 import {
     type Contents,
     digestsOf,
+    hasUnseenEdits,
     nameAfter,
     newId,
     type Project,
@@ -401,7 +402,9 @@ export class Session {
         const [handle, { project, contents }] = opened;
         const now = workOf(this.page);
         mine.name = handle.name;
-        if (!sameRuns(project, mine.base) && sameContents(now, mine.base) && !this.isAway()) {
+        const isNewer = !sameRuns(project, mine.base) || hasUnseenEdits(project, mine.base, now);
+        const isIdle = sameContents(now, mine.base) && !hasUnseenEdits(now, mine.base, project);
+        if (isNewer && isIdle && !this.isAway()) {
             const { view } = JSON.parse(now.experiment) as { view: string };
             const experiment = JSON.stringify({ ...JSON.parse(project.experiment), view });
             const all = new Map([...known, ...contents]);

@@ -15,6 +15,13 @@ export interface Work {
     history?: string;
 }
 
+/** The part of an entry of the history that tells one version from another. */
+interface Attempt {
+    sequence: number;
+    setup: { input: string };
+    sources: [name: string, text: string][];
+}
+
 export interface Project extends Work {
     id: string;
     name: string;
@@ -82,6 +89,25 @@ export function withFilesOf(home: Work, now: Work): Work | undefined {
     return { ...home, files, history: now.history };
 }
 
+function attemptsOf(work: Work | undefined): Attempt[] {
+    const all = work?.history ? (JSON.parse(work.history) as Attempt[]) : [];
+    return all.filter(({ setup }) => work?.files.flat().some(({ name }) => name === setup.input));
+}
+
+/** Whether only its history holds some version of the user's sources. The latest is in its files. */
+export function hasUnseenEdits(work: Work, ...others: (Work | undefined)[]): boolean {
+    if (others.some((other) => other?.history === work.history)) {
+        return false;
+    }
+    const versionOf = ({ sources }: Attempt): string =>
+        JSON.stringify(sources.map(([, text]) => text));
+    const own = attemptsOf(work);
+    const isLatest = ({ setup, sequence }: Attempt): boolean =>
+        !own.some((other) => other.setup.input === setup.input && other.sequence > sequence);
+    const seen = new Set([...others.flatMap(attemptsOf), ...own.filter(isLatest)].map(versionOf));
+    return own.some((attempt) => !seen.has(versionOf(attempt)));
+}
+
 export type Verdict = "write" | "written" | "write a copy" | "outdated";
 
 /** `base` is what `mine` was made from. An edit is never dropped, and never replaces another. */
@@ -91,6 +117,11 @@ export function judge(mine: Project, base?: Project, stored?: Project): Verdict 
     }
     if (stored.writer === mine.writer) {
         return stored.sequence < mine.sequence ? "write" : "written";
+    }
+    // An edit that was undone by going back lives only in the history.
+    if (hasUnseenEdits(stored, base, mine)) {
+        const isIdle = sameFiles(mine, base) && !hasUnseenEdits(mine, base, stored);
+        return isIdle ? "outdated" : "write a copy";
     }
     if (sameRuns(stored, base)) {
         return "write";
