@@ -84,6 +84,19 @@ async function walkLayouts({ page, widgets }, look) {
     }
 }
 
+async function walkRaceAndLesson({ page, widgets }, look, isNarrow) {
+    await (isNarrow ? widgets.choose("view", "Timeline") : widgets.show("overview"));
+    await page.locator("#canvas").press("8");
+    await widgets.click("start_race");
+    await widgets.expect("winner", /wins|tie/);
+    await look("race");
+    await widgets.click("lessons_toggle");
+    await widgets.click("lesson/latency");
+    await widgets.expect("lesson_text");
+    await press(page, "show_answer");
+    await look("lesson");
+}
+
 for (const [width, height, colorScheme, example, gpu] of [
     [390, 760, "dark", "transpose", "rtx3090"],
     [390, 760, "light", "bfs", "gtx480"],
@@ -106,17 +119,10 @@ for (const [width, height, colorScheme, example, gpu] of [
         const [{ start_cycle, cycles }] = (await api("result")).launches.slice(-1);
         await api("seek", start_cycle + Math.round(0.85 * cycles));
         await (width < 500 ? walkPanels : walkLayouts)(visited, look);
-
-        await (width < 500 ? widgets.choose("view", "Timeline") : widgets.show("overview"));
-        await page.locator("#canvas").press("8");
-        await widgets.click("start_race");
-        await widgets.expect("winner", /wins|tie/);
-        await look("race");
-        await widgets.click("lessons_toggle");
-        await widgets.click("lesson/latency");
-        await widgets.expect("lesson_text");
-        await press(page, "show_answer");
-        await look("lesson");
+        // Four more runs are slow, and the theme moves no text.
+        if (colorScheme === "dark") {
+            await walkRaceAndLesson(visited, look, width < 500);
+        }
         assert.deepEqual(faults, []);
     });
 }

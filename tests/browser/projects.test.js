@@ -295,8 +295,11 @@ test("a full storage is shown, and keeps what it can", async (t) => {
         await choose(page, "projects", name);
         await widgets.expect("printed", name);
     }
+    // A run's end is saved too, and that would try again by itself.
+    await widgets.expect("checks", "Checks: no fault");
+    await page.waitForTimeout(1500);
     await leaveRoomFor(1000);
-    await button(page, "Try again").click();
+    await page.evaluate(() => document.querySelector("#unsaved button")?.click());
     await page.locator("#unsaved").waitFor({ state: "hidden" });
 
     await page.addInitScript(() => delete window.indexedDB);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { folderWith, json, native } from "../e2e/support.js";
+import { folderWith, json, native, until } from "../e2e/support.js";
 import { open, paste, visit } from "./support.js";
 import { screenshotPath } from "./widgets.js";
 
@@ -126,7 +126,7 @@ test("an error brings its line into sight, and messages speak of the page", asyn
 });
 
 test("a kernel with no main takes C's values, typed or pasted, and shows a picture", async (t) => {
-    const { page, widgets } = await visit(t, "?");
+    const { page, widgets } = await visit(t, "?", { viewport: { width: 1366, height: 1100 } });
     await widgets.expect("narration");
     await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     const pasteHere = async (text) => {
@@ -142,9 +142,8 @@ test("a kernel with no main takes C's values, typed or pasted, and shows a pictu
     await page.locator("[data-widget='launch/argument/scale'] input").fill("2.0f");
     await page.keyboard.press("Enter");
     await widgets.expect("output/value/3", "[3] = 6.5");
-    await page.locator("[data-widget='launch/argument/n'] input").focus();
-    await page.locator("#canvas").focus();
     await widgets.click("launch/argument/n");
+    await until(async () => (await widgets.expect("launch/argument/n")).active, "the field");
     await page.waitForTimeout(300);
     await pasteHere("1 << 5");
     await widgets.expect("launch/argument/n", "1 << 5");

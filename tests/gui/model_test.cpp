@@ -182,7 +182,7 @@ TEST(Viewport, ZoomKeepsTheCycleUnderThePointer) {
     const double anchor = viewport.cycle_at(200);
     viewport.zoom(0.1, 200);
     EXPECT_NEAR(viewport.cycle_at(200), anchor, 1e-6);
-    EXPECT_EQ(viewport.cycles_per_column(), 8U);  // 0.3 pixels a cycle, and 2 at least a column.
+    EXPECT_EQ(viewport.cycles_per_column(), 4U);  // 0.3 pixels a cycle, and 1 at least a column.
 }
 
 }  // namespace

@@ -139,6 +139,8 @@ TEST_F(Watching, TheSelectionKeepsToALiveWarp) {
 
 TEST_F(Watching, StepsThatComeFasterThanTheirAnswersAreAllTaken) {
     gui::Model& model = open(Subject::Warp, 0, "mini");
+    model.choose_launch(1);
+    settle();
     const Pc first = model.next_instruction()->pc;
     for (int press = 0; press < 3; ++press) {
         model.find(Direction::Forwards, WarpEvent::kIssued, true);

@@ -30,7 +30,7 @@ export async function expectInstallation(t, prefix) {
     const cwd = folderWith({});
     assert.deepEqual(withoutHost(json(program, ["run", "reduce", "--gpu", "mini"], cwd)), expected);
 
-    const window = await launch(t, [], cwd, join(prefix, "bin/warpscope-gui"));
+    const window = await launch(t, ["reduce"], cwd, join(prefix, "bin/warpscope-gui"));
     await window.expectResultOf("reduce --gpu mini");
 
     const server = start(program, ["serve", "--port", "0"], cwd);

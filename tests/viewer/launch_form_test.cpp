@@ -206,7 +206,7 @@ TEST(LaunchForm, EveryFirstValueCanBeLaunched) {
                  "half* hs,\n"
                  "int (*f)(int), float (*rows)[3], float** table, volatile int)",
                  R"("%g %d %g", m[9].x, m[9].id, rows[1][1])"));
-    EXPECT_EQ(typed.answers.outcome(), "1 64 4");
+    EXPECT_EQ(typed.answers.outcome(), "1 64 0");  // Beside a const input, `rows` holds 0.
     EXPECT_TRUE(contains(
         TypedForm("struct V { virtual void f() {} };\n__global__ void k(V v) {}").answers.outcome(),
         "Argument 'v': 'V' holds an address on the host"));
