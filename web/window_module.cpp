@@ -78,6 +78,13 @@ public:
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
             window_.handle(event);
         }
+        // The keys that pasted it are still down, and a field takes no text while they are.
+        if (!pasted_.empty()) {
+            ImGuiIO& io = ImGui::GetIO();
+            io.AddKeyEvent(ImGuiMod_Ctrl, false);
+            io.AddKeyEvent(ImGuiMod_Super, false);
+            io.AddInputCharactersUTF8(std::exchange(pasted_, "").c_str());
+        }
         const bool draws = window_.needs_frame();
         if (draws) {
             window_.draw_frame();
@@ -109,7 +116,7 @@ public:
     bool type(const std::string& text) {
         const bool is_wanted = ImGui::GetIO().WantTextInput;
         if (is_wanted) {
-            ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+            pasted_ += text;
             invalidate();
         }
         return is_wanted;
@@ -316,6 +323,7 @@ private:
     gui::Workspace workspace_;
     gui::Platform platform_;
     gui::Window window_;
+    std::string pasted_;  ///< For the field in use.
 };
 
 }  // namespace

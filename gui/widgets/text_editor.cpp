@@ -55,8 +55,13 @@ void draw_line(ImDrawList& list, ImVec2 at, const std::vector<Highlight>& pieces
         finding != marks.findings.end()) {
         list.AddLine({start, at.y + height - 1}, {at.x, at.y + height - 1}, theme().warning);
         const Using small(Face::Small);
-        list.AddText({at.x + ems(1), at.y + 2}, theme().warning, finding->words.c_str());
-        at.x += ems(1) + width_of(finding->words);
+        // It covers the end of a long line, rather than be out of sight.
+        const float width = width_of(finding->words) + ems(1);
+        const float left =
+            std::max(std::min(at.x, list.GetClipRectMax().x - width), start + ems(12));
+        list.AddRectFilled({left, at.y}, {left + width, at.y + height - 1}, theme().panel);
+        list.AddText({left + ems(0.7F), at.y + 2}, theme().warning, finding->words.c_str());
+        at.x = std::max(at.x, left + width);
     }
     const auto problem = std::ranges::find(
         marks.problems, line, [](const protocol::Problem& each) { return each.where.line; });

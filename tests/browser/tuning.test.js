@@ -131,7 +131,8 @@ test("a kernel with no main takes C's values, typed or pasted, and shows a pictu
     await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     const pasteHere = async (text) => {
         await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-        await page.keyboard.press("Control+v");
+        // A hand holds the keys for many frames.
+        await page.keyboard.press("Control+v", { delay: 300 });
     };
     await pasteHere(`template <class T> __global__ void shade(T scale, int n, T* image) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
