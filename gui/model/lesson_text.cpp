@@ -33,8 +33,7 @@ std::optional<SummaryRow> figure_of(const Model& model, std::string_view label) 
     if (summary.rows.empty()) {
         return std::nullopt;
     }
-    if (const auto row = std::ranges::find(summary.rows, label, &SummaryRow::label);
-        row != summary.rows.end()) {
+    if (const SummaryRow* row = model.figure(label)) {
         return *row;
     }
     for (std::size_t stall = 0; stall < kStallCount; ++stall) {

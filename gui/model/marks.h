@@ -44,7 +44,7 @@ struct Marks {
 
 HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total);
 
-/// Such as "2.6 times as fast without it, measured". Empty for a limit or a symptom.
+/// Such as "2.60× as fast without it, as measured". Empty for a limit or a symptom.
 std::string gain_in_words(const Finding& finding);
 
 /// For the file in the editor. Heat, findings and the running line are left out once it has been

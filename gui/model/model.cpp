@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "reports/ratio.h"
 #include "support/paths.h"
 
 namespace warpscope::gui {
@@ -190,6 +191,10 @@ std::vector<Finding> Model::findings() const {
         });
     }
     return findings;
+}
+
+double Model::microseconds(Cycle cycles) const {
+    return ratio(cycles, Count{loaded_ ? loaded_->machine.chip.clock_mhz : 1});
 }
 
 const SummaryRow* Model::figure(std::string_view label) const {

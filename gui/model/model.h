@@ -214,6 +214,8 @@ public:
     const SummaryRow* figure(std::string_view label) const;
     /// The cycles in which any kernel ran. 0 until the run has ended, and in a functional run.
     Cycle kernel_cycles() const { return history_.kernel_cycles; }
+    /// At the loaded GPU's clock.
+    double microseconds(Cycle cycles) const;
     /// The verdict's, and those of the launch at the cursor if it says nothing of that kernel.
     /// Those of a launch that the user has chosen come first.
     std::vector<Finding> findings() const;

@@ -13,6 +13,11 @@ bool is_launch(const StreamSpan& span) {
     return span.kind == StreamSpan::Kind::Launch;
 }
 
+/// When a launch's latency is over. An ideal run may have none.
+Cycle first_block_of(const StreamSpan& launch, Cycle latency) {
+    return launch.start + (launch.cycles > latency ? latency : 0);
+}
+
 }  // namespace
 
 std::pair<Cycle, Cycle> Model::launch_span() const {
@@ -30,7 +35,7 @@ std::pair<Cycle, Cycle> Model::kernel_span() const {
     std::size_t launches = 0;
     for (const StreamSpan& span : history_.spans) {
         if (is_launch(span)) {
-            all = {std::min(all.first, span.start + (span.cycles > latency ? latency : 0)),
+            all = {std::min(all.first, first_block_of(span, latency)),
                    std::max(all.second, span.start + span.cycles)};
             ++launches;
         }
@@ -48,7 +53,7 @@ void Model::choose_launch(std::uint32_t index) {
     const Cycle latency = loaded_->machine.chip.launch_latency_cycles;
     look_.launch = index;
     launch_is_users_ = true;
-    jump(span.start + (span.cycles > latency ? latency : 0) + 1);
+    jump(first_block_of(span, latency) + 1);
     placer_ = Placer::Nobody;
     wants_sight_ = subject() != Subject::None;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <utf8.h>
 
-#include "reports/ratio.h"
 #include "support/paths.h"
 #include "support/text.h"
 #include "viewer/protocol/programs.h"
@@ -132,7 +131,7 @@ void RunHistory::observe(Model& model, unsigned channel) {
     attempt.has_fault = has_fault;
     if (const std::optional<protocol::Loaded>& loaded = model.loaded()) {
         attempt.kernel_cycles = model.kernel_cycles();
-        attempt.microseconds = ratio(attempt.kernel_cycles, Count{loaded->machine.chip.clock_mhz});
+        attempt.microseconds = model.microseconds(attempt.kernel_cycles);
         attempt.has_main = loaded->has_main;
         attempt.is_estimate = model.explored().estimated;
     }

@@ -281,8 +281,7 @@ void draw_verdict_on_pair(const Workspace& workspace) {
     }
     const auto time_of = [&](std::size_t index) {
         const Model& model = workspace.runs()[index].model;
-        return ratio(model.kernel_cycles(),
-                     Count{model.loaded() ? model.loaded()->machine.chip.clock_mhz : 1});
+        return model.microseconds(model.kernel_cycles());
     };
     const std::size_t quicker = time_of(1) < time_of(0) ? 1 : 0;
     paragraph("pair",

@@ -17,8 +17,7 @@ void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32
     const std::string name = fmt::format("launches/{}", index + 1);
     const bool is_timed = !model.setup().program.functional;
     const bool is_slowest = has_slowest && &launch == &slowest;
-    const std::string time =
-        is_timed ? format_time(ratio(launch.cycles, Count{ui.machine().chip.clock_mhz})) : "";
+    const std::string time = is_timed ? format_time(model.microseconds(launch.cycles)) : "";
     const bool is_shown = model.view().launch == index;
     if (ImGui::Selectable(("##" + name).c_str(), is_shown) || take_activation(name)) {
         model.choose_launch(index);

@@ -25,19 +25,6 @@ Peaks peaks_of(const GpuConfig& config) {
             peak_dram_bytes_per_cycle(config)};
 }
 
-/// Launches are numbered in the order in which they began.
-Cycle cycles_with_kernels(const Gpu& gpu) {
-    Cycle total = 0;
-    Cycle covered = 0;
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
-        const Cycle end = std::max(covered, launch.start_cycle + launch.cycles);
-        total += end - std::max(covered, launch.start_cycle);
-        covered = end;
-    }
-    return total;
-}
-
 }  // namespace
 
 std::vector<StreamSpan> spans_of(const Gpu& gpu, std::size_t most) {

@@ -173,16 +173,28 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
     return summary;
 }
 
+/// Launches are numbered in the order in which they began.
+Cycle cycles_with_kernels(const Gpu& gpu) {
+    Cycle total = 0;
+    Cycle covered = 0;
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const Cycle end = std::max(covered, launch.start_cycle + launch.cycles);
+        total += end - std::max(covered, launch.start_cycle);
+        covered = end;
+    }
+    return total;
+}
+
 Summary summarise_run(const Gpu& gpu) {
     if (gpu.launch_count() == 0) {
         return {};
     }
     // Rates are over the cycles in which some kernel ran, so that copies do not dilute them.
     LaunchResult all = gpu.launch(0);
-    all.cycles = 0;
+    all.cycles = cycles_with_kernels(gpu);
     all.counters = {};
     Cycle kernel_cycles = 0;
-    Cycle busy_until = 0;
     const std::vector<SummaryRow> of_first = occupancy_rows(all.occupancy);
     std::set<std::string> varying;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
@@ -190,9 +202,6 @@ Summary summarise_run(const Gpu& gpu) {
         launch.counters.instructions = {launch.counters.total()};
         all.counters += launch.counters;
         kernel_cycles += launch.cycles;
-        const Cycle end = std::max(busy_until, launch.start_cycle + launch.cycles);
-        all.cycles += end - std::max(busy_until, launch.start_cycle);
-        busy_until = end;
         for (std::size_t row = 0; const SummaryRow& own : occupancy_rows(launch.occupancy)) {
             if (own.value != of_first[row++].value) {
                 varying.insert(own.label);

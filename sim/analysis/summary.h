@@ -9,7 +9,9 @@ namespace warpscope {
 
 /// A functional run has no rows about time. The findings are left to the caller.
 Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool functional);
-/// All launches together, with the occupancy limits of the first.
+/// Of a finished run: the cycles in which some kernel ran. Shared ones count once.
+Cycle cycles_with_kernels(const Gpu& gpu);
+/// All launches of a finished run together, with the occupancy limits of the first.
 Summary summarise_run(const Gpu& gpu);
 
 }  // namespace warpscope

@@ -25,7 +25,7 @@ enum class Subject : std::uint8_t {
     Warp,      ///< The selected warp issues.
     Branches,  ///< The same, from where a warp first diverges.
     Access,    ///< A memory instruction is on its way.
-    Caches,    ///< This SM holds a block, from its first access on.
+    Caches,    ///< This SM holds a block.
     Dram,      ///< The channel has requests, or is still busy with the last.
 };
 
