@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "lowering/builder.h"
-#include "lowering/control_flow.h"
 #include "lowering/passes.h"
+#include "lowering/producers.h"
 
 namespace warpscope::ir {
 namespace {
@@ -24,21 +24,10 @@ bool is_plain(const Operation& operation) {
 class Fuser {
 public:
     explicit Fuser(Function& function)
-        : function_(function),
-          uses_(count_uses(function)),
-          written_at_(function.registers.size(), kNoPc) {}
+        : function_(function), uses_(count_uses(function)), producers_(function) {}
 
-    /// Calls `fuse` on each operation, in order.
     void sweep(void (Fuser::*fuse)(Operation&)) {
-        std::ranges::fill(written_at_, kNoPc);
-        for (const BasicBlock& block : find_blocks(function_)) {
-            block_begin_ = block.begin;
-            for (Pc pc = block.begin; pc < block.end; ++pc) {
-                (this->*fuse)(function_.code[pc]);
-                for_each_definition(function_.code[pc],
-                                    [&](Value value) { written_at_[value.id] = pc; });
-            }
-        }
+        producers_.sweep([&](Operation& operation) { (this->*fuse)(operation); });
     }
 
     void fuse_offset(Operation& access) {
@@ -151,19 +140,9 @@ public:
     }
 
 private:
-    /// The plain operation that gave `value` in this block, if its sources still hold what they
-    /// did.
     const Operation* producer_of(Value value) const {
-        const Pc pc = value.is_register() ? written_at_[value.id] : kNoPc;
-        if (pc == kNoPc || pc < block_begin_) {
-            return nullptr;
-        }
-        const Operation& producer = function_.code[pc];
-        bool intact = producer.unconditional() && is_plain(producer);
-        for_each_use(producer, [&](Value source) {
-            intact &= written_at_[source.id] == kNoPc || written_at_[source.id] < pc;
-        });
-        return intact ? &producer : nullptr;
+        const Operation* producer = producers_.of(value);
+        return producer != nullptr && is_plain(*producer) ? producer : nullptr;
     }
 
     std::optional<std::int64_t> immediate(Value value) const {
@@ -202,23 +181,25 @@ private:
     /// ptxas makes these one fma, which rounds once. nvcc leaves every `a * b - c` to it.
     bool fuse_real(Operation& sum, std::size_t side, const Operation& product) {
         const Type type = sum.form.type;
-        if ((type != Type::F32 && type != Type::F64) || product.form.opcode != Opcode::Mul ||
+        if ((type != Type::F32 && type != Type::F64 && !is_half(type)) ||
+            product.form.opcode != Opcode::Mul || sum.form.halves[side] != Half::Both ||
             product.form.type != type || uses_[sum.sources[side].id] != 1) {
             return false;
         }
         const Mode difference = side == 0 ? Mode::ProductLessAddend : Mode::AddendLessProduct;
         sum.source.text = "mul." + sum.source.text;
         sum.sources = {product.sources[0], product.sources[1], sum.sources[1 - side]};
-        sum.form = {.opcode = Opcode::Fma,
-                    .type = type,
-                    .mode = sum.form.opcode == Opcode::Add ? Mode::None : difference};
+        sum.form = {
+            .opcode = Opcode::Fma,
+            .type = type,
+            .mode = sum.form.opcode == Opcode::Add ? Mode::None : difference,
+            .halves = {product.form.halves[0], product.form.halves[1], sum.form.halves[1 - side]}};
         return true;
     }
 
     Function& function_;
     std::vector<unsigned> uses_;
-    std::vector<Pc> written_at_;
-    Pc block_begin_ = 0;
+    Producers producers_;
 };
 
 }  // namespace

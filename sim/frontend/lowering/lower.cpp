@@ -76,6 +76,7 @@ std::uint32_t optimise(ir::Function& function, const Program& program, const Ker
             ir::fold_constants(function, kernel);
             ir::reuse_loads(function);
             ir::widen_accesses(function, kernel, options.arrays_by_line);
+            ir::pair_halves(function);
         }
         ir::mark_atomics(function, options.compute_capability);
         ir::expand_sequences(function);

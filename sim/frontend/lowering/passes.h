@@ -21,6 +21,10 @@ void fuse_operations(Function& function);
 /// Has instructions on halves read them where they lie. Part of `fold_constants`.
 void choose_halves(Function& function);
 
+/// Makes one instruction of two that `computes_one_half`. Follow it with `fold_constants`.
+void pair_halves(Function& function);
+bool computes_one_half(const Operation& operation);
+
 /// Turns loads from fixed places in constant memory into operands. Follow it with `fold_constants`.
 void fold_constant_memory(Function& function, const Program& program);
 

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "lowering/alignment.h"
+#include "lowering/builder.h"
 #include "lowering/control_flow.h"
 #include "lowering/dependences.h"
 #include "lowering/passes.h"
@@ -13,15 +15,6 @@ namespace warpscope::ir {
 namespace {
 
 constexpr Pc kFarthest = 1024;
-
-bool can_widen(const Operation& access, const Function& function) {
-    const Instruction& form = access.form;
-    const bool loads = form.opcode == Opcode::Load;
-    const Value first = loads ? access.destinations[0] : access.sources[1];
-    return (loads || form.opcode == Opcode::Store) && !form.ordered && access.unconditional() &&
-           (form.space == Space::Shared || form.space == Space::Constant) &&
-           size_of(form.type) == 4U * function.rows(first) && size_of(form.type) != 0;
-}
 
 std::vector<InstructionSource::Part> parts_of(const Operation& access, unsigned first_byte) {
     std::vector<InstructionSource::Part> parts = access.source.parts;
@@ -37,7 +30,40 @@ std::vector<InstructionSource::Part> parts_of(const Operation& access, unsigned 
 class Widener {
 public:
     Widener(Function& function, const Kernel& kernel, const ArraysByLine& arrays)
-        : function_(function), alignment_(function, kernel), arrays_(arrays) {}
+        : function_(function),
+          alignment_(function, kernel),
+          arrays_(arrays),
+          is_half_(function.registers.size()) {
+        for (const Operation& operation : function.code) {
+            if (computes_one_half(operation)) {
+                for_each_use(operation, [&](Value value) { is_half_[value.id] = true; });
+            }
+        }
+    }
+
+    /// Halves that are loaded in pairs stay together, in one register.
+    void join_halves() {
+        if (std::ranges::count(is_half_, true) == 0) {
+            return;
+        }
+        sweep(2);
+        function_.rewrite([this](Pc /*pc*/, Operation load) {
+            if (load.source.parts.empty()) {
+                return function_.code.push_back(std::move(load));
+            }
+            InstructionSource source = load.source;
+            source.parts.clear();
+            const Builder builder(function_, source);
+            const Value word = builder.temporary(1);
+            const std::array<Value, 4> halves = std::exchange(load.destinations, {word});
+            load.form.type = Type::B32;
+            load.form.vector = 1;
+            load.source.text = "ld.shared.b32";
+            function_.code.push_back(std::move(load));
+            builder.append("mov.b32", {.opcode = Opcode::Unpack, .type = Type::B32, .vector = 2},
+                           halves, {word});
+        });
+    }
 
     /// Joins pairs of accesses that have `bytes` each.
     void sweep(unsigned bytes) {
@@ -50,7 +76,7 @@ public:
                 const Instruction& form = operation.form;
                 if (form.traits().has(OpcodeTraits::kPinned) || form.ordered || form.reads_time()) {
                     waiting_.clear();
-                } else if (can_widen(operation, function_) && form.access_bytes() == bytes &&
+                } else if (can_widen(operation) && form.access_bytes() == bytes &&
                            bytes < (form.space == Space::Constant ? 8 : 16)) {
                     pair_up(pc);
                 }
@@ -67,6 +93,22 @@ private:
     /// The kind of access, its base and that one's version, its array, and the pair's offset.
     using Key =
         std::tuple<bool, Space, unsigned, std::uint32_t, Pc, Constant, std::string, std::uint64_t>;
+
+    /// ptxas leaves short integers apart.
+    bool can_widen(const Operation& access) const {
+        const Instruction& form = access.form;
+        const bool loads = form.opcode == Opcode::Load;
+        if ((!loads && form.opcode != Opcode::Store) || form.ordered || !access.unconditional() ||
+            (form.space != Space::Shared && form.space != Space::Constant)) {
+            return false;
+        }
+        const Value first = loads ? access.destinations[0] : access.sources[1];
+        if (form.access_bytes() == 2 && form.vector == 1) {
+            return loads && form.space == Space::Shared && first.is_register() &&
+                   is_half_[first.id] && !is_signed(form.type);
+        }
+        return size_of(form.type) == 4U * function_.rows(first) && size_of(form.type) != 0;
+    }
 
     /// From its base, or from 0 if that is a constant.
     std::uint64_t offset_of(const Operation& access) const {
@@ -146,6 +188,7 @@ private:
     Function& function_;
     Alignment alignment_;
     const ArraysByLine& arrays_;
+    std::vector<bool> is_half_;  ///< By register: arithmetic on halves reads it.
     std::map<Key, Pc> waiting_;
     // By register: one more than the PC, or 0.
     std::vector<Pc> written_at_;
@@ -156,6 +199,7 @@ private:
 
 void widen_accesses(Function& function, const Kernel& kernel, const ArraysByLine& arrays) {
     Widener widener(function, kernel, arrays);
+    widener.join_halves();
     widener.sweep(4);
     widener.sweep(8);
 }

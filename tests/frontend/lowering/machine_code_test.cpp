@@ -236,6 +236,78 @@ TEST(MachineCode, AnInstructionOnHalvesReadsThemWhereTheyLie) {
     EXPECT_EQ(count_of(kernel, "fma.rn.f16x2 %r3, %r1.h1, %r1, %r1"), 1);
 }
 
+// ptxas makes this 64 HFMA2 and 16 LDS.64.
+TEST(MachineCode, AProductOfSingleHalvesIsLoadedAndComputedInPairs) {
+    std::string body = ".reg .b16 %h<40>; mov.u32 %r1, s; mad.lo.u32 %r1, %r0, 8, %r1;";
+    for (unsigned i = 0; i < 16; ++i) {
+        body += fmt::format("ld.global.u16 %h{}, [%rd1+{}];", i, 64 * i);
+    }
+    for (unsigned k = 0; k < 8; ++k) {
+        for (unsigned i = 0; i < 8; ++i) {
+            body += fmt::format("ld.shared.u16 %h{}, [%r1+{}];", 16 + i,
+                                256 * k + i / 4 * 128 + i % 4 * 2);
+        }
+        for (unsigned i = 0; i < 16; ++i) {
+            body += fmt::format("{{.reg .b16 %p; mul.f16 %p, %h{}, %h{}; add.f16 %h{}, %h{}, %p;}}",
+                                16 + i / 4, 20 + i % 4, i, i);
+        }
+    }
+    for (unsigned i = 0; i < 16; ++i) {
+        body += fmt::format("st.global.u16 [%rd1+{}], %h{};", 64 * i, i);
+    }
+    const Kernel kernel = machine_code(body);
+    EXPECT_EQ(count_of(kernel, "mul") + count_of(kernel, "add.f16"), 64);
+    EXPECT_EQ(count_of(kernel, "mul.add.f16x2"), 64);
+    EXPECT_EQ(count_of(kernel, "ld.shared"), 16);
+}
+
+// (1 + 2^-10)^2 is 1 + 2^-9 + 2^-20, and a half keeps the last term only in a fused difference.
+TEST(MachineCode, AProductOfHalvesJoinsItsSumUnlessOneNamesItsRounding) {
+    const ProgramOutcome run =
+        run_cuda("#include <cuda_fp16.h>\n" +
+                     kernel_program("const half a = 1 + (t + 1) / 1024.f, b = 1 + (t + 1) / 512.f;"
+                                    "const half c = -a, d = -b;"
+                                    "printf(\"%g %g %g\", float(a * a - b) * (1 << 20),"
+                                    "float(d - a * c) * (1 << 20), float(__hmul_rn(a, a) - b));",
+                                    "1, 1"),
+                 {.gpu = "rtx3090"});
+    EXPECT_EQ(run.error + run.output, "1 1 0");
+}
+
+TEST(MachineCode, PairingHalvesChangesNoValue) {
+    std::ptrdiff_t pairs = 0;
+    for (unsigned seed = 1; seed <= 40; ++seed) {
+        Random random(seed);
+        std::string body = ".reg .b16 %h<12>; .shared .align 16 .b16 s[128]; mov.u32 %r1, s;";
+        body += "mov.u32 %r0, %tid.x; ld.param.u64 %rd0, [data]; mad.wide.u32 %rd1, %r0, 32, %rd0;";
+        body +=
+            "mad.lo.u32 %r1, %r0, 8, %r1; mad.lo.u32 %r2, %r0, 0x130007, 0x3800b400;"
+            "xor.b32 %r3, %r2, 0x80550321; st.shared.v2.u32 [%r1], {%r2, %r3}; bar.sync 0;";
+        for (unsigned i = 0; i < 12; ++i) {
+            body += fmt::format("ld.shared.u16 %h{}, [%r1+{}];", i, i % 4 * 2);
+        }
+        const auto any = [&](unsigned count) { return fmt::format("%h{}", random.below(count)); };
+        for (unsigned i = 0; i < 40; ++i) {
+            const unsigned kind = random.below(4);
+            body += (kind == 0 ? "mul.rn.f16 " : "fma.rn.f16 ") + any(12);
+            body += ", " + any(4);
+            body += ", " + any(4);
+            body += kind == 0 ? ";" : ", " + any(12) + ";";
+        }
+        for (unsigned i = 0; i < 12; ++i) {
+            body += fmt::format("st.global.u16 [%rd1+{}], %h{};", 2 * i, i);
+        }
+        KernelRun run = {.body = body + "ret;", .gpu = "rtx3090"};
+        const Words paired = run.run().words();
+        run.set = {"lowering.optimise=false"};
+        EXPECT_EQ(paired, run.run().words()) << body;
+        pairs +=
+            count_of(lower_ptx(module_with(run.body), "k.ptx", {.machine_code = true}).kernels[0],
+                     "fma.rn.f16x2");
+    }
+    EXPECT_GT(pairs, 40);
+}
+
 TEST(MachineCode, ASineAndACosineShareTheProductThatTurnsTheirAngle) {
     const Kernel kernel = machine_code(
         "sin.approx.f32 %r1, %r0; cos.approx.f32 %r2, %r0; st.global.v2.u32 [%rd1], {%r1, %r2};");

@@ -18,7 +18,9 @@ double element_result(const Instruction& instruction, float a, float b, float c)
         case Opcode::Add: return fused(a, 1, b);
         case Opcode::Sub: return fused(a, 1, -b);
         case Opcode::Mul: return static_cast<double>(a) * b;
-        case Opcode::Fma: return fused(a, b, c);
+        case Opcode::Fma:
+            return fused(instruction.mode == Mode::AddendLessProduct ? -a : a, b,
+                         instruction.mode == Mode::ProductLessAddend ? -c : c);
         case Opcode::Neg: return -a;
         case Opcode::Abs: return std::fabs(a);
         case Opcode::Tanh: return fp::tanh(a);
@@ -101,7 +103,7 @@ struct Plain {
 Handlers packed_handlers(const Instruction& instruction) {
     const bool plain = round_of(instruction) == fp::Round::Nearest && !instruction.flush_to_zero &&
                        !instruction.saturate && !instruction.relu &&
-                       instruction.source_type == Type::None;
+                       instruction.source_type == Type::None && instruction.mode == Mode::None;
     const Opcode opcode = instruction.opcode;
     switch (plain ? instruction.type : Type::None) {
         case Type::F16: return Plain<fp::from_half, fp::to_half, false>::handlers(opcode);

@@ -20,10 +20,7 @@ float __widen_bfloat16(unsigned short bits) {
 #endif
 #define __HAS_ALL_FORMS false
 #define __WIDEN "mov.b32 %0, {0, %1};"
-// Before Hopper there is only the fused operation, and %3 is the constant that it needs.
-#define __ADD(x) "fma.rn.bf16" x " %0, %1, %3, %2;"
-#define __SUB(x) "fma.rn.bf16" x " %0, %2, %3, %1;"
-#define __MUL(x) "fma.rn.bf16" x " %0, %1, %2, %3;"
+#define __HAS_SUMS (__CUDA_ARCH__ >= 900)
 #include "cuda/narrow.inc.cuh"
 
 typedef __nv_bfloat16 nv_bfloat16;

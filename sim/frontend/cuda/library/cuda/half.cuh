@@ -22,9 +22,7 @@ float __widen_half(unsigned short bits) {
 #define __IS_NATIVE __op_on_device()
 #define __HAS_ALL_FORMS __op_on_device()
 #define __WIDEN "cvt.f32.f16 %0, %1;"
-#define __ADD(x) "add.f16" x " %0, %1, %2;"
-#define __SUB(x) "sub.f16" x " %0, %1, %2;"
-#define __MUL(x) "mul.f16" x " %0, %1, %2;"
+#define __HAS_SUMS 1
 #include "cuda/narrow.inc.cuh"
 
 typedef __half half, __nv_half, nv_half;

@@ -151,6 +151,19 @@ __WHOLE(ll, long long) __WHOLE(ull, unsigned long long)
                        : "r"(a.__word()), "r"(b.__word()), "r"(constant * 0x10001U));          \
         return a;                                                                              \
     }
+#if __HAS_SUMS
+#define __SUM(name, fused, x) name "." __FORM x " %0, %1, %2;"
+#else
+// There is only the fused operation, and %3 is the constant that it needs.
+#define __SUM(name, fused, x) "fma.rn." __FORM x " %0, " fused ";"
+#endif
+#define __ADD(x) __SUM("add", "%1, %3, %2", x)
+#define __SUB(x) __SUM("sub", "%2, %3, %1", x)
+#define __MUL(x) __SUM("mul", "%1, %2, %3", x)
+// A named rounding keeps a product and a sum apart.
+#define __ADD_RN(x) __SUM("add.rn", "%1, %3, %2", x)
+#define __SUB_RN(x) __SUM("sub.rn", "%2, %3, %1", x)
+#define __MUL_RN(x) __SUM("mul.rn", "%1, %2, %3", x)
 #define __MIN(x) "min." __FORM x " %0, %1, %2;"
 #define __MAX(x) "max." __FORM x " %0, %1, %2;"
 #define __MIN_NAN(x) "min.NaN." __FORM x " %0, %1, %2;"
@@ -158,6 +171,9 @@ __WHOLE(ll, long long) __WHOLE(ull, unsigned long long)
 __OF_PAIRS(__hadd, __hadd2, __ADD, 0x3f80, (float)a + (float)b)
 __OF_PAIRS(__hsub, __hsub2, __SUB, 0xbf80, (float)a - (float)b)
 __OF_PAIRS(__hmul, __hmul2, __MUL, 0x8000, (float)a * (float)b)
+__OF_PAIRS(__hadd_rn, __hadd2_rn, __ADD_RN, 0x3f80, (float)a + (float)b)
+__OF_PAIRS(__hsub_rn, __hsub2_rn, __SUB_RN, 0xbf80, (float)a - (float)b)
+__OF_PAIRS(__hmul_rn, __hmul2_rn, __MUL_RN, 0x8000, (float)a * (float)b)
 __OF_PAIRS(__hmin, __hmin2, __MIN, 0, fminf(a, b))
 __OF_PAIRS(__hmax, __hmax2, __MAX, 0, fmaxf(a, b))
 __OF_PAIRS(__hmin_nan, __hmin2_nan, __MIN_NAN, 0, isnan((float)a) || isnan((float)b) ? NAN : fminf(a, b))
@@ -184,9 +200,7 @@ __FUSED(_relu, ".relu", __hmax_nan(sum, __ONE(0.f)))
 
 __GIVES(__ONE, __clamped, (__ONE a), __hmin(__hmax(a, __ONE(0.f)), __ONE(1.f)))
 __GIVES(__TWO, __clamped, (__TWO a), {__clamped(a.x), __clamped(a.y)})
-#define __VARIANTS(name, T)                                                                    \
-    __GIVES(T, name##_rn, (T a, T b), name(a, b))                                           \
-    __GIVES(T, name##_sat, (T a, T b), __clamped(name(a, b)))
+#define __VARIANTS(name, T) __GIVES(T, name##_sat, (T a, T b), __clamped(name(a, b)))
 __VARIANTS(__hadd, __ONE) __VARIANTS(__hsub, __ONE) __VARIANTS(__hmul, __ONE)
 __VARIANTS(__hadd2, __TWO) __VARIANTS(__hsub2, __TWO) __VARIANTS(__hmul2, __TWO)
 __GIVES(__device__ __ONE, __hfma_sat, (__ONE a, __ONE b, __ONE c), __clamped(__hfma(a, b, c)))
@@ -299,6 +313,5 @@ __ATOMIC_SUM(__TWO, unsigned, "x2", "r")
 #undef __IS_NATIVE
 #undef __HAS_ALL_FORMS
 #undef __WIDEN
-#undef __ADD
-#undef __SUB
-#undef __MUL
+#undef __HAS_SUMS
+#undef __SUM
