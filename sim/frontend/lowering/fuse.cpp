@@ -13,6 +13,14 @@ bool is_whole(Type type) {
     return type == Type::U32 || type == Type::S32 || type == Type::U64 || type == Type::S64;
 }
 
+/// A sum of floats that leaves its rounding open, so that it may take a product in.
+bool is_open_sum(const Operation& operation) {
+    const Instruction& form = operation.form;
+    return (form.opcode == Opcode::Add || form.opcode == Opcode::Sub) &&
+           (form.type == Type::F32 || form.type == Type::F64 || is_half(form.type)) &&
+           form.rounding == Rounding::None && form.source_type == Type::None;
+}
+
 /// With two sources, one result and no modifier that changes the arithmetic.
 bool is_plain(const Operation& operation) {
     const Instruction& form = operation.form;
@@ -127,16 +135,35 @@ public:
     }
 
     void fuse_product(Operation& sum) {
-        if ((sum.form.opcode != Opcode::Add && sum.form.opcode != Opcode::Sub) || !is_plain(sum)) {
+        if (is_open_sum(sum)) {
+            drop_sign(sum);
+            return fuse_real(sum, [this](Value product) { return uses_[product.id] == 1; });
+        }
+        if (sum.form.opcode != Opcode::Add || !is_whole(sum.form.type) || !is_plain(sum)) {
             return;
         }
         for (std::size_t side = 0; side < 2; ++side) {
             const Operation* product = producer_of(sum.sources[side]);
-            if (product != nullptr && (is_whole(sum.form.type) ? fuse_whole(sum, side, *product)
-                                                               : fuse_real(sum, side, *product))) {
+            if (product != nullptr && fuse_whole(sum, side, *product)) {
                 return;
             }
         }
+    }
+
+    /// A product that only sums use goes into each of them.
+    void fuse_shared_products() {
+        std::vector<unsigned> in_sums(uses_.size());
+        for (const Operation& sum : function_.code) {
+            for_each_use(sum, [&](Value value) { in_sums[value.id] += is_open_sum(sum) ? 1 : 0; });
+        }
+        producers_.sweep([&](Operation& sum) {
+            if (is_open_sum(sum)) {
+                fuse_real(sum, [&](Value term) { return in_sums[term.id] == uses_[term.id]; });
+                if (const Value addend = sum.sources[2]; addend.is_register()) {
+                    in_sums[addend.id] = 0;
+                }
+            }
+        });
     }
 
 private:
@@ -163,7 +190,7 @@ private:
         const bool multiplies = form.opcode == Opcode::Mul && size_of(form.type) == 4 &&
                                 form.mode == (bytes == 8 ? Mode::Wide : Mode::Lo);
         const bool shifts = shift && *shift >= 0 && *shift < 32 && size_of(form.type) == bytes;
-        if (sum.form.opcode != Opcode::Add || (!multiplies && !shifts)) {
+        if (!multiplies && !shifts) {
             return false;
         }
         const Value factor =
@@ -178,23 +205,42 @@ private:
         return true;
     }
 
-    /// ptxas makes these one fma, which rounds once. nvcc leaves every `a * b - c` to it.
-    bool fuse_real(Operation& sum, std::size_t side, const Operation& product) {
-        const Type type = sum.form.type;
-        if ((type != Type::F32 && type != Type::F64 && !is_half(type)) ||
-            product.form.opcode != Opcode::Mul || sum.form.halves[side] != Half::Both ||
-            product.form.type != type || uses_[sum.sources[side].id] != 1) {
-            return false;
+    /// A sum with a negated term is a difference. A double's NaN would keep the other sign.
+    void drop_sign(Operation& sum) {
+        Instruction& form = sum.form;
+        for (std::size_t side = 0; side < 2 && form.opcode == Opcode::Add; ++side) {
+            const Operation* sign = producer_of(sum.sources[side]);
+            if (sign != nullptr && sign->form.opcode == Opcode::Neg &&
+                sign->form.type == form.type && form.type != Type::F64 &&
+                form.halves[side] == Half::Both && uses_[sum.sources[side].id] == 1) {
+                form.opcode = Opcode::Sub;
+                form.halves = {form.halves[1 - side], sign->form.halves[0]};
+                sum.sources = {sum.sources[1 - side], sign->sources[0]};
+                sum.source.text.replace(0, 3, "sub");
+            }
         }
-        const Mode difference = side == 0 ? Mode::ProductLessAddend : Mode::AddendLessProduct;
-        sum.source.text = "mul." + sum.source.text;
-        sum.sources = {product.sources[0], product.sources[1], sum.sources[1 - side]};
-        sum.form = {
-            .opcode = Opcode::Fma,
-            .type = type,
-            .mode = sum.form.opcode == Opcode::Add ? Mode::None : difference,
-            .halves = {product.form.halves[0], product.form.halves[1], sum.form.halves[1 - side]}};
-        return true;
+    }
+
+    /// ptxas makes these one fma, which rounds once. nvcc leaves every `a * b - c` to it.
+    template <class Wanted>
+    void fuse_real(Operation& sum, Wanted is_wanted) {
+        Instruction& form = sum.form;
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Operation* product = producers_.of(sum.sources[side]);
+            if (product == nullptr || product->form.opcode != Opcode::Mul ||
+                product->form.type != form.type || product->form.rounding != Rounding::None ||
+                product->form.saturate || product->form.flush_to_zero != form.flush_to_zero ||
+                form.halves[side] != Half::Both || !is_wanted(sum.sources[side])) {
+                continue;
+            }
+            const Mode difference = side == 0 ? Mode::ProductLessAddend : Mode::AddendLessProduct;
+            sum.source.text = "mul." + sum.source.text;
+            sum.sources = {product->sources[0], product->sources[1], sum.sources[1 - side]};
+            form.mode = form.opcode == Opcode::Add ? Mode::None : difference;
+            form.opcode = Opcode::Fma;
+            form.halves = {product->form.halves[0], product->form.halves[1], form.halves[1 - side]};
+            return;
+        }
     }
 
     Function& function_;
@@ -211,6 +257,7 @@ void fuse_operations(Function& function) {
     fuser.sweep(&Fuser::fuse_sign);
     fuser.sweep(&Fuser::fuse_offset);
     fuser.sweep(&Fuser::fuse_product);
+    fuser.fuse_shared_products();
 }
 
 }  // namespace warpscope::ir

@@ -48,20 +48,27 @@ public:
         }
         sweep(2);
         function_.rewrite([this](Pc /*pc*/, Operation load) {
-            if (load.source.parts.empty()) {
+            if (!loads_halves(load)) {
                 return function_.code.push_back(std::move(load));
             }
             InstructionSource source = load.source;
             source.parts.clear();
             const Builder builder(function_, source);
-            const Value word = builder.temporary(1);
-            const std::array<Value, 4> halves = std::exchange(load.destinations, {word});
+            const std::array<Value, 4> halves = std::exchange(load.destinations, {});
+            const auto words = static_cast<std::uint8_t>(load.form.vector / 2);
+            for (unsigned i = 0; i < words; ++i) {
+                load.destinations[i] = builder.temporary(1);
+            }
             load.form.type = Type::B32;
-            load.form.vector = 1;
-            load.source.text = "ld.shared.b32";
-            function_.code.push_back(std::move(load));
-            builder.append("mov.b32", {.opcode = Opcode::Unpack, .type = Type::B32, .vector = 2},
-                           halves, {word});
+            load.form.vector = words;
+            load.source.text =
+                source.text.substr(0, source.text.rfind(".v")) + (words == 1 ? ".b32" : ".v2.b32");
+            function_.code.push_back(load);
+            for (std::size_t i = 0; i < words; ++i) {
+                builder.append("mov.b32",
+                               {.opcode = Opcode::Unpack, .type = Type::B32, .vector = 2},
+                               {halves[2 * i], halves[2 * i + 1]}, {load.destinations[i]});
+            }
         });
     }
 
@@ -93,6 +100,15 @@ private:
     /// The kind of access, its base and that one's version, its array, and the pair's offset.
     using Key =
         std::tuple<bool, Space, unsigned, std::uint32_t, Pc, Constant, std::string, std::uint64_t>;
+
+    bool loads_halves(const Operation& load) const {
+        const Instruction& form = load.form;
+        return form.opcode == Opcode::Load && size_of(form.type) == 2 && form.vector > 1 &&
+               load.unconditional() && !is_signed(form.type) &&
+
+               std::all_of(load.destinations.begin(), load.destinations.begin() + form.vector,
+                           [this](Value half) { return half.is_register() && is_half_[half.id]; });
+    }
 
     /// ptxas leaves short integers apart.
     bool can_widen(const Operation& access) const {

@@ -100,15 +100,18 @@ void MemoryInstruction::fail(Group group, unsigned lane, Address start, Bytes by
     const unsigned each = size_of(instruction_.type);
     for (Address at = offset; const Operand destination : instruction_.destinations) {
         std::uint64_t value = 0;
-        if (may_be_joined && each >= 4 && at < bytes && bytes - at >= each) {
+        if (may_be_joined && each >= 2 && at < bytes) {
+            const Bytes kept = std::min<Bytes>(each, bytes - at);
             if (is_global) {
-                std::memcpy(&value, context_.memory.read(start + at, each).data(), each);
+                std::memcpy(&value, context_.memory.read(start + at, kept).data(), kept);
             } else {
-                std::memcpy(&value, core_.shared_of(slot_) + start + at, each);
+                std::memcpy(&value, core_.shared_of(slot_) + start + at, kept);
             }
         }
         if (destination.present()) {
-            registers_.write_lane(destination, lane, value);
+            const bool extends = instruction_.type == Type::S16;
+            registers_.write_lane(destination, lane,
+                                  extends ? static_cast<std::int16_t>(value) : value);
         }
         at += each;
     }

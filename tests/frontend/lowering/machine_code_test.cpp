@@ -274,6 +274,49 @@ TEST(MachineCode, AProductOfHalvesJoinsItsSumUnlessOneNamesItsRounding) {
     EXPECT_EQ(run.error + run.output, "1 1 0");
 }
 
+TEST(MachineCode, AProductJoinsAllItsSumsOrNone) {
+    const auto fused = [](const std::string& code) {
+        const Kernel kernel = machine_code("ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%rd1];" + code +
+                                           "st.global.v2.u32 [%rd1], {%r6, %r7};");
+        return count_of(kernel, "mul.sub");
+    };
+    const std::string start = "mul.f32 %r5, %r1, %r2; sub.f32 %r6, %r5, %r3;";
+    EXPECT_EQ(fused(start + "sub.f32 %r7, %r4, %r5;"), 2);
+    EXPECT_EQ(fused(start + "max.f32 %r7, %r4, %r5;"), 0);
+    EXPECT_EQ(fused("mul.ftz.f32 %r5, %r1, %r2; sub.ftz.sat.f32 %r6, %r5, %r3;"), 1);
+    EXPECT_EQ(fused("mul.f32 %r5, %r1, %r2; neg.f32 %r8, %r5; add.f32 %r6, %r8, %r3;"), 1);
+}
+
+TEST(MachineCode, AFusedDifferenceKeepsItsSignAndItsSaturation) {
+    const Outcome run = KernelRun{.body = R"(
+            ld.param.u64 %rd0, [data]; ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%rd0];
+            mul.ftz.f32 %r5, %r1, %r2; sub.ftz.f32 %r6, %r3, %r5; sub.ftz.sat.f32 %r7, %r5, %r4;
+            st.global.v2.u32 [%rd0], {%r6, %r7}; ret;)",
+                                  .threads = 1,
+                                  .data = {0x40000000, 0x40400000, 0x40800000, 0x40400000}}
+                            .run();
+    // 4 - 2 x 3 is -2, and 2 x 3 - 3 saturates to 1.
+    EXPECT_EQ(run.words()[0], 0xc0000000);
+    EXPECT_EQ(run.words()[1], 0x3f800000);
+}
+
+TEST(MachineCode, HalvesThatOneVectorLoadGivesAreComputedInPairs) {
+    const Kernel kernel = machine_code(
+        ".reg .b16 %h<8>; ld.global.v4.u16 {%h0, %h1, %h2, %h3}, [%rd1];"
+        "mul.f16 %h4, %h0, %h2; mul.f16 %h5, %h1, %h3; st.global.v2.u16 [%rd1], {%h4, %h5};");
+    EXPECT_EQ(count_of(kernel, "mul.f16x2"), 1);
+}
+
+TEST(MachineCode, AForgivenLoadOfTwoHalvesKeepsTheOneThatIsInBounds) {
+    const ProgramOutcome run = run_cuda(
+        "#include <cuda_fp16.h>\n" +
+            kernel_program("__shared__ __align__(4) half s[3]; s[t] = t + 5; __syncthreads();"
+                           "if (t == 1) printf(\"%g\", float(s[2 * t] + s[2 * t + 1]));",
+                           "1, 3"),
+        {.gpu = "rtx3090", .options = {.forgive_reads = true}});
+    EXPECT_EQ(run.error + run.output, "7");
+}
+
 TEST(MachineCode, PairingHalvesChangesNoValue) {
     std::ptrdiff_t pairs = 0;
     for (unsigned seed = 1; seed <= 40; ++seed) {

@@ -107,6 +107,8 @@ T binary(const Instruction& instruction, T first, T second) {
 
 template <class T>
 T fused(const Instruction& instruction, T a, T b, T c) {
+    a = instruction.mode == Mode::AddendLessProduct ? -a : a;
+    c = instruction.mode == Mode::ProductLessAddend ? -c : c;
     return finish(instruction, fp::fma(flushed(instruction, a), flushed(instruction, b),
                                        flushed(instruction, c), round_of(instruction)));
 }
@@ -158,10 +160,10 @@ Handlers handlers_of_type(const Instruction& instruction) {
         case Opcode::Copysign: return kScalar<copy_sign<typename fp::FormatOf<T>::Bits>>;
         case Opcode::Testp: return kScalar<classify<T>>;
         case Opcode::Fma:
-            if (instruction.mode == Mode::ProductLessAddend) {
+            if (plain && instruction.mode == Mode::ProductLessAddend) {
                 return kVector<product_less<T, portable_fma<T>>, product_less<T, host_fma<T>>>;
             }
-            if (instruction.mode == Mode::AddendLessProduct) {
+            if (plain && instruction.mode == Mode::AddendLessProduct) {
                 return kVector<less_product<T, portable_fma<T>>, less_product<T, host_fma<T>>>;
             }
             return plain ? kVector<portable_fma<T>, host_fma<T>> : kScalar<fused<T>>;
