@@ -111,6 +111,9 @@ Kernel lower_kernel(ModuleContext& module, const Program& program, const ptx::Fu
     kernel.source_name = ptx::source_name_of(entry.name);
     kernel.max_threads = entry.max_threads;
     kernel.required_block = entry.required_block;
+    kernel.required_cluster = entry.required_cluster;
+    kernel.needs_cluster = entry.needs_cluster;
+    kernel.max_cluster_blocks = entry.max_cluster_blocks;
     const std::uint32_t limit = register_limit(entry, options);
     const std::uint32_t rows = rows_within(limit);
     const auto noted = notes.registers.find(entry.name);

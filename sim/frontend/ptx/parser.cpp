@@ -167,16 +167,25 @@ private:
         return names;
     }
 
+    Dim3 parse_shape(const char* what) {
+        const auto size = [&] { return number(what, 65536); };
+        return {size(), lexer_.accept(",") ? size() : 1, lexer_.accept(",") ? size() : 1};
+    }
+
     void parse_tuning(Function& function) {
         while (lexer_.at(Token::Kind::Directive)) {
             if (lexer_.at(".maxntid") || lexer_.at(".reqntid")) {
                 const bool is_exact = lexer_.next().text == ".reqntid";
-                const auto size = [this] { return number("a block's size", 65536); };
-                const Dim3 block = {size(), lexer_.accept(",") ? size() : 1,
-                                    lexer_.accept(",") ? size() : 1};
+                const Dim3 block = parse_shape("a block's size");
                 function.max_threads =
                     static_cast<std::uint32_t>(std::min<std::uint64_t>(block.volume(), 65536));
                 function.required_block = is_exact ? std::optional(block) : std::nullopt;
+            } else if (lexer_.accept(".reqnctapercluster")) {
+                function.required_cluster = parse_shape("a cluster's size");
+            } else if (lexer_.accept(".explicitcluster")) {
+                function.needs_cluster = true;
+            } else if (lexer_.accept(".maxclusterrank")) {
+                function.max_cluster_blocks = number("a number of blocks", 4096);
             } else if (lexer_.accept(".maxnreg")) {
                 function.max_registers = number("a number of registers");
             } else if (lexer_.accept(".minnctapersm") || lexer_.accept(".maxnctapersm")) {

@@ -111,6 +111,9 @@ struct Function {
     std::vector<std::uint32_t> rolled;  ///< The statements that follow the pragma "nounroll".
     std::uint32_t max_threads = 0;
     std::optional<Dim3> required_block;
+    std::optional<Dim3> required_cluster;
+    bool needs_cluster = false;
+    std::uint32_t max_cluster_blocks = 0;
     std::uint32_t max_registers = 0;
     std::uint32_t min_blocks = 0;
 };

@@ -26,7 +26,15 @@ struct LaunchRequest {
     Address grid_barrier = 0;  ///< Two words for the blocks of a cooperative launch to meet at.
     bool is_in_graph = false;
     std::optional<std::uint32_t> carve_out_percent = {};  ///< That the program prefers.
+    std::optional<Dim3> cluster = {};  ///< In blocks. Without it, the kernel's own if it has one.
 };
+
+inline constexpr unsigned kMaxClusterBlocks = 16;
+
+/// None unless the launch or its kernel asks for clusters.
+inline std::optional<Dim3> cluster_of(const LaunchRequest& request, const Kernel& kernel) {
+    return request.cluster ? request.cluster : kernel.required_cluster;
+}
 
 /// The launches that kernels make are numbered from here, and the host's from 0.
 inline constexpr std::uint32_t kFirstChildNumber = 1U << 30;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "gpu/launch_limits.h"
+#include "memory/clusters.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -29,6 +30,7 @@ public:
             fail(fmt::format("its .reqntid requires a block of {} x {} x {} threads", block->x,
                              block->y, block->z));
         }
+        check_cluster();
         if (request_.parameters.size() != kernel_.parameter_bytes) {
             fail(fmt::format("it takes {} of arguments, not {}",
                              counted(kernel_.parameter_bytes, "byte"), request_.parameters.size()));
@@ -71,6 +73,36 @@ private:
                 fail(fmt::format("the {}'s {} size must be from 1 to {}, not {}", name, "xyz"[axis],
                                  limit[axis], shape[axis]));
             }
+        }
+    }
+
+    void check_cluster() const {
+        const std::optional<Dim3> cluster = cluster_of(request_, kernel_);
+        if (!cluster) {
+            return kernel_.needs_cluster ? fail("it needs a launch in clusters") : void();
+        }
+        if (config_.chip.compute_capability < 90) {
+            fail("clusters need compute capability 9.0 (chip.compute_capability); h100 has it");
+        }
+        if (const std::optional<Dim3>& own = kernel_.required_cluster; own && *own != *cluster) {
+            fail(fmt::format("it requires clusters of {} x {} x {} blocks", own->x, own->y, own->z));
+        }
+        check_shape("cluster", *cluster, {kMaxClusterBlocks, kMaxClusterBlocks, kMaxClusterBlocks});
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            if (request_.grid[axis] % (*cluster)[axis] != 0) {
+                fail(fmt::format("the grid's {} size, {}, is not a multiple of the cluster's, {}",
+                                 "xyz"[axis], request_.grid[axis], (*cluster)[axis]));
+            }
+        }
+        const unsigned own_limit = kernel_.max_cluster_blocks;
+        const unsigned most = std::min(own_limit != 0 ? own_limit : ~0U, kMaxClusterBlocks);
+        if (cluster->volume() > most) {
+            fail(fmt::format("a cluster has {} blocks, and the limit is {}", cluster->volume(),
+                             most));
+        }
+        if (const unsigned sms = Clusters(config_).sms_in(0); cluster->volume() > sms) {
+            fail(fmt::format("a cluster's {} blocks need an SM each, and a GPC has {}",
+                             cluster->volume(), sms));
         }
     }
 
