@@ -46,6 +46,8 @@ enum Hue : ImU32 {
     kRose = IM_COL32(238, 102, 119, 255),
     kBrown = IM_COL32(140, 81, 10, 255),
     kSlate = IM_COL32(34, 85, 85, 255),
+    kAmber = IM_COL32(250, 200, 110, 255),
+    kTeal = IM_COL32(110, 215, 200, 255),
     kGrey = IM_COL32(134, 142, 154, 255),
 };
 

@@ -95,17 +95,24 @@ void CostModel::count_work() {
         const IssueInfo& info = decoded_.instructions[pc];
         Work& work = as_run_.work.emplace_back(Work{real(counted.warp_instructions), info.unit,
                                                     real(info.interval), real(info.latency)});
-        if (!is_queued(info.unit)) {
+        const Instruction& instruction = launch_.kernel().code[pc];
+        if (instruction.opcode == Opcode::WarpgroupProduct) {
+            work.unit = Unit::Tensor;
+            work.interval = real(warpgroup_times(config_, instruction).in_units);
+        } else if (instruction.opcode == Opcode::BulkCopy) {
+            work.passes = work.executions;
+            work.l2_sectors = real(counted.global.store_sectors + counted.global.atomic_sectors);
+        }
+        if (!is_queued(info.unit) || instruction.opcode == Opcode::BulkCopy) {
             continue;
         }
         const Count lines = counted.global.transactions + counted.local.transactions;
-        const unsigned least =
-            info.unit == Unit::Texture
-                ? divide_up(kWarpSize, config_.texture.lanes_per_cycle)
-                : std::max(kWarpSize / config_.sm.simd_width,
-                           info.shuffles || launch_.kernel().code[pc].space == Space::Constant
-                               ? 1
-                               : config_.load_store.interval_cycles);
+        const unsigned least = info.unit == Unit::Texture
+                                   ? divide_up(kWarpSize, config_.texture.lanes_per_cycle)
+                                   : std::max(kWarpSize / config_.sm.simd_width,
+                                              info.shuffles || instruction.space == Space::Constant
+                                                  ? 1
+                                                  : config_.load_store.interval_cycles);
         work.passes = std::max(
             l1_cycles(pc) + real(counted.shared.wavefronts * config_.shared.wavefront_cycles),
             least * work.executions);
@@ -144,7 +151,10 @@ void CostModel::share_memory_traffic() {
             of_local * real(counted.local.load_sectors + counted.local.store_sectors);
     }
     double read_sectors = 0;
-    const auto reads = [this](Pc pc) { return launch_.kernel().code[pc].opcode != Opcode::Store; };
+    const auto reads = [this](Pc pc) {
+        const Instruction& instruction = launch_.kernel().code[pc];
+        return instruction.opcode != Opcode::Store && instruction.route != Route::Store;
+    };
     for (Pc pc = 0; pc < as_run_.work.size(); ++pc) {
         read_sectors += reads(pc) ? as_run_.work[pc].l2_sectors : 0;
     }

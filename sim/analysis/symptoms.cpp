@@ -22,7 +22,7 @@ struct Advice {
     const char* text;
 };
 
-constexpr std::array<Advice, 13> kAdvice = {{
+constexpr std::array<Advice, 15> kAdvice = {{
     {Stall::GlobalMemory, "memory_latency", "waiting for global loads. Keep more loads in flight"},
     {Stall::MemoryThrottle, "memory_throughput",
      "waiting for room in the load/store unit. Make fewer and wider accesses"},
@@ -46,6 +46,11 @@ constexpr std::array<Advice, 13> kAdvice = {{
      "waiting for the texture unit. Let neighbouring threads fetch neighbouring texels"},
     {Stall::AsyncCopy, "async_copy_wait",
      "waiting for asynchronous copies. Start them earlier, in more stages"},
+    {Stall::Mbarrier, "mbarrier_wait",
+     "asleep at mbarriers. If it is for copies, start them earlier, in more stages"},
+    {Stall::Product, "async_product_wait",
+     "waiting for their warpgroup's products. Let other work, or another warpgroup, go on "
+     "meanwhile"},
 }};
 
 template <class Score>

@@ -18,6 +18,7 @@ unsigned flops_of(const Instruction& instruction) {
         case Opcode::Mad:
         case Opcode::Fma: return 2 * values;
         case Opcode::MatrixProduct:
+        case Opcode::WarpgroupProduct:
             return holds_floats(shape.a) ? 2 * shape.multiply_adds() / kWarpSize : 0;
         default: return 0;
     }
@@ -48,7 +49,7 @@ Throughput::Throughput(const LaunchResult& launch, const GpuConfig& config)
         if (each != 0) {
             const bool fuses = instruction.opcode == Opcode::Mad ||
                                instruction.opcode == Opcode::Fma ||
-                               instruction.opcode == Opcode::MatrixProduct;
+                               instruction.multiplies_matrices();
             auto& [cycles, most] = busy[static_cast<unsigned>(work.unit)];
             flops += counters.instructions[pc].thread_instructions * each;
             cycles += model.demand_of(work)[static_cast<unsigned>(work.unit)];

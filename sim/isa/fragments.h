@@ -5,6 +5,10 @@
 
 namespace warpscope {
 
+inline constexpr unsigned kWarpsInWarpgroup = 4;
+/// Whatever its type, a row of wgmma's A or a column of its B has this size.
+inline constexpr unsigned kWarpgroupLineBytes = 32;
+
 /// Those of a lane, for one of the matrices of wmma or of a plain mma.
 constexpr unsigned fragment_bytes(unsigned elements, Type type) {
     return elements * bits_in(type) / 8 / kWarpSize;

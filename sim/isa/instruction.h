@@ -17,6 +17,8 @@ inline constexpr Address kLocalWindow = 0x7e00'0000'0000'0000;
 inline constexpr Address kParameterWindow = 0x7d00'0000'0000'0000;
 /// A function's address is its number in the module, added to this.
 inline constexpr Address kFunctionWindow = 0x7c00'0000'0000'0000;
+/// In the shared address of another block of the cluster, the bits from here are its rank plus 1.
+inline constexpr unsigned kRankShift = 24;
 /// The low bits of an mbarrier hold the arrivals that it still awaits.
 inline constexpr std::uint32_t kMbarrierCountMask = (1U << 20) - 1;
 
@@ -36,6 +38,9 @@ enum class Combine : std::uint8_t { None, And, Or, Xor };
 
 /// Which threads a fence or an atomic is for. A cluster counts as the device.
 enum class Scope : std::uint8_t { Device, Block, System };
+
+/// Of a bulk copy: to shared memory, from it, between two blocks' own, or into the L2 alone.
+enum class Route : std::uint8_t { Load, Store, Peer, Prefetch };
 
 /// What takes several machine instructions.
 enum class Sequence : std::uint8_t { None, IntegerDivision, Other };
@@ -65,6 +70,9 @@ enum class Mode : std::uint8_t {
     Zero,                                                     // suld and sust, with Clamp
     Allocate, Free, NewParameters, LaunchChild, NewStream, TakeError, PeekError,  // driver calls
     ProductLessAddend, AddendLessProduct,                     // a fused mul and sub
+    Copies, CopiesRead, Products,                             // groups; the second is .read
+    Proxy,                                                    // a fence that waits for no access
+    SetRegisters,                                             // setmaxnreg, to `offset`
 };
 // clang-format on
 
@@ -85,13 +93,33 @@ struct Operand {
 /// Predicate 0 is true in every lane, and is never written.
 inline constexpr Operand kAlways = {.kind = Operand::Kind::Predicate};
 
+/// The places of a bulk copy's sources.
+struct BulkOperands {
+    static constexpr std::size_t kOther = 0;  ///< A global address, a tensor map, or Peer's source.
+    static constexpr std::size_t kShared = 1;
+    static constexpr std::size_t kSize = 2;
+    static constexpr std::size_t kMbarrier = 3;
+    static constexpr std::size_t kBlocks = 4;  ///< A bit for each rank of a multicast.
+};
+
+/// The operations and types of cp.reduce.async.bulk.
+constexpr bool reduces_in_bulk(Mode mode, Type type) {
+    if (is_half(type)) {
+        return is_float(type) && (mode == Mode::Add || mode == Mode::Min || mode == Mode::Max);
+    }
+    if (holds_floats(type)) {
+        return mode == Mode::Add && (type == Type::F32 || type == Type::F64);
+    }
+    return mode == Mode::Inc || mode == Mode::Dec ? type == Type::U32 : size_of(type) >= 4;
+}
+
 /// PTX leaves the layout of wmma's factors open. Ours lie as in memory, cut into 32 equal parts.
 enum class FragmentLayout : std::uint8_t { AsInMemory, Tiles, QuadPairs };
 
 /// An m x k matrix times a k x n one.
 struct MatrixShape {
-    std::uint8_t m = 0;
-    std::uint8_t n = 0;
+    std::uint16_t m = 0;
+    std::uint16_t n = 0;
     std::uint16_t k = 0;
     Type a = Type::None;
     Type b = Type::None;
@@ -136,7 +164,9 @@ struct Instruction {
     /// For a step of a sequence, or its last instruction: which sequence.
     Sequence sequence = Sequence::None;
     std::uint8_t reused = 0;      ///< A bit for each source that the reuse cache may hold.
-    std::uint8_t dimensions = 0;  ///< Of a texture.
+    std::uint8_t dimensions = 0;  ///< Of a texture, or of a bulk copy's tensor.
+    Route route = Route::Load;
+    bool suspends = false;  ///< mbarrier.try_wait.
     bool layered = false;
     std::array<Half, 3> halves = {};  ///< By source. If any is chosen, each source has one row.
     std::uint8_t matrices = 0;  ///< Of ldmatrix and stmatrix. Each row is a vector of four words.
@@ -158,6 +188,16 @@ struct Instruction {
     /// Whether it waits for other lanes of the warp.
     constexpr bool is_collective() const {
         return traits().has(OpcodeTraits::kMeets) && !unsynchronised;
+    }
+    constexpr bool multiplies_matrices() const {
+        return opcode == Opcode::MatrixProduct || opcode == Opcode::WarpgroupProduct;
+    }
+    /// Whether `target` is one of the kernel's operand lists.
+    constexpr bool has_operand_list() const {
+        return multiplies_matrices() || opcode == Opcode::BulkCopy;
+    }
+    constexpr bool tests_mbarrier() const {
+        return mode == Mode::TestState || mode == Mode::TestParity;
     }
     constexpr bool is_branch_step() const { return opcode == Opcode::Step && mode == Mode::Sync; }
     constexpr bool reads_time() const {

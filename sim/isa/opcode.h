@@ -33,6 +33,10 @@ enum class Opcode : std::uint8_t {
     Step,
     ReadSpecial,    ///< mov d, %special.
     MatrixProduct,  ///< mma and wmma.mma. Its operands are the kernel's operand list `target`.
+    /// wgmma.mma_async. Sources: A's descriptor or none, B's, and whether the old sums count. Its
+    /// operand list reads A if that is in registers, and then the sums if they may count.
+    WarpgroupProduct,
+    MapAddress,  ///< mapa, or getctarank when there is no second source.
     TextureQuery,
     /// tex and tld4. Sources: the texture, x, y, and then z, the layer, or offsets to x and y.
     Texture,
@@ -48,10 +52,17 @@ enum class Opcode : std::uint8_t {
     CopyAsync,
     Mbarrier,
 
+    /// cp.async.bulk. See BulkOperands. A tensor's coordinates are its operand list.
+    BulkCopy,
+    /// Closes a group of bulk copies, or by `mode` of products.
+    GroupCommit,
+    GroupWait,  ///< Until at most `offset` such groups are pending.
+
     Branch,   ///< The lanes that pass the guard go to `target`.
     Jump,     ///< The source is an index into the kernel's jump table `target`. Never guarded.
     Exit,     ///< Also ret in a kernel's own body.
     Barrier,  ///< Sources: the barrier, a thread count or none, and the predicate of bar.red.
+    ClusterBarrier,
     Fence,    ///< membar and fence.
     CopyWait,  ///< Until at most `offset` groups of copies are pending; for all of them if it is -1.
     Trap,
@@ -60,7 +71,7 @@ enum class Opcode : std::uint8_t {
     DriverCall,  ///< malloc, free, or the device runtime. Each source holds two words of arguments.
     WarpSync,  ///< bar.warp.sync.
     CopyCommit,
-    Nop,  ///< Takes an issue slot only: nanosleep, and cache hints.
+    Nop,  ///< Takes an issue slot only: nanosleep, setmaxnreg, and cache hints.
 };
 // clang-format on
 WARPSCOPE_UNORDERED(Opcode);
@@ -101,6 +112,7 @@ struct OpcodeTraits {
     static constexpr unsigned kMeets = 16;     ///< It waits for other lanes of the warp.
     static constexpr unsigned kDrains = 32;    ///< Out of order, all before it must have finished.
     static constexpr unsigned kPinned = 64;    ///< Lowering moves nothing across it.
+    static constexpr unsigned kBackground = 128;  ///< It starts or awaits work that no warp does.
 
     Family family = Family::Other;
     Unit unit = Unit::Integer;
@@ -186,6 +198,8 @@ constexpr OpcodeTraits OpcodeTraits::row(Opcode opcode) {
         case Opcode::Step:          return {Movement,   Integer,   ByType,   Fixed,    kPure};
         case Opcode::ReadSpecial:   return {Other,      Integer,   Stays,    Fixed,    kPure};
         case Opcode::MatrixProduct: return {Other,      Tensor,    Stays,    Tiled,    0};
+        case Opcode::WarpgroupProduct: return {Other,   Branch,    Stays,    Fixed,    kMeets | kPinned | kBackground};
+        case Opcode::MapAddress:    return {Other,      Integer,   Stays,    Fixed,    kPure};
         case Opcode::TextureQuery:  return {Other,      Integer,   Stays,    Fixed,    0};
         case Opcode::Texture:       return {Other,      Texture,   Stays,    Queued,   0};
         case Opcode::SurfaceAddress: return {Other,     Integer,   Stays,    Fixed,    0};
@@ -194,10 +208,14 @@ constexpr OpcodeTraits OpcodeTraits::row(Opcode opcode) {
         case Opcode::Atomic:        return {Other,      LoadStore, BySpace,  Queued,   kMemory | kShareable | kPinned};
         case Opcode::CopyAsync:     return {Other,      LoadStore, BySpace,  Queued,   kMemory | kShareable | kPinned};
         case Opcode::Mbarrier:      return {Other,      LoadStore, BySpace,  Queued,   kMemory | kShareable | kPinned};
+        case Opcode::BulkCopy:      return {Other,      LoadStore, Stays,    Queued,   kPinned | kBackground};
+        case Opcode::GroupCommit:   return {Other,      Branch,    Stays,    Fixed,    kPinned | kBackground};
+        case Opcode::GroupWait:     return {Other,      Branch,    Stays,    Fixed,    kPinned | kBackground};
         case Opcode::Branch:        return {Other,      Branch,    Stays,    Fixed,    kControl | kPinned};
         case Opcode::Jump:          return {Other,      Branch,    Stays,    Fixed,    kControl | kPinned};
         case Opcode::Exit:          return {Other,      Branch,    Stays,    Fixed,    kControl | kPinned};
         case Opcode::Barrier:       return {Other,      Branch,    Stays,    Fixed,    kMeets | kDrains | kPinned};
+        case Opcode::ClusterBarrier: return {Other,     Branch,    Stays,    Fixed,    kMeets | kPinned};
         case Opcode::Fence:         return {Other,      Branch,    Stays,    Fixed,    kDrains | kPinned};
         case Opcode::CopyWait:      return {Other,      Branch,    Stays,    Fixed,    kDrains | kPinned};
         case Opcode::Trap:          return {Other,      Branch,    Stays,    Fixed,    kControl | kPinned};

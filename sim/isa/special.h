@@ -14,12 +14,18 @@ enum class Special : std::uint8_t {
     LaneId, WarpId, NwarpId, SmId, NsmId, LanemaskEq, LanemaskLe, LanemaskLt, LanemaskGe,
     LanemaskGt, DynamicSharedSize, TotalSharedSize, GridId, Clock, ClockHigh, Clock64, Timer, TimerLow,
     TimerHigh, GridBarrierHigh, GridBarrierLow,
+    ClusterIdX, ClusterIdY, ClusterIdZ, NclusterIdX, NclusterIdY, NclusterIdZ,
+    ClusterCtaidX, ClusterCtaidY, ClusterCtaidZ, ClusterNctaidX, ClusterNctaidY, ClusterNctaidZ,
+    ClusterRank, ClusterRanks, IsExplicitCluster,
 };
 WARPSCOPE_UNORDERED(Special);
 
 struct SpecialTraits {
     /// A Place says where the warp runs, and is the same in all its lanes.
-    enum class Holds : std::uint8_t { Place, ThreadId, BlockDim, BlockId, GridDim, Lane, Time };
+    enum class Holds : std::uint8_t {
+        Place, ThreadId, BlockDim, BlockId, GridDim, Lane, Time,
+        ClusterId, Clusters, PlaceInCluster, ClusterDim,
+    };
 
     std::string_view name;  ///< In PTX.
     std::uint8_t bytes = 0;
@@ -66,6 +72,21 @@ constexpr SpecialTraits SpecialTraits::row(Special special) {
         case Special::TimerHigh:         return {"%globaltimer_hi",    4, Time};
         case Special::GridBarrierHigh:   return {"%envreg1",           4, Place};
         case Special::GridBarrierLow:    return {"%envreg2",           4, Place};
+        case Special::ClusterIdX:        return {"%clusterid.x",       4, ClusterId, 0};
+        case Special::ClusterIdY:        return {"%clusterid.y",       4, ClusterId, 1};
+        case Special::ClusterIdZ:        return {"%clusterid.z",       4, ClusterId, 2};
+        case Special::NclusterIdX:       return {"%nclusterid.x",      4, Clusters, 0};
+        case Special::NclusterIdY:       return {"%nclusterid.y",      4, Clusters, 1};
+        case Special::NclusterIdZ:       return {"%nclusterid.z",      4, Clusters, 2};
+        case Special::ClusterCtaidX:     return {"%cluster_ctaid.x",   4, PlaceInCluster, 0};
+        case Special::ClusterCtaidY:     return {"%cluster_ctaid.y",   4, PlaceInCluster, 1};
+        case Special::ClusterCtaidZ:     return {"%cluster_ctaid.z",   4, PlaceInCluster, 2};
+        case Special::ClusterNctaidX:    return {"%cluster_nctaid.x",  4, ClusterDim, 0};
+        case Special::ClusterNctaidY:    return {"%cluster_nctaid.y",  4, ClusterDim, 1};
+        case Special::ClusterNctaidZ:    return {"%cluster_nctaid.z",  4, ClusterDim, 2};
+        case Special::ClusterRank:       return {"%cluster_ctarank",   4, Place};
+        case Special::ClusterRanks:      return {"%cluster_nctarank",  4, Place};
+        case Special::IsExplicitCluster: return {"%is_explicit_cluster", 0, Place};
     }
     return {};
 }

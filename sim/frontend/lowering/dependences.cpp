@@ -147,7 +147,7 @@ private:
 }  // namespace
 
 bool ends_region(const Instruction& form) {
-    return (form.traits().unit == Unit::Branch || form.is_branch_step()) || form.reads_time();
+    return form.traits().unit == Unit::Branch || form.is_branch_step() || form.reads_time();
 }
 
 bool may_alias(const Operation& earlier, const Operation& later) {

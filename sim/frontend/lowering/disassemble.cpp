@@ -63,6 +63,23 @@ std::string halves_of(const Function& function, const Operation& operation) {
     return operation.form.opcode == Opcode::Pack ? "{" + list + "}" : list;
 }
 
+/// All but a multicast's blocks.
+std::string bulk_operands(const Function& function, const Operation& copy) {
+    const auto place = [&](std::size_t source, const std::string& coordinates = "") {
+        std::string inside = name_of(function, copy.sources[source]);
+        append(inside, coordinates);
+        return inside.empty() ? "" : "[" + inside + "]";
+    };
+    const std::string other =
+        place(BulkOperands::kOther, list_of(function, copy.more_sources, true));
+    const bool stores = copy.form.route == Route::Store;
+    std::string list = stores ? other : place(BulkOperands::kShared);
+    append(list, stores ? place(BulkOperands::kShared) : other);
+    append(list, name_of(function, copy.sources[BulkOperands::kSize]));
+    append(list, place(BulkOperands::kMbarrier));
+    return list;
+}
+
 }  // namespace
 
 std::string disassemble(const Function& function, const Operation& operation) {
@@ -73,9 +90,16 @@ std::string disassemble(const Function& function, const Operation& operation) {
 
     std::string operands = results_of(function, operation);
     append(operands, list_of(function, operation.more_destinations, true));
-    append(operands, list_of(function, operation.more_sources, true));
+    std::span<const Value> listed = operation.more_sources;
+    if (form.opcode == Opcode::WarpgroupProduct) {
+        listed = listed.first(operation.sources[0].kind == Value::Kind::None ? 4 : 0);
+    }
+    append(operands, form.opcode == Opcode::BulkCopy ? bulk_operands(function, operation)
+                                                     : list_of(function, listed, true));
     std::span<const Value> sources = operation.sources;
-    if (form.opcode == Opcode::CopyAsync) {
+    if (form.opcode == Opcode::BulkCopy) {
+        sources = sources.subspan(BulkOperands::kBlocks);
+    } else if (form.opcode == Opcode::CopyAsync) {
         append(operands,
                address_text(function, sources[1], static_cast<std::int32_t>(form.target)));
         append(operands, address_text(function, sources[0], form.offset));
@@ -95,8 +119,9 @@ std::string disassemble(const Function& function, const Operation& operation) {
                          : halves_of(function, operation));
     append(operands, space == std::string::npos ? "" : text.substr(space + 1));
     for_each_target(operation, [&](Pc target) { append(operands, std::to_string(target)); });
-    append(operands,
-           form.opcode == Opcode::CopyWait && form.offset >= 0 ? std::to_string(form.offset) : "");
+    const bool has_count = form.opcode == Opcode::CopyWait || form.opcode == Opcode::GroupWait ||
+                           form.mode == Mode::SetRegisters;
+    append(operands, has_count && form.offset >= 0 ? std::to_string(form.offset) : "");
 
     std::string line = operation.unconditional() ? "" : "@" + name_of(function, operation.guard);
     append(line, text.substr(0, space), " ");

@@ -82,7 +82,7 @@ private:
         if (instruction.opcode == Opcode::Jump) {
             instruction.target = static_cast<Pc>(kernel_.jump_tables.size());
             kernel_.jump_tables.push_back(operation.targets);
-        } else if (instruction.opcode == Opcode::MatrixProduct) {
+        } else if (instruction.has_operand_list()) {
             instruction.target = static_cast<Pc>(kernel_.operand_lists.size());
             OperandList& list = kernel_.operand_lists.emplace_back();
             const auto convert = [this](Value value) { return operand(value); };

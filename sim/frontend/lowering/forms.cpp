@@ -20,10 +20,10 @@ using enum Opcode;
 // clang-format off
 /// The rest of the PTX manual's opcodes.
 constexpr std::string_view kOtherOpcodes =
-    "alloca brkpt clusterlaunchcontrol getctarank istypep mapa multimem "
-    "setmaxnreg stackrestore stacksave suq sured tcgen05 tensormap vabsdiff "
+    "alloca brkpt clusterlaunchcontrol istypep multimem "
+    "stackrestore stacksave suq sured tcgen05 tensormap vabsdiff "
     "vabsdiff2 vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 "
-    "vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wgmma";
+    "vset vset2 vset4 vshl vshr vsub vsub2 vsub4";
 
 template <class Enum>
 using Word = std::pair<std::string_view, Enum>;
@@ -180,6 +180,7 @@ Instruction decode(const Form& form, const ptx::Statement& statement) {
     Instruction instruction = decode_modifiers(form.opcode, statement.modifiers);
     instruction.mode = form.mode == Mode::None ? instruction.mode : form.mode;
     instruction.unsynchronised = form.operands.ends_with('A');
+    instruction.suspends = statement.has("try_wait");
     if (form.opcode == Shf) {
         decode_into(instruction.mode, kModes,
                     std::string(statement.has("l") ? "l" : "r") +
@@ -193,6 +194,8 @@ Instruction decode(const Form& form, const ptx::Statement& statement) {
                                                    : Mode::Clamp;
     } else if (form.opcode == CopyWait) {
         instruction.offset = -1;
+    } else if (form.mode == Mode::Proxy) {
+        instruction = {.opcode = Fence, .mode = Mode::Proxy, .scope = Scope::Block};
     } else if (statement.has("pending_count")) {
         instruction.type = Type::B32;
     }

@@ -49,6 +49,9 @@ constexpr Feature kFeatures[] = {
     {"wmma", "s8", 72}, {"wmma", "u8", 72}, {"wmma", "s4", 75}, {"wmma", "u4", 75},
     {"wmma", "b1", 75}, {"wmma", "bf16", 80}, {"wmma", "tf32", 80}, {"wmma", "f64", 80},
     {"wmma", "and", 80},
+    {"wgmma", "", 90}, {"cp", "bulk", 90}, {"mapa", "", 90}, {"getctarank", "", 90},
+    {"barrier", "cluster", 90}, {"setmaxnreg", "", 90}, {"elect", "", 90},
+    {"mbarrier", "try_wait", 90}, {"mbarrier", "expect_tx", 90}, {"mbarrier", "complete_tx", 90},
     // clang-format on
 };
 
@@ -104,6 +107,11 @@ void check_capability(const ptx::Module& module, const ptx::Statement& statement
         if (statement.opcode == feature.opcode && has(feature.modifier) && has(feature.with)) {
             needed = std::max(needed, feature.capability);
         }
+    }
+    if (statement.opcode == "wgmma" && capability > needed) {
+        throw ir::Unsupported(module.where(statement.place),
+                              quote(statement.mnemonic()) +
+                                  " is Hopper's alone, at compute capability 9.0; h100 has it");
     }
     if (capability < needed) {
         throw ir::Unsupported(

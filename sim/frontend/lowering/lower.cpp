@@ -47,6 +47,17 @@ std::uint32_t register_limit(const ptx::Function& entry, const LowerOptions& opt
     return limit;
 }
 
+/// With setmaxnreg some warps take registers from others, and the block holds no more than before.
+std::uint32_t raised_limit(const ir::Function& function, std::uint32_t limit,
+                           const LowerOptions& options) {
+    for (const ir::Operation& operation : function.code) {
+        if (operation.form.mode == Mode::SetRegisters) {
+            limit = std::max(limit, static_cast<std::uint32_t>(operation.form.offset));
+        }
+    }
+    return std::min(limit, options.max_registers);
+}
+
 /// ptxas adds registers to those that a kernel needs, for as long as they cost no warps, up to 32
 /// or to a share of its own. The figures are fitted to `ptxas -v`.
 std::uint32_t register_target(std::uint32_t needed, const LowerOptions& options) {
@@ -115,7 +126,6 @@ Kernel lower_kernel(ModuleContext& module, const Program& program, const ptx::Fu
     kernel.needs_cluster = entry.needs_cluster;
     kernel.max_cluster_blocks = entry.max_cluster_blocks;
     const std::uint32_t limit = register_limit(entry, options);
-    const std::uint32_t rows = rows_within(limit);
     const auto noted = notes.registers.find(entry.name);
     const std::uint32_t given =
         noted != notes.registers.end() && notes.capability == options.compute_capability
@@ -126,9 +136,12 @@ Kernel lower_kernel(ModuleContext& module, const Program& program, const ptx::Fu
         if (module.compute_capability != 0) {
             check_kernel_storage(module.module, entry, kernel, options.compute_capability);
         }
-        const std::uint32_t target = options.optimise ? optimise(function, program, kernel, options,
-                                                                 notes.keep_branches, limit, given)
-                                                      : 0;
+        const std::uint32_t raised = raised_limit(function, limit, options);
+        const std::uint32_t rows = rows_within(raised);
+        const std::uint32_t target =
+            options.optimise ? optimise(function, program, kernel, options, notes.keep_branches,
+                                        raised, raised == limit ? given : 0)
+                             : 0;
         ir::mark_polling_branches(function);
         if (ir::peak_rows(function) > rows) {
             spill(function, rows, options, kernel);

@@ -1,14 +1,11 @@
 #include "lowering/mma.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "isa/fragments.h"
 #include "lowering/forms.h"
 #include "lowering/matrix.h"
-#include "support/suggest.h"
-#include "support/text.h"
+#include "lowering/statement_reader.h"
 
 namespace warpscope {
 namespace {
@@ -27,15 +24,9 @@ constexpr std::array<FragmentShape, 11> kMmaShapes = {{
     {"m16n8k256", {16, 8, 256}, "b1"},
 }};
 
-class FragmentReader {
+class FragmentReader : StatementReader {
 public:
-    FragmentReader(KernelContext context, Frame& frame, const ptx::Statement& statement,
-                   ir::Operation operation)
-        : context_(context),
-          frame_(frame),
-          statement_(statement),
-          operation_(std::move(operation)),
-          left_(statement.modifiers) {}
+    using StatementReader::StatementReader;
 
     void append() {
         require(take("sync") && take("aligned"));
@@ -50,26 +41,6 @@ public:
     }
 
 private:
-    void require(bool holds) const {
-        if (!holds) {
-            throw ir::Unsupported(context_.module.where(statement_.place),
-                                  fmt::format("{} is not a supported form of {}",
-                                              quote(statement_.mnemonic()), statement_.opcode));
-        }
-    }
-
-    bool take(std::string_view word) { return std::erase(left_, word) != 0; }
-
-    /// Every modifier must have been understood by now.
-    void require_operands(std::size_t count) const {
-        require(left_.empty());
-        if (statement_.operands.size() != count) {
-            throw InputError(context_.module.where(statement_.place),
-                             fmt::format("{} takes {}, not {}", quote(statement_.mnemonic()),
-                                         counted(count, "operand"), statement_.operands.size()));
-        }
-    }
-
     std::vector<ir::Value> fragment(std::size_t operand, unsigned registers, Type type,
                                     bool written) {
         return read_fragment(context_, frame_, statement_.operands[operand], registers, type,
@@ -77,13 +48,10 @@ private:
     }
 
     void read_types() {
-        std::vector<Type> types;
+        const std::vector<Type> types = take_types();
         std::vector<bool> by_rows;
         for (const std::string& word : statement_.modifiers) {
-            if (type_named(word) != Type::None) {
-                types.push_back(type_named(word));
-                take(word);
-            } else if (word == "row" || word == "col") {
+            if (word == "row" || word == "col") {
                 by_rows.push_back(word == "row");
                 take(word);
             }
@@ -169,12 +137,6 @@ private:
                               builder.constant(0), builder.constant(kAllLanes)};
         operation_.destinations = {frame_.destination(statement_.operands[0], Type::B32)};
     }
-
-    KernelContext context_;
-    Frame& frame_;
-    const ptx::Statement& statement_;
-    ir::Operation operation_;
-    std::vector<std::string> left_;  ///< The modifiers that have not been read.
 };
 
 }  // namespace

@@ -33,6 +33,10 @@ public:
             split_surface_access(letters == "Vt");
         } else if (letters != "*") {
             read_by_letters(letters);
+            if (form_.mode == Mode::SetRegisters &&
+                (form_.offset < 24 || form_.offset > 256 || form_.offset % 8 != 0)) {
+                fail(statement_.place, "setmaxnreg takes a multiple of 8 from 24 to 256");
+            }
         } else if (statement_.operands.size() != 2) {
             fail(statement_.place, quote(statement_.mnemonic()) + " takes 2 operands");
         } else if (statement_.opcode == "cvta") {
@@ -86,10 +90,12 @@ private:
             return frame_.source(
                 {.kind = Kind::Integer, .place = operand.place, .bits = special->constant}, type);
         }
-        const bool wide = special->bytes == 8;
-        return builder().compute((wide ? "mov.u64 " : "mov.u32 ") + operand.name,
-                                 {.opcode = Opcode::ReadSpecial, .special = special->special},
-                                 wide ? 2 : 1, {});
+        const auto rows = static_cast<std::uint8_t>(special->bytes / 4);
+        ir::Value value = builder().compute(
+            std::array{"mov.pred ", "mov.u32 ", "mov.u64 "}[rows] + operand.name,
+            {.opcode = Opcode::ReadSpecial, .special = special->special}, rows, {});
+        value.negated = operand.negated;
+        return value;
     }
 
     void add_source(ir::Value value) { operation_.sources.at(sources_++) = value; }

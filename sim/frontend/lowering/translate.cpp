@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lowering/hopper.h"
 #include "lowering/limits.h"
 #include "lowering/matrix.h"
 #include "lowering/mma.h"
@@ -60,8 +61,9 @@ void Translator::translate_body(Frame& frame) {
         frame.enter(statement.scope, source_of(statement));
         const bool falls_out =
             statement.opcode == "ret" && !active_.empty() && &statement == &statements.back();
-        if (const std::vector<ptx::Statement> parts = split_wide_form(frame, statement);
-            !parts.empty()) {
+        std::vector<ptx::Statement> parts = split_signalling_access(statement);
+        parts = parts.empty() ? split_wide_form(frame, statement) : parts;
+        if (!parts.empty()) {
             for (const ptx::Statement& part : parts) {
                 translate_statement(frame, part, branches);
             }
@@ -92,6 +94,11 @@ void Translator::translate_statement(Frame& frame, const ptx::Statement& stateme
         statement.opcode == "wmma"
             ? append_matrix_operation(context_, frame, statement, operation)
             : append_fragment_operation(context_, frame, statement, std::move(operation));
+        return check();
+    }
+    if (is_warpgroup_product(statement) || is_bulk_copy(statement)) {
+        (is_bulk_copy(statement) ? append_bulk_copy : append_warpgroup_product)(
+            context_, frame, statement, std::move(operation));
         return check();
     }
     const MatchedForm form = match_form(statement, where(statement.place));

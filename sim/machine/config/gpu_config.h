@@ -98,6 +98,20 @@ struct UnitsConfig {
     std::uint32_t guard_cycles = 0;
     std::uint32_t barrier_cycles = 0;
     std::uint32_t arrival_cycles = 0;
+    std::uint32_t warpgroup_least_cycles = 13;
+    std::uint32_t warpgroup_latency_cycles = 54;
+};
+
+/// Hopper's tensor memory accelerator.
+struct BulkCopyConfig {
+    std::uint32_t latency_cycles = 45;
+    std::uint32_t bytes_per_cycle = 128;
+};
+
+/// The network between the SMs of a cluster of blocks.
+struct ClusterConfig {
+    std::uint32_t latency_cycles = 85;
+    std::uint32_t bytes_per_cycle = 16;
 };
 
 enum class Coalescing : std::uint8_t { Warp, HalfWarp };
@@ -267,6 +281,8 @@ struct GpuConfig {
     ConstantCacheConfig constant;
     TextureConfig texture;
     LinkConfig link;
+    BulkCopyConfig bulk_copy;
+    ClusterConfig cluster;
 
     /// Values given to the parameters that schedulers declare, by key.
     std::map<std::string, std::uint32_t, std::less<>> parameters;

@@ -145,6 +145,10 @@ void bind_units(Table& t, UnitsConfig& unit, LoadStoreConfig& load_store) {
              "The share of that rate which mma and wmma reach, but for doubles. Their times are then rounded up to whole cycles.");
     t.number("unit.tensor.double_percent", unit.tensor_double_percent, 1, 400, "percent",
              "The rate of products of doubles, against that of the FP64 units.");
+    t.number("unit.tensor.warpgroup_least_cycles", unit.warpgroup_least_cycles, 1, 256, "cycles",
+             "The least time for which a wgmma holds the SM's tensor units.");
+    t.number("unit.tensor.warpgroup_latency_cycles", unit.warpgroup_latency_cycles, 1, 2000, "cycles",
+             "From when a wgmma leaves those units until a wait for it can end.");
     t.required();
     t.number("load_store.queue_instructions", load_store.queue_instructions, 1, 64, "instructions",
              "Memory instructions issued and not yet through the L1 or the banks.");
@@ -155,6 +159,17 @@ void bind_units(Table& t, UnitsConfig& unit, LoadStoreConfig& load_store) {
              "The least time for which an instruction holds the unit.");
     t.flag("load_store.shuffles", load_store.shuffles,
            "A shuffle is a pass through shared memory. Otherwise it takes a special function unit.");
+}
+
+void bind_hopper(Table& t, BulkCopyConfig& bulk_copy, ClusterConfig& cluster) {
+    t.number("bulk_copy.latency_cycles", bulk_copy.latency_cycles, 0, 2000, "cycles",
+             "What a bulk or tensor copy takes beyond a load of its last line.");
+    t.number("bulk_copy.bytes_per_cycle", bulk_copy.bytes_per_cycle, 1, 128, "bytes",
+             "The rate at which an SM asks for the lines of such copies.");
+    t.number("cluster.latency_cycles", cluster.latency_cycles, 1, 2000, "cycles",
+             "One way, between the blocks of a cluster. It is at least the interconnect's.");
+    t.number("cluster.bytes_per_cycle", cluster.bytes_per_cycle, 1, 128, "bytes",
+             "The rate at which an SM reads or writes the shared memory of other blocks.");
 }
 
 void bind_shared(Table& t, SharedConfig& shared) {
@@ -363,6 +378,7 @@ std::vector<BoundSetting> bind_settings(GpuConfig& config) {
     bind_register_file(table.optional(), config.register_file);
     bind_units(table.required(), config.unit, config.load_store);
     bind_shared(table.required(), config.shared);
+    bind_hopper(table.optional(), config.bulk_copy, config.cluster);
     bind_icache(table.required(), config.icache);
     bind_read_only_caches(table.optional(), config.constant, config.texture);
     bind_l1(table.required(), config.l1);

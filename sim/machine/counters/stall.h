@@ -29,6 +29,8 @@ enum class Stall : std::uint8_t {
     Texture,
     AsyncCopy,
     Held,
+    Mbarrier,
+    Product,
     Vacant,  ///< The slot holds no warp. Never counted.
 };
 
@@ -62,6 +64,8 @@ inline constexpr auto kStalls = std::to_array<StallInfo>({
     {"texture", "Texture", "An operand was on its way from the texture unit."},
     {"async_copy", "Async copy", "The warp waited for its asynchronous copies to land."},
     {"held", "Held back", "The warp was ready, and the scheduler kept it from issuing."},
+    {"mbarrier", "Mbarrier", "The warp slept until an mbarrier's phase was complete."},
+    {"async_product", "Async product", "The warp waited for its warpgroup's matrix products."},
 });
 static_assert(kStalls.size() == kStallCount, "each Stall needs a row, in the enum's order");
 

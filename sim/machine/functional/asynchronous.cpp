@@ -1,29 +1,14 @@
-// What cp.async and mbarrier do. A copy moves its bytes as it issues; only its timing is
+// What cp.async does. A copy moves its bytes as it issues; only its timing is
 // asynchronous.
 #include <fmt/core.h>
 
 #include <cstring>
 
 #include "functional/diagnosis.h"
-#include "functional/mbarrier.h"
 #include "functional/memory_instruction.h"
 #include "support/bits.h"
 
 namespace warpscope {
-namespace {
-
-Mbarrier read_mbarrier(const std::byte* place) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, place, sizeof word);
-    return Mbarrier(word);
-}
-
-void write_mbarrier(std::byte* place, const Mbarrier& barrier) {
-    const std::uint64_t word = barrier.word();
-    std::memcpy(place, &word, sizeof word);
-}
-
-}  // namespace
 
 void MemoryInstruction::copy_async(LaneMask lanes, InstructionCounters& counters) {
     const unsigned size = instruction_.access_bytes();
@@ -87,73 +72,6 @@ const std::byte* MemoryInstruction::copy_source(unsigned lane, unsigned bytes) {
         core_.checker_.on_lane_read(core_, slot_, lane, address, std::bit_floor(bytes));
     }
     return core_.log_.read(context_.memory, line_of(address)) + address % kLineBytes;
-}
-
-void MemoryInstruction::use_mbarriers(LaneMask lanes) {
-    for (const unsigned lane : SetBits(lanes)) {
-        std::byte* place = core_.shared_of(slot_) + low_[lane];
-        Mbarrier barrier = read_mbarrier(place);
-        const Operand operand = instruction_.sources[1];
-        const std::uint64_t value = operand.present() ? registers_.read_lane(operand, lane) : 1;
-        const Mode mode = instruction_.mode;
-        if (mode == Mode::TestState || mode == Mode::TestParity) {
-            const std::uint64_t awaited =
-                mode == Mode::TestState ? Mbarrier(value).phase() : value & 1;
-            registers_.set_predicate(instruction_.destinations[0],
-                                     barrier.phase() != awaited ? kAllLanes : 0, kLaneBits[lane]);
-            continue;
-        }
-        const std::uint64_t before = barrier.word();
-        update(barrier, value, lane);
-        write_mbarrier(place, barrier);
-        if (instruction_.destinations[0].present()) {
-            registers_.write_lane(instruction_.destinations[0], lane, before);
-        }
-    }
-}
-
-void MemoryInstruction::update(Mbarrier& barrier, std::uint64_t value, unsigned lane) {
-    const Mode mode = instruction_.mode;
-    if (value > Mbarrier::kMaxCount || (value == 0 && mode == Mode::Init)) {
-        refuse(lane, fmt::format("an mbarrier's counts run from 1 to {}, not {}",
-                                 Mbarrier::kMaxCount, value));
-    }
-    if (mode == Mode::Init || mode == Mode::Invalidate) {
-        barrier = Mbarrier::expecting(mode == Mode::Init ? value : 0);
-        return;
-    }
-    if (!barrier.is_initialised() && barrier.pending() == 0) {
-        refuse(lane, "the mbarrier has not been initialised");
-    }
-    if (mode == Mode::Complete) {
-        return barrier.complete_bytes(value);
-    }
-    if (mode == Mode::Expect || mode == Mode::ArriveExpect || mode == Mode::DropExpect) {
-        barrier.expect_bytes(std::exchange(value, mode == Mode::Expect ? 0 : 1));
-    }
-    barrier.add_pending(mode == Mode::ArriveAfterCopies ? 1 : 0);
-    if (value > barrier.pending()) {
-        refuse(lane, fmt::format("the mbarrier awaits {}, and gets {}",
-                                 counted(barrier.pending(), "more arrival"), value));
-    }
-    barrier.drop(mode == Mode::Drop || mode == Mode::DropExpect ? value : 0);
-    if ((mode == Mode::ArriveAfterCopies || mode == Mode::CountedAfterCopies) &&
-        context_.copies_in_flight) {
-        core_.warps_[slot_].late_arrivals.push_back(low_[lane]);
-        ++context_.late_arrivals;
-    } else if (value != 0) {
-        barrier.arrive(value);
-    }
-}
-
-void Core::complete_arrivals(unsigned slot, unsigned count) {
-    std::vector<std::uint32_t>& offsets = warps_[slot].late_arrivals;
-    for (const std::uint32_t offset : std::span(offsets).first(count)) {
-        Mbarrier barrier = read_mbarrier(shared_of(slot) + offset);
-        barrier.arrive(1);
-        write_mbarrier(shared_of(slot) + offset, barrier);
-    }
-    offsets.erase(offsets.begin(), offsets.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 }  // namespace warpscope

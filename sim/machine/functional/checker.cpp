@@ -28,9 +28,11 @@ KernelFault finding_in_lane(const Core& core, unsigned slot, unsigned lane,
 /// For a launch that the race detector does not follow.
 void mark_writes(const CoreEvents& done, const Kernel& kernel, DeviceMemory& memory) {
     for (const CoreEvent& event : done.events) {
-        const Opcode opcode = kernel.code[event.pc].opcode;
-        const bool writes = event.kind == CoreEvent::Kind::Global &&
-                            (opcode == Opcode::Store || opcode == Opcode::Atomic);
+        const Instruction& instruction = kernel.code[event.pc];
+        const bool writes =
+            event.kind == CoreEvent::Kind::Global &&
+            (instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Atomic ||
+             instruction.route == Route::Store);
         for (const unsigned lane : SetBits(writes ? event.lanes : 0)) {
             const Address address = event.number << 32 | done.rows[event.row][lane];
             memory.marks_of(line_of(address))[address / kSectorBytes % kSectorsPerLine] |=
@@ -97,6 +99,9 @@ void Checker::start_block(const Core& core, unsigned slot, std::uint64_t index) 
     Block& block = blocks_[core.warp(slot).block];
     block.unwritten = divide_up(image.shared_bytes, 1U << cell_shift_);
     block.copies = {};
+    block.tiles = {};
+    block.stores.clear();
+    block.products.clear();
     block.shared_written.assign(block.unwritten, 0);
     block.local_written.assign(
         std::size_t{image.warps_per_block} * kWarpSize * image.kernel.local_bytes, false);
@@ -144,6 +149,12 @@ void Checker::check_shared_written(const Access& access, Block& block) const {
     }
 }
 
+std::string Checker::describe(const LaunchImage& image, const CopiesInFlight::Copy& copy) {
+    return fmt::format(
+        "where a copy may not have landed: thread {} started it at {}, and has not waited for it",
+        coordinates(image.request.block.at(copy.thread)), place_of(image, copy.pc));
+}
+
 void Checker::follow_copies(const Access& access, CopiesInFlight& copies) {
     const Instruction& instruction = access.instruction;
     const Core::Warp& warp = access.core.warp(access.slot);
@@ -156,16 +167,13 @@ void Checker::follow_copies(const Access& access, CopiesInFlight& copies) {
         } else if (instruction.mode == Mode::ArriveAfterCopies ||
                    instruction.mode == Mode::CountedAfterCopies) {
             // From here the mbarrier orders them, which is the race detector's concern.
-            copies.wait(thread, -1);
+            copies.of(thread).wait(-1);
         } else if (const CopiesInFlight::Copy* copy =
                        copies.find(offset, instruction.access_bytes())) {
             fail(access, lane,
-                 fmt::format("{} at {}, where a copy may not have landed: thread {} started it at "
-                             "{}, and has not waited for it",
-                             instruction.opcode == Opcode::Load ? "read" : "write",
+                 fmt::format("{} at {}, {}", instruction.opcode == Opcode::Load ? "read" : "write",
                              place_in(image.kernel.shared_arrays, offset, "shared"),
-                             coordinates(image.request.block.at(copy->thread)),
-                             place_of(image, copy->pc)));
+                             describe(image, *copy)));
         }
     }
 }
@@ -177,9 +185,9 @@ void Checker::on_copy_group(const Core& core, unsigned slot, LaneMask lanes,
     for (const unsigned lane : SetBits(lanes)) {
         const std::uint32_t thread = warp.index_in_block * kWarpSize + lane;
         if (instruction.opcode == Opcode::CopyCommit) {
-            copies.commit(thread);
+            copies.of(thread).commit();
         } else {
-            copies.wait(thread, instruction.offset);
+            copies.of(thread).wait(instruction.offset);
         }
     }
 }
@@ -188,6 +196,14 @@ void Checker::on_shared(const Access& access) {
     Block& block = blocks_[access.core.warp(access.slot).block];
     if (!block.copies.is_empty() || access.instruction.opcode == Opcode::CopyAsync) {
         follow_copies(access, block.copies);
+    }
+    const bool writes = access.instruction.opcode != Opcode::Load;
+    for (const unsigned lane : SetBits(block.tiles.is_empty() ? 0 : access.lanes)) {
+        if (block.tiles.find(access.offsets[lane], writes) != nullptr) {
+            require_free(access.core, access.core.warp(access.slot).block,
+                         access.core.sender_of(access.slot, lane), access.offsets[lane],
+                         writes ? "write" : "read", writes);
+        }
     }
     if (block.unwritten != 0) {
         check_shared_written(access, block);
@@ -305,8 +321,8 @@ void Checker::commit(const Core& core, unsigned sm, DeviceMemory& memory) {
 Bytes Checker::footprint() const {
     Bytes bytes = done_.events.size() * sizeof(CoreEvent) + done_.rows.size() * sizeof(Row);
     for (const Block& block : blocks_) {
-        bytes +=
-            block.shared_written.size() + block.local_written.size() / 8 + block.copies.footprint();
+        bytes += block.shared_written.size() + block.local_written.size() / 8 +
+                 block.copies.footprint() + block.tiles.footprint();
     }
     return bytes;
 }

@@ -28,16 +28,17 @@ struct Traffic {
     /// A lane's 16 bytes of local memory lie in four lines, and its texels in up to eight.
     std::array<LineAccess, std::size_t{8} * kWarpSize> lines;
     unsigned line_count = 0;
-    unsigned wavefronts = 0;  ///< Passes through the shared-memory banks.
-    unsigned conflicts = 0;   ///< Those of them beyond the ideal.
-    unsigned rounds = 1;      ///< Of a shared atomic that is a loop.
-    unsigned l1_passes = 0;   ///< Passes through the banks of the L1, if it has any.
+    unsigned wavefronts = 0;    ///< Passes through the shared-memory banks.
+    unsigned conflicts = 0;     ///< Those of them beyond the ideal.
+    unsigned rounds = 1;        ///< Of a shared atomic that is a loop.
+    unsigned l1_passes = 0;     ///< Passes through the banks of the L1, if it has any.
+    unsigned remote_bytes = 0;  ///< In the shared memory of other blocks.
     Path path = Path::Data;
     bool ordered = false;  ///< It waits behind an atomic, so it cannot hit in the L1.
 
     bool empty() const { return line_count == 0 && wavefronts == 0; }
     void clear() {
-        line_count = wavefronts = conflicts = l1_passes = 0;
+        line_count = wavefronts = conflicts = l1_passes = remote_bytes = 0;
         path = Path::Data;
         ordered = false;
     }

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "functional/bulk_copy.h"
 #include "functional/diagnosis.h"
 #include "functional/matrix_product.h"
 #include "functional/memory_instruction.h"
@@ -40,6 +41,7 @@ void Core::begin_launch(std::shared_ptr<const LaunchImage> image, const CorePlac
     place_ = place;
     block_slots_ = block_slots;
     warned_.clear();
+    mail_ = {};
     resize(0, 0);
 }
 
@@ -68,8 +70,12 @@ WarpMask Core::start_block(std::uint64_t index, Counters& counters, WarpMask tak
     // Hardware leaves old contents behind. Zeros keep a kernel that reads them repeatable.
     std::ranges::fill(slice(shared_, number, image.shared_bytes), std::byte{});
     const Dim3 grid = image.request.grid;
-    const Dim3 id = grid.at(image.repeats == 1 ? index : index % grid.volume());
-    blocks_[number] = {.id = id, .slots = slots, .resident = slots, .live = slots};
+    const Dim3 id = image.block_at(index);
+    blocks_[number] = {.id = id, .slots = slots, .resident = slots, .live = slots, .index = index};
+    if (image.has_cluster_barrier) {
+        cluster_progress_.resize(blocks_.size());
+        cluster_progress_[number] = {};
+    }
     if (!image.changed.empty()) {
         watched_ |= slots;
     } else if (id == Dim3{grid.x / 2, grid.y / 2, grid.z / 2}) {
@@ -109,13 +115,17 @@ void Core::start_warp(unsigned slot, unsigned block, unsigned index) {
     warp.stack.reset(warp.threads);
     warp.block = block;
     warp.index_in_block = index;
-    warp.diverged = false;
+    warp.diverged = warp.owes_cluster_wait = false;
+    warp.awaited = {};
+    warp.cluster_arrivals = 0;
+    multiplying_ &= ~bit(slot);
 }
 
 WarpMask Core::retire(unsigned slot, Counters& counters) {
     Block& block = blocks_[warps_[slot].block];
     resident_ &= ~bit(slot);
     block.resident &= ~bit(slot);
+    std::erase_if(mail_.sleeps, [slot](const Sleep& sleep) { return sleep.slot == slot; });
     ++counters.finished_warps;
     if (block.resident != 0) {
         return 0;
@@ -148,8 +158,13 @@ void Core::step(unsigned slot, StepContext& context) {
     counters.active_lanes += active_count;
     counters.thread_instructions += lanes == active ? active_count : count_bits(lanes);
 
+    if ((multiplying_ & bit(slot)) != 0 && !checker_.follow_sums(*this, slot, instruction, lanes))
+        [[unlikely]] {
+        multiplying_ &= ~bit(slot);
+    }
     if (instruction.traits().has(OpcodeTraits::kMeets) && lanes != 0) {
-        if (instruction.opcode != Opcode::Barrier) {
+        if (instruction.traits().family == OpcodeTraits::Family::Collective ||
+            instruction.opcode == Opcode::WarpSync) {
             return run_collective(instruction, slot);
         }
         if (!stack.gather(Meeting::Barrier, kAllLanes)) {
@@ -157,6 +172,12 @@ void Core::step(unsigned slot, StepContext& context) {
         }
         lanes = stack.active() & registers.predicate(instruction.guard);
         note_meeting(slot, lanes);
+        if (instruction.opcode == Opcode::WarpgroupProduct) {
+            return join_warpgroup(instruction, slot, lanes, context);
+        }
+        if (instruction.opcode == Opcode::ClusterBarrier) {
+            return use_cluster_barrier(instruction, slot, context.now);
+        }
     }
     if (const ComputeHandler handler = image_->handlers[pc]) {
         if (lanes != 0) {
@@ -188,6 +209,12 @@ void Core::run_rare(const Instruction& instruction, unsigned slot, LaneMask lane
         call_driver(instruction, slot, lanes, context);
     } else if (opcode == Opcode::SurfaceAddress) {
         locate_in_surface(instruction, slot, lanes, context.memory);
+    } else if (opcode == Opcode::BulkCopy) {
+        context.traffic.clear();
+        for (const unsigned lane : SetBits(lanes)) {
+            BulkCopy(*this, slot, lane, instruction, context).execute();
+        }
+        context.traffic.ordered = true;
     }
     if (lanes == 0) {
         return;
@@ -198,6 +225,10 @@ void Core::run_rare(const Instruction& instruction, unsigned slot, LaneMask lane
         checker_.on_fence(*this, slot);
     } else if ((opcode == Opcode::CopyCommit || opcode == Opcode::CopyWait) && place_.check) {
         checker_.on_copy_group(*this, slot, lanes, instruction);
+    } else if ((opcode == Opcode::GroupCommit || opcode == Opcode::GroupWait) && place_.check) {
+        checker_.on_group(*this, slot, lanes, instruction);
+    } else if (opcode == Opcode::MapAddress) {
+        map_addresses(instruction, slot, lanes);
     } else if (opcode == Opcode::Trap) {
         throw KernelFault(
             fault_in_lane(*this, slot, lowest_bit(lanes), why_trapped(instruction.mode)));
@@ -234,6 +265,9 @@ void Core::branch(const Instruction& instruction, unsigned slot, LaneMask lanes,
         if (warp.stack.finished()) {
             blocks_[warp.block].live &= ~bit(slot);
             settle_barriers(blocks_[warp.block], context);
+            if (image_->has_cluster_barrier) {
+                tell_of_progress(slot, context.now);
+            }
         }
     } else if (divergent) {
         warp.stack.diverge(lanes, instruction.target, instruction.reconvergence);
@@ -274,6 +308,9 @@ void Core::commit(DeviceMemory& memory) {
     if (!log_.empty()) {
         log_.commit(memory, [this](unsigned slot) { return registers_of(slot); });
     }
+    if (!mail_.reductions.empty()) {
+        commit_reductions(memory);
+    }
     if (place_.check && checker_.has_uncommitted()) {
         checker_.commit(*this, place_.sm, memory);
     }
@@ -298,8 +335,8 @@ bool Core::same_private_memory(const Core& other, unsigned slot) const {
            same(local_memory(slot), other.local_memory(slot));
 }
 
-std::span<const std::byte> Core::shared_memory(unsigned slot) const {
-    return slice(shared_, warps_[slot].block, image_->shared_bytes);
+std::span<const std::byte> Core::shared_memory_of_block(unsigned block) const {
+    return slice(shared_, block, image_->shared_bytes);
 }
 
 std::span<const std::byte> Core::local_memory(unsigned slot) const {
@@ -315,7 +352,8 @@ Core::WarpSnapshot Core::snapshot(unsigned slot) const {
 Bytes Core::footprint() const {
     return warps_.size() * sizeof(Warp) + blocks_.size() * sizeof(Block) +
            rows_.size() * sizeof(Row) + predicates_.size() * sizeof(LaneMask) + shared_.size() +
-           local_.size() + log_.footprint() + checker_.footprint() + sampler_.footprint();
+           local_.size() + log_.footprint() + checker_.footprint() + sampler_.footprint() +
+           mail_.footprint();
 }
 
 }  // namespace warpscope

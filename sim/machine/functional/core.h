@@ -12,6 +12,7 @@
 #include "functional/checker.h"
 #include "functional/fault.h"
 #include "functional/launch_image.h"
+#include "functional/mailbox.h"
 #include "functional/reconvergence_stack.h"
 #include "functional/store_log.h"
 #include "support/prefetch.h"
@@ -27,6 +28,7 @@ struct CorePlace {
     unsigned l1_banks = 0;
     unsigned l1_tag_banks = 1;
     unsigned clock_mhz = 1000;
+    unsigned cluster_cycles = 0;  ///< For a signal to reach another block.
     bool half_warps = false;
     bool independent_threads = false;
     bool sides_meet = false;  ///< Collectives on the two sides of a branch, as from Volta.
@@ -38,19 +40,32 @@ struct StepContext {
     Counters* counters;  ///< Those of the warp's launch.
     Cycle now = 0;
     bool copies_in_flight = false;  ///< The warp has asynchronous copies that have not landed.
+    bool is_timed = false;          ///< Otherwise bulk copies land at once, and no warp sleeps.
 
-    Traffic traffic;             ///< Set by a memory instruction.
-    WarpMask released = 0;       ///< Set by a barrier or an exit: the warps that it let go.
-    unsigned late_arrivals = 0;  ///< Added to by lanes that will arrive when their copies land.
-    bool diverged = false;       ///< Set by a branch, and never cleared here.
-    LaneMask lanes = 0;          ///< Set by a commit of copies: the lanes that took part.
+    Traffic traffic;                ///< Set by a memory instruction.
+    WarpMask released = 0;          ///< Set by a barrier or an exit: the warps that it let go.
+    unsigned late_arrivals = 0;     ///< Added to by lanes that will arrive when their copies land.
+    bool diverged = false;          ///< Set by a branch, and never cleared here.
+    LaneMask lanes = 0;             ///< Set by a commit of copies: the lanes that took part.
+    bool gives_way = false;         ///< Set by a test of an mbarrier that fails, as is the next
+    bool sleeps = false;            ///< if its result is held back. Neither is cleared here.
+    std::vector<BulkTraffic> bulk;  ///< Added to by bulk copies.
 
     // NOLINTNEXTLINE(*-member-init): the traffic's lines are large, and written before use.
     StepContext(const DeviceMemory& device, Counters& totals) : memory(device), counters(&totals) {}
 };
 
+class Mbarrier;
+
 class Core {
 public:
+    /// The mbarrier that a warp last tested, if that test failed.
+    struct Awaited {
+        Pc pc = 0;
+        std::uint32_t offset = 0;
+        std::uint32_t failures = 0;  ///< In a row.
+    };
+
     struct Warp {
         ReconvergenceStack stack;
         LaneMask threads = 0;
@@ -58,9 +73,13 @@ public:
         unsigned index_in_block = 0;
         bool diverged = false;
         std::vector<std::uint32_t> late_arrivals;  ///< The offsets of mbarriers, oldest first.
+        Awaited awaited;
+        std::uint32_t cluster_arrivals = 0;
+        bool owes_cluster_wait = false;
 
         void archive(auto& keep) {
-            keep(stack, threads, block, index_in_block, diverged, late_arrivals);
+            keep(stack, threads, block, index_in_block, diverged, late_arrivals, awaited,
+                 cluster_arrivals, owes_cluster_wait);
         }
     };
 
@@ -79,6 +98,16 @@ public:
         WarpMask resident = 0;
         WarpMask live = 0;  ///< Resident warps that have not exited.
         Barriers barriers = {};
+        std::uint64_t index = 0;  ///< In the order of starting.
+        // Warps that are at a barrier, but not at one of those above.
+        WarpMask awaiting_warpgroup = 0;
+        WarpMask awaiting_cluster = 0;
+        std::uint32_t cluster_arrivals = 0;  ///< Of all its warps.
+    };
+
+    struct Woken {
+        std::vector<Sleep> sleeps = {};
+        WarpMask from_barrier = 0;  ///< The cluster's.
     };
 
     void begin_launch(std::shared_ptr<const LaunchImage> image, const CorePlace& place,
@@ -108,9 +137,18 @@ public:
     /// Carries out the warp's oldest late arrivals at mbarriers.
     void complete_arrivals(unsigned slot, unsigned count);
 
+    /// The bulk copy will have landed at `due`.
+    void land(std::uint32_t copy, Cycle due);
+    /// Takes the signals that are due, and ends the sleeps that are over. Throws KernelFault.
+    Woken open_mail(Cycle now);
+    Cycle next_mail() const;
+    const Mailbox& mail() const { return mail_; }
+    /// Between the cores of one launch, once they have committed. Throws KernelFault.
+    static void pass_mail(std::span<Core* const> cores, bool is_timed);
+
     bool has_uncommitted() const {
         return !log_.empty() || !printed_.empty() || !warnings_.empty() || !driver_calls_.empty() ||
-               place_.check;
+               !mail_.reductions.empty() || place_.check;
     }
     /// Makes global stores, atomics, calls of the driver, printed text and warnings take effect.
     void commit(DeviceMemory& memory);
@@ -125,7 +163,15 @@ public:
     const CorePlace& place() const { return place_; }
     const LaunchImage& image() const { return *image_; }
 
-    std::span<const std::byte> shared_memory(unsigned slot) const;
+    Sender sender_of(unsigned slot, unsigned lane) const;
+    WarpMask warpgroup_of(unsigned slot) const;
+    /// The index of a block of the warp's cluster. Throws KernelFault.
+    std::uint64_t block_ranked(unsigned slot, unsigned lane, std::uint64_t rank) const;
+
+    std::span<const std::byte> shared_memory(unsigned slot) const {
+        return shared_memory_of_block(warps_[slot].block);
+    }
+    std::span<const std::byte> shared_memory_of_block(unsigned block) const;
     /// Lane by lane.
     std::span<const std::byte> local_memory(unsigned slot) const;
     const std::byte* global_line(const DeviceMemory& memory, Line line) const {
@@ -141,11 +187,18 @@ public:
         image_ = keep.is_reading() ? image : image_;
         keep(place_, block_slots_, resident_blocks_, resident_, at_barrier_, held_, warps_, blocks_,
              rows_, predicates_, shared_, local_, log_, checker_, printed_, warned_, warnings_,
-             watched_, sampler_, driver_calls_, last_errors_);
+             watched_, sampler_, driver_calls_, last_errors_, mail_, cluster_progress_, released_,
+             multiplying_, bulk_copies_);
     }
 
 private:
+    friend class BulkCopy;
     friend class MemoryInstruction;
+
+    struct SharedPlace {
+        std::uint64_t block;
+        std::uint32_t offset;
+    };
 
     /// One thread's, which waits for the commit.
     struct DriverCall {
@@ -163,8 +216,12 @@ private:
                 &predicates_[std::size_t{slot} * image_->kernel.predicates]};
     }
 
-    std::byte* shared_of(unsigned slot) {
-        return shared_.data() + std::size_t{warps_[slot].block} * image_->shared_bytes;
+    std::byte* shared_of_block(unsigned block) {
+        return shared_.data() + std::size_t{block} * image_->shared_bytes;
+    }
+    std::byte* shared_of(unsigned slot) { return shared_of_block(warps_[slot].block); }
+    unsigned rank_of(unsigned slot) const {
+        return static_cast<unsigned>(block_of(slot).index % image_->cluster_blocks);
     }
 
     void resize(std::size_t blocks, std::size_t slots);
@@ -202,6 +259,23 @@ private:
                 StepContext& context);
     void settle_barriers(Block& block, StepContext& context);
     void release(Barrier& barrier, StepContext& context);
+    void join_warpgroup(const Instruction& instruction, unsigned slot, LaneMask lanes,
+                        StepContext& context);
+
+    void store_mbarrier(unsigned block, std::uint32_t offset, const Mbarrier& barrier);
+    std::optional<unsigned> find_block(std::uint64_t index) const;
+    void take(const Signal& signal);
+    void take(unsigned block, const Tile& tile);
+    void take_signals(Cycle now);
+    void commit_reductions(DeviceMemory& memory);
+
+    /// Faults unless the bytes lie in the shared memory of a block of the cluster.
+    SharedPlace locate(unsigned slot, unsigned lane, std::uint32_t address, Bytes bytes) const;
+    void map_addresses(const Instruction& instruction, unsigned slot, LaneMask lanes);
+    void use_cluster_barrier(const Instruction& instruction, unsigned slot, Cycle now);
+    void tell_of_progress(unsigned slot, Cycle now);
+    void hear_of_progress(unsigned block, const Signal& signal);
+    void pass_cluster_barrier(unsigned block);
 
     std::shared_ptr<const LaunchImage> image_;
     CorePlace place_;
@@ -209,8 +283,9 @@ private:
     unsigned resident_blocks_ = 0;
     WarpMask resident_ = 0;
     WarpMask at_barrier_ = 0;
-    WarpMask held_ = 0;     ///< A block keeps all its slots until its last warp has gone.
-    WarpMask watched_ = 0;  ///< Those of the sampled block, or all if a cost is taken away.
+    WarpMask held_ = 0;         ///< A block keeps all its slots until its last warp has gone.
+    WarpMask watched_ = 0;      ///< Those of the sampled block, or all if a cost is taken away.
+    WarpMask multiplying_ = 0;  ///< Under the checks, those with a wgmma not waited for.
     std::vector<Warp> warps_;
     std::vector<Block> blocks_;
     std::vector<Row> rows_;
@@ -226,6 +301,11 @@ private:
     std::vector<Row> last_errors_;  ///< By slot, once the driver has been called.
     BlockSampler sampler_;
     std::vector<LineMap<SectorMask>> known_lines_;  ///< Read and written, by each ideal block.
+    Mailbox mail_;
+    /// By block, and then by rank: how often it has heard of that one at the cluster's barrier.
+    std::vector<std::array<std::uint32_t, kMaxClusterBlocks>> cluster_progress_;
+    WarpMask released_ = 0;          ///< By that barrier, since the mail was last opened.
+    std::uint32_t bulk_copies_ = 0;  ///< Of all launches, so that a late landing finds nothing.
 };
 
 }  // namespace warpscope

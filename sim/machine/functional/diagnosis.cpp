@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "functional/mbarrier.h"
 #include "support/bits.h"
 #include "support/suggest.h"
 
@@ -12,14 +13,21 @@ constexpr std::size_t kMostWarpsListed = 8;
 
 std::string describe_barrier(const Core& core, unsigned slot) {
     const Core::Block& block = core.block_of(slot);
+    const std::string place = place_of(core.image(), core.warp(slot).stack.pc());
+    if ((block.awaiting_cluster & bit(slot)) != 0) {
+        return "waits at the cluster's barrier at " + place;
+    }
+    if ((block.awaiting_warpgroup & bit(slot)) != 0) {
+        return "waits for the rest of its warpgroup at the wgmma at " + place;
+    }
     unsigned id = 0;
     while ((block.barriers[id].waiting & bit(slot)) == 0) {
         ++id;
     }
     const Barrier& barrier = block.barriers[id];
     return fmt::format(
-        "waits at barrier {} at {}, which {} of the {} needed have reached", id,
-        place_of(core.image(), core.warp(slot).stack.pc()), barrier.arrived,
+        "waits at barrier {} at {}, which {} of the {} needed have reached", id, place,
+        barrier.arrived,
         counted(barrier.needed(static_cast<unsigned>(std::popcount(block.live))), "warp"));
 }
 
@@ -39,21 +47,32 @@ std::string describe_running(const Core& core, unsigned slot) {
     return text;
 }
 
+std::string describe_mbarrier(const Core& core, unsigned slot) {
+    const Core::Awaited& awaited = core.warp(slot).awaited;
+    const Mbarrier barrier(&core.shared_memory(slot)[awaited.offset]);
+    return fmt::format("waits at {} for the mbarrier at {}, whose phase of parity {} {}",
+                       place_of(core.image(), awaited.pc),
+                       place_in(core.image().kernel.shared_arrays, awaited.offset, "shared"),
+                       barrier.phase(), barrier.describe());
+}
+
 std::string describe_warp(const Core& core, unsigned slot) {
-    std::string state = "has exited, and waits for its last memory accesses";
     if ((core.at_barrier() & bit(slot)) != 0) {
-        state = describe_barrier(core, slot);
-    } else if (!core.warp(slot).stack.finished()) {
-        state = describe_running(core, slot);
+        return describe_barrier(core, slot);
     }
-    return fmt::format("block {}, warp {} {}", coordinates(core.block_of(slot).id),
-                       core.warp(slot).index_in_block, state);
+    if (core.warp(slot).stack.finished()) {
+        return "has exited, and waits for its last memory accesses";
+    }
+    return core.warp(slot).awaited.failures > 1 ? describe_mbarrier(core, slot)
+                                                : describe_running(core, slot);
 }
 
 Fault fault_in_warp(const Core& core, unsigned slot, const std::string& cause) {
     const Core::Warp& warp = core.warp(slot);
-    return fault_in_lane(
-        core, slot, lowest_bit(warp.stack.finished() ? warp.threads : warp.stack.active()), cause);
+    const unsigned lane = lowest_bit(warp.stack.finished() ? warp.threads : warp.stack.active());
+    return fault_in_thread(core.image(), core.block_of(slot).id,
+                           warp.index_in_block * kWarpSize + lane,
+                           warp.awaited.failures > 1 ? warp.awaited.pc : warp.stack.pc(), cause);
 }
 
 InstructionSource::Part part_at(const Kernel& kernel, Pc pc, Address address) {
@@ -65,12 +84,30 @@ struct WarpPlace {
     unsigned slot;
 };
 
+/// Neighbours that wait alike at an mbarrier share a note, so that their producer gets one too.
 void add_warp_notes(Fault& fault, const std::vector<WarpPlace>& warps) {
-    for (std::size_t i = 0; i < std::min(warps.size(), kMostWarpsListed); ++i) {
-        fault.notes.push_back(describe_warp(*warps[i].core, warps[i].slot));
+    std::size_t next = 0;
+    for (std::size_t notes = 0; notes < kMostWarpsListed && next < warps.size(); ++notes) {
+        const auto [core, slot] = warps[next++];
+        const Core::Warp& first = core->warp(slot);
+        const std::string state = describe_warp(*core, slot);
+        unsigned last = first.index_in_block;
+        while (first.awaited.failures > 1 && next < warps.size() && warps[next].core == core &&
+               core->warp(warps[next].slot).block == first.block &&
+               core->warp(warps[next].slot).index_in_block == last + 1 &&
+               describe_warp(*core, warps[next].slot) == state) {
+            ++last;
+            ++next;
+        }
+        fault.notes.push_back(
+            fmt::format("block {}, {} {}", coordinates(core->block_of(slot).id),
+                        last == first.index_in_block
+                            ? fmt::format("warp {}", last)
+                            : fmt::format("each of warps {} to {}", first.index_in_block, last),
+                        state));
     }
-    if (warps.size() > kMostWarpsListed) {
-        fault.notes.push_back("and " + counted(warps.size() - kMostWarpsListed, "more warp"));
+    if (next < warps.size()) {
+        fault.notes.push_back("and " + counted(warps.size() - next, "more warp"));
     }
 }
 

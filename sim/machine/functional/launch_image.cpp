@@ -1,5 +1,6 @@
 #include "functional/launch_image.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -34,6 +35,11 @@ LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest la
       number(launch_number),
       warps_per_block(divide_up(static_cast<unsigned>(request.block.volume()), kWarpSize)),
       shared_bytes(static_cast<std::uint32_t>(kernel.shared_bytes + request.dynamic_shared_bytes)),
+      cluster(cluster_of(request, kernel).value_or(Dim3())),
+      cluster_blocks(static_cast<unsigned>(cluster.volume())),
+      has_cluster_barrier(
+          std::ranges::count(kernel.code, Opcode::ClusterBarrier, &Instruction::opcode) != 0),
+      sends_mail(cluster_blocks > 1 || has_cluster_barrier),
       thread_ids(warps_per_block) {
     for (const Constant& constant : kernel.constants) {
         const std::uint64_t value = value_of(constant, *this);
@@ -50,6 +56,19 @@ LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest la
             thread_ids[thread / kWarpSize][axis][thread % kWarpSize] = id[axis];
         }
     }
+}
+
+Dim3 LaunchImage::block_at(std::uint64_t index) const {
+    const Dim3 grid = request.grid;
+    index = repeats == 1 ? index : index % grid.volume();
+    if (cluster_blocks == 1) {
+        return grid.at(index);
+    }
+    const Dim3 outer =
+        Dim3{grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}.at(index / cluster_blocks);
+    const Dim3 inner = cluster.at(index % cluster_blocks);
+    return {outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y,
+            outer.z * cluster.z + inner.z};
 }
 
 std::vector<std::uint64_t> LaunchImage::read_constants(const DeviceMemory& memory) const {

@@ -48,6 +48,9 @@ struct LaunchImage {
     std::vector<std::uint64_t> read_constants(const DeviceMemory& memory) const;
     void bind(std::vector<std::uint64_t> values);
 
+    /// The block that is started `index`th. A cluster's blocks start together, by rank.
+    Dim3 block_at(std::uint64_t index) const;
+
     std::shared_ptr<const Program> program;
     LaunchRequest request;
     std::vector<Address> variables;
@@ -55,6 +58,10 @@ struct LaunchImage {
     std::uint32_t number;  ///< Its place among the launches, in the order that the host made them.
     unsigned warps_per_block;
     std::uint32_t shared_bytes;  ///< Static and dynamic.
+    Dim3 cluster;
+    unsigned cluster_blocks;
+    bool has_cluster_barrier;
+    bool sends_mail;             ///< Its blocks may reach each other.
     SourceLocation launched_at;  ///< Stands in for lines of our own library in a fault.
 
     std::vector<Row> constants;

@@ -16,7 +16,9 @@ constexpr unsigned kRounds = 1024;
 bool escapes_proof(const Instruction& instruction) {
     const bool plain_barrier = instruction.mode == Mode::Sync && !instruction.sources[1].present();
     return (instruction.opcode == Opcode::Barrier && !plain_barrier) || instruction.reads_time() ||
-           instruction.opcode == Opcode::DriverCall;
+           instruction.opcode == Opcode::DriverCall || instruction.opcode == Opcode::BulkCopy ||
+           instruction.opcode == Opcode::ClusterBarrier ||
+           instruction.opcode == Opcode::WarpgroupProduct;
 }
 
 /// Runs a copy of one core for as long as it makes no progress.
@@ -76,7 +78,11 @@ private:
         }
         core_.step(slot, context_);
         core_.commit(memory_);
-        if (!instruction.accesses_memory() || instruction.opcode == Opcode::Load) {
+        if (core_.mail().has_pending()) {
+            return false;
+        }
+        if (!instruction.accesses_memory() || instruction.opcode == Opcode::Load ||
+            instruction.tests_mbarrier()) {
             return true;
         }
         const auto unchanged = [this](const LineAccess& access) {
@@ -97,10 +103,31 @@ private:
     StepContext context_;
 };
 
+bool expects_mail(const Core* core) {
+    return core->mail().has_outgoing() || !core->mail().held.empty() ||
+           (core->resident() != 0 && !core->mail().inbox.empty());
+}
+
 }  // namespace
+
+bool all_await_mbarriers(std::span<const Core* const> cores, std::uint32_t failures) {
+    bool any = false;
+    for (const Core* core : cores) {
+        for (const unsigned slot : SetBits(core->resident() & ~core->at_barrier())) {
+            if (core->warp(slot).awaited.failures < failures) {
+                return false;
+            }
+            any = true;
+        }
+    }
+    return any && std::ranges::none_of(cores, expects_mail);
+}
 
 bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory,
                    std::span<const WarpMask> frozen) {
+    if (std::ranges::any_of(cores, expects_mail)) {
+        return false;
+    }
     try {
         for (std::size_t index = 0; index < cores.size(); ++index) {
             if (cores[index]->resident() != 0 &&

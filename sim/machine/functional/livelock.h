@@ -13,4 +13,8 @@ namespace warpscope {
 bool is_livelocked(std::span<const Core* const> cores, const DeviceMemory& memory,
                    std::span<const WarpMask> frozen = {});
 
+/// Whether each warp that is not at a barrier has tested an mbarrier in vain so often in a row,
+/// with no signal on its way. That is no proof: a warp may give up after some time.
+bool all_await_mbarriers(std::span<const Core* const> cores, std::uint32_t failures);
+
 }  // namespace warpscope

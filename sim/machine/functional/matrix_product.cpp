@@ -1,6 +1,8 @@
 #include "functional/matrix_product.h"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 #include <limits>
 #include <span>
 
@@ -17,6 +19,11 @@ namespace {
 template <std::size_t kElements>
 using Matrix = std::array<double, kElements>;
 using Lanes = std::array<double, kWarpSize>;
+
+double element_value(std::uint64_t bits, Type type) {
+    return is_float(type) ? compute::decode_float(bits, type)
+                          : static_cast<std::int32_t>(compute::integer_value(bits, type));
+}
 
 /// The registers that hold one matrix, and where their elements lie in it.
 class Fragment {
@@ -89,10 +96,7 @@ private:
             default: break;
         }
         return all([&](unsigned lane) {
-            const std::uint64_t bits = registers.read_lane(operand, lane) >> shift;
-            return is_float(type_) ? compute::decode_float(bits, type_)
-                                   : static_cast<double>(static_cast<std::int32_t>(
-                                         compute::integer_value(bits, type_)));
+            return element_value(registers.read_lane(operand, lane) >> shift, type_);
         });
     }
 
@@ -104,9 +108,9 @@ private:
 };
 
 /// Each sum takes its terms in the order of k.
+template <std::size_t kTogether = 8>
 void accumulate(const MatrixShape& shape, const double* a, const double* b, double* sums,
                 auto add_term) {
-    constexpr std::size_t kTogether = 8;
     const std::size_t n = shape.n;
     const std::size_t k = shape.k;
     for (std::size_t row = 0; row < std::size_t{shape.products()} * shape.m; ++row) {
@@ -143,10 +147,30 @@ Fragment accumulator(std::span<const Operand>& operands, const MatrixShape& shap
             }};
 }
 
+void write_sums(const Instruction& instruction, std::span<const Operand> destinations,
+                const Registers& registers, const double* sums) {
+    const Fragment d = accumulator(destinations, instruction.matrix, instruction.type);
+    if (instruction.type == Type::F32 && !instruction.finite) {
+        return d.write(registers, sums, [](double sum) -> std::uint64_t {
+            return compute::result_bits(static_cast<float>(sum));
+        });
+    }
+    d.write(registers, sums, [&](double sum) { return result_bits(instruction, sum); });
+}
+
+Fragment left_factor(std::span<const Operand>& operands, const MatrixShape& shape) {
+    return {operands, shape.products() * shape.m * shape.k, shape.a,
+            [&](unsigned lane, unsigned element) {
+                const FactorPlace place =
+                    factor_place(shape, shape.m, shape.a_by_rows, lane, element);
+                return (quad_pair_of(lane) % shape.products() * shape.m + place.line) * shape.k +
+                       place.k;
+            }};
+}
+
 void multiply(const Instruction& instruction, const OperandList& operands,
               const Registers& registers) {
     const MatrixShape& shape = instruction.matrix;
-    const unsigned m = shape.m;
     const unsigned n = shape.n;
     const unsigned k = shape.k;
     const auto product_of = [&](unsigned lane) { return quad_pair_of(lane) % shape.products(); };
@@ -154,10 +178,7 @@ void multiply(const Instruction& instruction, const OperandList& operands,
     Matrix<4096> a;
     Matrix<2048> b;
     Matrix<256> sums;
-    Fragment(sources, shape.products() * m * k, shape.a, [&](unsigned lane, unsigned element) {
-        const FactorPlace place = factor_place(shape, m, shape.a_by_rows, lane, element);
-        return (product_of(lane) * m + place.line) * k + place.k;
-    }).read(registers, a.data());
+    left_factor(sources, shape).read(registers, a.data());
     Fragment(sources, shape.products() * n * k, shape.b, [&](unsigned lane, unsigned element) {
         const FactorPlace place = factor_place(shape, n, !shape.b_by_rows, lane, element);
         return (product_of(lane) * k + place.k) * n + place.line;
@@ -177,15 +198,77 @@ void multiply(const Instruction& instruction, const OperandList& operands,
     } else {
         sum_by([](double x, double y, double sum) { return sum + x * y; });
     }
+    write_sums(instruction, operands.destinations, registers, sums.data());
+}
 
-    std::span<const Operand> destinations = operands.destinations;
-    const Fragment d = accumulator(destinations, shape, instruction.type);
-    if (instruction.type == Type::F32 && !instruction.finite) {
-        return d.write(registers, sums.data(), [](double sum) -> std::uint64_t {
-            return compute::result_bits(static_cast<float>(sum));
-        });
+/// Where the chunks of a factor lie, in the order that `read_factor` takes them.
+void add_chunks(MatrixDescriptor descriptor, bool along_k, unsigned first_line, unsigned lines,
+                std::vector<std::uint32_t>& chunks) {
+    for (unsigned chunk = 2 * first_line; chunk < 2 * (first_line + lines); ++chunk) {
+        chunks.push_back(along_k ? descriptor.along_k(chunk / 2, chunk % 2 * kChunkBytes)
+                                 : descriptor.across_k(chunk % 16, chunk / 16 * kChunkBytes));
     }
-    d.write(registers, sums.data(), [&](double sum) { return result_bits(instruction, sum); });
+}
+
+void decode_chunk(const std::byte* chunk, Type type, double* to, std::size_t step) {
+    if (bits_in(type) == 16) {
+        std::array<std::uint16_t, kChunkBytes / 2> halves;
+        std::memcpy(halves.data(), chunk, kChunkBytes);
+        for (std::size_t i = 0; i < halves.size(); ++i) {
+            to[i * step] = type == Type::F16 ? fp::from_half(halves[i]) : fp::from_brain(halves[i]);
+        }
+        return;
+    }
+    std::array<std::uint32_t, kChunkBytes / 4> words;
+    std::memcpy(words.data(), chunk, kChunkBytes);
+    for (unsigned at = 0; at < 8 * kChunkBytes; at += bits_in(type), to += step) {
+        *to = element_value(words[at / 32] >> at % 32, type);
+    }
+}
+
+/// An element goes to its line times `line_step`, plus its k times `k_step`.
+void read_factor(const std::byte* shared, std::span<const std::uint32_t> chunks, Type type,
+                 bool along_k, double* matrix, std::size_t line_step, std::size_t k_step) {
+    const std::size_t each = 8 * kChunkBytes / bits_in(type);
+    for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+        const std::size_t line = along_k ? chunk / 2 : chunk / 16 * each;
+        const std::size_t k = along_k ? chunk % 2 * each : chunk % 16;
+        decode_chunk(shared + chunks[chunk], type, matrix + line * line_step + k * k_step,
+                     along_k ? k_step : line_step);
+    }
+}
+
+void multiply_quarters(const Instruction& instruction, const OperandList& operands,
+                       std::span<const Registers> warps, const std::byte* shared,
+                       std::span<const std::uint32_t> chunks) {
+    const MatrixShape& shape = instruction.matrix;
+    const std::size_t n = shape.n;
+    std::vector<double> a(std::size_t{shape.m} * shape.k);
+    std::vector<double> b(n * shape.k);
+    std::vector<double> sums(shape.m * n);
+    read_factor(shared, chunks.last(2 * n), shape.b, !shape.b_by_rows, b.data(), 1, n);
+    for (const Registers& registers : warps) {
+        std::span<const Operand> sources = operands.sources;
+        if (instruction.sources[0].present()) {
+            read_factor(shared, chunks.first(kWarpSize), shape.a, shape.a_by_rows, a.data(),
+                        shape.k, 1);
+            chunks = chunks.subspan(kWarpSize);
+        } else {
+            left_factor(sources, shape).read(registers, a.data());
+        }
+        if (instruction.mode == Mode::AddendLessProduct) {
+            std::ranges::transform(a, a.begin(), std::negate());
+        }
+        if (registers.predicate(instruction.sources[2]) != 0) {
+            accumulator(sources, shape, instruction.type).read(registers, sums.data());
+        } else {
+            std::ranges::fill(sums, 0);
+        }
+        const auto add_term = [](double x, double y, double sum) { return sum + x * y; };
+        n % 32 == 0 ? accumulate<32>(shape, a.data(), b.data(), sums.data(), add_term)
+                    : accumulate(shape, a.data(), b.data(), sums.data(), add_term);
+        write_sums(instruction, operands.destinations, registers, sums.data());
+    }
 }
 
 }  // namespace
@@ -193,6 +276,25 @@ void multiply(const Instruction& instruction, const OperandList& operands,
 void multiply_matrices(const Instruction& instruction, const OperandList& operands,
                        const Registers& registers) {
     on_best_instructions([&] { multiply(instruction, operands, registers); });
+}
+
+std::vector<std::uint32_t> factor_chunks(const Instruction& instruction,
+                                         std::span<const Registers> warps) {
+    const MatrixShape& shape = instruction.matrix;
+    std::vector<std::uint32_t> chunks;
+    for (unsigned warp = 0; warp < warps.size() && instruction.sources[0].present(); ++warp) {
+        add_chunks(MatrixDescriptor(warps[warp].read_lane(instruction.sources[0], 0)),
+                   shape.a_by_rows, warp * shape.m, shape.m, chunks);
+    }
+    add_chunks(MatrixDescriptor(warps[0].read_lane(instruction.sources[1], 0)), !shape.b_by_rows, 0,
+               shape.n, chunks);
+    return chunks;
+}
+
+void multiply_in_warpgroup(const Instruction& instruction, const OperandList& operands,
+                           std::span<const Registers> warps, const std::byte* shared,
+                           std::span<const std::uint32_t> chunks) {
+    on_best_instructions([&] { multiply_quarters(instruction, operands, warps, shared, chunks); });
 }
 
 }  // namespace warpscope

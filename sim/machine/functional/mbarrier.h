@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <string>
 
 #include "isa/instruction.h"
 
@@ -17,24 +19,19 @@ public:
           bytes_((word >> 40) & kBytesMask),
           phase_(word >> 63) {}
 
-    static Mbarrier expecting(std::uint64_t count) { return Mbarrier(count | count << 20); }
+    explicit Mbarrier(const std::byte* place) : Mbarrier(word_at(place)) {}
 
     std::uint64_t word() const {
         return (pending_ & kMaxCount) | (expected_ & kMaxCount) << 20 |
                (bytes_ & kBytesMask) << 40 | phase_ << 63;
     }
     std::uint64_t phase() const { return phase_; }
-    std::uint64_t pending() const { return pending_; }
-    bool is_initialised() const { return expected_ != 0; }
 
-    void add_pending(std::uint64_t count) { pending_ += count; }
-    void drop(std::uint64_t count) { expected_ -= count; }
-    void expect_bytes(std::uint64_t bytes) { bytes_ += bytes; }
-
-    void complete_bytes(std::uint64_t bytes) {
-        bytes_ -= bytes;
-        arrive(0);
-    }
+    /// Returns why the operation is wrong, or nothing. An arrival after copies is left to the
+    /// caller.
+    std::string apply(Mode mode, std::uint64_t value);
+    /// What its phase still lacks, such as "has had 1 of its 2 arrivals".
+    std::string describe() const;
 
     void arrive(std::uint64_t count) {
         pending_ -= count;
@@ -46,6 +43,14 @@ public:
 
 private:
     static constexpr std::uint64_t kBytesMask = (1U << 23) - 1;
+
+    static Mbarrier expecting(std::uint64_t count) { return Mbarrier(count | count << 20); }
+    static std::uint64_t word_at(const std::byte* place) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, place, sizeof word);
+        return word;
+    }
+    bool is_initialised() const { return expected_ != 0; }
 
     std::uint64_t pending_;
     std::uint64_t expected_;

@@ -216,6 +216,9 @@ inline void MemoryInstruction::load_lines(LaneMask lanes, std::span<const LineAc
 }
 
 void MemoryInstruction::access_shared(Group group, SharedCounters& counters) {
+    if (core_.image_->cluster_blocks > 1) [[unlikely]] {
+        group.lanes = access_other_blocks(group.lanes);
+    }
     group.lanes = check_array(group, core_.image_->kernel.shared_arrays, kSharedWindow,
                               core_.image_->shared_bytes, "shared");
     if (group.lanes == 0) {

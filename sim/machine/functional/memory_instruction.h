@@ -6,8 +6,6 @@
 
 namespace warpscope {
 
-class Mbarrier;
-
 class MemoryInstruction {
 public:
     // NOLINTNEXTLINE(*-member-init): the addresses are written before use.
@@ -73,7 +71,12 @@ private:
     void copy_async(LaneMask lanes, InstructionCounters& counters);
     const std::byte* copy_source(unsigned lane, unsigned bytes);
     void use_mbarriers(LaneMask lanes);
-    void update(Mbarrier& barrier, std::uint64_t value, unsigned lane);
+    void test_mbarriers(LaneMask lanes);
+    std::uint64_t mbarrier_operand(unsigned lane) const;
+    /// Returns the lanes whose addresses are in their own block.
+    LaneMask access_other_blocks(LaneMask lanes);
+    void signal_other_block(std::uint64_t block, const Row& offsets, LaneMask lanes);
+    void visit_other_block(std::uint64_t block, const Row& offsets, LaneMask lanes);
 
     [[noreturn]] void refuse(unsigned lane, const std::string& cause,
                              Fault::Kind kind = Fault::Kind::BadAddress, Address address = 0) const;

@@ -23,6 +23,12 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
     const Special special = instruction.special;
     using Holds = SpecialTraits::Holds;
     const SpecialTraits& traits = kSpecialTraits[special];
+    if (special == Special::IsExplicitCluster) {
+        const bool is_explicit = cluster_of(image_->request, image_->kernel).has_value();
+        return registers_of(slot).set_predicate(instruction.destinations[0],
+                                                is_explicit ? kAllLanes : 0, lanes);
+    }
+    const Dim3& cluster = image_->cluster;
     Row* destination = registers_of(slot).write(instruction.destinations[0]);
     const auto write_uniform = [lanes](Row& row, std::uint64_t value) {
         Row values;
@@ -34,9 +40,16 @@ void Core::read_special(const Instruction& instruction, unsigned slot, LaneMask 
             case Holds::BlockDim: return image_->request.block[traits.axis];
             case Holds::BlockId: return block_of(slot).id[traits.axis];
             case Holds::GridDim: return image_->request.grid[traits.axis];
+            case Holds::ClusterId: return block_of(slot).id[traits.axis] / cluster[traits.axis];
+            case Holds::Clusters: return image_->request.grid[traits.axis] / cluster[traits.axis];
+            case Holds::PlaceInCluster:
+                return block_of(slot).id[traits.axis] % cluster[traits.axis];
+            case Holds::ClusterDim: return cluster[traits.axis];
             default: break;
         }
         switch (special) {
+            case Special::ClusterRank: return rank_of(slot);
+            case Special::ClusterRanks: return image_->cluster_blocks;
             case Special::WarpId: return slot;
             case Special::NwarpId: return place_.warp_slots;
             case Special::SmId: return place_.sm;

@@ -42,14 +42,7 @@ void StoreLog::defer(const Instruction& instruction, unsigned slot, const Regist
     deferred.instruction = instruction;
     deferred.slot = slot;
     deferred.lines = static_cast<std::uint32_t>(lines.size());
-    std::uint16_t row = 0;
-    for (Operand& source : std::span(deferred.instruction.sources).subspan(1)) {
-        if (source.present()) {
-            std::copy_n(registers.read(source), source.rows, &deferred.sources[row]);
-            source = {.kind = Operand::Kind::Register, .rows = source.rows, .index = row};
-            row += source.rows;
-        }
-    }
+    copy_sources(deferred.instruction, registers, deferred.sources);
     for (const LineAccess& access : lines) {
         mark(access.line).ordered = true;
         deferred_lines_.push_back(access);

@@ -124,6 +124,17 @@ void store(const Instruction& instruction, const LanePlaces<std::byte>& to, cons
     }
 }
 
+void copy_sources(Instruction& instruction, const Registers& registers, std::span<Row> rows) {
+    std::uint16_t row = 0;
+    for (Operand& source : std::span(instruction.sources).subspan(1)) {
+        if (source.present()) {
+            std::copy_n(registers.read(source), source.rows, &rows[row]);
+            source = {.kind = Operand::Kind::Register, .rows = source.rows, .index = row};
+            row += source.rows;
+        }
+    }
+}
+
 void transfer(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
               const Registers& in, const Registers& out) {
     switch (instruction.opcode) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "functional/registers.h"
 
@@ -21,6 +22,10 @@ struct LanePlaces {
 void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
           const Registers& out);
 void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in);
+
+/// For an access that takes effect later: has its sources but the address refer to `rows`, which
+/// get their present values.
+void copy_sources(Instruction& instruction, const Registers& registers, std::span<Row> rows);
 
 /// Performs a load, store or atomic, with sources from `in` and results to `out`. The lanes of an
 /// atomic go in order.

@@ -16,6 +16,11 @@ namespace {
 /// Registers and local memory of all resident threads, in the host's memory.
 constexpr Bytes kMaxThreadStorage = Bytes{2} << 30;
 
+bool is_hoppers(const Instruction& instruction) {
+    return instruction.traits().has(OpcodeTraits::kBackground) || instruction.suspends ||
+           instruction.opcode == Opcode::ClusterBarrier || instruction.opcode == Opcode::MapAddress;
+}
+
 class LaunchChecker {
 public:
     LaunchChecker(const GpuConfig& config, const Kernel& kernel, const LaunchRequest& request,
@@ -46,6 +51,9 @@ public:
         }
         if (config_.unit.tensor.count == 0 && !kernel_.operand_lists.empty()) {
             fail("it uses mma or wmma, and this GPU has no tensor units (unit.tensor.count)");
+        }
+        if (config_.sm.reorder_entries != 0 && std::ranges::any_of(kernel_.code, is_hoppers)) {
+            fail("the out-of-order teaching core has no bulk copies, try_wait or clusters");
         }
         const Occupancy occupancy = compute_occupancy(config_, needs);
         if (occupancy.blocks_per_sm == 0) {
@@ -85,7 +93,8 @@ private:
             fail("clusters need compute capability 9.0 (chip.compute_capability); h100 has it");
         }
         if (const std::optional<Dim3>& own = kernel_.required_cluster; own && *own != *cluster) {
-            fail(fmt::format("it requires clusters of {} x {} x {} blocks", own->x, own->y, own->z));
+            fail(
+                fmt::format("it requires clusters of {} x {} x {} blocks", own->x, own->y, own->z));
         }
         check_shape("cluster", *cluster, {kMaxClusterBlocks, kMaxClusterBlocks, kMaxClusterBlocks});
         for (unsigned axis = 0; axis < 3; ++axis) {

@@ -20,8 +20,9 @@ void Device::begin_waves(const LaunchCommand& command, std::uint32_t index) {
     const LaunchResult& launch = *launches[index];
     const GpuConfig& config = log->config();
     WaveSample sample;
-    // A block that polls may be waiting for one that would be skipped.
-    if (std::ranges::none_of(launch.kernel().code, &Instruction::polls)) {
+    // A block that polls may be waiting for one that would be skipped, as may one of a cluster.
+    if (std::ranges::none_of(launch.kernel().code, &Instruction::polls) &&
+        command.image->cluster_blocks == 1) {
         sample = {launch.grid.volume(),
                   std::uint64_t{launch.occupancy.blocks_per_sm} * config.sm.count,
                   config.l2.size_bytes};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functional/diagnosis.h"
 #include "sm/resident_blocks.h"
 #include "support/bits.h"
 
@@ -47,11 +48,22 @@ void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t 
     }
 }
 
-bool FunctionalMachine::admit_block() {
-    auto core = std::ranges::find_if(cores_, &Core::has_room);
-    if (waiting_.empty() || (core == cores_.end() && cores_.size() == config_.sm.count)) {
+/// Without clusters, that is one block.
+bool FunctionalMachine::admit_cluster() {
+    const unsigned size = launch_->image->cluster_blocks;
+    const Count resident = started_blocks_ - counters_.finished_blocks;
+    if (waiting_.empty() ||
+        resident + size > Count{config_.sm.count} * launch_->occupancy.blocks_per_sm) {
         return false;
     }
+    for (unsigned rank = 0; rank < size; ++rank) {
+        admit_block();
+    }
+    return true;
+}
+
+void FunctionalMachine::admit_block() {
+    auto core = std::ranges::find_if(cores_, &Core::has_room);
     if (core == cores_.end()) {
         CorePlace place = core_place(config_, static_cast<unsigned>(cores_.size()), check_);
         place.l1_banks = 0;  // Their conflicts cost only time.
@@ -63,7 +75,14 @@ bool FunctionalMachine::admit_block() {
     if (--waiting_.back().count == 0) {
         waiting_.pop_back();
     }
-    return true;
+}
+
+void FunctionalMachine::pass_mail() {
+    if (launch_->image->sends_mail) {
+        std::vector<Core*> all(cores_.size());
+        std::ranges::transform(cores_, all.begin(), [](Core& core) { return &core; });
+        Core::pass_mail(all, false);
+    }
 }
 
 bool FunctionalMachine::reuse_earlier_launch(DeviceMemory& memory) {
@@ -87,10 +106,10 @@ Count FunctionalMachine::advance(Cycle limit, DeviceMemory& memory) {
     const Count before = instructions_;
     // Doubling the blocks that have not finished fills the GPU in a few rounds.
     bool admitted = false;
-    for (Count more = is_cooperative()
-                          ? blocks_
-                          : std::max<Count>(started_blocks_ - counters_.finished_blocks, 1);
-         more > 0 && admit_block(); --more) {
+    const Count unfinished =
+        (started_blocks_ - counters_.finished_blocks) / launch_->image->cluster_blocks;
+    for (Count more = is_cooperative() ? blocks_ : std::max<Count>(unfinished, 1);
+         more > 0 && admit_cluster(); --more) {
         admitted = true;
     }
     try {
@@ -99,6 +118,9 @@ Count FunctionalMachine::advance(Cycle limit, DeviceMemory& memory) {
         }
     } catch (const KernelFault& stopped) {
         fault_ = stopped.fault();
+    }
+    if (!fault_ && !admitted && !launch_finished() && instructions_ == before && before < limit) {
+        fault_ = stopped_run(cores(), Watchdog::kAllAtBarriers);
     }
     if (!fault_ && !admitted && !launch_finished() && watchdog_.is_due(instructions_)) {
         fault_ = watchdog_.check(instructions_, 0, counters_, cores(), memory);
@@ -116,7 +138,7 @@ void FunctionalMachine::run_core(Core& core, Cycle limit, DeviceMemory& memory) 
         for (const unsigned slot : SetBits(core.resident())) {
             run_warp(core, slot, std::min(limit, instructions_ + kWarpTurn), memory, context);
         }
-        if (is_cooperative()) {
+        if (is_cooperative() || launch_->image->sends_mail) {
             return;  // A longer turn would be spent waiting for the other cores.
         }
     }
@@ -125,15 +147,19 @@ void FunctionalMachine::run_core(Core& core, Cycle limit, DeviceMemory& memory) 
 void FunctionalMachine::run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory,
                                  StepContext& context) {
     const ReconvergenceStack& stack = core.warp(slot).stack;
-    while (!stack.finished() && (core.at_barrier() & bit(slot)) == 0 && instructions_ < limit) {
+    context.gives_way = false;
+    while (!stack.finished() && (core.at_barrier() & bit(slot)) == 0 && instructions_ < limit &&
+           !context.gives_way) {
         context.now = instructions_++;
         core.step(slot, context);
         if (context.traffic.ordered) {
             core.commit(memory);
+            pass_mail();
             context.traffic.ordered = false;
         }
     }
     core.commit(memory);
+    pass_mail();
     if (stack.finished()) {
         core.retire(slot, counters_);
     }

@@ -44,7 +44,9 @@ private:
     bool launch_finished() const { return counters_.finished_blocks == blocks_; }
     bool is_cooperative() const { return launch_->image->request.grid_barrier != 0; }
     bool reuse_earlier_launch(DeviceMemory& memory);
-    bool admit_block();
+    bool admit_cluster();
+    void admit_block();
+    void pass_mail();
     void run_core(Core& core, Cycle limit, DeviceMemory& memory);
     void run_warp(Core& core, unsigned slot, Cycle limit, DeviceMemory& memory,
                   StepContext& context);

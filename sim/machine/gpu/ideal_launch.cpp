@@ -154,7 +154,7 @@ LaunchCommand ideal_launch(const LaunchCommand& launch, const WhatIf& what_if,
                  what_if.change == Change::NoSpills ? unspilled_registers(kernel, registers, config)
                                                     : registers,
                  real.shared_bytes, request.carve_out_percent});
-    if (ideal.occupancy.blocks_per_sm == 0) {
+    if (ideal.occupancy.blocks_per_sm == 0 || request.grid.x % real.cluster.x != 0) {
         request = real.request;
         ideal.occupancy = launch.occupancy;
     }

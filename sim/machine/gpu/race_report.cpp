@@ -36,6 +36,15 @@ bool is_thread(const RaceSide& side) {
     return side.pc != kNoPc;
 }
 
+/// Null unless the access is one that a thread only started.
+const char* agent_of(const LaunchImage& image, const RaceSide& side) {
+    const Instruction& instruction = image.kernel.code[side.pc];
+    if (!instruction.traits().has(OpcodeTraits::kBackground)) {
+        return nullptr;
+    }
+    return instruction.opcode == Opcode::BulkCopy ? "a bulk copy" : "a wgmma";
+}
+
 }  // namespace
 
 bool RaceCheck::is_function(const RaceSide& side) const {
@@ -84,8 +93,12 @@ std::string RaceCheck::name_of(const RaceSide& side, const RaceSide& beside) con
     const bool is_known = side.thread != RaceSide::kSomeThread;
     std::string name =
         is_known ? "thread " + coordinates(request.block.at(side.thread)) : "a thread";
+    if (const char* agent = agent_of(*issued.image, side)) {
+        name = fmt::format("{} of warp {}", agent, side.thread / kWarpSize);
+        name = is_known ? name : agent;
+    }
     if (is_known && (side.step != beside.step || side.block != beside.block)) {
-        name += " of block " + coordinates(request.grid.at(side.block));
+        name += " of block " + coordinates(issued.image->block_at(side.block));
     }
     if (side.step != beside.step) {
         name += fmt::format(" of kernel {} in {}", quote(issued.image->kernel.source_name),
@@ -112,6 +125,16 @@ std::string RaceCheck::cure_for(const Race& race) const {
     if (race.side.step != race.other.step) {
         return "and neither stream waits for the other";
     }
+    const LaunchImage& image = *issued_[race.side.step].image;
+    const bool in_one_cluster =
+        race.side.block / image.cluster_blocks == race.other.block / image.cluster_blocks;
+    if (in_one_cluster &&
+        (agent_of(image, race.side) != nullptr || agent_of(image, race.other) != nullptr)) {
+        return "with no wait and barrier between them";
+    }
+    if (race.side.block != race.other.block && in_one_cluster) {
+        return "with no cluster.sync() between them";
+    }
     if (race.side.block != race.other.block) {
         return "with no __threadfence() and flag between them";
     }
@@ -127,8 +150,14 @@ Fault RaceCheck::fault_at(const RaceSide& side, Bytes place, const std::string& 
         if (side.thread == RaceSide::kSomeThread) {
             return {location_of(image, side.pc, place), cause, {}};
         }
-        return fault_in_thread(image, image.request.grid.at(side.block), side.thread, side.pc,
-                               cause, place);
+        if (agent_of(image, side) != nullptr) {
+            return {location_of(image, side.pc, place),
+                    fmt::format("kernel {}, block {}: {}", quote(image.kernel.source_name),
+                                coordinates(image.block_at(side.block)), cause),
+                    {}};
+        }
+        return fault_in_thread(image, image.block_at(side.block), side.thread, side.pc, cause,
+                               place);
     }
     const HostNote* note = note_of(side, place);
     Fault fault = {note == nullptr ? SourceLocation() : note->where, cause, {}};
@@ -147,7 +176,8 @@ Fault RaceCheck::describe(const Race& race, const DeviceMemory& memory) const {
         race.is_shared ? place_in(issued_[side.step].image->kernel.shared_arrays,
                                   element_of(race, issued_[side.step].image->kernel), "shared")
                        : place_in_buffer(race.place, memory);
-    const bool is_this_thread = is_thread(side) && side.thread != RaceSide::kSomeThread;
+    const bool is_this_thread = is_thread(side) && side.thread != RaceSide::kSomeThread &&
+                                agent_of(*issued_[side.step].image, side) == nullptr;
     std::string first = is_this_thread ? "this thread" : name_of(side, other);
     if (is_this_thread && side.step != other.step) {
         first += ", in " + stream_in_words(issued_[side.step].stream) + ",";

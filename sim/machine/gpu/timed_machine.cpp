@@ -133,7 +133,9 @@ void TimedMachine::open_epoch(Cycle next_event, const DeviceMemory& memory) {
         if (running.ready_at > now_) {
             next_event = std::min(next_event, running.ready_at);
         } else {
-            leftover = leftover && dispatch_blocks(running, allowed);
+            leftover = leftover && (running.launch.image->cluster_blocks > 1
+                                        ? dispatch_clusters(running, allowed)
+                                        : dispatch_blocks(running, allowed));
         }
     }
     epoch_start_ = now_;
@@ -160,14 +162,74 @@ bool TimedMachine::dispatch_blocks(Running& running, Count& allowed) {
         if (running.sample.stops_at(running.next_block)) {
             running.next_block = running.sample.go_on(now_, counters_of(running.launch.tag));
         }
-        Counters& counters = counters_[0][running.launch.tag];
-        sms_[index].start_block(running.launch, running.next_block++, now_, counters);
-        ++counters.gpc_blocks[Clusters(config_).gpc_of(index)];
-        any_busy_ = any_resident_ = true;
+        start_block(running, index);
         full = 0;
         --allowed;
     }
     return running.next_block == running.blocks;
+}
+
+/// A cluster's blocks start together, on different SMs of one GPC.
+bool TimedMachine::dispatch_clusters(Running& running, Count& allowed) {
+    const unsigned size = running.launch.image->cluster_blocks;
+    const unsigned count = config_.sm.count;
+    const Clusters clusters(config_);
+    while (sms_.size() < count) {
+        add_sm();
+    }
+    for (unsigned full = 0;
+         full < clusters.gpcs() && allowed != 0 && running.next_block < running.blocks;) {
+        const unsigned gpc = next_sm_ % clusters.gpcs();
+        next_sm_ = (gpc + 1) % clusters.gpcs() % count;
+        std::vector<unsigned> chosen;
+        for (unsigned sm = 0; sm < count; ++sm) {
+            sms_[sm].blocks().turn_around(now_);
+            if (clusters.gpc_of(sm) == gpc && sms_[sm].blocks().has_room(running.launch)) {
+                chosen.push_back(sm);
+            }
+        }
+        if (chosen.size() < size) {
+            ++full;
+            continue;
+        }
+        std::ranges::stable_sort(
+            chosen, {}, [this](unsigned sm) { return std::popcount(sms_[sm].resident()); });
+        for (const unsigned sm : std::span(chosen).first(size)) {
+            start_block(running, sm);
+        }
+        full = 0;
+        allowed -= std::min<Count>(allowed, size);
+    }
+    return running.next_block == running.blocks;
+}
+
+void TimedMachine::start_block(Running& running, unsigned sm) {
+    Counters& counters = counters_[0][running.launch.tag];
+    sms_[sm].start_block(running.launch, running.next_block++, now_, counters);
+    ++counters.gpc_blocks[Clusters(config_).gpc_of(sm)];
+    any_busy_ = any_resident_ = true;
+}
+
+void TimedMachine::pass_mail() {
+    for (const Running& running : running_) {
+        if (!running.launch.image->sends_mail) {
+            continue;
+        }
+        std::vector<Core*> cores;
+        for (Sm& sm : sms_) {
+            if (Core* core = sm.blocks().core_of(running.launch.tag)) {
+                cores.push_back(core);
+                sm.note_mail();
+            }
+        }
+        try {
+            Core::pass_mail(cores, true);
+        } catch (const KernelFault& stopped) {
+            fault_ = stopped.fault();
+            fault_->cycle = now_;
+            return;
+        }
+    }
 }
 
 Count TimedMachine::advance(Cycle limit, DeviceMemory& memory) {
@@ -262,6 +324,7 @@ Count TimedMachine::advance_on(unsigned workers, Cycle limit, DeviceMemory& memo
     now_ = end;
     if (between_epochs()) {
         exchange(workers, memory);
+        pass_mail();
     }
     return work;
 }

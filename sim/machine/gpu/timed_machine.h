@@ -84,6 +84,9 @@ private:
     void add_sm();
     void archive_counters(Archive& keep);
     bool dispatch_blocks(Running& running, Count& allowed);
+    bool dispatch_clusters(Running& running, Count& allowed);
+    void start_block(Running& running, unsigned sm);
+    void pass_mail();
     void watch(const DeviceMemory& memory);
     Count finished_blocks(LaunchTag tag) const;
     void add_usage(LaunchTag tag, CopyEngines::Usage& usage) const;

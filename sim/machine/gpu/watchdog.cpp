@@ -34,9 +34,17 @@ std::optional<Fault> Watchdog::check(Cycle time, Cycle cycles, const Counters& c
     }
     // Ever rarer attempts keep the proof's cost small in a long kernel.
     if (std::has_single_bit(++quiet_checks_) && is_livelocked(cores, memory)) {
-        return stopped_run(cores,
-                           "endless loop: every warp waits or repeats itself, and none "
-                           "changes memory");
+        const bool all_wait =
+            all_await_mbarriers(cores, 2) || std::ranges::all_of(cores, [](const Core* core) {
+                return core->resident() == core->at_barrier();
+            });
+        return stopped_run(cores, all_wait ? kAllAtBarriers
+                                           : "endless loop: every warp waits or repeats itself, "
+                                             "and none changes memory");
+    }
+    if (limits_ && all_await_mbarriers(cores, kMaxFailedTests)) {
+        return stopped_run(
+            cores, fmt::format("probably a {}. {}", kAllAtBarriers, advice::kReplaceCycleLimit));
     }
     if (starved_for && quiet_checks_ > 2 && std::has_single_bit(quiet_checks_) &&
         starves(cores, memory, starved_for)) {

@@ -19,6 +19,11 @@ public:
     /// A scheduler may hold every warp back, and no work is done then.
     static constexpr Cycle kMaxIdleCycles = 100'000'000;
 
+    /// For warps that read a clock as they wait, which no proof can follow.
+    static constexpr std::uint32_t kMaxFailedTests = 4096;
+    static constexpr const char* kAllAtBarriers =
+        "deadlock: every warp waits at a barrier, and nothing is on its way to complete one";
+
     /// For each core, the warps that have been ready for so many cycles and not issued.
     using Starved = std::function<std::vector<WarpMask>(Cycle cycles)>;
 

@@ -112,7 +112,9 @@ void Interconnect::deliver(Network& network, std::span<Port> receivers, Cycle fr
         if (!config_.ideal) {
             const Cycle first_flit = std::max(packet.time, receiver.in_free_at_);
             (counters[packet.launch].*network.counters).queue_cycles += first_flit - packet.time;
-            receiver.in_free_at_ = first_flit + packet.flits;
+            // A bulk copy's lines enter shared memory whole, and its own unit sets their pace.
+            receiver.in_free_at_ =
+                first_flit + (packet.is_bulk && &network == &replies_ ? 1 : packet.flits);
             packet.time = receiver.in_free_at_ - 1;
         }
         receiver.inbox_.push(packet);

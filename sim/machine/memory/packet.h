@@ -36,10 +36,11 @@ struct Packet {
     std::uint8_t slot = 0;  ///< The warp's.
     bool for_host =
         false;  ///< It has crossed the link to pinned memory, which the L2 does not hold.
+    bool is_bulk = false;  ///< Of a bulk copy.
 
     bool writes() const { return kind == Kind::Store || kind == Kind::WriteBack; }
     /// No instruction need be waiting for it.
-    bool in_background() const { return kind == Kind::Code || kind == Kind::WriteBack; }
+    bool in_background() const { return kind == Kind::Code || kind == Kind::WriteBack || is_bulk; }
 };
 
 }  // namespace warpscope

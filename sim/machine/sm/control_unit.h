@@ -20,6 +20,10 @@ public:
                                SmContext& context) {
         WarpSlots& warps = datapath.warps;
         const Instruction& instruction = warps.code(slot, pc);
+        if (instruction.traits().has(OpcodeTraits::kBackground)) [[unlikely]] {
+            datapath.background.issue(slot, pc, datapath, wake_up, context);
+            return false;
+        }
         const CopyGroups& copies = datapath.execute.copies(slot);
         const Cycle resolved = context.now + warps.decoded(slot, pc).latency;
         const bool finished = warps.stack(slot).finished();
@@ -33,7 +37,8 @@ public:
             warps.note_exit(slot, context.now);
         } else if (((warps.core(slot).at_barrier() | context.released) & bit(slot)) != 0) {
             stall = Stall::Barrier;
-        } else if (accesses_pending && instruction.opcode == Opcode::Fence) {
+        } else if (accesses_pending && instruction.opcode == Opcode::Fence &&
+                   instruction.mode != Mode::Proxy) {
             stall = Stall::Fence;
             at_fence_ |= bit(slot);
         } else if (!waits_for_copies) {

@@ -16,12 +16,12 @@ WarpMask Datapath::start_block(const SmLaunch& launch, std::uint64_t index, Cycl
 
 Bytes Datapath::footprint() const {
     return warps.blocks().footprint() + fetch.footprint() + scoreboard.footprint() +
-           execute.load_store().footprint();
+           execute.load_store().footprint() + background.footprint();
 }
 
 void Datapath::archive(Archive& keep, std::span<const SmLaunch> running) {
     warps.archive(keep, running);
-    keep(fetch, scoreboard, execute, history);
+    keep(fetch, scoreboard, execute, history, background);
     for (unsigned slot = 0; slot < kMaxWarpsPerSm; ++slot) {
         const SmLaunch& launch = running[warps[slot].tag];
         if (launch.image && launch.index == warps[slot].launch) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "sm/background_work.h"
 #include "sm/execute_stage.h"
 #include "sm/fetch_unit.h"
 #include "sm/scoreboard.h"
@@ -20,10 +21,11 @@ struct Datapath {
     Scoreboard scoreboard;
     ExecuteStage execute;
     WarpHistory history;
+    BackgroundWork background;
 
     /// `config` must outlive this and its copies.
     Datapath(const GpuConfig& config, unsigned sm, bool check)
-        : warps(config, sm, check), fetch(config), execute(config, sm) {}
+        : warps(config, sm, check), fetch(config), execute(config, sm), background(config) {}
 
     /// Returns the slots of the block's warps.
     WarpMask start_block(const SmLaunch& launch, std::uint64_t index, Cycle now,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/fragments.h"
 #include "sm/steering.h"
 
 namespace warpscope {
@@ -47,7 +48,11 @@ void set_times(const GpuConfig& config, const Instruction& instruction, IssueInf
                         instruction.sequence == Sequence::None && size_of(instruction.type) == 8);
     info.interval = static_cast<std::uint16_t>(std::max(interval, passes) * (twice ? 2 : 1));
     info.latency = static_cast<std::uint16_t>(std::max(unit.latency_cycles, passes));
-    if (latency == OpcodeTraits::Latency::Tiled) {
+    if (instruction.traits().has(OpcodeTraits::kBackground)) {
+        info.latency = 1;
+    } else if (instruction.mode == Mode::Proxy) {
+        info.latency += config.unit.barrier_cycles;
+    } else if (latency == OpcodeTraits::Latency::Tiled) {
         info.latency = std::max(info.latency, static_cast<std::uint16_t>(info.interval + 2));
     }
 }
@@ -96,9 +101,8 @@ void list_operands(const Kernel& kernel, const Instruction& instruction, IssueIn
         }
     };
     const OperandList none;
-    const OperandList& more = instruction.opcode == Opcode::MatrixProduct
-                                  ? kernel.operand_lists[instruction.target]
-                                  : none;
+    const OperandList& more =
+        instruction.has_operand_list() ? kernel.operand_lists[instruction.target] : none;
     add(instruction.destinations);
     add(more.destinations);
     info.written_count = info.operand_count;
@@ -122,6 +126,18 @@ void delay_guards(const Kernel& kernel, unsigned cycles, std::vector<IssueInfo>&
 }
 
 }  // namespace
+
+WarpgroupTimes warpgroup_times(const GpuConfig& config, const Instruction& instruction) {
+    const UnitsConfig& units = config.unit;
+    const MatrixShape& shape = instruction.matrix;
+    const unsigned in_units = divide_up(kWarpsInWarpgroup * units.tensor.interval_cycles * shape.n,
+                                        16 * units.tensor.count);
+    const unsigned lines =
+        shape.n + (instruction.sources[0].present() ? kWarpsInWarpgroup * shape.m : 0);
+    const unsigned in_banks = divide_up(lines * kWarpgroupLineBytes, 4 * config.shared.banks) *
+                              config.shared.wavefront_cycles;
+    return {std::max({in_units, in_banks, units.warpgroup_least_cycles}), in_units, in_banks};
+}
 
 const UnitConfig& config_of(const GpuConfig& config, Unit unit) {
     switch (unit) {
@@ -150,6 +166,7 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
         IssueInfo& info = instructions[pc];
         info.unit = steered[pc];
         info.shuffles = instruction.opcode == Opcode::Shfl && is_queued(info.unit);
+        info.may_signal = instruction.opcode == Opcode::Mbarrier;
         info.commits_copies = instruction.opcode == Opcode::CopyCommit;
         units |= 1U << static_cast<unsigned>(info.unit);
         if (!is_queued(info.unit)) {
@@ -163,8 +180,11 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
 
     const std::uint16_t* end = operands.data() + operands.size();
     unsigned run = 0;
-    for (auto info = instructions.rbegin(); info != instructions.rend(); ++info) {
-        run = info->unit == Unit::Branch ? 1 : std::min(run + 1, 255U);
+    auto instruction = kernel.code.rbegin();
+    for (auto info = instructions.rbegin(); info != instructions.rend(); ++info, ++instruction) {
+        run = info->unit == Unit::Branch || instruction->opcode == Opcode::BulkCopy
+                  ? 1
+                  : std::min(run + 1, 255U);
         info->run = static_cast<std::uint8_t>(run);
         info->operands = end -= info->operand_count;
     }

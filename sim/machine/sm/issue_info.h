@@ -14,6 +14,14 @@ namespace warpscope {
 /// Not for the queued units, whose timing comes from their queues and caches.
 const UnitConfig& config_of(const GpuConfig& config, Unit unit);
 
+/// What one wgmma takes.
+struct WarpgroupTimes {
+    std::uint32_t cycles = 0;
+    std::uint32_t in_units = 0;  ///< The part for which it needs the tensor units,
+    std::uint32_t in_banks = 0;  ///< and the banks of shared memory.
+};
+WarpgroupTimes warpgroup_times(const GpuConfig& config, const Instruction& instruction);
+
 struct IssueInfo {
     Unit unit = Unit::Integer;
     /// Instructions from this one through the next that fetch cannot see past. At most 255.
@@ -27,8 +35,9 @@ struct IssueInfo {
     /// One for each register that it collects, those that may be reused last.
     std::array<std::uint8_t, 5> read_banks = {};
     bool commits_copies : 1 = false;
-    bool shuffles : 1 = false;   ///< Through the banks of shared memory.
-    std::uint16_t interval = 0;  ///< For which it holds its unit.
+    bool shuffles : 1 = false;    ///< Through the banks of shared memory.
+    bool may_signal : 1 = false;  ///< It uses an mbarrier.
+    std::uint16_t interval = 0;   ///< For which it holds its unit.
     std::uint16_t latency = 0;
     /// Scoreboard entries, one for each row and predicate, those written first.
     const std::uint16_t* operands = nullptr;

@@ -49,6 +49,7 @@ public:
         control_.note_copy(slot, datapath, wake_up_, now);
     }
     void note_write_back(unsigned slot, Datapath& datapath, SmContext& context);
+    WakeUpLogic& wake_up() { return wake_up_; }
 
     void retire(unsigned slot, WarpSlots& warps, SmContext& context) {
         schedulers_.finish_warp(slot, warps[slot].scheduler);
@@ -213,6 +214,17 @@ inline void IssueStage::dispatch(unsigned scheduler, unsigned slot, Pc pc, Datap
     if (instruction.shuffles) {
         context.traffic.clear();
         context.traffic.wavefronts = 1;
+    }
+    if (instruction.may_signal) [[unlikely]] {
+        datapath.background.look_at_mail(context.now);
+        if (std::exchange(context.sleeps, false)) {
+            datapath.scoreboard.reserve(slot, instruction, {Scoreboard::kUnknown, Stall::Mbarrier});
+            return;
+        }
+    } else if (const ProductQueue& products = datapath.background.products();
+               products.free_at() > context.now && context.traffic.wavefronts != 0) [[unlikely]] {
+        context.traffic.wavefronts =
+            products.cycles_in_banks(context.traffic.wavefronts, context.now);
     }
     if (!context.traffic.empty()) {  // It is empty if no lane passed the guard.
         const MemoryAccess access = datapath.begin_access(slot, pc, context);

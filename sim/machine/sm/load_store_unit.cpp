@@ -67,7 +67,13 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
     const std::uint32_t token = accesses_.add(access);
     // NVIDIA gives every GPU 32 shuffles a cycle, whatever its rate of loads.
     const bool shuffles = instruction.opcode == Opcode::Shfl;
-    const unsigned in_banks = traffic.wavefronts * (shuffles ? 1 : config.shared.wavefront_cycles);
+    unsigned in_banks = traffic.wavefronts * (shuffles ? 1 : config.shared.wavefront_cycles);
+    unsigned round_trip = 0;
+    if (traffic.remote_bytes != 0) [[unlikely]] {
+        in_banks += (traffic.remote_bytes - 1) / config.cluster.bytes_per_cycle;
+        round_trip =
+            2 * std::max(config.cluster.latency_cycles, config.interconnect.latency_cycles);
+    }
     // Each round of a compare-and-swap loop is two accesses, and the branch that tests them.
     const unsigned retries =
         instruction.swaps
@@ -76,7 +82,8 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
             : 0;
     if (traffic.wavefronts > 0) {
         pipe.queue.push({.packet = {.line = WatchedAccess::kBanksLine, .token = token},
-                         .bank_cycles = in_banks + retries,
+                         .bank_cycles = in_banks + retries +
+                                        (instruction.opcode == Opcode::Mbarrier ? 0 : round_trip),
                          .cycles = static_cast<std::uint16_t>(in_banks)});
     }
 

@@ -13,6 +13,7 @@ CorePlace core_place(const GpuConfig& config, unsigned sm, bool check) {
             .l1_banks = config.l1.banks,
             .l1_tag_banks = config.l1.lines_per_cycle,
             .clock_mhz = config.chip.clock_mhz,
+            .cluster_cycles = config.cluster.latency_cycles,
             .half_warps = config.load_store.coalescing == Coalescing::HalfWarp,
             .independent_threads = config.sm.reconvergence == Reconvergence::Independent,
             .sides_meet = config.sm.reconvergence == Reconvergence::Independent ||

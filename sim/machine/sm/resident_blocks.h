@@ -48,6 +48,11 @@ public:
     /// Null if the launch has had no block here.
     const ResidentLaunch* find(LaunchTag tag) const;
 
+    Core* core_of(LaunchTag tag) {
+        const std::size_t place = place_of(tag);
+        return place < launches_.size() ? &launches_[place].core : nullptr;
+    }
+
     /// Whether a block fits beside those of every launch that is here already.
     bool has_room(const SmLaunch& launch) const;
     /// The most shared memory that will be held once the launch has joined those here.

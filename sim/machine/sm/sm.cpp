@@ -38,6 +38,9 @@ void Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now, Cou
 
 void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
     try {
+        if (std::exchange(has_mail_, false)) {
+            datapath_.background.look_at_mail(from);
+        }
         if (out_of_order_.is_enabled()) {
             return advance_out_of_order(from, end, port, context);
         }
@@ -64,8 +67,9 @@ inline Cycle Sm::next_event(Cycle from, const Port& port) const {
     if (issue_.has_work(load_store()) || datapath_.fetch.wanting() != 0) {
         return from;
     }
-    return std::max(from, std::min({issue_.wake_up().wheel().next_wake(from), port.next_arrival(),
-                                    load_store().next_event(port)}));
+    return std::max(from,
+                    std::min({issue_.wake_up().wheel().next_wake(from), port.next_arrival(),
+                              load_store().next_event(port), datapath_.background.next_event()}));
 }
 
 /// Fetch comes last, so that what is fetched in one cycle issues in the next at the earliest.
@@ -75,6 +79,9 @@ inline void Sm::tick(Port& port, SmContext& context) {
         write_back(datapath_, issue_, context);
     }
     issue_.tick(datapath_, context);
+    if (datapath_.background.next_event() <= context.now) [[unlikely]] {
+        datapath_.background.tick(datapath_, issue_.wake_up(), context);
+    }
     execute(port, context);
     write_back(datapath_, issue_, context);
     fetch(context);
@@ -95,6 +102,8 @@ void Sm::receive(Port& port, SmContext& context) {
             for (const unsigned slot : SetBits(datapath_.fetch.fill(reply.line))) {
                 issue_.note_decoded(slot, datapath_, context);
             }
+        } else if (reply.is_bulk) {
+            datapath_.background.receive(reply, datapath_, issue_.wake_up(), context.now);
         }
     }
 }
@@ -140,7 +149,7 @@ void Sm::advance_out_of_order(Cycle from, Cycle end, Port& port, SmContext& cont
 void Sm::archive(Archive& keep, std::span<const SmLaunch> running) {
     datapath_.archive(keep, running);
     issue_.archive(keep, datapath_);
-    keep(out_of_order_);
+    keep(out_of_order_, has_mail_);
 }
 
 }  // namespace warpscope

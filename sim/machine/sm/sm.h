@@ -29,7 +29,12 @@ public:
 
     WarpMask resident() const { return datapath_.warps.resident(); }
     /// Whether it has a warp, or awaits a reply.
-    bool is_busy() const { return resident() != 0 || load_store().requests().has_background(); }
+    bool is_busy() const {
+        return resident() != 0 || load_store().requests().has_background() ||
+               !datapath_.background.bulk().copies().empty();
+    }
+    /// Another SM's blocks have sent something to its own.
+    void note_mail() { has_mail_ = true; }
     const std::optional<Fault>& fault() const { return fault_; }
 
     SmInspector inspect() const {
@@ -55,6 +60,7 @@ private:
     Datapath datapath_;
     IssueStage issue_;
     OutOfOrderCore out_of_order_;
+    bool has_mail_ = false;
     std::optional<Fault> fault_;
 };
 

@@ -11,7 +11,9 @@ struct SmContext : StepContext {
     bool warps_are_cold = false;  ///< In the host's cache, after the other SMs' turns.
 
     SmContext(const DeviceMemory& device, LaunchCounters by_tag)
-        : StepContext(device, by_tag[0]), launches(by_tag) {}
+        : StepContext(device, by_tag[0]), launches(by_tag) {
+        is_timed = true;
+    }
 };
 
 }  // namespace warpscope

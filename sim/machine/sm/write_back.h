@@ -20,6 +20,9 @@ inline void write_back(Datapath& datapath, IssueStage& issue, SmContext& context
         if (access.copy != MemoryAccess::kNoCopy) {
             const unsigned due = datapath.execute.copies(slot).answer(access.copy, access.ready);
             warps.core(slot).complete_arrivals(slot, due);
+            if (due != 0) {
+                datapath.background.look_at_mail(context.now);
+            }
             issue.note_copy(slot, datapath, context.now);
         }
         --warps.status(slot).pending_accesses;

@@ -8,8 +8,9 @@ namespace {
 /// What each of 32 lanes leaves in %r1, with its number in %r0.
 template <class Expected>
 void expect_lanes(const std::string& code, Expected expected) {
-    const Outcome run =
-        KernelRun{.body = kPrologue + code + "; st.global.u32 [%rd1], %r1; ret;"}.run();
+    const Outcome run = KernelRun{.body = kPrologue + code + "; st.global.u32 [%rd1], %r1; ret;",
+                                  .set = {"chip.compute_capability=90"}}
+                            .run();
     ASSERT_EQ(run.fault(), "");
     const Words words = run.words();
     for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {

@@ -73,6 +73,7 @@ TEST(Mbarrier, APhaseEndsWithItsLastArrivalAndItsLastByte) {
         mbarrier.try_wait.parity.shared.b64 %p2, [bar], 0;
         mbarrier.arrive.shared.b64 %rd2, [bar]; mbarrier.pending_count.b64 %r5, %rd2;
         selp.u32 %r3, 1, 0, %p1; selp.u32 %r4, 1, 0, %p2; st.global.v4.u32 [%rd0], {%r2,%r3,%r4,%r5};)");
+    run.set.emplace_back("chip.compute_capability=90");
     run.threads = 1;
     const Words words = run.run().words();
     EXPECT_EQ(Words(words.begin(), words.begin() + 4), (Words{3, 0, 1, 2}));

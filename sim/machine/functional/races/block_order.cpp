@@ -73,19 +73,22 @@ void BlockOrder::tell(unsigned warp, Knowledge& told) {
     told.warps[warp] = time + 1;
 }
 
+void BlockOrder::pool(WarpMask some, Knowledge pooled) {
+    for (const unsigned warp : SetBits(some)) {
+        tell(warp, pooled);
+    }
+    for (const unsigned warp : SetBits(some)) {
+        warps[warp].knows = pooled;
+    }
+}
+
 void BlockOrder::release(unsigned barrier, WarpMask waiting) {
     Knowledge pooled;
     if (auto early = arrived.extract(barrier)) {
         pooled = std::move(early.mapped());
     }
     if (static_cast<std::size_t>(std::popcount(waiting)) != warps.size()) {
-        for (const unsigned warp : SetBits(waiting)) {
-            tell(warp, pooled);
-        }
-        for (const unsigned warp : SetBits(waiting)) {
-            warps[warp].knows = pooled;
-        }
-        return;
+        return pool(waiting, std::move(pooled));
     }
     for (const Warp& warp : warps) {
         pooled.known.join(warp.knows.known);
@@ -99,7 +102,9 @@ void BlockOrder::release(unsigned barrier, WarpMask waiting) {
         warp.echoes = {};
     }
     barrier_time = time;
-    forget_phase();
+    if (!is_in_cluster) {
+        forget_phase();
+    }
 }
 
 }  // namespace warpscope

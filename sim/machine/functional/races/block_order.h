@@ -70,10 +70,12 @@ struct BlockOrder {
     void fence(unsigned warp, const Clock& before);
     /// Adds to `told` all that the warp knows and has done.
     void tell(unsigned warp, Knowledge& told);
+    void pool(WarpMask some, Knowledge pooled = {});
     void release(unsigned barrier, WarpMask waiting);
 
     Step launch = 0;
     std::uint32_t index = 0;
+    bool is_in_cluster = false;  ///< Other blocks reach its shared memory, past its barriers.
     std::uint32_t time = 0;
     std::uint32_t barrier_time = 0;  ///< Of the last that all its warps waited at.
     std::vector<Warp> warps;
@@ -87,8 +89,8 @@ struct BlockOrder {
     CoreEvents unshadowed;
 
     void archive(auto& keep) {
-        keep(launch, index, time, barrier_time, warps, arrived, flags, shared, shared_roles,
-             unshadowed);
+        keep(launch, index, is_in_cluster, time, barrier_time, warps, arrived, flags, shared,
+             shared_roles, unshadowed);
     }
 
 private:

@@ -11,12 +11,18 @@ struct CoreEvent {
     enum class Kind : std::uint8_t {
         Start,    ///< Of a block. `number` is its index in the grid.
         Global,   ///< An access. `number` is the high half of its addresses.
-        Shared,   ///< An access.
+        Shared,   ///< An access. `number` is 0, or one more than the index of the block reached.
         Meeting,  ///< Of `lanes`.
         Fence,
         Arrival,  ///< At the barrier `row`, without waiting there.
         Release,  ///< By the barrier `row`. `number` has a bit for each warp of the block let go.
+        Pool,     ///< Those warps learn what each of them has done.
+        Signal,   ///< To the mbarrier at offset `row` of the block `number`.
+        Listen,   ///< Likewise, and the warp learns what was signalled there.
     };
+
+    /// This and the next stand for the phases of a cluster's barrier, at its first block.
+    static constexpr std::uint32_t kClusterBarrier = 1U << kRankShift;
 
     Kind kind = Kind::Start;
     std::uint8_t warp = 0;  ///< In its block.

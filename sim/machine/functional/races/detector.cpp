@@ -70,6 +70,7 @@ void RaceDetector::begin_launch(const Origin& origin, const LaunchImage& image,
     }
     Launch& launch = launches_[image.number] = {origin.step, origin.before, std::move(roles),
                                                 image.warps_per_block, lock_step};
+    launch.has_clusters = image.cluster_blocks > 1;
     if (std::optional<std::vector<Address>> written = buffers_written(image, *launch.roles, memory);
         written && is_alone && !launch.roles->publishes) {
         launch.pools_reads = true;
@@ -82,6 +83,7 @@ void RaceDetector::begin_launch(const Origin& origin, const LaunchImage& image,
 
 void RaceDetector::start_block(Launch& launch, BlockOrder& block, std::uint32_t index) {
     block.start(launch.step, index, launch.warps_per_block);
+    block.is_in_cluster = launch.has_clusters;
     launch.oldest_block = index;
     for (const auto& entry : launch.blocks) {
         launch.oldest_block = std::min(launch.oldest_block, entry.second.index);
@@ -122,7 +124,33 @@ void RaceDetector::hear(std::uint32_t number, unsigned sm, const CoreEvents& don
             block->tell(event.warp, block->arrived[event.row]);
         } else if (event.kind == Kind::Release) {
             block->release(event.row, event.number);
+        } else if (event.kind == Kind::Pool) {
+            block->pool(event.number);
+        } else if (event.kind == Kind::Signal || event.kind == Kind::Listen) {
+            hear_signal(launch, *block, event);
         }
+    }
+}
+
+void RaceDetector::hear_signal(Launch& launch, BlockOrder& block, const CoreEvent& event) {
+    Knowledge& knows = block.warps[event.warp].knows;
+    const bool is_own = event.number == block.index;
+    const std::uint32_t sector = event.row / kSectorBytes;
+    const std::uint32_t byte = 1U << event.row % kSectorBytes;
+    if (event.kind == CoreEvent::Kind::Listen) {
+        listen_to(block.flags[1], sector, byte, knows);
+        if (const auto told = launch.signals.find({event.number, event.row});
+            told != launch.signals.end()) {
+            knows.known.join(told->second);
+        }
+        return;
+    }
+    if (is_own || event.row >= CoreEvent::kClusterBarrier) {
+        block.tell(event.warp, block.flags[1][key_of_flag(sector, byte)]);
+    }
+    if (!is_own || event.row >= CoreEvent::kClusterBarrier) {
+        block.fence(event.warp, launch.before);
+        launch.signals[{event.number, event.row}].join(knows.fenced);
     }
 }
 
@@ -132,6 +160,16 @@ void RaceDetector::hear_shared(Launch& launch, BlockOrder& block, const CoreEven
                                const Row* rows) {
     constexpr std::size_t kMostUnshadowed = 8192;
     const InstructionRoles& roles = launch.roles->code[event.pc];
+    if (launch.has_clusters) {
+        const std::uint64_t index = event.number == 0 ? block.index : event.number - 1;
+        const auto reached = std::ranges::find_if(
+            launch.blocks, [index](const auto& entry) { return entry.second.index == index; });
+        if (reached != launch.blocks.end()) {
+            WarpAccess(*this, launch, block, event, rows, nullptr, block.time, &reached->second)
+                .run();
+        }
+        return;
+    }
     CoreEvents& aside = block.unshadowed;
     block.shared_roles |= set_of({roles.shared});
     if ((block.shared_roles & clashes_of(roles.shared, Distance::InBlock)) == 0 &&

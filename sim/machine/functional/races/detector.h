@@ -80,10 +80,13 @@ private:
         /// reads of the others can then be pooled, since only a later command could race with them.
         bool pools_reads = false;
         std::vector<Address> written_buffers = {};
+        bool has_clusters = false;
+        /// What blocks have signalled to each other, by the block and the offset.
+        std::map<std::pair<std::uint64_t, std::uint32_t>, Clock> signals = {};
 
         void archive(auto& keep) {
             keep(step, before, roles, warps_per_block, lock_step, blocks, oldest_block, quiet,
-                 pools_reads, written_buffers);
+                 pools_reads, written_buffers, has_clusters, signals);
         }
     };
 
@@ -106,6 +109,7 @@ private:
                                const StretchTouch& touch);
     static void start_block(Launch& launch, BlockOrder& block, std::uint32_t index);
     void hear_shared(Launch& launch, BlockOrder& block, const CoreEvent& event, const Row* rows);
+    static void hear_signal(Launch& launch, BlockOrder& block, const CoreEvent& event);
     static RaceSide side_of(const Touch& touch, unsigned lane);
 
     std::vector<Source> sources_;               ///< By step.

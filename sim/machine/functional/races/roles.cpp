@@ -57,7 +57,7 @@ std::vector<bool> find_listeners(const std::vector<Instruction>& code, const Ker
         listens[pc] = (instruction.opcode == Opcode::Atomic && (decides[pc] || kept[pc])) ||
                       (instruction.opcode == Opcode::Load && instruction.ordered &&
                        ((decides[pc] && !is_data(pc)) || !instruction.is_volatile)) ||
-                      instruction.mode == Mode::TestState || instruction.mode == Mode::TestParity;
+                      instruction.tests_mbarrier();
     }
     return listens;
 }
@@ -194,6 +194,8 @@ KernelRoles::KernelRoles(const Kernel& kernel) : code(kernel.code.size()) {
         } else if (opcode == Opcode::Load || opcode == Opcode::Texture ||
                    opcode == Opcode::CopyAsync) {
             role = peeks[pc] ? Role::Peek : Role::Read;
+        } else if (opcode == Opcode::WarpgroupProduct) {
+            role = Role::Read;
         } else if (opcode == Opcode::Store && instruction.is_volatile) {
             role = waits || has_fence ? Role::Signal : Role::VolatileWrite;
         } else if (opcode == Opcode::Store) {
@@ -217,12 +219,20 @@ KernelRoles::KernelRoles(const Kernel& kernel) : code(kernel.code.size()) {
                     waits && tells,
                     fences,
                     spare[pc]};
+        if (opcode == Opcode::BulkCopy) {
+            const Role writer = instruction.mode == Mode::None ? Role::Write : Role::Update;
+            const bool stores = instruction.route == Route::Store;
+            code[pc].global = stores ? writer : Role::Read;
+            code[pc].shared = stores ? Role::Read : writer;
+            written.insert(written.end(), stores ? 1 : 0, kAnyPointer);
+        }
         if (role != Role::None && !is_in(role, kReads) && may_be_global(instruction) &&
             std::ranges::count(written, flow.pointers_of(pc)) == 0) {
             written.push_back(flow.pointers_of(pc));
         }
-        publishes = publishes || fences;
+        publishes = publishes || fences || opcode == Opcode::ClusterBarrier;
         pairs_warps = pairs_warps || publishes || code[pc].tells_block ||
+                      opcode == Opcode::WarpgroupProduct ||
                       (opcode == Opcode::Barrier && instruction.sources[1].present());
         meets = meets || (instruction.is_collective() && opcode != Opcode::Barrier);
     }

@@ -42,7 +42,7 @@ std::uint32_t tag_of(const Touch& touch) {
 
 RaceDetector::WarpAccess::WarpAccess(RaceDetector& detector, Launch& launch, BlockOrder& block,
                                      const CoreEvent& event, const Row* rows, DeviceMemory* memory,
-                                     std::uint32_t time)
+                                     std::uint32_t time, BlockOrder* owner)
     : detector_(detector),
       launch_(launch),
       block_(block),
@@ -51,7 +51,7 @@ RaceDetector::WarpAccess::WarpAccess(RaceDetector& detector, Launch& launch, Blo
       roles_(launch.roles->code[event.pc]),
       rows_(rows),
       memory_(memory),
-      shadow_(memory == nullptr ? block.shared : detector.global_),
+      shadow_(memory != nullptr ? detector.global_ : (owner != nullptr ? *owner : block).shared),
       role_(memory == nullptr ? roles_.shared : roles_.global),
       now_{.launch = launch.step,
            .block = block.index,

@@ -7,9 +7,11 @@ namespace warpscope {
 
 class RaceDetector::WarpAccess {
 public:
-    /// `rows` start with the event's own. `memory` is null for shared memory.
+    /// `rows` start with the event's own. `memory` is null for shared memory, which is
+    /// that of `owner` if there is one.
     WarpAccess(RaceDetector& detector, Launch& launch, BlockOrder& block, const CoreEvent& event,
-               const Row* rows, DeviceMemory* memory, std::uint32_t time);
+               const Row* rows, DeviceMemory* memory, std::uint32_t time,
+               BlockOrder* owner = nullptr);
 
     void run();
 
