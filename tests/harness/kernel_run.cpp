@@ -48,9 +48,10 @@ Outcome KernelRun::start() const {
     }
     const Module module = log->load(std::make_shared<Program>(
         lower_ptx(module_with(body, functions), "test.ptx", lower_options(log->config()))));
-    log->launch(module, {.grid = {blocks},
+    log->launch(module, {.grid = {blocks, rows_of_blocks},
                          .block = {threads},
-                         .parameters = bytes_of<Address>({&buffer.address, 1})});
+                         .parameters = bytes_of<Address>({&buffer.address, 1}),
+                         .cluster = cluster});
     return {Gpu(log, options), buffer, {}};
 }
 

@@ -72,6 +72,8 @@ struct KernelRun {
     std::string gpu = {};                 ///< A preset to use as it is, in place of the one above.
     std::string functions = {};           ///< PTX to go before the kernel, on one line with it.
     std::optional<Texture> texture = {};  ///< Texture object 1, a view of the data.
+    std::uint32_t rows_of_blocks = 1;
+    std::optional<Dim3> cluster = {};
 
     /// Ready to run, at cycle 0.
     Outcome start() const;

@@ -115,6 +115,14 @@ const measures: Record<string, Measure> = {
         return [bytes / gigabytes / 1000, card.difference(launches)];
     },
 
+    "bulk copies"(card, name, gibibytes) {
+        const [blocks = 0, bytes = 0] = name.split(" ").map(Number);
+        return [
+            (1e6 * 12 * blocks * bytes) / 2 ** 30 / gibibytes,
+            card.difference(card.run("bulk", [blocks, bytes])),
+        ];
+    },
+
     "small kernels": (card, name, gigabytes) => [
         (16 * Number(name.split(" ")[1])) / gigabytes / 1000,
         card.last(card.run("memory", name.split(" "))),

@@ -26,6 +26,7 @@ const predicted: Kind[] = [
 const calibrated: Kind[] = [
     { set: "strides", label: "Strides in the L1", colour: "#999999", tolerance: 0.1 },
     { set: "stream", label: "Streams, by occupancy", colour: "#999999", tolerance: 0.1 },
+    { set: "bulk copies", label: "Bulk copies from DRAM", colour: "#999999", tolerance: 0.1 },
     {
         set: "small kernels",
         label: "Small kernels, in streams and graphs",

@@ -60,7 +60,7 @@ public:
     void on_fill(const Core& core, unsigned block, const Tile& tile);
     void on_landing(unsigned block, const Signal& landing);
     /// The mbarrier's phase is complete, and then a warp finds that it is.
-    void on_phase(unsigned block, std::uint32_t mbarrier);
+    void on_phase(const LaunchImage& image, unsigned block, std::uint32_t mbarrier);
     void on_phase_seen(const Core& core, unsigned slot, Pc pc, std::uint32_t mbarrier);
 
     // Clusters. An access to another block is told to its own core, and later to that block's.

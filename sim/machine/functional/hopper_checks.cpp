@@ -30,6 +30,11 @@ std::vector<std::uint32_t> chunks_from(std::uint32_t offset, std::size_t bytes) 
     throw KernelFault(std::move(fault));
 }
 
+/// Stands for an mbarrier at which each warp learns that its warpgroup's factors have been read.
+std::uint32_t flag_of_warpgroup(unsigned warp) {
+    return CoreEvent::kClusterBarrier - 1 - warp / kWarpsInWarpgroup;
+}
+
 std::string describe_use(const Core& core, unsigned block, const Use& use) {
     const LaunchImage& image = core.image();
     const std::string place = place_of(image, use.by.pc);
@@ -173,8 +178,14 @@ void Checker::on_landing(unsigned block, const Signal& landing) {
     }
 }
 
-void Checker::on_phase(unsigned block, std::uint32_t mbarrier) {
+void Checker::on_phase(const LaunchImage& image, unsigned block, std::uint32_t mbarrier) {
     for (Use& use : blocks_[block].tiles.uses()) {
+        if (use.stage == Use::Stage::Filling && use.mbarrier == mbarrier) {
+            fail_in(image, use.by,
+                    "this bulk copy is still on its way, and the phase of its mbarrier at " +
+                        place_in(image.kernel.shared_arrays, mbarrier, "shared") +
+                        " is complete; is its count of bytes right?");
+        }
         if (use.stage == Use::Stage::Landed && use.mbarrier == mbarrier) {
             use.stage = Use::Stage::Signalled;
         }
@@ -254,11 +265,15 @@ void Checker::on_group(const Core& core, unsigned slot, LaneMask lanes,
     if (instruction.mode == Mode::Products) {
         AsyncGroups& groups = block.products[warp].groups;
         update(groups);
-        return block.tiles.end_if([&](const Use& use) {
+        block.tiles.end_if([&](const Use& use) {
             return use.stage == Use::Stage::Multiplying && !groups.is_pending(use.number) &&
                    (use.by.thread / kWarpSize ^ warp) < kWarpsInWarpgroup &&
                    (note_factors(core, slot, use), true);
         });
+        if (instruction.opcode == Opcode::GroupWait) {
+            on_phase_seen(core, slot, core.warp(slot).stack.pc(), flag_of_warpgroup(warp));
+        }
+        return;
     }
     for (const unsigned lane : SetBits(lanes)) {
         const std::uint32_t thread = warp * kWarpSize + lane;
@@ -276,16 +291,18 @@ void Checker::on_group(const Core& core, unsigned slot, LaneMask lanes,
 void Checker::note_factors(const Core& core, unsigned slot, const Use& product) {
     const bool reads_a = core.image().kernel.code[product.by.pc].sources[0].present();
     std::span<const std::uint32_t> chunks = product.chunks;
-    WarpMask in_block = 0;
+    const std::span<const std::uint32_t> b =
+        chunks.subspan(reads_a ? kWarpsInWarpgroup * kWarpSize : 0);
+    note_chunks(core, slot, product.by.pc, b, nullptr);
     for (const unsigned member : SetBits(core.warpgroup_of(slot))) {
-        in_block |= bit(core.warp(member).index_in_block);
         if (reads_a) {
             note_chunks(core, member, product.by.pc, chunks.first(kWarpSize), nullptr);
             chunks = chunks.subspan(kWarpSize);
         }
+        on_signal(core, member, core.block_of(slot).index,
+                  flag_of_warpgroup(core.warp(slot).index_in_block));
+        done_.events.back().pc = product.by.pc;
     }
-    note_chunks(core, slot, product.by.pc, chunks, nullptr);
-    note(CoreEvent::Kind::Pool, core, slot).number = in_block;
 }
 
 /// A compiler may move or spill sums that are not ready, and ptxas sees to that. Any other use is

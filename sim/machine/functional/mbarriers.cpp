@@ -137,7 +137,7 @@ void Core::store_mbarrier(unsigned block, std::uint32_t offset, const Mbarrier& 
         return;
     }
     if (place_.check) {
-        checker_.on_phase(block, offset);
+        checker_.on_phase(*image_, block, offset);
     }
     for (Sleep& sleep : mail_.sleeps) {
         if (warps_[sleep.slot].block == block && sleep.offset == offset && sleep.until != 0) {

@@ -73,22 +73,19 @@ void BlockOrder::tell(unsigned warp, Knowledge& told) {
     told.warps[warp] = time + 1;
 }
 
-void BlockOrder::pool(WarpMask some, Knowledge pooled) {
-    for (const unsigned warp : SetBits(some)) {
-        tell(warp, pooled);
-    }
-    for (const unsigned warp : SetBits(some)) {
-        warps[warp].knows = pooled;
-    }
-}
-
 void BlockOrder::release(unsigned barrier, WarpMask waiting) {
     Knowledge pooled;
     if (auto early = arrived.extract(barrier)) {
         pooled = std::move(early.mapped());
     }
     if (static_cast<std::size_t>(std::popcount(waiting)) != warps.size()) {
-        return pool(waiting, std::move(pooled));
+        for (const unsigned warp : SetBits(waiting)) {
+            tell(warp, pooled);
+        }
+        for (const unsigned warp : SetBits(waiting)) {
+            warps[warp].knows = pooled;
+        }
+        return;
     }
     for (const Warp& warp : warps) {
         pooled.known.join(warp.knows.known);

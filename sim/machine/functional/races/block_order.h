@@ -70,7 +70,6 @@ struct BlockOrder {
     void fence(unsigned warp, const Clock& before);
     /// Adds to `told` all that the warp knows and has done.
     void tell(unsigned warp, Knowledge& told);
-    void pool(WarpMask some, Knowledge pooled = {});
     void release(unsigned barrier, WarpMask waiting);
 
     Step launch = 0;

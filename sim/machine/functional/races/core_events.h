@@ -16,7 +16,6 @@ struct CoreEvent {
         Fence,
         Arrival,  ///< At the barrier `row`, without waiting there.
         Release,  ///< By the barrier `row`. `number` has a bit for each warp of the block let go.
-        Pool,     ///< Those warps learn what each of them has done.
         Signal,   ///< To the mbarrier at offset `row` of the block `number`.
         Listen,   ///< Likewise, and the warp learns what was signalled there.
     };

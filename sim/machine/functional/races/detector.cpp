@@ -124,8 +124,6 @@ void RaceDetector::hear(std::uint32_t number, unsigned sm, const CoreEvents& don
             block->tell(event.warp, block->arrived[event.row]);
         } else if (event.kind == Kind::Release) {
             block->release(event.row, event.number);
-        } else if (event.kind == Kind::Pool) {
-            block->pool(event.number);
         } else if (event.kind == Kind::Signal || event.kind == Kind::Listen) {
             hear_signal(launch, *block, event);
         }
