@@ -64,20 +64,22 @@ bool is_passed_on(const GivenFlag& given) {
            (given.flag->short_name != "-l" || !cuda::needs_driver("lib" + given.value));
 }
 
+/// Only PTX is of use, and nvcc is quicker without machine code.
+std::string architecture_flag(const ExperimentRequest& request) {
+    const GpuConfig config = prepare_gpu(request.gpu, request.set, read_host_file);
+    const unsigned capability = capability_for(config, request.compile);
+    if (is_for_sm_90a(config, request.compile)) {
+        return "-gencode=arch=compute_90a,code=compute_90a";  // -arch would add compute_90.
+    }
+    return fmt::format("-arch=compute_{}", request.compile.capabilities.empty()
+                                               ? std::max(named_capability(capability), kOldestOfNvcc)
+                                               : capability);
+}
+
 std::vector<std::string> nvcc_command(const Arguments& arguments, const std::string& program) {
     const ExperimentRequest& request = arguments.request;
-    const unsigned capability =
-        capability_for(prepare_gpu(request.gpu, request.set, read_host_file), request.compile);
-    // Only PTX is of use, and nvcc is quicker without machine code.
-    std::vector<std::string> words = {
-        "nvcc",
-        "-cudart=shared",
-        "-lineinfo",
-        "-o",
-        program,
-        fmt::format("-arch=compute_{}", request.compile.capabilities.empty()
-                                            ? std::max(named_capability(capability), kOldestOfNvcc)
-                                            : capability)};
+    std::vector<std::string> words = {"nvcc", "-cudart=shared", "-lineinfo", "-o", program,
+                                      architecture_flag(request)};
     for (const GivenFlag& given : arguments.compiler_flags) {
         const std::string_view name = given.flag->short_name;
         if (is_passed_on(given)) {

@@ -35,6 +35,14 @@ struct TexelArray {
     unsigned flags = 0;
 };
 
+/// What cudaFuncSetAttribute has said of a kernel's clusters.
+struct ClusterChoices {
+    std::array<std::uint32_t, 3> required = {};
+    bool must_be_set = false;
+    bool allows_non_portable = false;
+    int scheduling_policy = 0;  ///< It is only read back.
+};
+
 /// What cudaDeviceReset puts back, besides memory and streams.
 struct DeviceState {
     std::map<Word, Event> events;
@@ -42,6 +50,7 @@ struct DeviceState {
     std::map<Address, Address> registered;                ///< From each range's start to its end.
     std::map<const Kernel*, Bytes> dynamic_shared_bytes;  ///< Where a kernel has opted in.
     std::map<const Kernel*, int> carve_outs;
+    std::map<const Kernel*, ClusterChoices> clusters;
     std::map<std::uint32_t, Allocation> grid_barriers;  ///< By stream.
     Graphs graphs;
     Pools pools;
@@ -141,6 +150,7 @@ void add_memory_calls(CallTable& table);
 void add_copy_calls(CallTable& table);
 void add_texture_calls(CallTable& table);
 void add_kernel_calls(CallTable& table);
+void add_tensor_map_calls(CallTable& table);
 void add_pool_calls(CallTable& table);
 void add_graph_calls(CallTable& table);
 void add_node_calls(CallTable& table);

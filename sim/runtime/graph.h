@@ -16,6 +16,7 @@ struct KernelWork {
     LaunchRequest request;
     SourceLocation where;
     bool is_cooperative = false;
+    std::optional<Dim3> cluster = {};  ///< That its attribute asks for.
 };
 
 struct CopyWork {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/launch_clusters.h"
 #include "runtime/properties.h"
 #include "runtime/stream_capture.h"
 #include "support/suggest.h"
@@ -43,14 +44,30 @@ void check_limits(const Context& context, const Kernel& kernel, const Launch& la
     }
 }
 
+/// For a launch that is within those limits, and that the log refuses.
+Status status_of_unfit(const Context& context, const Kernel& kernel, const LaunchRequest& request) {
+    const Word threads = request.block.volume();
+    if (threads > context.config.sm.max_threads_per_block) {
+        return cudaErrorInvalidConfiguration;
+    }
+    if (blocks_per_sm(context, kernel, threads, request.dynamic_shared_bytes) == 0) {
+        return cudaErrorLaunchOutOfResources;
+    }
+    const bool has_its_block = kernel.required_block.value_or(request.block) == request.block;
+    return request.cluster && has_its_block ? cudaErrorInvalidClusterSize
+                                            : cudaErrorInvalidConfiguration;
+}
+
 /// Its blocks wait for each other, so all must be resident at once.
-void check_cooperative(const Context& context, const Kernel& kernel, const Launch& launch) {
+void check_cooperative(const Context& context, const Kernel& kernel, const Launch& launch,
+                       const std::optional<Dim3>& cluster) {
     const GpuConfig& config = context.config;
     if (device_properties(config).cooperativeLaunch == 0) {
         throw Refusal{cudaErrorNotSupported, "a cooperative launch needs compute capability 6.0"};
     }
-    const Count most = Count{config.sm.count} *
-                       blocks_per_sm(context, kernel, launch.block.volume(), launch.shared_bytes);
+    const Count per_sm = blocks_per_sm(context, kernel, launch.block.volume(), launch.shared_bytes);
+    const Count together = cluster ? cluster->volume() : 1;
+    const Count most = together * resident_clusters(config, together, per_sm);
     if (launch.grid.volume() > most) {
         throw Refusal{
             cudaErrorCooperativeLaunchTooLarge,
@@ -126,6 +143,7 @@ KernelWork prepare_launch(Context& context, const Launch& launch) {
                              launch.block,        std::vector<std::byte>(code.parameter_bytes),
                              launch.shared_bytes, {}};
     request.carve_out_percent = carve_out_of(context, code);
+    request.cluster = cluster_for(context, code, launch.cluster);
     for (std::size_t i = 0; i < code.parameters.size(); ++i) {
         std::ranges::copy(launch.argument(i, code.parameters[i].bytes),
                           request.parameters.data() + code.parameters[i].offset);
@@ -133,16 +151,12 @@ KernelWork prepare_launch(Context& context, const Launch& launch) {
     try {
         context.log.check_launch(code, request, {});
     } catch (const InputError& error) {
-        const Word threads = launch.block.volume();
-        const bool is_too_heavy = threads <= context.config.sm.max_threads_per_block &&
-                                  blocks_per_sm(context, code, threads, launch.shared_bytes) == 0;
-        throw Refusal{is_too_heavy ? cudaErrorLaunchOutOfResources : cudaErrorInvalidConfiguration,
-                      error.cause()};
+        throw Refusal{status_of_unfit(context, code, request), error.cause()};
     }
     if (launch.is_cooperative) {
-        check_cooperative(context, code, launch);
+        check_cooperative(context, code, launch, request.cluster);
     }
-    return {kernel, std::move(request), context.host->where(), launch.is_cooperative};
+    return {kernel, std::move(request), context.host->where(), launch.is_cooperative, launch.cluster};
 }
 
 void launch_kernel(Context& context, const Launch& launch) {

@@ -14,6 +14,7 @@ struct Launch {
     /// Gives the bytes of the argument with this index and size.
     std::function<std::vector<std::byte>(std::size_t, Bytes)> argument = {};
     bool is_cooperative = false;
+    std::optional<Dim3> cluster = {};  ///< That its attribute asks for.
 };
 
 /// These throw Refusal.

@@ -80,6 +80,7 @@ abi::cudaDeviceProp device_properties(const GpuConfig& config) {
     p.concurrentKernels = config.chip.concurrent_kernels > 1 ? 1 : 0;
     p.multiProcessorCount = static_cast<int>(config.sm.count);
     p.cooperativeLaunch = config.chip.compute_capability >= kPascal ? 1 : 0;
+    p.clusterLaunch = is_hopper_or_later(config) ? 1 : 0;
     p.warpSize = kWarpSize;
     p.regsPerBlock = p.regsPerMultiprocessor = static_cast<int>(config.sm.registers);
     p.maxThreadsPerBlock = static_cast<int>(config.sm.max_threads_per_block);

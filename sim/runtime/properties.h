@@ -16,6 +16,11 @@ using size_t = std::uint64_t;
 
 static_assert(sizeof(abi::cudaDeviceProp) == 1008 && sizeof(abi::cudaFuncAttributes) == 144);
 
+/// It then has clusters and tensor maps.
+inline bool is_hopper_or_later(const GpuConfig& config) {
+    return config.chip.compute_capability >= 90;
+}
+
 /// What a block may use unless its kernel asks for more.
 Bytes default_shared_bytes(const GpuConfig& config);
 

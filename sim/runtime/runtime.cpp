@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cuda/driver_calls.h"
+
 namespace warpscope::runtime {
 namespace {
 
@@ -13,7 +15,7 @@ const CallTable& calls() {
         CallTable table;
         for (const auto add : {add_device_calls, add_stream_calls, add_memory_calls, add_copy_calls,
                                add_texture_calls, add_kernel_calls, add_pool_calls, add_graph_calls,
-                               add_node_calls}) {
+                               add_node_calls, add_tensor_map_calls}) {
             add(table);
         }
         return table;
@@ -101,7 +103,8 @@ std::optional<Status> Runtime::call(Host& host, std::string_view name,
     name.remove_suffix(per_thread ? std::string_view("_ptsz").size() : 0);
     const auto found = calls().find(name);
     tracer().begin_call(name);
-    return attempt(
+    const Status last_error = host.last_error;
+    const std::optional<Status> status = attempt(
         host,
         [&] {
             if (found == calls().end()) {
@@ -110,6 +113,10 @@ std::optional<Status> Runtime::call(Host& host, std::string_view name,
             found->second(context_, arguments);
         },
         name.starts_with("cudaLaunchKernel") || name == "cudaLaunchCooperativeKernel", per_thread);
+    if (cuda::is_drivers_name(name)) {
+        host.last_error = last_error;  // The runtime does not hear of the driver's errors.
+    }
+    return status;
 }
 
 std::optional<Status> Runtime::launch(Host& host, const Launch& request) {

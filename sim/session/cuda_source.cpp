@@ -36,6 +36,7 @@ CompiledSource compile_for(const GpuConfig& config, std::string_view bytes, cons
                            cuda::CompileOptions options, const FileReader& read_file,
                            const cuda::Epilogue& epilogue) {
     options.architecture = 10 * capability_for(config, options);
+    options.is_sm_90a = is_for_sm_90a(config, options);
     const auto compilation = std::make_shared<cuda::Compilation>(
         cuda::compile(bytes, path, options, read_file, epilogue));
     if (!options.device_code) {

@@ -41,7 +41,7 @@ std::string describe(const cuda::CompileOptions& options) {
     return fmt::format("{}",
                        std::tie(options.include_folders, options.defines, options.more_sources,
                                 options.keep_branches, options.optimise, options.fast_math,
-                                options.capabilities, options.register_cap));
+                                options.capabilities, options.names_sm_90a, options.register_cap));
 }
 
 FileReader noting_reader(FileDigests& digests) {

@@ -35,10 +35,16 @@ unsigned capability_named(std::string_view name) {
         {}, "unknown architecture " + quote(name) + "; write one as sm_80, compute_80 or native");
 }
 
+void add_capability(std::string_view name, CompileOptions& options) {
+    options.capabilities.push_back(capability_named(name));
+    options.names_sm_90a = options.names_sm_90a || name.ends_with("_90a");
+}
+
 void set_architecture(std::string_view name, CompileOptions& options) {
     options.capabilities.clear();
+    options.names_sm_90a = false;
     if (name != "native" && name != "all" && name != "all-major") {
-        options.capabilities.push_back(capability_named(name));
+        add_capability(name, options);
     }
 }
 
@@ -46,7 +52,7 @@ void add_architecture(std::string_view value, CompileOptions& options) {
     constexpr std::string_view kKey = "arch=";
     for (const std::string_view part : split(value, ',')) {
         if (part.starts_with(kKey)) {
-            options.capabilities.push_back(capability_named(part.substr(kKey.size())));
+            add_capability(part.substr(kKey.size()), options);
             return;
         }
     }
@@ -234,6 +240,11 @@ unsigned capability_for(const GpuConfig& config, const CompileOptions& options) 
                     "Compile for sm_{}{}",
                     least, config.name, own / 10, own % 10, named_capability(own),
                     preset.empty() ? "; no preset is that new" : ", or choose the GPU " + preset));
+}
+
+bool is_for_sm_90a(const GpuConfig& config, const CompileOptions& options) {
+    return config.chip.compute_capability == 90 &&
+           (options.capabilities.empty() || options.names_sm_90a);
 }
 
 unsigned named_capability(unsigned capability) {

@@ -46,6 +46,8 @@ void obey_nvcc_flags(std::span<const std::string> words, cuda::CompileOptions& o
 
 /// The compute capability that code is compiled for: the newest of those asked that the GPU runs.
 unsigned capability_for(const GpuConfig& config, const cuda::CompileOptions& options);
+/// A GPU of compute capability 9.0 gets all its instructions, unless the flags ask for fewer.
+bool is_for_sm_90a(const GpuConfig& config, const cuda::CompileOptions& options);
 /// The newest that nvcc has ever had a name for and that is no newer than this.
 unsigned named_capability(unsigned capability);
 

@@ -8,12 +8,10 @@
 namespace warpscope::test {
 namespace {
 
-std::string conformance_output(const std::vector<std::string>& arguments) {
-    const Experiment experiment =
-        prepare_experiment({.input = tests_folder() + "/runtime/conformance/main.cu",
-                            .set = {"sm.count=2"},
-                            .host = {arguments}},
-                           read_host_file);
+std::string conformance_output(ExperimentRequest request, const std::vector<std::string>& arguments) {
+    request.input = tests_folder() + "/runtime/conformance/" + request.input;
+    request.host = {arguments};
+    const Experiment experiment = prepare_experiment(request, read_host_file);
     warpscope::Run run(experiment);
     run.run();
     return status_of(run.gpu, run.host.get()) == RunStatus::Faulted
@@ -21,24 +19,30 @@ std::string conformance_output(const std::vector<std::string>& arguments) {
                : run.host->result().output;
 }
 
-TEST(Runtime, DoesWhatCudasHeadersSay) {
-    const std::string parts = conformance_output({});
-    ASSERT_TRUE(contains(parts, "pinned\n"));
+void expect_all_parts_pass(const ExperimentRequest& request, const char* one_part) {
+    const std::string parts = conformance_output(request, {});
+    ASSERT_TRUE(contains(parts, one_part));
     for (const std::string_view part : split(trim(parts), '\n')) {
-        const std::string output = conformance_output({std::string(part)});
+        const std::string output = conformance_output(request, {std::string(part)});
         EXPECT_TRUE(output.ends_with("PASS\n")) << part << ": " << output;
     }
 }
 
-TEST(Runtime, OffersInterpretedProgramsEveryCallButOne) {
+TEST(Runtime, DoesWhatCudasHeadersSay) {
+    expect_all_parts_pass({.input = "main.cu", .set = {"sm.count=2"}}, "pinned\n");
+}
+
+TEST(Runtime, HasHoppersClustersAndTensorMaps) {
+    expect_all_parts_pass({.input = "hopper.cu", .gpu = "h100"}, "multicast\n");
+}
+
+TEST(Runtime, OffersInterpretedProgramsEveryCall) {
     std::string library;
     for (const EmbeddedFile& file : embedded_files()) {
-        library += file.path.starts_with("library/cuda/") ? file.text : "";
+        library += file.path.starts_with("library/") ? file.text : "";
     }
     for (const std::string_view name : runtime::Runtime::call_names()) {
-        EXPECT_EQ(library.find(" " + std::string(name) + "(") != std::string::npos,
-                  name != "cudaLaunchKernelExC")
-            << name;
+        EXPECT_NE(library.find(" " + std::string(name) + "("), std::string::npos) << name;
     }
 }
 

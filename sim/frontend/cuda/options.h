@@ -26,8 +26,10 @@ struct CompileOptions {
     /// Read first, as nvcc reads cuda_runtime.h. A fuzzer gets further with a smaller one.
     std::string prelude = "prelude.cuh";
     unsigned architecture = 860;  ///< The value of __CUDA_ARCH__.
+    bool is_sm_90a = false;       ///< Hopper's own instructions, such as wgmma, may be used.
     /// Those of -arch and -gencode, such as 80, from which a GPU chooses. Empty for its own.
     std::vector<unsigned> capabilities = {};
+    bool names_sm_90a = false;  ///< One of those is 90 with its suffix.
     unsigned register_cap = 0;  ///< As -maxrregcount. 0 for none.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "cuda/driver_calls.h"
 #include "support/text.h"
 
 namespace warpscope::cuda {
@@ -26,7 +27,7 @@ bool needs_driver(std::string_view name) {
                                "cuCa", "cuCd", "cuCf", "cuCi", "cuCm", "cuConj", "cuCr", "cuCs"})) {
         return false;
     }
-    return name == "libcuda" || is_call_of(name, "cu") ||
+    return (is_drivers_name(name) && std::ranges::count(kDriverCalls, name) == 0) ||
            starts_with_any(to_lower(name.substr(name.starts_with("lib") ? 3 : 0)),
                            {"cublas", "cudnn", "cufft", "cupti", "curand", "cusolver", "cusparse",
                             "cutensor", "nccl", "npp", "nvjpeg", "nvml", "nvidia-ml", "nvrtc"});

@@ -22,9 +22,10 @@ const Counters* LaunchMemo::begin(const LaunchImage& launch, DeviceMemory& memor
     running_.reset();
     before_.reset();
     const LaunchRequest& request = launch.request;
+    const Dim3 cluster = request.cluster.value_or(Dim3{0, 0, 0});
     Key key = {&launch.kernel,
                {request.grid.x, request.grid.y, request.grid.z, request.block.x, request.block.y,
-                request.block.z, request.dynamic_shared_bytes, request.registers.value_or(0)},
+                request.block.z, request.dynamic_shared_bytes, request.registers.value_or(0), cluster.x, cluster.y, cluster.z},
                request.parameters};
     if (histories_.size() == kMostHistories && !histories_.contains(key)) {
         histories_.clear();

@@ -28,7 +28,7 @@ private:
         std::shared_ptr<const DeviceMemory> before;
         std::shared_ptr<const Outcome> outcome;
     };
-    using Key = std::tuple<const Kernel*, std::array<std::uint64_t, 8>, std::vector<std::byte>>;
+    using Key = std::tuple<const Kernel*, std::array<std::uint64_t, 11>, std::vector<std::byte>>;
 
     std::map<Key, History> histories_;
     std::optional<Key> running_;

@@ -1,11 +1,14 @@
 // The one device: its properties, its limits, and the hints that the model has no use for.
 #include <bit>
 
+#include "cuda/driver_calls.h"
 #include "runtime/context.h"
 #include "runtime/properties.h"
 
 namespace warpscope::runtime {
 namespace {
+
+constexpr int kVersion = 13000;
 
 void cudaSetDevice(Context& /*context*/, int device) {
     if (device != 0) {
@@ -107,12 +110,30 @@ void cudaDeviceGetCacheConfig(Context& context, Pointer<int> preference) {
     preference.write(context.device.cache_preference);
 }
 
+/// Only the program's side knows where a call is. It gives that, or 0, and its first version.
+void find_entry_point(Context& context, Address name, Pointer<Address> result, unsigned version,
+                      Word flags, Address outcome, Address function, unsigned since) {
+    enum Outcome : std::uint32_t { Found, NotFound, TooOld };
+    if (name == 0 || version > kVersion || flags > 2) {
+        throw Refusal{cudaErrorInvalidValue, "this name, version or flag finds no entry point"};
+    }
+    std::string text;
+    while (const char letter = function == 0 ? Pointer<char>(*context.host, name++).read() : 0) {
+        text += letter;
+    }
+    if (cuda::is_drivers_name(text)) {
+        context.unsupported("the driver's " + text);
+    }
+    const Outcome found = function == 0 ? NotFound : (version < since ? TooOld : Found);
+    result.write(found == Found ? function : 0);
+    write_if_wanted(context, outcome, found);
+}
+
 void accept_hint(Context& /*context*/) {}
 
 }  // namespace
 
 void add_device_calls(CallTable& table) {
-    constexpr int kVersion = 13000;
     constexpr int kFourByteBanks = 1;
     table.insert({WARPSCOPE_CALL(cudaSetDevice),
                   {"cudaInitDevice", unpack<cudaSetDevice>},
@@ -128,6 +149,7 @@ void add_device_calls(CallTable& table) {
                   WARPSCOPE_CALL(cudaGetDeviceProperties),
                   WARPSCOPE_CALL(cudaDeviceGetAttribute),
                   WARPSCOPE_CALL(cudaDeviceGetPCIBusId),
+                  {"__find_entry_point", unpack<find_entry_point>},
                   WARPSCOPE_CALL(cudaDeviceReset),
                   WARPSCOPE_CALL(cudaDeviceSetLimit),
                   WARPSCOPE_CALL(cudaDeviceGetLimit),

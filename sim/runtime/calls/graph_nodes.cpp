@@ -19,15 +19,16 @@ struct KernelNode {
     Address extra;
 };
 
-Work kernel_work(Context& context, Pointer<KernelNode> parameters) {
-    const KernelNode given = parameters.read();
+Launch launch_of_node(Context& context, const KernelNode& given) {
     if (given.extra != 0) {
         context.unsupported("a kernel node with its arguments in 'extra'");
     }
-    return prepare_launch(
-        context,
-        with_arguments(context, {given.kernel, given.grid, given.block, given.shared_bytes},
-                       given.arguments));
+    return with_arguments(context, {given.kernel, given.grid, given.block, given.shared_bytes},
+                          given.arguments);
+}
+
+Work kernel_work(Context& context, Pointer<KernelNode> parameters) {
+    return prepare_launch(context, launch_of_node(context, parameters.read()));
 }
 
 Work checked_copy(Context& context, CopyWork work) {
@@ -119,10 +120,21 @@ void replace_work(Node& node, Work work) {
     if (work.index() != node.work.index()) {
         throw Refusal{cudaErrorInvalidValue, "this node is of another type"};
     }
-    if (auto* kernel = std::get_if<KernelWork>(&work)) {
-        kernel->is_cooperative = std::get<KernelWork>(node.work).is_cooperative;
-    }
     node.work = std::move(work);
+}
+
+/// What the node is to do instead. A kernel's keeps the attributes of its launch.
+template <auto kMake, class... Parameter>
+Work remade(Context& context, const Node& node, Parameter... given) {
+    if constexpr (std::is_same_v<decltype(kMake), decltype(&kernel_work)>) {
+        if (const auto* old = std::get_if<KernelWork>(&node.work)) {
+            Launch launch = launch_of_node(context, given.read()...);
+            launch.is_cooperative = old->is_cooperative;
+            launch.cluster = old->cluster;
+            return prepare_launch(context, launch);
+        }
+    }
+    return kMake(context, given...);
 }
 
 /// The three calls that each kind of node has.
@@ -137,11 +149,13 @@ struct NodeCalls<kMake> {
             graph, {kMake(context, given...), read_handles(context, dependencies, count)}));
     }
     static void set(Context& context, Word node, Parameter... given) {
-        replace_work(node_of(context, node), kMake(context, given...));
+        Node& changed = node_of(context, node);
+        replace_work(changed, remade<kMake>(context, changed, given...));
     }
     static void set_in_executable(Context& context, Word executable, Word node,
                                   Parameter... given) {
-        replace_work(executable_node(context, executable, node), kMake(context, given...));
+        Node& changed = executable_node(context, executable, node);
+        replace_work(changed, remade<kMake>(context, changed, given...));
     }
 };
 

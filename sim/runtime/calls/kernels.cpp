@@ -1,7 +1,8 @@
 // Launches, kernels' attributes and occupancy.
 #include <fmt/core.h>
 
-#include "runtime/launch.h"
+#include "runtime/calls/launch_configuration.h"
+#include "runtime/launch_clusters.h"
 #include "runtime/properties.h"
 #include "support/text.h"
 
@@ -18,36 +19,9 @@ void launch_from_list(Context& context, Address kernel, Pointer<Dim3> grid, Poin
                        arguments));
 }
 
-/// cudaLaunchAttribute.
-struct LaunchAttribute {
-    std::uint32_t id;
-    alignas(8) std::array<std::int32_t, 16> value;
-};
-
-/// cudaLaunchConfig_t.
-struct LaunchConfiguration {
-    Dim3 grid;
-    Dim3 block;
-    Bytes shared_bytes;
-    Word stream;
-    Address attributes;
-    unsigned attribute_count;
-};
-
 void cudaLaunchKernelExC(Context& context, Pointer<LaunchConfiguration> configuration,
                          Address kernel, Address arguments) {
-    const LaunchConfiguration given = configuration.read();
-    Launch launch = {kernel, given.grid, given.block, given.shared_bytes, given.stream};
-    for (Address i = 0; i < given.attribute_count; ++i) {
-        constexpr std::uint32_t kCooperative = 2;
-        const LaunchAttribute attribute =
-            Pointer<LaunchAttribute>(*context.host, given.attributes + i * sizeof attribute).read();
-        if (attribute.id != kCooperative) {
-            context.unsupported(
-                "cudaLaunchKernelEx with an attribute other than the cooperative one");
-        }
-        launch.is_cooperative = attribute.value[0] != 0;
-    }
+    const Launch launch = configured_launch(context, kernel, configuration.read());
     launch_kernel(context, with_arguments(context, launch, arguments));
 }
 
@@ -63,6 +37,7 @@ void cudaFuncGetAttributes(Context& context, Pointer<abi::cudaFuncAttributes> re
     }
     const std::uint32_t target = kernel.module->program->target;
     const std::map<const Kernel*, int>& carve_outs = context.device.carve_outs;
+    const ClusterChoices clusters = cluster_choices(context, code);
     result.write(
         {.sharedSizeBytes = code.shared_bytes,
          .localSizeBytes = code.local_bytes,
@@ -71,7 +46,33 @@ void cudaFuncGetAttributes(Context& context, Pointer<abi::cudaFuncAttributes> re
          .ptxVersion = static_cast<int>(target),
          .binaryVersion = static_cast<int>(std::max(config.chip.compute_capability, target)),
          .maxDynamicSharedSizeBytes = static_cast<int>(most_dynamic_shared_bytes(context, code)),
-         .preferredShmemCarveout = carve_outs.contains(&code) ? carve_outs.at(&code) : -1});
+         .preferredShmemCarveout = carve_outs.contains(&code) ? carve_outs.at(&code) : -1,
+         .clusterDimMustBeSet = clusters.must_be_set ? 1 : 0,
+         .requiredClusterWidth = static_cast<int>(clusters.required[0]),
+         .requiredClusterHeight = static_cast<int>(clusters.required[1]),
+         .requiredClusterDepth = static_cast<int>(clusters.required[2]),
+         .clusterSchedulingPolicyPreference = clusters.scheduling_policy,
+         .nonPortableClusterSizeAllowed = clusters.allows_non_portable ? 1 : 0});
+}
+
+/// Returns false if it is no attribute of clusters, or not with this value.
+bool set_cluster_attribute(Context& context, const Kernel& code, int attribute, int value) {
+    enum : std::uint8_t { Width = 11, Height, Depth, NonPortable, Policy };
+    const auto number = static_cast<std::uint32_t>(value);
+    ClusterChoices& choices = context.device.clusters[&code];
+    if (attribute >= Width && attribute <= Depth && value >= 0) {
+        if (code.required_cluster) {
+            throw Refusal{cudaErrorNotPermitted, "this kernel's cluster was set when it was compiled"};
+        }
+        choices.required[static_cast<std::size_t>(attribute - Width)] = number;
+    } else if (attribute == NonPortable && number <= 1) {
+        choices.allows_non_portable = number != 0;
+    } else if (attribute == Policy && number <= kLastClusterPolicy) {
+        choices.scheduling_policy = value;
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void cudaFuncSetAttribute(Context& context, Address address, int attribute, int value) {
@@ -88,12 +89,12 @@ void cudaFuncSetAttribute(Context& context, Address address, int attribute, int 
         context.device.dynamic_shared_bytes[&code] = static_cast<Bytes>(value);
     } else if (attribute == kPreferredCarveOut && value >= -1 && value <= 100) {
         context.device.carve_outs[&code] = value;
-    } else {
+    } else if (!set_cluster_attribute(context, code, attribute, value)) {
         throw Refusal{cudaErrorInvalidValue, "a kernel has no such attribute, or not this value"};
     }
 }
 
-void check_block_size(int threads) {
+void check_block_size(std::int64_t threads) {
     if (threads <= 0) {
         throw Refusal{cudaErrorInvalidValue, "a block needs at least one thread"};
     }
@@ -120,6 +121,41 @@ void cudaOccupancyAvailableDynamicSMemPerBlock(Context& context, Pointer<Bytes> 
     bytes.write(std::min(most, most_dynamic_shared_bytes(context, code)));
 }
 
+/// For a question about clusters.
+Count blocks_of_clusters_per_sm(const Context& context, const Kernel& code, const Launch& launch) {
+    if (!is_hopper_or_later(context.config)) {
+        throw Refusal{cudaErrorInvalidValue, "clusters need compute capability 9.0"};
+    }
+    check_block_size(static_cast<std::int64_t>(launch.block.volume()));
+    return blocks_per_sm(context, code, launch.block.volume(), launch.shared_bytes);
+}
+
+void cudaOccupancyMaxActiveClusters(Context& context, Pointer<std::uint32_t> count, Address address,
+                                    Pointer<LaunchConfiguration> configuration) {
+    const Kernel& code = kernel_at(context, address).code();
+    const Launch launch = configured_launch(context, address, configuration.read());
+    const Count per_sm = blocks_of_clusters_per_sm(context, code, launch);
+    const std::optional<Dim3> cluster = cluster_for(context, code, launch.cluster);
+    if (!cluster || cluster->volume() > largest_cluster(context, code)) {
+        throw Refusal{cudaErrorInvalidClusterSize,
+                      fmt::format("this needs a cluster of 1 to {} blocks",
+                                  largest_cluster(context, code))};
+    }
+    count.write(
+        static_cast<std::uint32_t>(resident_clusters(context.config, cluster->volume(), per_sm)));
+}
+
+void cudaOccupancyMaxPotentialClusterSize(Context& context, Pointer<std::uint32_t> blocks,
+                                          Address address,
+                                          Pointer<LaunchConfiguration> configuration) {
+    const Kernel& code = kernel_at(context, address).code();
+    const Launch launch = configured_launch(context, address, configuration.read());
+    const std::optional<Dim3> required = required_cluster(context, code);
+    const Count most = required ? required->volume() : largest_cluster(context, code);
+    const bool fits = blocks_of_clusters_per_sm(context, code, launch) != 0;
+    blocks.write(fits ? static_cast<std::uint32_t>(most) : 0);
+}
+
 }  // namespace
 
 void add_kernel_calls(CallTable& table) {
@@ -130,7 +166,8 @@ void add_kernel_calls(CallTable& table) {
                   WARPSCOPE_CALL(cudaFuncSetAttribute),
                   {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", unpack<active_blocks>},
                   {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", unpack<active_blocks>},
-                  WARPSCOPE_CALL(cudaOccupancyAvailableDynamicSMemPerBlock)});
+                  WARPSCOPE_CALL(cudaOccupancyAvailableDynamicSMemPerBlock),
+WARPSCOPE_CALL(cudaOccupancyMaxActiveClusters), WARPSCOPE_CALL(cudaOccupancyMaxPotentialClusterSize)});
 }
 
 }  // namespace warpscope::runtime

@@ -302,7 +302,8 @@ private:
              number_or("grid_barrier", 0),
              number_or("in_graph", 0) != 0,
              header_.contains("carve_out") ? std::optional(std::min(word("carve_out"), 100U))
-                                           : std::nullopt},
+                                           : std::nullopt,
+             header_.contains("cluster") ? std::optional(shape("cluster")) : std::nullopt},
             where_);
     }
 

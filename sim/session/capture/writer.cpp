@@ -145,6 +145,9 @@ struct Describe {
         if (request.carve_out_percent) {
             header["carve_out"] = *request.carve_out_percent;
         }
+        if (const std::optional<Dim3>& cluster = request.cluster) {
+            header["cluster"] = std::array{cluster->x, cluster->y, cluster->z};
+        }
         header["kernel"] = image.kernel.name;
         header["grid"] = std::array{request.grid.x, request.grid.y, request.grid.z};
         header["block"] = std::array{request.block.x, request.block.y, request.block.z};

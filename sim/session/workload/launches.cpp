@@ -24,11 +24,14 @@ public:
 
     LaunchRequest read(const toml::table& table) const {
         file_.refuse_other_keys(
-            table, {"kernel", "grid", "block", "args", "shared_bytes", "registers", "stream"});
+            table, {"kernel", "grid", "block", "cluster", "args", "shared_bytes", "registers", "stream"});
         LaunchRequest request;
         request.kernel = kernel_index(file_.required(table, "kernel", "a launch"));
         request.grid = shape(file_.required(table, "grid", "a launch"), "grid");
         request.block = shape(file_.required(table, "block", "a launch"), "block");
+        if (const toml::node* cluster = table.get("cluster")) {
+            request.cluster = shape(*cluster, "cluster");
+        }
         request.parameters = arguments(table, program_.kernels[request.kernel]);
         if (const toml::node* bytes = table.get("shared_bytes")) {
             request.dynamic_shared_bytes =
@@ -106,6 +109,9 @@ private:
                 fmt::format("argument {} of {}", i + 1, quote(kernel.source_name));
             if (const toml::table* typed = list[i].as_table()) {
                 put_typed(*typed, parameter, what, &bytes[parameter.offset]);
+            } else if (list[i].is_string() && (parameter.bytes == sizeof(TensorMap) ||
+                       resources_.tensor_maps.contains(list[i].as_string()->get()))) {
+                put_tensor_map(list[i], parameter, what, &bytes[parameter.offset]);
             } else if (parameter.type == Type::None) {
                 file_.fail(list[i], what + " is a struct, which a workload file cannot pass" +
                                         (parameter.bytes == 2 ? kHowToPassHalves : ""));
@@ -130,6 +136,21 @@ private:
                                         ? texture->second
                                         : resources_.buffer(file_, node).allocation.address;
         std::memcpy(out, &value, sizeof value);
+    }
+
+    void put_tensor_map(const toml::node& node, const Parameter& parameter, const std::string& what,
+                        std::byte* out) const {
+        const std::string name = node.as_string()->get();
+        const auto map = resources_.tensor_maps.find(name);
+        if (map == resources_.tensor_maps.end()) {
+            file_.fail(node, fmt::format("{} is a struct. If it is a CUtensorMap, name one of "
+                                         "[tensor_maps], which has no {}", what, quote(name)));
+        }
+        if (parameter.bytes != sizeof(TensorMap)) {
+            file_.fail(node, fmt::format("{} has {}, and a tensor map is passed by value, as 128",
+                                         what, counted(parameter.bytes, "byte")));
+        }
+        std::memcpy(out, &map->second, sizeof(TensorMap));
     }
 
     void put_number(const toml::node& node, const Parameter& parameter, const std::string& what,

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "config/toml_file.h"
+#include "isa/tensor_map.h"
 #include "session/experiment.h"
 #include "session/workload/contents.h"
 
@@ -40,6 +41,7 @@ struct WorkloadBuffer {
 struct Resources {
     std::vector<WorkloadBuffer> buffers;
     std::map<std::string, std::uint64_t> textures;
+    std::map<std::string, TensorMap> tensor_maps;
 
     /// `node` is a buffer's name.
     const WorkloadBuffer& buffer(const WorkloadFile& file, const toml::node& node) const;
@@ -48,6 +50,7 @@ struct Resources {
 /// Allocates and fills the [buffers], in the order of the file.
 Resources add_buffers(const WorkloadFile& file, CommandLog& log);
 void add_textures(const WorkloadFile& file, Resources& resources, CommandLog& log);
+void add_tensor_maps(const WorkloadFile& file, Resources& resources);
 
 /// Adds each [[launch]] and [[copy]], in the order of the file.
 void add_commands(const WorkloadFile& file, const Module& module, const Resources& resources,

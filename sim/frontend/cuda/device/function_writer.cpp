@@ -27,6 +27,23 @@ std::string parameter_name(const Function& function, std::uint64_t index) {
     return fmt::format("{}_param_{}", symbol_of(function), index);
 }
 
+std::string directives_of(const LaunchBounds& bounds) {
+    std::string text;
+    if (bounds.max_threads != 0) {
+        text += fmt::format("\n.maxntid {}, 1, 1", bounds.max_threads);
+    }
+    if (bounds.min_blocks != 0) {
+        text += fmt::format("\n.minnctapersm {}", bounds.min_blocks);
+    }
+    text += bounds.needs_cluster ? "\n.explicitcluster" : "";
+    if (const auto& [x, y, z] = bounds.cluster; x != 0) {
+        text += fmt::format("\n.reqnctapercluster {}, {}, {}", x, y, z);
+    } else if (bounds.max_cluster_blocks != 0) {
+        text += fmt::format("\n.maxclusterrank {}", bounds.max_cluster_blocks);
+    }
+    return text;
+}
+
 class FunctionWriter {
 public:
     FunctionWriter(const Module& module, Function& function, bool fast_math)
@@ -501,14 +518,7 @@ std::string function_head(const Function& function) {
                     " " + parameter_name(function, i);
         }
     }
-    head += ")";
-    if (function.is_kernel && function.max_threads != 0) {
-        head += fmt::format("\n.maxntid {}, 1, 1", function.max_threads);
-    }
-    if (function.is_kernel && function.min_blocks != 0) {
-        head += fmt::format("\n.minnctapersm {}", function.min_blocks);
-    }
-    return head;
+    return head + ")" + (function.is_kernel ? directives_of(function.bounds) : "");
 }
 
 PtxText write_function(const Module& module, Function& function, bool fast_math) {

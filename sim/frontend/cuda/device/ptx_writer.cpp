@@ -99,6 +99,30 @@ void check_constant_variables(const Module& module, Sources& sources, bool by_fi
     }
 }
 
+constexpr unsigned kHopper = 900;
+
+std::string header_for(const CompileOptions& options) {
+    const char* target = options.is_sm_90a ? "9.0\n.target sm_90a" : "9.0\n.target sm_90";
+    return fmt::format("// Compiled by Warpscope\n.version {}\n.address_size 64\n\n",
+                       options.architecture >= kHopper ? target : "8.0\n.target sm_80");
+}
+
+/// As in nvcc, a bound on clusters means nothing where there are none.
+void settle_clusters(Function& kernel, Sources& sources, const CompileOptions& options) {
+    LaunchBounds& bounds = kernel.bounds;
+    if (options.architecture < kHopper) {
+        bounds.max_cluster_blocks = 0;
+        if (bounds.needs_cluster) {
+            sources.stop(kernel.where,
+                         "__cluster_dims__ needs compute capability 9.0, which h100 has");
+        }
+    }
+    const auto& [x, y, z] = bounds.cluster;
+    if (bounds.max_cluster_blocks != 0 && std::uint64_t{x} * y * z > bounds.max_cluster_blocks) {
+        sources.stop(kernel.where, "__cluster_dims__ has more blocks than __launch_bounds__ allows");
+    }
+}
+
 }  // namespace
 
 PtxText write_ptx(Module& module, Sources& sources, const CompileOptions& options) {
@@ -106,6 +130,7 @@ PtxText write_ptx(Module& module, Sources& sources, const CompileOptions& option
     Reached roots;
     for (std::uint32_t i = 0; i < module.functions.size(); ++i) {
         if (module.functions[i].is_kernel && module.functions[i].is_defined()) {
+            settle_clusters(module.functions[i], sources, options);
             roots.functions.push_back(i);
         }
     }
@@ -123,8 +148,7 @@ PtxText write_ptx(Module& module, Sources& sources, const CompileOptions& option
                                       .keep_accesses = !options.optimise},
                                      roots);
 
-    std::string text =
-        "// Compiled by Warpscope\n.version 8.0\n.target sm_80\n.address_size 64\n\n";
+    std::string text = header_for(options);
     for (const std::uint32_t index : reached.functions) {
         if (const Function& function = module.functions[index];
             !function.is_kernel && has_device_code(function)) {

@@ -54,14 +54,14 @@ struct Specifiers {
     bool shared = false;
     bool constant = false;
     bool managed = false;
+    bool grid_constant = false;
     bool never_inline = false;
     bool packed = false;
     bool property = false;          ///< A library function that its name alone calls, as threadIdx.
     std::uint32_t before_main = 0;  ///< The priority of a "constructor" attribute, or 0.
     std::uint32_t after_main = 0;   ///< Likewise for "destructor".
     std::uint32_t align = 0;
-    std::uint32_t max_threads = 0;
-    std::uint32_t min_blocks = 0;
+    ir::LaunchBounds bounds = {};
 };
 
 struct Variable {
@@ -142,6 +142,7 @@ struct Parameter {
     TypeRef type = nullptr;  ///< With its qualifiers.
     TokenIndex default_argument = 0;
     bool is_restrict = false;
+    bool is_grid_constant = false;
 };
 
 /// The "&" or "&&" after a member function's parameters.

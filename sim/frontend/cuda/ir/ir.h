@@ -124,6 +124,24 @@ struct LeafKey {
     }
 };
 
+/// What a kernel's attributes ask of its launches. 0 is for nothing.
+struct LaunchBounds {
+    std::uint32_t max_threads = 0;  ///< From __launch_bounds__, as are the next two.
+    std::uint32_t min_blocks = 0;
+    std::uint32_t max_cluster_blocks = 0;
+    bool needs_cluster = false;  ///< From __cluster_dims__, which may leave the sizes out.
+    std::array<std::uint32_t, 3> cluster = {};
+
+    /// With those of another declaration.
+    void merge(const LaunchBounds& other) {
+        max_threads = std::max(max_threads, other.max_threads);
+        min_blocks = std::max(min_blocks, other.min_blocks);
+        max_cluster_blocks = std::max(max_cluster_blocks, other.max_cluster_blocks);
+        needs_cluster = needs_cluster || other.needs_cluster;
+        cluster = std::max(cluster, other.cluster);
+    }
+};
+
 struct Function {
     std::string name;  ///< Its symbol.
     std::string source_name;
@@ -136,8 +154,7 @@ struct Function {
     bool is_library = false;
     bool is_constexpr = false;
     bool never_inline = false;
-    std::uint32_t max_threads = 0;  ///< From __launch_bounds__, as is the next.
-    std::uint32_t min_blocks = 0;
+    LaunchBounds bounds;
 
     StableVector<Instruction> values;
     std::vector<Block> blocks;  ///< The entry comes first. None if there is no definition.

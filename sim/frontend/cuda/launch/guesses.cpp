@@ -108,7 +108,7 @@ std::string flat_block(const Function& kernel) {
             }
         }
     }
-    const std::uint64_t most = kernel.specifiers.max_threads;
+    const std::uint64_t most = kernel.specifiers.bounds.max_threads;
     return std::to_string(most == 0 ? kDataSide : std::min(most, kDataSide));
 }
 
@@ -162,7 +162,7 @@ LaunchShape first_shape(Unit& unit, const Function& kernel) {
     }
     std::uint64_t side = kDataSide;
     if (indexing.by_thread[0] && indexing.by_thread[1]) {
-        const std::uint64_t most = kernel.specifiers.max_threads;
+        const std::uint64_t most = kernel.specifiers.bounds.max_threads;
         for (side = tile_side(unit, kernel); most != 0 && side * side > most;) {
             side /= 2;
         }

@@ -33,11 +33,14 @@
 #include "math/overloads.cuh"
 #include "cuda/threads.cuh"
 #include "cuda/intrinsics.cuh"
+#include "cuda/spaces.cuh"
+#include "cuda/clusters.cuh"
 #include "cuda/atomics.cuh"
 #include "cuda/errors.cuh"
 #include "cuda/runtime.cuh"
 #include "cuda/memory.cuh"
 #include "cuda/devices.cuh"
+#include "cuda/configurations.cuh"
 #include "cuda/textures.cuh"
 #include "cuda/volumes.cuh"
 #include "cuda/surfaces.cuh"
@@ -73,7 +76,8 @@ enum {
     cudaIpcMemHandle_t,
     cudaMemcpyPeer,
     cudaMemcpyPeerAsync,
-    __cluster_dims__,
+    __block_size__,
+    __isGridConstant,
     __int128,
     __vsadu4,
     __vadd4,

@@ -15,7 +15,7 @@ void Macros::define(std::span<const Token> line) {
         fail(name.where, "a macro's name is expected here");
     }
     Macro macro = {.takes_arguments = line.size() > 1 && line[1].is("(") && !line[1].after_space,
-                   .from_library = name.from_library || name.is("__CUDA_ARCH__") ||
+                   .from_library = name.from_library || name.text.starts_with("__CUDA_ARCH_") ||
                                    name.is("__USE_FAST_MATH__")};
     std::size_t at = 1;
     if (macro.takes_arguments) {

@@ -110,9 +110,16 @@ private:
 
     /// These come before the library, and the user's own macros after it.
     std::string target(bool for_device) const {
-        return (for_device ? "#define __CUDA_ARCH__ " + std::to_string(options_.architecture) + "\n"
-                           : "") +
-               (options_.fast_math ? "#define __USE_FAST_MATH__ 1\n" : "");
+        std::string text = options_.fast_math ? "#define __USE_FAST_MATH__ 1\n" : "";
+        if (for_device) {
+            text += "#define __CUDA_ARCH__ " + std::to_string(options_.architecture) + "\n";
+        }
+        if (for_device && options_.is_sm_90a) {
+            text +=
+                "#define __CUDA_ARCH_FEAT_SM90_ALL 1\n#define __CUDA_ARCH_SPECIFIC__ 900\n"
+                "#define __CUDA_ARCH_FAMILY_SPECIFIC__ 900\n";
+        }
+        return text;
     }
 
     std::string command_line(bool is_cuda) const {
@@ -145,7 +152,7 @@ private:
         }
         files_.push_back({lex(sources_, file.text, number), 0, groups_.size()});
         if (!file.is_library && !file.path.starts_with('<') &&
-            file.text.find("__CUDA_ARCH__") != std::string::npos) {
+            file.text.find("__CUDA_ARCH_") != std::string::npos) {
             result_.mentions_architecture = true;
         }
     }

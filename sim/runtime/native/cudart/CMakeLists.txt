@@ -17,7 +17,7 @@ endforeach()
 file(CONFIGURE OUTPUT forwarded.cpp CONTENT "${stubs}")
 # The clocks and the calls for input and output are left without a version, so that they take the
 # place of the C library's.
-file(CONFIGURE OUTPUT exports.map CONTENT "libcudart.so.13 { global: cuda*; __cuda*; local: _Z*; };")
+file(CONFIGURE OUTPUT exports.map CONTENT "libcudart.so.13 { global: cu*; __cuda*; local: _Z*; };")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 warpscope_units(units ${sources})

@@ -19,6 +19,7 @@ constexpr std::uint16_t kPtx = 1;
 constexpr std::uint16_t kCubin = 2;
 constexpr std::uint64_t kLz4 = 0x2000;
 constexpr std::uint64_t kZstd = 0x8000;
+constexpr std::uint64_t kSpecific = 0x100000;  ///< As sm_90a is.
 constexpr std::uint64_t kMostPtxBytes = 1 << 30;
 
 struct Wrapper {
@@ -87,12 +88,13 @@ std::string contents_of(const char* place) {
 /// A GPU runs the machine code for its own major version, and the highest minor one that it has.
 std::string register_notes(const std::vector<const char*>& cubins, std::uint32_t capability) {
     const char* best = nullptr;
-    std::uint32_t highest = capability / 10 * 10;
+    std::pair highest(capability / 10 * 10, false);
     for (const char* place : cubins) {
-        if (const std::uint32_t built_for = read_as<Entry>(place).architecture;
-            built_for >= highest && built_for <= capability) {
+        const auto entry = read_as<Entry>(place);
+        const std::pair rank(entry.architecture, (entry.flags & kSpecific) != 0);
+        if (rank >= highest && entry.architecture <= capability) {
             best = place;
-            highest = built_for;
+            highest = rank;
         }
     }
     std::string notes;
@@ -118,9 +120,13 @@ std::optional<std::string> best_ptx(const char* binary, std::uint32_t capability
             cubins.push_back(place);
         }
     }
+    // -arch=sm_90a also leaves PTX for sm_90, for later GPUs.
     const auto distance = [capability](const char* place) {
-        const std::uint32_t built_for = read_as<Entry>(place).architecture;
-        return built_for <= capability ? capability - built_for : built_for;
+        const auto entry = read_as<Entry>(place);
+        const std::uint32_t built_for = entry.architecture;
+        const bool is_specific = (entry.flags & kSpecific) != 0;
+        return std::pair(built_for <= capability ? capability - built_for : built_for,
+                         is_specific != (built_for == capability));
     };
     if (found.empty()) {
         return std::nullopt;

@@ -12,7 +12,7 @@ struct NoPtx {
 };
 
 /// One text for each translation unit that was linked into it: that for the newest architecture up
-/// to `capability`, or else for the oldest. Notes of ptxas's register counts follow it, if there is
+/// to `capability`, with sm_90a before sm_90, or else for the oldest. Notes of ptxas's register counts follow it, if there is
 /// machine code for that GPU. Throws NoPtx.
 std::vector<std::string> ptx_of(const void* wrapper, std::uint32_t capability);
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "cuda/driver_calls.h"
 #include "support/error.h"
 
 namespace warpscope::native {
@@ -16,7 +17,7 @@ constexpr std::size_t kMostItems = 1 << 16;
 constexpr std::size_t kLongestName = 256;
 
 /// These start with the driver, which is not there.
-constexpr std::array kUnsupported = {"libcuda.",  "libcublas",   "libcudnn",    "libcufft",
+constexpr std::array kUnsupported = {"libcublas",   "libcudnn",    "libcufft",
                                      "libcurand", "libcusolver", "libcusparse", "libcutensor",
                                      "libnccl",   "libnpp",      "libnvjpeg",   "libcupti"};
 
@@ -64,6 +65,13 @@ Binary inspect_binary(const std::string& path) {
                 binary.libraries.push_back(name_at(section.sh_link, entry.d_un.d_val));
             }
         }
+        const std::size_t symbols =
+            section.sh_type == SHT_DYNSYM ? section.sh_size / sizeof(Elf64_Sym) : 0;
+        for (const Elf64_Sym& symbol : read_items<Elf64_Sym>(file, section.sh_offset, symbols)) {
+            if (symbol.st_shndx == SHN_UNDEF) {
+                binary.imports.push_back(name_at(section.sh_link, symbol.st_name));
+            }
+        }
     }
     return binary;
 }
@@ -81,6 +89,15 @@ void require_drop_in(const Binary& binary, const std::string& path) {
                              "it links " + library +
                                  ", which needs a real GPU. Replace its calls with the "
                                  "runtime's or with kernels of your own, and link without it");
+        }
+    }
+    for (const std::string& name : binary.imports) {
+        if (binary.needs("libcuda.") && cuda::is_drivers_name(name) &&
+            std::ranges::count(cuda::kDriverCalls, name) == 0) {
+            throw InputError({path}, "it calls " + name +
+                                         " of libcuda, which needs a real GPU. Of the driver's "
+                                         "calls, Warpscope has those for tiled tensor maps; replace "
+                                         "the others with the runtime's");
         }
     }
     if (binary.has_kernels && !binary.needs("libcudart.")) {

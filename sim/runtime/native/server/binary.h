@@ -8,12 +8,13 @@ namespace warpscope::native {
 
 struct Binary {
     std::vector<std::string> libraries;  ///< Those that it names.
+    std::vector<std::string> imports;    ///< The symbols that it takes from them.
     bool has_kernels = false;
 
     bool needs(std::string_view prefix) const;
 };
 
-/// A script, or a file that cannot be read, has neither.
+/// A script, or a file that cannot be read, has none of these.
 Binary inspect_binary(const std::string& path);
 
 /// Throws InputError, with the fix, if our runtime cannot stand in for CUDA's.

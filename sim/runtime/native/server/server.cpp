@@ -52,7 +52,9 @@ Server::Server(const std::vector<std::string>& command, Simulator& simulator,
     require_drop_in(binary, command[0]);
     const std::string installed = find_installed(std::string("lib/warpscope/") + kLibrary);
     const std::string library = folder_.path + "/" + kLibrary;
-    if (installed.empty() || symlink(installed.c_str(), library.c_str()) != 0) {
+    // The one file has the driver's calls too, and the loader maps it once.
+    if (installed.empty() || symlink(installed.c_str(), library.c_str()) != 0 ||
+        symlink(installed.c_str(), (folder_.path + "/libcuda.so.1").c_str()) != 0) {
         throw InputError({}, std::string("lib/warpscope/") + kLibrary +
                                  " is not installed with this program; it is built if zstd's and "
                                  "LZ4's development packages are there");

@@ -24,7 +24,7 @@ inline constexpr const char* kAwaitFunctions = "__await_functions";
 
 using Word = std::uint64_t;
 /// Enough for any call's arguments.
-using Words = std::array<Word, 10>;
+using Words = std::array<Word, 12>;
 
 /// Each comment gives the words, and then the data.
 enum class Kind : std::uint8_t {

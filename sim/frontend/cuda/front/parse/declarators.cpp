@@ -70,6 +70,7 @@ Parameter parse_parameter(Unit& unit) {
     parameter.name = declarator.name.text;
     parameter.type = type->is_array() || type->is_function() ? unit.types.decayed(type) : type;
     parameter.is_restrict = declarator.is_restrict;
+    parameter.is_grid_constant = specifiers.grid_constant;
     if (cursor.accept("=")) {
         parameter.default_argument = cursor.at;
         skip_clause(unit);

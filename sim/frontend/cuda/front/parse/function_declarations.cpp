@@ -197,8 +197,7 @@ void redeclare(Function& function, const Specifiers& specifiers, const Declarato
     }
     own.before_main = std::max(own.before_main, specifiers.before_main);
     own.after_main = std::max(own.after_main, specifiers.after_main);
-    own.max_threads = std::max(own.max_threads, specifiers.max_threads);
-    own.min_blocks = std::max(own.min_blocks, specifiers.min_blocks);
+    own.bounds.merge(specifiers.bounds);
     for (std::size_t i = 0; i < std::min(function.parameters.size(), declarator.parameters.size());
          ++i) {
         const TokenIndex default_argument = std::max(function.parameters[i].default_argument,

@@ -28,6 +28,7 @@ const std::unordered_map<std::string_view, bool Specifiers::*>& flag_words() {
         {"__shared__", &Specifiers::shared},
         {"__constant__", &Specifiers::constant},
         {"__managed__", &Specifiers::managed},
+        {"__grid_constant__", &Specifiers::grid_constant},
         {"__noinline__", &Specifiers::never_inline},
         {"__property__", &Specifiers::property},
         {"inline", &Specifiers::is_inline},
@@ -36,7 +37,6 @@ const std::unordered_map<std::string_view, bool Specifiers::*>& flag_words() {
         {"__forceinline", &Specifiers::is_inline},
         {"__forceinline__", &Specifiers::is_inline},
         {"register", nullptr},
-        {"__grid_constant__", nullptr},
         {"__extension__", nullptr},
         {"__restrict__", nullptr}};
     return kWords;
@@ -64,16 +64,38 @@ void parse_alignment(Unit& unit, Specifiers& specifiers) {
     unit.cursor.expect(")");
 }
 
-void parse_launch_bounds(Unit& unit, Specifiers& specifiers) {
+void parse_launch_bounds(Unit& unit, ir::LaunchBounds& bounds) {
     if (unit.in_pattern) {
         return unit.cursor.skip();
     }
     unit.cursor.expect("(");
-    specifiers.max_threads = parse_size(unit, "a launch bound");
-    if (unit.cursor.accept(",")) {
-        specifiers.min_blocks = parse_size(unit, "a launch bound");
+    bounds.max_threads = parse_size(unit, "a launch bound");
+    for (std::uint32_t* bound : {&bounds.min_blocks, &bounds.max_cluster_blocks}) {
+        if (unit.cursor.accept(",")) {
+            *bound = parse_size(unit, "a launch bound");
+        }
     }
     unit.cursor.expect(")");
+}
+
+void parse_cluster_dims(Unit& unit, ir::LaunchBounds& bounds) {
+    Cursor& cursor = unit.cursor;
+    if (unit.in_pattern) {
+        return cursor.skip();
+    }
+    bounds.needs_cluster = true;
+    cursor.expect("(");
+    if (cursor.accept(")")) {
+        return;
+    }
+    for (std::size_t axis = 0; axis < bounds.cluster.size(); ++axis) {
+        const bool is_given = axis == 0 || cursor.accept(",");
+        bounds.cluster[axis] = is_given ? parse_size(unit, "a cluster's size") : 1;
+        if (bounds.cluster[axis] == 0) {
+            fail(cursor.previous().where, "a cluster's size must be at least 1");
+        }
+    }
+    cursor.expect(")");
 }
 
 std::uint32_t parse_priority(Unit& unit) {
@@ -260,7 +282,7 @@ bool is_specifier(std::string_view word) {
     static const std::set<std::string_view> kWords = {
         "const",   "volatile",  "struct",        "class",      "union",
         "enum",    "typename",  "decltype",      "__typeof__", "typeof",
-        "alignas", "__align__", "__attribute__", "__declspec", "__launch_bounds__"};
+        "alignas", "__align__", "__attribute__", "__declspec", "__launch_bounds__", "__cluster_dims__"};
     return is_basic_type(word) || kWords.contains(word) || flag_words().contains(word);
 }
 
@@ -274,7 +296,9 @@ bool parse_attribute(Unit& unit, Specifiers& specifiers) {
         parse_attribute_list(unit, specifiers, ")");
         cursor.expect(")");
     } else if (cursor.accept("__launch_bounds__")) {
-        parse_launch_bounds(unit, specifiers);
+        parse_launch_bounds(unit, specifiers.bounds);
+    } else if (cursor.accept("__cluster_dims__")) {
+        parse_cluster_dims(unit, specifiers.bounds);
     } else if (cursor.accept("__declspec")) {
         cursor.expect("(");
         parse_attribute_list(unit, specifiers, ")");

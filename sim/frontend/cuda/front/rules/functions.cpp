@@ -24,13 +24,16 @@ Variable* receive(Unit& unit, const Parameter& parameter) {
     Emitter& emitter = unit.body->emitter;
     const TypeRef type = parameter.type;
     require_complete(unit, type, parameter.where);
+    if (parameter.is_grid_constant && !type->is_const) {
+        fail(parameter.where, "a __grid_constant__ parameter must be const");
+    }
     const ir::Value passed =
         add_parameter(emitter.code(), parameter.name, type, parameter.is_restrict);
     Variable* variable = new_local(unit, parameter.name, type);
     const Place own = {variable->address, 0, align_of(type)};
     if (!type->is_record()) {
         emitter.store(own, type, passed);
-    } else if (emitter.code().is_kernel) {
+    } else if (emitter.code().is_kernel && !parameter.is_grid_constant) {
         emitter.copy(own, {passed, 0, align_of(type)}, type);
     } else {
         variable->address = passed;
@@ -121,8 +124,7 @@ void describe(Unit& unit, const Function& function, ir::Function& code) {
     code.on_device =
         specifiers.device || code.is_constexpr || (code.is_library && !specifiers.host);
     code.never_inline = specifiers.never_inline;
-    code.max_threads = specifiers.max_threads;
-    code.min_blocks = specifiers.min_blocks;
+    code.bounds = specifiers.bounds;
 }
 
 /// Returning a local moves it.

@@ -21,6 +21,16 @@ struct grid_group {
         return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
                     blockIdx.z * blockDim.z + threadIdx.z);
     }
+    __device__ static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+    __device__ static dim3 cluster_index() { return __clusterIdx(); }
+    __device__ static size_t num_clusters() {
+        const dim3 all = dim_clusters();
+        return (size_t)all.x * all.y * all.z;
+    }
+    __device__ static size_t cluster_rank() {
+        const dim3 all = dim_clusters(), own = cluster_index();
+        return ((size_t)own.z * all.y + own.y) * all.x + own.x;
+    }
     __device__ static bool is_valid() { return __words() != 0; }
 
     // A thread of each block adds to one word. The sums come to 2^31, so the last flips its top

@@ -274,5 +274,6 @@ __device__ void wait(const Group& group) {
 
 }  // namespace cooperative_groups
 
+#include "cuda/cluster_group.cuh"
 #include "cuda/grid.cuh"
 #include "cuda/wide_tiles.cuh"

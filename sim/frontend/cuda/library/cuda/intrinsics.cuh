@@ -146,20 +146,6 @@ __HINTED_LOAD(ca) __HINTED_LOAD(cg) __HINTED_LOAD(cs) __HINTED_LOAD(lu) __HINTED
 __HINTED_STORE(wb) __HINTED_STORE(cg) __HINTED_STORE(cs) __HINTED_STORE(wt)
 // clang-format on
 
-#define __IS_IN(name, space)                                         \
-    __device__ unsigned name(const void* address) {                  \
-        bool is;                                                     \
-        asm("isspacep." space " %0, %1;" : "=b"(is) : "l"(address)); \
-        return is;                                                   \
-    }
-        __IS_IN(__isGlobal, "global") __IS_IN(__isShared, "shared") __IS_IN(__isConstant, "const")
-            __IS_IN(__isLocal, "local") __device__ size_t
-    __cvta_generic_to_shared(const void* address) {
-    size_t offset;
-    asm("cvta.to.shared.u64 %0, %1;" : "=l"(offset) : "l"(address));
-    return offset;
-}
-
 int __builtin_popcountll(unsigned long long x) {
     int count = 0;
     for (; x; x &= x - 1) count++;

@@ -2,6 +2,14 @@
 // memory is the hardware's. Any other is one word that is changed atomically.
 #include "cuda/pipeline.cuh"
 #include "libcu/atomic.cuh"
+#include "libcu/ptx.cuh"
+
+// From Hopper, a thread that waits is suspended, and does not spin.
+#if __CUDA_ARCH__ >= 900
+#define __BARRIER_WAIT "mbarrier.try_wait"
+#else
+#define __BARRIER_WAIT "mbarrier.test_wait"
+#endif
 
 namespace cuda {
 
@@ -30,6 +38,12 @@ public:
     static constexpr ptrdiff_t max() { return (1 << 20) - 1; }
 
     __device__ arrival_token arrive(ptrdiff_t count = 1) {
+#if __CUDA_ARCH__ >= 900
+        // Another block of the cluster has this barrier, and there is no token for it.
+        if (__could_be_hardware() && !__isShared(this) && __isClusterShared(this))
+            return ptx::mbarrier_arrive(ptx::sem_release, ptx::scope_cluster, ptx::space_cluster,
+                                        &state_, count), 0;
+#endif
         if (!__is_hardware()) return __count_down(count);
         arrival_token token;
         if (count > 1)
@@ -51,7 +65,7 @@ public:
     __device__ void wait(arrival_token token) const {
         if (!__is_hardware()) return wait_parity(token >> 63);
         for (bool done = false; !done;)
-            asm volatile("mbarrier.test_wait.shared.b64 %0, [%1], %2;"
+            asm volatile(__BARRIER_WAIT ".shared.b64 %0, [%1], %2;"
                          : "=b"(done)
                          : "r"(__shared_address()), "l"(token)
                          : "memory");
@@ -59,7 +73,7 @@ public:
     __device__ void wait_parity(bool parity) const {
         for (bool done = false; !done;) {
             if (__is_hardware())
-                asm volatile("mbarrier.test_wait.parity.shared.b64 %0, [%1], %2;"
+                asm volatile(__BARRIER_WAIT ".parity.shared.b64 %0, [%1], %2;"
                              : "=b"(done)
                              : "r"(__shared_address()), "r"((unsigned)parity)
                              : "memory");
@@ -79,10 +93,12 @@ public:
     }
 
 private:
+    static constexpr bool __could_be_hardware() {
+        return scope == thread_scope_block && ::std::is_same<Completion, __no_completion>::value;
+    }
     bool __is_hardware() const {
 #if __CUDA_ARCH__ >= 800
-        return scope == thread_scope_block && ::std::is_same<Completion, __no_completion>::value &&
-               __op_on_device() && __isShared(this);
+        return __could_be_hardware() && __op_on_device() && __isShared(this);
 #else
         return false;
 #endif
@@ -132,3 +148,5 @@ using barrier = ::cuda::barrier<thread_scope_system, Completion>;
 }
 
 }  // namespace cuda
+
+#include "libcu/bulk_copies.cuh"

@@ -5,7 +5,7 @@
 namespace __unsupported_prefixes {
 // clang-format off
 enum {
-    CU_, CUDA_ERROR_, CUarray, CUgraph, CUjit, CUlibrary, CUlink, CUmem, CUtensorMap, cuArray, cuCtx,
+    CU_, CUDA_ERROR_, CUarray, CUgraph, CUjit, CUlibrary, CUlink, CUmem, cuArray, cuCtx,
     cuDevice, cuEvent, cuFunc, cuGetProc, cuGraph, cuLaunch, cuLibrary, cuLink, cuMem, cuModule,
     cuOccupancy, cuPointer, cuStream, cuTensorMap, cuTex
 };
@@ -23,39 +23,14 @@ typedef struct CUctx_st* CUcontext;
 typedef struct CUmod_st* CUmodule;
 typedef struct CUfunc_st* CUfunction;
 
-// The numbers of results and of attributes are the runtime's.
-#define __DRIVER_RESULTS(X)                    \
-    X(CUDA_SUCCESS, 0)                         \
-    X(CUDA_ERROR_INVALID_VALUE, 1)             \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)             \
-    X(CUDA_ERROR_NOT_INITIALIZED, 3)           \
-    X(CUDA_ERROR_DEINITIALIZED, 4)             \
-    X(CUDA_ERROR_NO_DEVICE, 100)               \
-    X(CUDA_ERROR_INVALID_DEVICE, 101)          \
-    X(CUDA_ERROR_INVALID_IMAGE, 200)           \
-    X(CUDA_ERROR_INVALID_CONTEXT, 201)         \
-    X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)       \
-    X(CUDA_ERROR_INVALID_PTX, 218)             \
-    X(CUDA_ERROR_INVALID_SOURCE, 300)          \
-    X(CUDA_ERROR_FILE_NOT_FOUND, 301)          \
-    X(CUDA_ERROR_INVALID_HANDLE, 400)          \
-    X(CUDA_ERROR_NOT_FOUND, 500)               \
-    X(CUDA_ERROR_NOT_READY, 600)               \
-    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)         \
-    X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
-    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)          \
-    X(CUDA_ERROR_ASSERT, 710)                  \
-    X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715)     \
-    X(CUDA_ERROR_MISALIGNED_ADDRESS, 716)      \
-    X(CUDA_ERROR_LAUNCH_FAILED, 719)           \
-    X(CUDA_ERROR_NOT_PERMITTED, 800)           \
-    X(CUDA_ERROR_NOT_SUPPORTED, 801)           \
-    X(CUDA_ERROR_UNKNOWN, 999)
+#include "toolkit/driver_results.cuh"
+
 #define __DRIVER_VALUE(name, value) name = value,
 #define __DRIVER_NAME(name, value) \
     case value: return *text = #name, CUDA_SUCCESS;
-typedef enum cudaError_enum { __DRIVER_RESULTS(__DRIVER_VALUE) } CUresult;
+typedef enum cudaError_enum { WARPSCOPE_DRIVER_RESULTS(__DRIVER_VALUE) } CUresult;
 
+// Their numbers are the runtime's.
 // clang-format off
 typedef enum CUdevice_attribute_enum {
     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
@@ -107,7 +82,7 @@ typedef enum CUdevice_attribute_enum {
 // clang-format on
 
 __host__ CUresult cuGetErrorName(CUresult result, const char** text) {
-    switch (result) { __DRIVER_RESULTS(__DRIVER_NAME) }
+    switch (result) { WARPSCOPE_DRIVER_RESULTS(__DRIVER_NAME) }
     return *text = nullptr, CUDA_ERROR_INVALID_VALUE;
 }
 __host__ CUresult cuGetErrorString(CUresult result, const char** text) {
@@ -165,3 +140,7 @@ __host__ CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice dev
 __host__ CUresult cuCtxSynchronize() {
     return (CUresult)cudaDeviceSynchronize();
 }
+
+#include "toolkit/tensor_maps.cuh"
+// It uses the one before.
+#include "toolkit/entry_points.cuh"

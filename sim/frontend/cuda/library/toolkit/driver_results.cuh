@@ -1,0 +1,29 @@
+// The driver's results, whose numbers are the runtime's. The library and our libcudart both read
+// this file.
+#define WARPSCOPE_DRIVER_RESULTS(X)                    \
+    X(CUDA_SUCCESS, 0)                         \
+    X(CUDA_ERROR_INVALID_VALUE, 1)             \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)             \
+    X(CUDA_ERROR_NOT_INITIALIZED, 3)           \
+    X(CUDA_ERROR_DEINITIALIZED, 4)             \
+    X(CUDA_ERROR_NO_DEVICE, 100)               \
+    X(CUDA_ERROR_INVALID_DEVICE, 101)          \
+    X(CUDA_ERROR_INVALID_IMAGE, 200)           \
+    X(CUDA_ERROR_INVALID_CONTEXT, 201)         \
+    X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)       \
+    X(CUDA_ERROR_INVALID_PTX, 218)             \
+    X(CUDA_ERROR_INVALID_SOURCE, 300)          \
+    X(CUDA_ERROR_FILE_NOT_FOUND, 301)          \
+    X(CUDA_ERROR_INVALID_HANDLE, 400)          \
+    X(CUDA_ERROR_NOT_FOUND, 500)               \
+    X(CUDA_ERROR_NOT_READY, 600)               \
+    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)         \
+    X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)          \
+    X(CUDA_ERROR_ASSERT, 710)                  \
+    X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715)     \
+    X(CUDA_ERROR_MISALIGNED_ADDRESS, 716)      \
+    X(CUDA_ERROR_LAUNCH_FAILED, 719)           \
+    X(CUDA_ERROR_NOT_PERMITTED, 800)           \
+    X(CUDA_ERROR_NOT_SUPPORTED, 801)           \
+    X(CUDA_ERROR_UNKNOWN, 999)
