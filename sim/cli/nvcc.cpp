@@ -71,15 +71,16 @@ std::string architecture_flag(const ExperimentRequest& request) {
     if (is_for_sm_90a(config, request.compile)) {
         return "-gencode=arch=compute_90a,code=compute_90a";  // -arch would add compute_90.
     }
-    return fmt::format("-arch=compute_{}", request.compile.capabilities.empty()
-                                               ? std::max(named_capability(capability), kOldestOfNvcc)
-                                               : capability);
+    return fmt::format("-arch=compute_{}",
+                       request.compile.capabilities.empty()
+                           ? std::max(named_capability(capability), kOldestOfNvcc)
+                           : capability);
 }
 
 std::vector<std::string> nvcc_command(const Arguments& arguments, const std::string& program) {
     const ExperimentRequest& request = arguments.request;
-    std::vector<std::string> words = {"nvcc", "-cudart=shared", "-lineinfo", "-o", program,
-                                      architecture_flag(request)};
+    std::vector<std::string> words = {"nvcc", "-cudart=shared", "-lineinfo",
+                                      "-o",   program,          architecture_flag(request)};
     for (const GivenFlag& given : arguments.compiler_flags) {
         const std::string_view name = given.flag->short_name;
         if (is_passed_on(given)) {

@@ -156,7 +156,8 @@ KernelWork prepare_launch(Context& context, const Launch& launch) {
     if (launch.is_cooperative) {
         check_cooperative(context, code, launch, request.cluster);
     }
-    return {kernel, std::move(request), context.host->where(), launch.is_cooperative, launch.cluster};
+    return {kernel, std::move(request), context.host->where(), launch.is_cooperative,
+            launch.cluster};
 }
 
 void launch_kernel(Context& context, const Launch& launch) {

@@ -20,7 +20,8 @@ constexpr Count kPortableClusterBlocks = 8;
 
 ClusterChoices cluster_choices(const Context& context, const Kernel& kernel) {
     const auto found = context.device.clusters.find(&kernel);
-    ClusterChoices choices = found == context.device.clusters.end() ? ClusterChoices() : found->second;
+    ClusterChoices choices =
+        found == context.device.clusters.end() ? ClusterChoices() : found->second;
     choices.must_be_set = choices.must_be_set || kernel.needs_cluster;
     if (const std::optional<Dim3>& own = kernel.required_cluster) {
         choices.required = {own->x, own->y, own->z};
@@ -45,7 +46,8 @@ std::optional<Dim3> cluster_for(const Context& context, const Kernel& kernel,
     if (!cluster && choices.must_be_set) {
         refuse_cluster(kernel, "needs a cluster's size, from cudaLaunchAttributeClusterDimension");
     }
-    if (!cluster || (!is_hopper_or_later(context.config) && !required && *cluster == Dim3{1, 1, 1})) {
+    if (!cluster ||
+        (!is_hopper_or_later(context.config) && !required && *cluster == Dim3{1, 1, 1})) {
         return std::nullopt;
     }
     if (cluster->volume() == 0) {

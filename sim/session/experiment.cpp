@@ -172,8 +172,8 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
 
     const WorkloadFile file(experiment.workload_path, experiment.read_file);
     file.check_format();
-    file.refuse_other_keys(
-        file.root(), {"source", "buffers", "textures", "tensor_maps", "launch", "copy", "summary", "format"});
+    file.refuse_other_keys(file.root(), {"source", "buffers", "textures", "tensor_maps", "launch",
+                                         "copy", "summary", "format"});
     experiment.module = load_source(file, request.compile, experiment, *log);
     Resources resources = add_buffers(file, *log);
     add_textures(file, resources, *log);

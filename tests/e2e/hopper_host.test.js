@@ -56,7 +56,10 @@ test("of a binary's PTX for sm_90 and sm_90a, h100 runs the second", { skip: noN
     const folder = folderWith({ "k.cu": features });
     succeed([...nvcc, "k.cu"], folder);
     assert.equal(succeed([...native, "exec", ...h100, "--quiet", "./app"], folder), "all\n");
-    assert.equal(succeed([...native, "run", "--nvcc", "k.cu", ...h100, "--quiet"], folder), "all\n");
+    assert.equal(
+        succeed([...native, "run", "--nvcc", "k.cu", ...h100, "--quiet"], folder),
+        "all\n",
+    );
 });
 
 const encoder = `#include <cuda.h>
@@ -86,7 +89,10 @@ test("a tensor map's flaw is told, and what is lacking is named", { skip: noNvcc
         ["h100", "cuMemAlloc", 2, /the driver's cuMemAlloc/],
     ]) {
         const options = ["--gpu", gpu, "--quiet", "--"];
-        for (const route of [["run", "k.cu", ...options], ["exec", ...options, "./app"]]) {
+        for (const route of [
+            ["run", "k.cu", ...options],
+            ["exec", ...options, "./app"],
+        ]) {
             const result = call(native, [...route, ...words.split(" ")], folder);
             assert.match(result.stderr, said);
             assert.equal(result.status, status, route.join(" ") + words);
@@ -107,6 +113,30 @@ test("__cluster_dims__ is refused for a GPU that has no clusters", () => {
     const folder = folderWith({ "k.cu": "__global__ void __cluster_dims__(2) k() {}" });
     const { stderr } = call(native, ["compile", "k.cu", "--gpu", "a100"], folder);
     assert.match(stderr, /k.cu:1:.*__cluster_dims__ needs compute capability 9.0/);
+});
+
+test("wgmma's accumulators are not copied between products", { skip: noNvcc }, () => {
+    const text = `__device__ void add(float (&d)[4], unsigned long long a) {
+    asm volatile("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, 1, 1, 1, 0, 0;"
+                 : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "l"(a));
+}
+__device__ void step(float (&d)[2][4], unsigned long long a) {
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+    add(d[0], a), add(d[1], a + 1), add(d[0], a + 2);
+    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+}
+__global__ void k(float* out, unsigned long long a, int n) {
+    float d[2][4] = {};
+    step(d, a);
+    for (int i = 0; i < n; ++i) step(d, a + 4 * i);
+    for (int i = 0; i < 8; ++i) out[i] = d[i / 4][i % 4];
+}`;
+    const ptx = succeed([...native, "compile", "k.cu", ...h100], folderWith({ "k.cu": text }));
+    assert.doesNotMatch(ptx.slice(ptx.indexOf("wgmma.fence")), /mov\.f32/);
+    // With -v, ptxas says where it has had to add a fence or a wait.
+    const built = call(["ptxas"], ["-v", "-arch=sm_90a", "k.ptx"], folderWith({ "k.ptx": ptx }));
+    assert.equal(built.status, 0, built.stderr);
+    assert.doesNotMatch(built.stderr, /injected|serialized/);
 });
 
 const corner = `#include <cuda.h>
@@ -149,7 +179,11 @@ test("a workload's bad tensor map or cluster is refused with its cause", () => {
     for (const [map, launch, said] of [
         ["shape = [8, 5], box = [4, 2]", undefined, /runs past the end of 'a'/],
         ["shape = [8, 4], box = [4]", undefined, /box takes 2 numbers/],
-        ["shape = [6, 4], box = [4, 2]", undefined, /stride of dimension 1 must be a multiple of 16/],
+        [
+            "shape = [6, 4], box = [4, 2]",
+            undefined,
+            /stride of dimension 1 must be a multiple of 16/,
+        ],
         [`${good}, swizzle = 48`, undefined, /swizzle must be 32, 64 or 128/],
         [good, 'args = ["a"]', /name one of \[tensor_maps\]/],
         [good, 'args = ["m"]\ncluster = 3', /not a multiple of the cluster's/],

@@ -8,7 +8,8 @@
 namespace warpscope::test {
 namespace {
 
-std::string conformance_output(ExperimentRequest request, const std::vector<std::string>& arguments) {
+std::string conformance_output(ExperimentRequest request,
+                               const std::vector<std::string>& arguments) {
     request.input = tests_folder() + "/runtime/conformance/" + request.input;
     request.host = {arguments};
     const Experiment experiment = prepare_experiment(request, read_host_file);

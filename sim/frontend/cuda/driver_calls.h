@@ -8,8 +8,9 @@ namespace warpscope::cuda {
 
 /// Libraries name the two for im2col without calling them, so only a call of those is refused.
 inline constexpr auto kDriverCalls = std::to_array<std::string_view>(
-    {"cuDriverGetVersion", "cuGetErrorName", "cuGetErrorString", "cuInit", "cuTensorMapEncodeIm2col",
-     "cuTensorMapEncodeIm2colWide", "cuTensorMapEncodeTiled", "cuTensorMapReplaceAddress"});
+    {"cuDriverGetVersion", "cuGetErrorName", "cuGetErrorString", "cuInit",
+     "cuTensorMapEncodeIm2col", "cuTensorMapEncodeIm2colWide", "cuTensorMapEncodeTiled",
+     "cuTensorMapReplaceAddress"});
 
 /// As cuInit is, and cudaMalloc and cuserid are not.
 constexpr bool is_drivers_name(std::string_view name) {

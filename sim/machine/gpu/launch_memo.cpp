@@ -25,7 +25,8 @@ const Counters* LaunchMemo::begin(const LaunchImage& launch, DeviceMemory& memor
     const Dim3 cluster = request.cluster.value_or(Dim3{0, 0, 0});
     Key key = {&launch.kernel,
                {request.grid.x, request.grid.y, request.grid.z, request.block.x, request.block.y,
-                request.block.z, request.dynamic_shared_bytes, request.registers.value_or(0), cluster.x, cluster.y, cluster.z},
+                request.block.z, request.dynamic_shared_bytes, request.registers.value_or(0),
+                cluster.x, cluster.y, cluster.z},
                request.parameters};
     if (histories_.size() == kMostHistories && !histories_.contains(key)) {
         histories_.clear();

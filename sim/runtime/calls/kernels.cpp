@@ -62,7 +62,8 @@ bool set_cluster_attribute(Context& context, const Kernel& code, int attribute, 
     ClusterChoices& choices = context.device.clusters[&code];
     if (attribute >= Width && attribute <= Depth && value >= 0) {
         if (code.required_cluster) {
-            throw Refusal{cudaErrorNotPermitted, "this kernel's cluster was set when it was compiled"};
+            throw Refusal{cudaErrorNotPermitted,
+                          "this kernel's cluster was set when it was compiled"};
         }
         choices.required[static_cast<std::size_t>(attribute - Width)] = number;
     } else if (attribute == NonPortable && number <= 1) {
@@ -137,9 +138,9 @@ void cudaOccupancyMaxActiveClusters(Context& context, Pointer<std::uint32_t> cou
     const Count per_sm = blocks_of_clusters_per_sm(context, code, launch);
     const std::optional<Dim3> cluster = cluster_for(context, code, launch.cluster);
     if (!cluster || cluster->volume() > largest_cluster(context, code)) {
-        throw Refusal{cudaErrorInvalidClusterSize,
-                      fmt::format("this needs a cluster of 1 to {} blocks",
-                                  largest_cluster(context, code))};
+        throw Refusal{
+            cudaErrorInvalidClusterSize,
+            fmt::format("this needs a cluster of 1 to {} blocks", largest_cluster(context, code))};
     }
     count.write(
         static_cast<std::uint32_t>(resident_clusters(context.config, cluster->volume(), per_sm)));
@@ -167,7 +168,8 @@ void add_kernel_calls(CallTable& table) {
                   {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", unpack<active_blocks>},
                   {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", unpack<active_blocks>},
                   WARPSCOPE_CALL(cudaOccupancyAvailableDynamicSMemPerBlock),
-WARPSCOPE_CALL(cudaOccupancyMaxActiveClusters), WARPSCOPE_CALL(cudaOccupancyMaxPotentialClusterSize)});
+                  WARPSCOPE_CALL(cudaOccupancyMaxActiveClusters),
+                  WARPSCOPE_CALL(cudaOccupancyMaxPotentialClusterSize)});
 }
 
 }  // namespace warpscope::runtime

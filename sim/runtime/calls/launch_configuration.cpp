@@ -42,8 +42,8 @@ constexpr auto kLackedAttributes = std::to_array<LackedAttribute>({
 });
 
 void require_idle_attribute(const Context& context, const LaunchAttribute& attribute) {
-    const auto* const lacked = std::ranges::find(kLackedAttributes, std::uint32_t{attribute.id},
-                                                 &LackedAttribute::id);
+    const auto* const lacked =
+        std::ranges::find(kLackedAttributes, std::uint32_t{attribute.id}, &LackedAttribute::id);
     if (lacked == kLackedAttributes.end()) {
         throw Refusal{cudaErrorInvalidValue, "a launch has no such attribute"};
     }
@@ -71,7 +71,8 @@ void apply_attribute(Context& context, const LaunchAttribute& attribute, Launch&
         case LaunchAttribute::StreamSerialization:
             if (value != 0) {
                 context.host->warn(
-                    "a programmatic dependent launch starts here only when the kernel before it has "
+                    "a programmatic dependent launch starts here only when the kernel before it "
+                    "has "
                     "ended, so it may take longer than on a GPU");
             }
             break;

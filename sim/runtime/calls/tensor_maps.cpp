@@ -57,8 +57,9 @@ void cuTensorMapEncodeTiled(Context& context, Address result, unsigned data_type
                             unsigned promotion, unsigned fill) {
     const Pointer<TensorMap> place = map_at(context, result);
     TensorMap map = {.address = tensor};
-    map.data_type = enumerator(context, data_type, "CUtensorMapDataType", 16, kTensorMapTypes.size(),
-                               "a tensor map of packed 4-bit or 6-bit numbers");
+    map.data_type =
+        enumerator(context, data_type, "CUtensorMapDataType", 16, kTensorMapTypes.size(),
+                   "a tensor map of packed 4-bit or 6-bit numbers");
     enumerator(context, interleave, "CUtensorMapInterleave", 3, 1, "an interleaved tensor map");
     map.swizzle_bytes = static_cast<std::uint8_t>(
         kChunkBytes << enumerator(context, swizzle, "CUtensorMapSwizzle", 7, 4,
@@ -88,7 +89,8 @@ void cuTensorMapReplaceAddress(Context& context, Address address, Address tensor
 }  // namespace
 
 void add_tensor_map_calls(CallTable& table) {
-    table.insert({WARPSCOPE_CALL(cuTensorMapEncodeTiled), WARPSCOPE_CALL(cuTensorMapReplaceAddress)});
+    table.insert(
+        {WARPSCOPE_CALL(cuTensorMapEncodeTiled), WARPSCOPE_CALL(cuTensorMapReplaceAddress)});
 }
 
 }  // namespace warpscope::runtime

@@ -23,8 +23,8 @@ public:
         : file_(file), program_(program), resources_(resources) {}
 
     LaunchRequest read(const toml::table& table) const {
-        file_.refuse_other_keys(
-            table, {"kernel", "grid", "block", "cluster", "args", "shared_bytes", "registers", "stream"});
+        file_.refuse_other_keys(table, {"kernel", "grid", "block", "cluster", "args",
+                                        "shared_bytes", "registers", "stream"});
         LaunchRequest request;
         request.kernel = kernel_index(file_.required(table, "kernel", "a launch"));
         request.grid = shape(file_.required(table, "grid", "a launch"), "grid");
@@ -109,8 +109,9 @@ private:
                 fmt::format("argument {} of {}", i + 1, quote(kernel.source_name));
             if (const toml::table* typed = list[i].as_table()) {
                 put_typed(*typed, parameter, what, &bytes[parameter.offset]);
-            } else if (list[i].is_string() && (parameter.bytes == sizeof(TensorMap) ||
-                       resources_.tensor_maps.contains(list[i].as_string()->get()))) {
+            } else if (list[i].is_string() &&
+                       (parameter.bytes == sizeof(TensorMap) ||
+                        resources_.tensor_maps.contains(list[i].as_string()->get()))) {
                 put_tensor_map(list[i], parameter, what, &bytes[parameter.offset]);
             } else if (parameter.type == Type::None) {
                 file_.fail(list[i], what + " is a struct, which a workload file cannot pass" +
@@ -144,7 +145,8 @@ private:
         const auto map = resources_.tensor_maps.find(name);
         if (map == resources_.tensor_maps.end()) {
             file_.fail(node, fmt::format("{} is a struct. If it is a CUtensorMap, name one of "
-                                         "[tensor_maps], which has no {}", what, quote(name)));
+                                         "[tensor_maps], which has no {}",
+                                         what, quote(name)));
         }
         if (parameter.bytes != sizeof(TensorMap)) {
             file_.fail(node, fmt::format("{} has {}, and a tensor map is passed by value, as 128",

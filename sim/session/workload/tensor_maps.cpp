@@ -27,7 +27,8 @@ void read_per_dimension(const WorkloadFile& file, const toml::node& node, const 
 /// A copy moves integers by their size alone.
 std::uint8_t data_type_of(Type type) {
     const auto* const found = std::ranges::find_if(kTensorMapTypes, [type](Type known) {
-        return known == type || (size_of(type) <= 2 && !is_float(type) && size_of(known) == size_of(type));
+        return known == type ||
+               (size_of(type) <= 2 && !is_float(type) && size_of(known) == size_of(type));
     });
     return static_cast<std::uint8_t>(found - kTensorMapTypes.begin());
 }
@@ -40,7 +41,8 @@ void read_dimensions(const WorkloadFile& file, const toml::table& table, TensorM
         file.fail(shape, "shape takes one to five numbers");
     }
     map.rank = static_cast<std::uint8_t>(rank);
-    read_per_dimension(file, shape, "shape", std::span(map.sizes).first(rank), std::int64_t{1} << 32);
+    read_per_dimension(file, shape, "shape", std::span(map.sizes).first(rank),
+                       std::int64_t{1} << 32);
     read_per_dimension(file, file.required(table, "box", "a tensor map"), "box",
                        std::span(map.box).first(rank), 256);
     Bytes packed = size_of(map.type());

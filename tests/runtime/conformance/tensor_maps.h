@@ -38,7 +38,8 @@ struct MapRequest {
     CUresult encode(CUtensorMap* map,
                     PFN_cuTensorMapEncodeTiled_v12000 call = cuTensorMapEncodeTiled) const {
         return call(map, CU_TENSOR_MAP_DATA_TYPE_INT32, rank, matrix, sizes, strides, box, steps,
-                    CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, fill);
+                    CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                    fill);
     }
 };
 
@@ -50,10 +51,10 @@ int* numbered_matrix() {
     return on_device(values, kSide * kSide);
 }
 
-#define IS_REFUSED(change) \
-    { \
-        MapRequest bad = {matrix}; \
-        change; \
+#define IS_REFUSED(change)                                      \
+    {                                                           \
+        MapRequest bad = {matrix};                              \
+        change;                                                 \
         EXPECT(bad.encode(&other) == CUDA_ERROR_INVALID_VALUE); \
     }
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "cuda/device/accumulators.h"
 #include "cuda/device/driver_functions.h"
 #include "cuda/device/registers.h"
 #include "cuda/device/selection.h"
@@ -50,7 +51,7 @@ public:
         : fast_math_(fast_math),
           module_(module),
           function_(function),
-          registers_(function, leave_ssa(function)),
+          registers_(function, leave_ssa(function, tie_accumulators(module, function))),
           graph_(function) {}
 
     PtxText run() {
@@ -344,11 +345,11 @@ private:
         }
         for (std::size_t i = 0; i < form.operands.size(); ++i) {
             const Value argument = instruction.arguments[i];
-            if (form.operands[i] < form.outputs.size()) {
+            if (form.operands[i] >= form.outputs.size()) {
+                operands[form.operands[i]] = in_register(argument);
+            } else if (operands[form.operands[i]] != registers_.of(argument)) {
                 line("mov.{} {}, {}", bits_type(function_[argument].kind),
                      operands[form.operands[i]], registers_.of(argument));
-            } else {
-                operands[form.operands[i]] = in_register(argument);
             }
         }
         std::string text;

@@ -119,7 +119,8 @@ void settle_clusters(Function& kernel, Sources& sources, const CompileOptions& o
     }
     const auto& [x, y, z] = bounds.cluster;
     if (bounds.max_cluster_blocks != 0 && std::uint64_t{x} * y * z > bounds.max_cluster_blocks) {
-        sources.stop(kernel.where, "__cluster_dims__ has more blocks than __launch_bounds__ allows");
+        sources.stop(kernel.where,
+                     "__cluster_dims__ has more blocks than __launch_bounds__ allows");
     }
 }
 

@@ -1,5 +1,5 @@
 // A phi shares a register with each argument whose life does not overlap its own. The rest are
-// copied.
+// copied. An asm's tied operands are joined by the same rule.
 #include <algorithm>
 #include <numeric>
 #include <unordered_set>
@@ -14,16 +14,23 @@ constexpr std::size_t kMostBeforeBranch = 7;
 
 class Coalescer {
 public:
-    explicit Coalescer(Function& function)
+    Coalescer(Function& function, std::span<const Tie> ties)
         : function_(function),
+          ties_(ties),
           graph_(function),
           names_(function.values.size()),
           positions_(function.values.size()) {
         std::iota(names_.begin(), names_.end(), 0);
+        for (const Tie& tie : ties) {
+            tie_of_[tie.output] = &tie;
+        }
     }
 
     std::vector<Value> run() && {
         find_lives();
+        for (const Tie& tie : ties_) {
+            try_join(tie.output, function_[tie.statement].arguments[tie.argument]);
+        }
         // Back edges first, since a copy there would run in every turn.
         for (const bool back : {true, false}) {
             for (const BlockId block : graph_.order()) {
@@ -74,7 +81,24 @@ private:
     /// one instruction.
     bool may_share(Value value) const {
         const Instruction& made = function_[value];
-        return !made.is_leaf() && made.op != Op::Result && (made.op != Op::Asm || made.is_pure);
+        return tie_of_.contains(value) ||
+               (!made.is_leaf() && made.op != Op::Result && (made.op != Op::Asm || made.is_pure));
+    }
+
+    /// A tied output may share only with its own input, of all its statement's operands.
+    bool is_other_operand(Value value, const Tie& tie) const {
+        if (const auto own = tie_of_.find(value);
+            own != tie_of_.end() && own->second->statement == tie.statement) {
+            return true;
+        }
+        const Values& inputs = function_[tie.statement].arguments;
+        return std::ranges::count(inputs, value) > (inputs[tie.argument] == value ? 1 : 0);
+    }
+
+    void start_group(Value value) {
+        if (may_share(value)) {
+            groups_[value] = {{function_[value].block, {value}}};
+        }
     }
 
     void extend(Value value, BlockId used_in) {
@@ -100,12 +124,15 @@ private:
             if (function_[code[i]].op != Op::Phi) {
                 continue;
             }
-            groups_[code[i]] = {{function_[code[i]].block, {code[i]}}};
+            start_group(code[i]);
             for (const Value argument : function_[code[i]].arguments) {
-                if (may_share(argument)) {
-                    groups_[argument] = {{function_[argument].block, {argument}}};
-                }
+                start_group(argument);
             }
+        }
+        for (const Tie& tie : ties_) {
+            positions_[tie.output] = positions_[tie.statement];
+            start_group(tie.output);
+            start_group(function_[tie.statement].arguments[tie.argument]);
         }
         for (const Value value : code) {
             const Instruction& user = function_[value];
@@ -118,7 +145,7 @@ private:
                 if (user.op == Op::Phi) {
                     life.out.insert(block);
                 } else {
-                    life.last_use[block] = positions_[value];
+                    life.last_use[block] = std::max(life.last_use[block], positions_[value]);
                 }
                 extend(user.arguments[i], block);
             }
@@ -128,6 +155,10 @@ private:
     bool outlives_start_of(Value a, Value b) {
         const BlockId block = function_[b].block;
         const Life& life = lives_[a];
+        if (const auto tie = tie_of_.find(b);
+            tie != tie_of_.end() && is_other_operand(a, *tie->second)) {
+            return true;
+        }
         if (function_[a].block == block && function_[a].op == Op::Phi &&
             function_[b].op == Op::Phi) {
             return true;
@@ -232,6 +263,8 @@ private:
     }
 
     Function& function_;
+    std::span<const Tie> ties_;
+    std::unordered_map<Value, const Tie*> tie_of_;  ///< By its output.
     Graph graph_;
     std::vector<Value> names_;
     std::vector<std::uint32_t> positions_;
@@ -241,8 +274,8 @@ private:
 
 }  // namespace
 
-std::vector<Value> leave_ssa(Function& function) {
-    return Coalescer(function).run();
+std::vector<Value> leave_ssa(Function& function, std::span<const Tie> ties) {
+    return Coalescer(function, ties).run();
 }
 
 }  // namespace warpscope::cuda::ir

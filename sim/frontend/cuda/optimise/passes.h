@@ -58,8 +58,15 @@ void vectorise_accesses(Function& function, const Context& context);
 
 /// How many instructions use each value.
 std::vector<std::uint32_t> count_uses(const Function& function);
+
+/// A "+" operand of an asm, whose input and output should have one register.
+struct Tie {
+    Value statement = kNone;
+    std::size_t argument = 0;
+    Value output = kNone;  ///< The statement itself, or a Result in its block.
+};
 /// Inserts the copies that phis need. Returns, for each value, the value whose register it shares.
-std::vector<Value> leave_ssa(Function& function);
+std::vector<Value> leave_ssa(Function& function, std::span<const Tie> ties = {});
 
 /// Whether it may run where the source would not have run it.
 bool is_safe_to_speculate(const Function& function, const Instruction& instruction);

@@ -83,8 +83,8 @@ Status cudaGetDriverEntryPoint(const char* name, Word* function, Word flags, uns
 
 [[gnu::alias("cudaGetDriverEntryPointByVersion")]] decltype(cudaGetDriverEntryPointByVersion)
     cudaGetDriverEntryPointByVersion_ptsz;
-[[gnu::alias("cudaGetDriverEntryPoint")]] decltype(cudaGetDriverEntryPoint)
-    cudaGetDriverEntryPoint_ptsz;
+[[gnu::alias(
+    "cudaGetDriverEntryPoint")]] decltype(cudaGetDriverEntryPoint) cudaGetDriverEntryPoint_ptsz;
 
 }  // extern "C"
 

@@ -17,9 +17,9 @@ constexpr std::size_t kMostItems = 1 << 16;
 constexpr std::size_t kLongestName = 256;
 
 /// These start with the driver, which is not there.
-constexpr std::array kUnsupported = {"libcublas",   "libcudnn",    "libcufft",
-                                     "libcurand", "libcusolver", "libcusparse", "libcutensor",
-                                     "libnccl",   "libnpp",      "libnvjpeg",   "libcupti"};
+constexpr std::array kUnsupported = {"libcublas",   "libcudnn",    "libcufft",    "libcurand",
+                                     "libcusolver", "libcusparse", "libcutensor", "libnccl",
+                                     "libnpp",      "libnvjpeg",   "libcupti"};
 
 /// Zeros stand for whatever lies beyond the end of the file.
 template <class T>
@@ -94,10 +94,11 @@ void require_drop_in(const Binary& binary, const std::string& path) {
     for (const std::string& name : binary.imports) {
         if (binary.needs("libcuda.") && cuda::is_drivers_name(name) &&
             std::ranges::count(cuda::kDriverCalls, name) == 0) {
-            throw InputError({path}, "it calls " + name +
-                                         " of libcuda, which needs a real GPU. Of the driver's "
-                                         "calls, Warpscope has those for tiled tensor maps; replace "
-                                         "the others with the runtime's");
+            throw InputError({path},
+                             "it calls " + name +
+                                 " of libcuda, which needs a real GPU. Of the driver's "
+                                 "calls, Warpscope has those for tiled tensor maps; replace "
+                                 "the others with the runtime's");
         }
     }
     if (binary.has_kernels && !binary.needs("libcudart.")) {

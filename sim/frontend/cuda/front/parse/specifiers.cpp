@@ -280,9 +280,12 @@ bool is_basic_type(std::string_view word) {
 
 bool is_specifier(std::string_view word) {
     static const std::set<std::string_view> kWords = {
-        "const",   "volatile",  "struct",        "class",      "union",
-        "enum",    "typename",  "decltype",      "__typeof__", "typeof",
-        "alignas", "__align__", "__attribute__", "__declspec", "__launch_bounds__", "__cluster_dims__"};
+        "const",           "volatile",   "struct",
+        "class",           "union",      "enum",
+        "typename",        "decltype",   "__typeof__",
+        "typeof",          "alignas",    "__align__",
+        "__attribute__",   "__declspec", "__launch_bounds__",
+        "__cluster_dims__"};
     return is_basic_type(word) || kWords.contains(word) || flag_words().contains(word);
 }
 

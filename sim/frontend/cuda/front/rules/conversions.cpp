@@ -86,7 +86,13 @@ Function* choose_constructor(Unit& unit, TypeRef type, const Arguments& argument
 Match match_list(Unit& unit, Expr* list, TypeRef to, bool allow_user) {
     const Exprs& items = list->operands;
     if (const TypeRef element = to->is_array() ? to->base : list_element(to)) {
-        Match worst = {Rank::Exact, -1};
+        const std::uint64_t room = to->is_array() && to->count != 0 ? to->count : items.size();
+        if (room < items.size()) {
+            return {};
+        }
+        // Of two arrays, the shorter is the better.
+        const auto spare = static_cast<int>(std::min<std::uint64_t>(room - items.size(), 1 << 30));
+        Match worst = {Rank::Exact, spare - 1};
         for (Expr* item : items) {
             worst.rank = std::max(worst.rank, match(unit, item, element).rank);
         }

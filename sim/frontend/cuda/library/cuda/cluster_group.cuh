@@ -4,7 +4,9 @@ namespace cooperative_groups {
 struct cluster_group {
     struct arrival_token {};
 
-    __device__ static arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+    __device__ static arrival_token barrier_arrive() {
+        return __cluster_barrier_arrive(), arrival_token();
+    }
     __device__ static void barrier_wait(arrival_token&& = {}) { __cluster_barrier_wait(); }
     __device__ static void sync() { barrier_wait(barrier_arrive()); }
 

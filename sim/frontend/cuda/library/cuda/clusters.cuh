@@ -1,12 +1,14 @@
 // Where a block is in its cluster, and how it reaches the others.
 #define __CLUSTER_SHAPE(name, source) \
     __AXES(dim3, name##_axes, source) \
-    __device__ dim3 name() { return name##_axes; }
-#define __CLUSTER_NUMBER(name, source) \
-    __device__ unsigned name() { \
-        unsigned number; \
+    __device__ dim3 name() {          \
+        return name##_axes;           \
+    }
+#define __CLUSTER_NUMBER(name, source)                   \
+    __device__ unsigned name() {                         \
+        unsigned number;                                 \
         asm("mov.u32 %0, %%" source ";" : "=r"(number)); \
-        return number; \
+        return number;                                   \
     }
 __CLUSTER_SHAPE(__clusterDim, "cluster_nctaid")
 __CLUSTER_SHAPE(__clusterRelativeBlockIdx, "cluster_ctaid")

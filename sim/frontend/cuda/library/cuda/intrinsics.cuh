@@ -144,9 +144,9 @@ __device__ T __ldg(const T* address) {
     }
 __HINTED_LOAD(ca) __HINTED_LOAD(cg) __HINTED_LOAD(cs) __HINTED_LOAD(lu) __HINTED_LOAD(cv)
 __HINTED_STORE(wb) __HINTED_STORE(cg) __HINTED_STORE(cs) __HINTED_STORE(wt)
-// clang-format on
+    // clang-format on
 
-int __builtin_popcountll(unsigned long long x) {
+    int __builtin_popcountll(unsigned long long x) {
     int count = 0;
     for (; x; x &= x - 1) count++;
     return count;

@@ -42,7 +42,8 @@ public:
         // Another block of the cluster has this barrier, and there is no token for it.
         if (__could_be_hardware() && !__isShared(this) && __isClusterShared(this))
             return ptx::mbarrier_arrive(ptx::sem_release, ptx::scope_cluster, ptx::space_cluster,
-                                        &state_, count), 0;
+                                        &state_, count),
+                   0;
 #endif
         if (!__is_hardware()) return __count_down(count);
         arrival_token token;
@@ -81,7 +82,9 @@ public:
                 done = __state().load(memory_order_acquire) >> 63 != parity;
         }
     }
-    __device__ void arrive_and_wait() { wait(arrive()); }
+    __device__ void arrive_and_wait() {
+        wait(arrive());
+    }
 
     // The current phase will not end before this thread's asynchronous copies have.
     __device__ void __track_copies() {

@@ -42,17 +42,17 @@ __device__ void cp_async_bulk_shared_to_global(void* to, const void* from, uint3
 }
 
 #define __LISTED(...) __VA_ARGS__
-#define __TILE_COPIES(rank, parameters, ...) \
-    __device__ void cp_async_bulk_tensor_##rank##d_global_to_shared( \
+#define __TILE_COPIES(rank, parameters, ...)                                                  \
+    __device__ void cp_async_bulk_tensor_##rank##d_global_to_shared(                          \
         void* to, const CUtensorMap_st* map, __LISTED parameters, __block_barrier& barrier) { \
-        const int at[] = {__VA_ARGS__}; \
-        ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, to, map, at, \
-                                  barrier_native_handle(barrier)); \
-    } \
-    __device__ void cp_async_bulk_tensor_##rank##d_shared_to_global( \
-        const CUtensorMap_st* map, __LISTED parameters, const void* from) { \
-        const int at[] = {__VA_ARGS__}; \
-        ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, map, at, from); \
+        const int at[] = {__VA_ARGS__};                                                       \
+        ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, to, map, at,         \
+                                  barrier_native_handle(barrier));                            \
+    }                                                                                         \
+    __device__ void cp_async_bulk_tensor_##rank##d_shared_to_global(                          \
+        const CUtensorMap_st* map, __LISTED parameters, const void* from) {                   \
+        const int at[] = {__VA_ARGS__};                                                       \
+        ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, map, at, from);       \
     }
 __TILE_COPIES(1, (int a), a)
 __TILE_COPIES(2, (int a, int b), a, b)

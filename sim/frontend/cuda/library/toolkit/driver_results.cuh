@@ -1,6 +1,6 @@
 // The driver's results, whose numbers are the runtime's. The library and our libcudart both read
 // this file.
-#define WARPSCOPE_DRIVER_RESULTS(X)                    \
+#define WARPSCOPE_DRIVER_RESULTS(X)            \
     X(CUDA_SUCCESS, 0)                         \
     X(CUDA_ERROR_INVALID_VALUE, 1)             \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)             \

@@ -11,8 +11,9 @@ __host__ cudaError_t __find_entry_point(const char* name, void** result, unsigne
                                         cudaDriverEntryPointQueryResult* outcome, void* function,
                                         unsigned since);
 
-__host__ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** result,
-        unsigned version, unsigned long long flags, cudaDriverEntryPointQueryResult* outcome = nullptr) {
+__host__ cudaError_t cudaGetDriverEntryPointByVersion(
+    const char* name, void** result, unsigned version, unsigned long long flags,
+    cudaDriverEntryPointQueryResult* outcome = nullptr) {
     void* function = nullptr;
     unsigned since = 0;
 #define __ENTRY_POINT(call, first) \
@@ -26,7 +27,8 @@ __host__ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** r
     return __find_entry_point(name, result, version, flags, outcome, function, since);
 }
 __host__ cudaError_t cudaGetDriverEntryPoint(const char* name, void** result,
-        unsigned long long flags, cudaDriverEntryPointQueryResult* outcome = nullptr) {
+                                             unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult* outcome = nullptr) {
     return cudaGetDriverEntryPointByVersion(name, result, CUDA_VERSION, flags, outcome);
 }
 

@@ -31,8 +31,11 @@ typedef enum CUtensorMapFloatOOBfill_enum {
 } CUtensorMapFloatOOBfill;
 // clang-format on
 
-__host__ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
-    void* tensor, const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
-    const cuuint32_t* steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
-    CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+__host__ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type,
+                                         cuuint32_t rank, void* tensor, const cuuint64_t* sizes,
+                                         const cuuint64_t* strides, const cuuint32_t* box,
+                                         const cuuint32_t* steps, CUtensorMapInterleave interleave,
+                                         CUtensorMapSwizzle swizzle,
+                                         CUtensorMapL2promotion promotion,
+                                         CUtensorMapFloatOOBfill fill);
 __host__ CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* tensor);
