@@ -33,6 +33,13 @@ test("Hopper's conformance program", { skip: noNvcc }, async (t) => {
     });
 });
 
+test("the wrappers have libcu++'s signatures, and PTX that ptxas accepts", { skip: noNvcc }, () => {
+    const wrappers = join(root, "tests/runtime/conformance/wrappers.cu");
+    const folder = folderWith({ "k.ptx": succeed([...native, "compile", wrappers, ...h100]) });
+    succeed(["ptxas", "-arch=sm_90a", "k.ptx"], folder);
+    succeed(["nvcc", "-arch=sm_90a", "-ptx", wrappers], folder);
+});
+
 const features = `#include <cstdio>
 __global__ void k() {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL

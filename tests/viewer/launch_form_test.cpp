@@ -223,6 +223,13 @@ TEST(LaunchForm, EveryFirstValueCanBeLaunched) {
         "Argument 'v': 'V' holds an address on the host"));
 }
 
+TEST(LaunchForm, ATensorMapIsRefusedByName) {
+    for (const std::string type : {"const __grid_constant__ CUtensorMap", "const CUtensorMap*"}) {
+        TypedForm typed("#include <cuda.h>\n__global__ void k(" + type + " map) {}");
+        EXPECT_TRUE(contains(typed.answers.outcome(), "'map': a tensor map cannot be typed in"));
+    }
+}
+
 TEST(LaunchForm, ATemplateStartsFromAGuessAndTakesWhatIsTyped) {
     TypedForm typed(
         printing("template <typename T, int BLOCK, bool Flag = (BLOCK > 99)> __global__ void "

@@ -165,3 +165,39 @@ void neighbours() {
         EXPECT(fetch(out + i) == expected[i]);
     }
 }
+
+/// The first block fetches four words, and sends them to the second in each of three ways.
+__global__ void __cluster_dims__(2) send(const int* in, int* out) {
+    namespace ptx = cuda::ptx;
+    __shared__ alignas(16) int words[4], one, other;
+#pragma nv_diag_suppress static_var_with_dynamic_init
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    const cg::cluster_group cluster = cg::this_cluster();
+    init(&barrier, 1 + blockIdx.x);
+    ptx::fence_proxy_async();
+    cluster.sync();
+    if (blockIdx.x == 0) {
+        cuda::device::memcpy_async_tx(words, in, cuda::aligned_size_t<16>(16), barrier);
+        barrier.wait(cuda::device::barrier_arrive_tx(barrier, 1, 16));
+        uint64_t* theirs = cluster.map_shared_rank(cuda::device::barrier_native_handle(barrier), 1);
+        ptx::cp_async_bulk(ptx::space_cluster, ptx::space_shared, cluster.map_shared_rank(words, 1),
+                           words, 16, theirs);
+        ptx::st_async(cluster.map_shared_rank(&one, 1), words[0], theirs);
+        *cluster.map_shared_rank(&other, 1) = words[1];
+        ptx::mbarrier_arrive(ptx::sem_release, ptx::scope_cluster, ptx::space_cluster, theirs);
+    } else {
+        const uint64_t token = cuda::device::barrier_arrive_tx(barrier, 1, 16 + 4);
+        while (!ptx::mbarrier_try_wait(ptx::sem_acquire, ptx::scope_cluster,
+                                       cuda::device::barrier_native_handle(barrier), token)) {
+        }
+        *out = one + other + words[2] + words[3];
+    }
+    cluster.sync();
+}
+
+void messages() {
+    const int words[4] = {1, 20, 300, 4000};
+    int* out = on_device(words, 1);
+    send<<<2, 1>>>(on_device(words, 4), out);
+    EXPECT(fetch(out) == 4321);
+}

@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
                  {"launches", cluster_launches}, {"occupancy", cluster_occupancy},
                  {"graphs", cluster_graphs},     {"neighbours", neighbours},
                  {"encoding", encoding},         {"tiles", tiles},
-                 {"multicast", multicast}};
+                 {"multicast", multicast}, {"messages", messages}};
     for (const auto& part : parts) {
         if (argc < 2) {
             puts(part.name);

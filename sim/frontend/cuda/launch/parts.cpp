@@ -45,6 +45,12 @@ public:
         if (type->is_reference() || (record != nullptr && !record->virtuals.empty())) {
             fail({}, quoted(type) + " holds an address on the host, which a kernel cannot use");
         }
+        if (const TypeRef held = (type->is_pointer() ? type->base : type)->innermost();
+            held->is_record() && held->record->name == "CUtensorMap_st") {
+            fail({},
+                 "a tensor map cannot be typed in. Make it in a main, or under [tensor_maps] in a "
+                 "workload file");
+        }
         if (record != nullptr && !record->is_union &&
             (is_users_class(unit_, *record) || needs_rows(unit_, type))) {
             for (const Field& field : record->fields) {

@@ -2,7 +2,6 @@
 // memory is the hardware's. Any other is one word that is changed atomically.
 #include "cuda/pipeline.cuh"
 #include "libcu/atomic.cuh"
-#include "libcu/ptx.cuh"
 
 // From Hopper, a thread that waits is suspended, and does not spin.
 #if __CUDA_ARCH__ >= 900
@@ -38,13 +37,6 @@ public:
     static constexpr ptrdiff_t max() { return (1 << 20) - 1; }
 
     __device__ arrival_token arrive(ptrdiff_t count = 1) {
-#if __CUDA_ARCH__ >= 900
-        // Another block of the cluster has this barrier, and there is no token for it.
-        if (__could_be_hardware() && !__isShared(this) && __isClusterShared(this))
-            return ptx::mbarrier_arrive(ptx::sem_release, ptx::scope_cluster, ptx::space_cluster,
-                                        &state_, count),
-                   0;
-#endif
         if (!__is_hardware()) return __count_down(count);
         arrival_token token;
         if (count > 1)
@@ -82,9 +74,7 @@ public:
                 done = __state().load(memory_order_acquire) >> 63 != parity;
         }
     }
-    __device__ void arrive_and_wait() {
-        wait(arrive());
-    }
+    __device__ void arrive_and_wait() { wait(arrive()); }
 
     // The current phase will not end before this thread's asynchronous copies have.
     __device__ void __track_copies() {
@@ -96,12 +86,14 @@ public:
     }
 
 private:
-    static constexpr bool __could_be_hardware() {
-        return scope == thread_scope_block && ::std::is_same<Completion, __no_completion>::value;
-    }
     bool __is_hardware() const {
 #if __CUDA_ARCH__ >= 800
-        return __could_be_hardware() && __op_on_device() && __isShared(this);
+        if (scope != thread_scope_block || !::std::is_same<Completion, __no_completion>::value ||
+            !__op_on_device())
+            return false;
+        // As in libcu++, only its own block may use it.
+        if (__CUDA_ARCH__ >= 900 && !__isShared(this) && __isClusterShared(this)) __trap();
+        return __isShared(this);
 #else
         return false;
 #endif
