@@ -19,8 +19,9 @@ void run_due_host_functions();
 
 /// Defines a call whose arguments are all integers and pointers. It passes on as many as any call
 /// has, and the runtime knows how many count.
-#define WARPSCOPE_FORWARD(name)                                                                \
-    extern "C" [[gnu::weak]] auto name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, \
-                                       Word h, Word i, Word j, Word k, Word l) {               \
-        return forward(#name, {a, b, c, d, e, f, g, h, i, j, k, l});                           \
+#define WARPSCOPE_FORWARD(name)                                                                  \
+    extern "C" [[gnu::weak]] ::warpscope::runtime::Status name(Word a, Word b, Word c, Word d,   \
+                                                               Word e, Word f, Word g, Word h,   \
+                                                               Word i, Word j, Word k, Word l) { \
+        return forward(#name, {a, b, c, d, e, f, g, h, i, j, k, l});                             \
     }
