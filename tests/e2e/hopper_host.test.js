@@ -107,6 +107,15 @@ test("a tensor map's flaw is told, and what is lacking is named", { skip: noNvcc
     }
 });
 
+test("a tensor map that the host's compiler misplaces is still made", { skip: noNvcc }, () => {
+    const misplaced = "CUtensorMap two[2], &map = *(CUtensorMap*)((char*)two + 16);";
+    const folder = folderWith({ "k.cu": encoder.replace("CUtensorMap map;", misplaced) });
+    succeed([...nvcc, "k.cu", "-lcuda"], folder);
+    const result = call(native, ["exec", ...h100, "--quiet", "--", "./app", "0", "0", "0"], folder);
+    assert.equal(result.status, 0);
+    assert.match(result.stderr, /warning: this CUtensorMap is not at a multiple of 64 bytes/);
+});
+
 test("exec names a call of the driver that it does not have", { skip: noNvcc }, () => {
     const text = "#include <cuda.h>\nint main() { return cuInit(0) + cuModuleLoad(0, 0); }";
     const folder = folderWith({ "k.cu": text });

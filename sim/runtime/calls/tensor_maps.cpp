@@ -17,8 +17,11 @@ Pointer<TensorMap> map_at(Context& context, Address address) {
         throw Refusal{cudaErrorNotSupported,
                       "tensor maps need compute capability 9.0, which h100 has"};
     }
+    // It is not an error, since g++ leaves the temporaries of valid programs there.
     if (address % 64 != 0) {
-        refuse_map("the CUtensorMap itself must lie at a multiple of 64 bytes");
+        context.host->warn(
+            "this CUtensorMap is not at a multiple of 64 bytes, as cuda.h asks, so a real driver "
+            "may refuse it. Without optimisation, g++ can misplace one that is returned by value");
     }
     return {*context.host, address};
 }
