@@ -68,6 +68,9 @@ int list(const Arguments& arguments) {
             json.emplace_back()["name"] = choice.name;
             json.back()["summary"] = choice.summary;
             table.push_back({choice.name, choice.summary});
+            if (!choice.gpu.empty()) {
+                json.back()["gpu"] = choice.gpu;
+            }
             if (!choice.checked.empty()) {
                 json.back()["checked"] = choice.checked;
                 table.push_back({"", choice.checked});

@@ -9,6 +9,7 @@ struct Choice {
     std::string name;
     std::string summary;
     std::string checked = {};  ///< For a GPU: how far it has been compared with a card.
+    std::string gpu = {};      ///< For an example that older GPUs refuse: one that runs it.
 };
 
 }  // namespace warpscope

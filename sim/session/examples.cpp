@@ -27,7 +27,8 @@ std::vector<Example> read_examples() {
         const TomlFile workload(has_workload(name) ? read_example_file(name + ".toml") : "", name);
         examples.push_back(
             {name, has_workload(name) ? summary(workload, workload.root()) : summary(list, entry),
-             size("small"), size("full"), entry["studied"].value_or(true)});
+             size("small"), size("full"), entry["studied"].value_or(true),
+             entry["gpu"].value_or("")});
     }
     return examples;
 }

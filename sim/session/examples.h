@@ -13,6 +13,7 @@ struct Example {
     std::string small;  ///< The program's argument at each size.
     std::string full;
     bool is_studied = true;  ///< By `warpscope study`, unless it is told which.
+    std::string gpu = {};    ///< If older GPUs refuse it: one that runs it.
 };
 
 /// The regular ones first, and the irregular last.

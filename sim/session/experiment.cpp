@@ -211,7 +211,7 @@ cuda::SourceFile find_cuda_source(const std::string& input, const FileReader& re
 std::vector<Choice> example_choices() {
     std::vector<Choice> choices;
     for (const Example& example : list_examples()) {
-        choices.push_back({example.name, example.summary});
+        choices.push_back({example.name, example.summary, {}, example.gpu});
     }
     return choices;
 }

@@ -219,7 +219,7 @@ test("list names what is built in", () => {
         names("schedulers"),
         "adaptive ccws daws frfcfs gto mascar random rr swl two-level".split(" "),
     );
-    assert.equal(names("examples").length, 22);
+    assert.equal(names("examples").length, 24);
     assert.ok(names("settings").includes("sm.count"));
 });
 

@@ -7,7 +7,10 @@ import { test } from "node:test";
 import { call, featureFiles, folderWith, json, native, root, wasm } from "./support.js";
 
 const names = (what) => json(native, ["list", what]).map(({ name }) => name);
-const examples = names("examples").map((name) => `${name}:small`);
+// Those that name a GPU are refused by older ones. cuda.test.js compares them.
+const examples = json(native, ["list", "examples"])
+    .filter(({ gpu }) => gpu === undefined)
+    .map(({ name }) => `${name}:small`);
 
 /** The JSON as printed, so that the spelling of numbers counts too. */
 function printed(build, args, cwd) {

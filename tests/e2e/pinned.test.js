@@ -21,9 +21,9 @@ const optionSets = [
 
 function resultsOf(build, options) {
     // Each result says how it differs from the first, which is vecadd's.
-    const [first, ...examples] = json(build, ["list", "examples"]).map(
-        ({ name }) => `${name}:small`,
-    );
+    const [first, ...examples] = json(build, ["list", "examples"])
+        .filter(({ gpu }) => gpu === undefined)
+        .map(({ name }) => `${name}:small`);
     const inputs = [...examples, "vecadd", "spmv", "transpose", first];
     const results = json(build, ["compare", ...inputs, ...options.split(" ")]);
     return JSON.parse(JSON.stringify(results.map(withoutHost)));

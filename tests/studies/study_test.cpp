@@ -46,8 +46,11 @@ TEST(Study, TablesClassifyAndCompare) {
 TEST(Study, EveryExamplePassesItsOwnCheckWithNoRace) {
     EXPECT_GE(list_examples().size(), 20U);
     for (const Example& example : list_examples()) {
-        const ProgramOutcome run = run_request(
-            {example.name + ":small", "mini", {}, {.functional = true, .check = true}}, {});
+        const ProgramOutcome run = run_request({example.name + ":small",
+                                                example.gpu.empty() ? "mini" : example.gpu,
+                                                {},
+                                                {.functional = true, .check = true}},
+                                               {});
         EXPECT_EQ(run.error + run.output, "PASS\n") << example.name;
     }
 }
