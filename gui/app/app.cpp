@@ -355,7 +355,10 @@ void App::draw_panels(Box area) {
 void App::draw_foot() {
     ImGui::BeginGroup();
     notices_.draw(ui_);
-    draw_status_line(ui_, is_single_ || ui_.workspace.shows_lessons ? "" : layout_->hint);
+    // The memory layout's hint is for the panel that Fragments covers.
+    const bool has_hint =
+        !is_single_ && !ui_.workspace.shows_lessons && leader_.second != Subject::Matrices;
+    draw_status_line(ui_, has_hint ? layout_->hint : "");
     ImGui::EndGroup();
     foot_height_ = ImGui::GetItemRectSize().y;
 }

@@ -159,7 +159,7 @@ void draw_choices(const Ui& ui, bool plays) {
     };
     if (const auto input = choose_from_gallery("##Kernel", "input", model.input_as_edited(),
                                                inputs_of(model), ems(7.5F))) {
-        model.load(changed(&protocol::Load::input, *input));
+        model.choose_input(*input);
     }
     same_line_if_room(ems(7.5F));
     if (const auto gpu =

@@ -69,7 +69,7 @@ const std::vector<Layout>& layouts() {
          "Choose a lane, and click each hop to follow its request to DRAM and back.",
          kWatch,
          true,
-         {{52, {cell(1, {"access"})}},
+         {{52, {cell(1, {"access", "fragments"})}},
           {48, {cell(1, {"source", "caches", "dram", "values", "registers", "ptx", "settings"})}}}},
         {"analysis",
          "Analysis",

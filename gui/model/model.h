@@ -58,6 +58,8 @@ public:
     void load(protocol::Load setup);
     /// As `load`, for a change after which the same cycle is worth seeing again.
     void reload(protocol::Load setup);
+    /// An example that older GPUs refuse brings its own.
+    void choose_input(const std::string& input);
     void fail(std::string message);
     void cancel() { request(protocol::Cancel()); }
     /// The example whose edit has become the input since the last call, or nothing.
@@ -167,6 +169,8 @@ public:
     /// Goes to the launch's first block.
     void choose_launch(std::uint32_t index);
     bool has_chosen_launch() const { return look_.launch == view_.launch && launch_is_users_; }
+    /// Whether that launch has used the tensor units, or may have for all that is known.
+    bool has_products(std::uint32_t launch) const;
     /// From the first block of the launch on view, to its end as far as that is known.
     std::pair<Cycle, Cycle> launch_span() const;
     /// The same from the first launch to the last. The whole run, if none has begun.
@@ -264,6 +268,7 @@ private:
     bool has_sight() const;
     void go_to_sight();
     void go_to_slowest_launch();
+    void go_to_launch_with_products();
     void keep_to_live_warp();
     /// `before` is the text that the last edit replaced.
     void name_pasted_program(const std::string& before);

@@ -12,9 +12,10 @@ namespace {
 constexpr std::size_t kMaxLaterFinds = 16;
 
 std::string describe(const Found& found) {
-    constexpr std::array<const char*, 5> kDeeds = {"issued", "issued a memory instruction",
-                                                   "diverged", "missed in the L1",
-                                                   "met a bank conflict"};
+    constexpr std::array<const char*, 7> kDeeds = {
+        "issued",           "issued a memory instruction", "diverged",
+        "missed in the L1", "met a bank conflict",         "issued a product",
+        "moved a tile"};
     return fmt::format("Warp w{} {} in cycle {}.", found.slot,
                        found.line != 0 ? fmt::format("reached line {}", found.line)
                                        : kDeeds[lowest_bit(found.events)],
@@ -23,15 +24,16 @@ std::string describe(const Found& found) {
 
 std::string describe_skip(const SearchRequest& request, Cycle cycles) {
     // By Subject.
-    constexpr std::array<const char*, 9> kCauses = {"",
-                                                    "no block was on the chip",
-                                                    "this SM had no block",
-                                                    "no warp here could issue",
-                                                    "this warp did not issue",
-                                                    "this warp did not issue",
-                                                    "this warp began no access",
-                                                    "this SM had no block",
-                                                    "this channel was idle"};
+    constexpr std::array<const char*, 10> kCauses = {"",
+                                                     "no block was on the chip",
+                                                     "this SM had no block",
+                                                     "no warp here could issue",
+                                                     "this warp did not issue",
+                                                     "this warp did not issue",
+                                                     "this warp began no access",
+                                                     "this SM had no block",
+                                                     "this channel was idle",
+                                                     "this warp handled no matrix"};
     return fmt::format("Skipped {} in which {}.", counted(cycles, "cycle"),
                        kCauses[static_cast<std::size_t>(request.subject)]);
 }

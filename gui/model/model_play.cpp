@@ -34,6 +34,7 @@ double Model::speed() const {
     switch (subject()) {
         case Subject::Pipeline: return 2;
         case Subject::Warp:
+        case Subject::Matrices:
         case Subject::Branches: return 3;
         case Subject::Dram: return 8;
         case Subject::Access:
@@ -87,7 +88,7 @@ void Model::skip_dull_cycles() {
     next.slice = slice();
     next.subject = subject();
     const bool is_of_one_warp = subject() == Subject::Warp || subject() == Subject::Branches ||
-                                subject() == Subject::Access;
+                                subject() == Subject::Access || subject() == Subject::Matrices;
     if (!is_of_one_warp) {
         return search(Errand::Skip, {next});
     }

@@ -55,6 +55,11 @@ void Model::choose_launch(std::uint32_t index) {
     wants_sight_ = subject() != Subject::None;
 }
 
+bool Model::has_products(std::uint32_t launch) const {
+    const std::vector<StreamSpan>& spans = history_.spans;
+    return launch >= History::kMaxSpans || (launch < spans.size() && spans[launch].has_products);
+}
+
 void Model::keep_to_live_warp() {
     const auto is_fit = [this](const WarpReport& each) {
         return look_.launch != view_.launch || each.launch == view_.launch;
@@ -88,7 +93,21 @@ void Model::watch(Subject subject) {
         go_to_slowest_launch();
     } else if (setup_.program.functional || (placer_ != Placer::Nobody && has_sight())) {
         wants_sight_ = false;
+    } else if (subject == Subject::Matrices && !has_products(view_.launch) &&
+               !has_chosen_launch()) {
+        go_to_launch_with_products();
     } else {
+        go_to_sight();
+    }
+}
+
+/// A program's first launches often only fill its arrays.
+void Model::go_to_launch_with_products() {
+    const std::vector<StreamSpan>& spans = history_.spans;
+    if (const auto first = std::ranges::find_if(spans, &StreamSpan::has_products);
+        first != spans.end()) {
+        choose_launch(static_cast<std::uint32_t>(first - spans.begin()));
+    } else if (run_ended()) {
         go_to_sight();
     }
 }
@@ -109,6 +128,9 @@ bool Model::has_sight() const {
         case Subject::Chip:
         case Subject::Dram: return view_.is_lively;
         case Subject::Access: return view_.access.kind != AccessReport::Kind::None;
+        case Subject::Matrices:
+            return warp(slot()) != nullptr && (warp(slot())->last_product.cycle != kNever ||
+                                               warp(slot())->last_tile.cycle != kNever);
         // Where another view has opened, these two have little to show yet.
         case Subject::Branches:
         case Subject::Caches:
@@ -157,6 +179,8 @@ void Model::go_to_sight() {
         add(WarpEvent::kDivergence);
     } else if (subject() == Subject::Access) {
         add(WarpEvent::kAccess);
+    } else if (subject() == Subject::Matrices) {
+        add(!has_ended || has_products(view_.launch) ? WarpEvent::kProduct : WarpEvent::kTile);
     } else if (subject() == Subject::Dram) {
         add(0, Subject::Dram);
     }

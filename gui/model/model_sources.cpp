@@ -150,6 +150,16 @@ void Model::prefer_real_gpu() {
     }
 }
 
+void Model::choose_input(const std::string& input) {
+    protocol::Load setup = setup_;
+    setup.input = input;
+    const auto example = std::ranges::find(catalogue_.examples, input, &Choice::name);
+    if (example != catalogue_.examples.end() && !example->gpu.empty()) {
+        setup.gpu = example->gpu;
+    }
+    load(std::move(setup));
+}
+
 void Model::run_source() {
     protocol::Load setup = setup_as_edited();
     const std::string own = own_name(source());

@@ -22,9 +22,15 @@ Roofline::Roofline(const Model& model, bool counts_flops) : flops(counts_flops) 
             work != 0 && span.cycles > span.latency) {
             points.push_back({launches, span.name, span.start + span.cycles / 2,
                               span.dram_bytes == 0 ? HUGE_VAL : ratio(work, span.dram_bytes),
-                              ratio(work, span.cycles - span.latency) * gigahertz});
+                              ratio(work, span.cycles - span.latency) * gigahertz,
+                              flops ? span.tensor_peak * gigahertz : 0});
+            tensor_peak = std::max(tensor_peak, points.back().tensor_peak);
         }
         ++launches;
+    }
+    if (const Point* shown = find(model.view().launch);
+        shown != nullptr && shown->tensor_peak != 0) {
+        tensor_peak = shown->tensor_peak;
     }
 }
 
@@ -34,7 +40,7 @@ const Roofline::Point* Roofline::find(std::uint32_t launch) const {
 }
 
 double Roofline::roof_over(const Point& point) const {
-    return std::min(peak, point.intensity * bandwidth);
+    return std::min(peak_for(point), point.intensity * bandwidth);
 }
 
 std::string Roofline::verdict(std::uint32_t launch) const {
@@ -56,7 +62,10 @@ std::string Roofline::verdict(std::uint32_t launch) const {
                           flops ? "FLOP" : "thread instructions");
     const double roof = roof_over(*point);
     return fmt::format("{} {}, so {} sets its roof. It reaches {} of that.", name, deed,
-                       roof < peak ? "DRAM" : "the SMs' speed", percent(point->speed / roof));
+                       roof < peak_for(*point)   ? "DRAM"
+                       : point->tensor_peak != 0 ? "the tensor units' speed"
+                                                 : "the SMs' speed",
+                       percent(point->speed / roof));
 }
 
 }  // namespace warpscope::gui

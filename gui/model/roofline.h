@@ -13,6 +13,7 @@ struct Roofline {
         Cycle middle = 0;
         double intensity = 0;  ///< Infinite if it has no DRAM traffic.
         double speed = 0;
+        double tensor_peak = 0;  ///< If the tensor units do most of its work, this is its roof.
     };
 
     /// The work is FLOP, or else thread instructions.
@@ -20,6 +21,9 @@ struct Roofline {
 
     /// Null if that launch has done no such work.
     const Point* find(std::uint32_t launch) const;
+    double peak_for(const Point& point) const {
+        return point.tensor_peak != 0 ? point.tensor_peak : peak;
+    }
     double roof_over(const Point& point) const;
     /// In a sentence or two.
     std::string verdict(std::uint32_t launch) const;
@@ -27,6 +31,8 @@ struct Roofline {
     bool flops;
     std::uint32_t launches = 0;
     double peak = 0;
+    /// For the types of the launch on view, or else of the fastest that has one. 0 if none has.
+    double tensor_peak = 0;
     double bandwidth = 0;
     std::vector<Point> points;
 };

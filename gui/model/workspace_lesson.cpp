@@ -165,7 +165,8 @@ void Workspace::go_to_lesson_event() {
     }
     static const std::map<std::string, unsigned> kEvents = {{"access", WarpEvent::kAccess},
                                                             {"conflict", WarpEvent::kConflict},
-                                                            {"divergence", WarpEvent::kDivergence}};
+                                                            {"divergence", WarpEvent::kDivergence},
+                                                            {"product", WarpEvent::kProduct}};
     if (lesson()->event == "middle") {
         shown.jump(shown.explored().cycles / 2);
     } else if (const auto event = kEvents.find(lesson()->event); event != kEvents.end()) {
@@ -175,7 +176,11 @@ void Workspace::go_to_lesson_event() {
             summary.rows,
             event->second == WarpEvent::kConflict ? "Bank conflicts" : "Divergent branches",
             &SummaryRow::label);
-        if (event->second == WarpEvent::kAccess || (row != summary.rows.end() && row->number > 0)) {
+        const bool happens = event->second == WarpEvent::kProduct
+                                 ? shown.has_products(0)
+                                 : event->second == WarpEvent::kAccess ||
+                                       (row != summary.rows.end() && row->number > 0);
+        if (happens) {
             shown.jump(0);
             shown.find(Direction::Forwards, event->second, false);
             shown.want_sight();

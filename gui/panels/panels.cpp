@@ -32,6 +32,7 @@ std::vector<Panel> make_panels() {
             {"registers", "Registers", Warp, registers_panel(), Subject::Warp},
             {"values", "Contents", Run, values_panel()},
             {"access", "One access", Timing, access_panel(), Subject::Access},
+            {"fragments", "Fragments", Timing, fragments_panel(), Subject::Matrices},
             {"caches", "Caches", Timing, draw_caches_panel, Subject::Caches},
             {"dram", "DRAM", Timing, dram_panel(), Subject::Dram},
             {"occupancy", "Occupancy", Run, draw_occupancy_panel},

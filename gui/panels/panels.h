@@ -42,6 +42,7 @@ Draw access_panel();
 Draw compare_panel();
 Draw dram_panel();
 Draw flow_panel();
+Draw fragments_panel();
 Draw history_panel();
 Draw output_panel();
 Draw ptx_panel();

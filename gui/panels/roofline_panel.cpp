@@ -3,6 +3,7 @@
 
 #include "model/roofline.h"
 #include "panels/panels.h"
+#include "support/text.h"
 #include "widgets/plots.h"
 
 namespace warpscope::gui {
@@ -15,9 +16,12 @@ ImPlotRect limits_of(const std::vector<Roofline>& runs) {
                   std::min(limits.Y.Min, y / 4), std::max(limits.Y.Max, y * 2)};
     };
     for (const Roofline& run : runs) {
-        if (run.peak > 0) {
-            include(run.peak / run.bandwidth / 8, run.peak / 8);
-            include(run.peak / run.bandwidth * 4, run.peak);
+        for (const double peak : {run.peak, run.tensor_peak}) {
+            if (peak > 0) {
+                include(peak / run.bandwidth / 8, peak / 8);
+                // A tensor roof has its name above it.
+                include(peak / run.bandwidth * 4, run.tensor_peak > 0 ? 2 * peak : peak);
+            }
         }
         for (const Roofline::Point& point : run.points) {
             include(std::isinf(point.intensity) ? run.peak / run.bandwidth : point.intensity,
@@ -79,6 +83,28 @@ void draw_launches(Workspace& workspace, const std::vector<Roofline>& runs, std:
     }
 }
 
+/// With one roof there is no need. The higher has its name above it, and the lower below.
+void label_roofs(const std::vector<Roofline>& runs, std::size_t focus, double right) {
+    const auto has_tensor_roof = [](const Roofline& run) { return run.tensor_peak > 0; };
+    const auto first = std::ranges::find_if(runs, has_tensor_roof);
+    if (first == runs.end()) {
+        return;
+    }
+    const Roofline& run = has_tensor_roof(runs[focus]) ? runs[focus] : *first;
+    for (const bool is_tensor : {false, true}) {
+        const double peak = is_tensor ? run.tensor_peak : run.peak;
+        const std::string words = fmt::format("{} roof: {} TFLOP/s", is_tensor ? "Tensor" : "FP32",
+                                              significant(peak / 1000));
+        const float line = ImGui::GetTextLineHeight();
+        const ImVec2 end = ImPlot::PlotToPixels(right, peak);
+        const ImVec2 at = {end.x - width_of(words) - ems(1.5F),
+                           end.y + (is_tensor == (run.tensor_peak > run.peak) ? -line - 2 : 2)};
+        ImPlot::GetPlotDrawList()->AddText(at, theme().text, words.c_str());
+        probe_area(is_tensor ? "roofline/tensor" : "roofline/fp32", at, {end.x, at.y + line}, words,
+                   {Role::Text});
+    }
+}
+
 void draw_plot(Workspace& workspace, const std::vector<Roofline>& runs, bool flops) {
     const Using small(Face::Small);
     if (!begin_plot("roofline_plot", {ImGui::GetContentRegionAvail().x, Canvas::remaining(ems(7))},
@@ -95,13 +121,16 @@ void draw_plot(Workspace& workspace, const std::vector<Roofline>& runs, bool flo
         const Roofline& run = runs[index];
         // Earlier runs are drawn larger, so that they show where later ones lie on them.
         const float extra = 2.5F * static_cast<float>(runs.size() - 1 - index);
-        if (run.peak > 0) {
-            plot_line({limits.X.Min, run.peak / run.bandwidth, limits.X.Max},
-                      {limits.X.Min * run.bandwidth, run.peak, run.peak}, series_colour(index),
-                      2 + extra);
+        for (const double peak : {run.peak, run.tensor_peak}) {
+            if (peak > 0) {
+                plot_line({limits.X.Min, peak / run.bandwidth, limits.X.Max},
+                          {limits.X.Min * run.bandwidth, peak, peak}, series_colour(index),
+                          2 + extra);
+            }
         }
         draw_launches(workspace, runs, index, 4.5F + extra);
     }
+    label_roofs(runs, workspace.focus(), limits.X.Max);
     ImPlot::EndPlot();
 }
 
@@ -112,7 +141,7 @@ void draw_roofline_panel(const Ui& ui, bool& wants_flops) {
     const bool has_flops = !Roofline(ui.model(), true).points.empty();
     ImGui::BeginDisabled(!has_flops);
     wants_flops = tab("Floating point", "roofline/flops", wants_flops && has_flops,
-                      "Adds and multiplies, against the FP32 peak") ||
+                      "Adds and multiplies, against the FP32 peak or the tensor units'") ||
                   wants_flops;
     ImGui::EndDisabled();
     ImGui::SameLine();

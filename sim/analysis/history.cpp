@@ -5,17 +5,27 @@
 namespace warpscope {
 namespace {
 
-StreamSpan span_of(const LaunchResult& launch) {
+StreamSpan span_of(const LaunchResult& launch, const GpuConfig& config) {
     const Counters& counters = launch.counters;
     StreamSpan span = {StreamSpan::Kind::Launch, short_name(launch.kernel().source_name),
                        launch.stream, launch.start_cycle, launch.cycles};
+    Count tensor_flops = 0;
     for (Pc pc = 0; pc < counters.instructions.size(); ++pc) {
         const Count lanes = counters.instructions[pc].thread_instructions;
         span.thread_instructions += lanes;
-        span.flops += lanes * flops_of(launch.kernel().code[pc]);
+        const Instruction& instruction = launch.kernel().code[pc];
+        const Count flops = lanes * flops_of(instruction);
+        span.flops += flops;
+        tensor_flops += instruction.matrix.k != 0 ? flops : 0;
     }
     span.dram_bytes = counters.dram.read_bytes + counters.dram.write_bytes;
     span.latency = launch.latency;
+    span.has_products = counters.unit_instructions[static_cast<unsigned>(Unit::Tensor)] != 0;
+    if (2 * tensor_flops > span.flops) {
+        const CostModel model(launch, config);
+        const auto tensor = static_cast<unsigned>(resource_of(Unit::Tensor));
+        span.tensor_peak = ratio(span.flops, model.total_demand(model.as_run())[tensor]);
+    }
     return span;
 }
 
@@ -31,7 +41,7 @@ Peaks peaks_of(const GpuConfig& config) {
 std::vector<StreamSpan> spans_of(const Gpu& gpu, std::size_t most) {
     std::vector<StreamSpan> spans;
     for (std::size_t index = 0; index < std::min(gpu.launch_count(), most); ++index) {
-        spans.push_back(span_of(gpu.launch(index)));
+        spans.push_back(span_of(gpu.launch(index), gpu.config()));
     }
     for (const TransferResult& copy :
          std::span(gpu.transfers()).first(std::min(gpu.transfers().size(), most))) {

@@ -30,7 +30,10 @@ struct StreamSpan {
     Count flops = 0;  ///< A fused multiply-add counts as two.
     Count thread_instructions = 0;
     Bytes dram_bytes = 0;
-    Cycle latency = 0;  ///< Of a launch, before its first block.
+    Cycle latency = 0;          ///< Of a launch, before its first block.
+    bool has_products = false;  ///< It has used the tensor units.
+    /// The FLOP in a cycle that would keep those busy, if they do most of its FLOP. Otherwise 0.
+    double tensor_peak = 0;
 };
 
 /// The most that the GPU can do in one core cycle.

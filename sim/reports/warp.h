@@ -50,6 +50,8 @@ struct WarpReport {
     std::uint32_t launch = 0;         ///< Its index, in the order in which launches began.
     Cycle arrived = 0;
     LastAccess last_access = {};
+    LastAccess last_product = {};
+    LastAccess last_tile = {};       ///< Its last ldmatrix or stmatrix.
     unsigned pending_registers = 0;  ///< Scoreboard entries whose write-back is still to come.
     Cycle operands_at = 0;  ///< For its next instruction; kNever if memory has yet to answer.
 };
@@ -61,7 +63,9 @@ struct WarpEvent {
         kAccess = 2,
         kDivergence = 4,
         kMiss = 8,
-        kConflict = 16
+        kConflict = 16,
+        kProduct = 32,
+        kTile = 64
     };
 
     unsigned slot = 0;

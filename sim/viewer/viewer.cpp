@@ -6,6 +6,7 @@
 #include "viewer/inspect/access.h"
 #include "viewer/inspect/analysis.h"
 #include "viewer/inspect/chip.h"
+#include "viewer/inspect/fragments.h"
 #include "viewer/inspect/listing.h"
 #include "viewer/inspect/liveliness.h"
 #include "viewer/inspect/places.h"
@@ -47,6 +48,23 @@ std::uint32_t launch_at(const View& view, const Gpu& cursor, const Gpu& frontier
 
 }  // namespace
 
+void Viewer::add_product(View& view, const WarpReport& warp, const Playback& playback) {
+    const auto replay = [&](Replayed& kept, LastAccess last) -> const ProductReport& {
+        const AccessName name = {warp.slot, last.pc, last.cycle};
+        if (kept.sm != view.look.sm || kept.name != name) {
+            kept = {view.look.sm, name,
+                    last.cycle == kNever ? ProductReport()
+                                         : inspect_matrices(playback.at(last.cycle), view.look.sm,
+                                                            warp.slot, last.pc)};
+        }
+        return kept.report;
+    };
+    view.product = replay(product_, warp.last_product);
+    for (const TileReport& tile : replay(tile_, warp.last_tile).tiles) {
+        view.product.tiles.push_back(tile);
+    }
+}
+
 void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
     const Look& look = view.look;
     const auto wants = [&](unsigned details) { return (look.details & details) != 0; };
@@ -77,6 +95,9 @@ void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
             access_sm_ = look.sm;
         }
         view.access = access_;
+    }
+    if (const WarpReport* warp = selected_warp(view); wants(kFragments) && warp != nullptr) {
+        add_product(view, *warp, playback);
     }
 }
 

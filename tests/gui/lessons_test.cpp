@@ -36,6 +36,11 @@ std::optional<double> seen_in(const protocol::View& view, std::string_view label
         ready += std::popcount(scheduler.ready);
     }
     const auto warp = std::ranges::find(view.warps, view.look.slot, &WarpReport::slot);
+    for (const FragmentReport& fragment : view.product.fragments) {
+        if (label == "cursor " + fragment.name) {
+            return fragment.elements.size();
+        }
+    }
     const std::map<std::string_view, double> all = {
         {"cursor sectors", sectors},
         {"cursor lines", view.access.requests.size()},
@@ -151,7 +156,7 @@ std::vector<const gui::Model*> take(Workbench& bench, const std::string& name) {
     bench.workspace.predict(0);
     bench.settle();
     bench.is_comparing = false;
-    bench.details = protocol::kAccess | protocol::kPipeline;
+    bench.details = protocol::kAccess | protocol::kPipeline | protocol::kFragments;
     for (std::size_t index = 0; index < bench.workspace.runs().size(); ++index) {
         bench.workspace.set_focus(index);
         bench.settle();

@@ -40,6 +40,9 @@ struct Datapath {
     MemoryAccess begin_access(unsigned slot, Pc pc, const SmContext& context) {
         const Traffic& traffic = context.traffic;
         history.note_access(slot, pc, traffic.conflicts != 0, context.now);
+        if (warps.code(slot, pc).matrices != 0) {
+            history.note_tile(slot, pc, context.now);
+        }
         WarpStatus& status = warps.status(slot);
         ++status.pending_accesses;
         status.lines = traffic.line_count != 0 ? traffic.line_count : status.lines;
@@ -50,6 +53,13 @@ struct Datapath {
     void note_divergence(unsigned slot, SmContext& context) {
         if (std::exchange(context.diverged, false)) {
             history.note_divergence(slot, context.now);
+        }
+    }
+
+    /// An instruction for `unit` has just taken effect.
+    void note_product(Unit unit, unsigned slot, Pc pc, const SmContext& context) {
+        if (unit == Unit::Tensor && context.lanes != 0) {
+            history.note_product(slot, pc, context.now);
         }
     }
 

@@ -69,7 +69,9 @@ WarpReport SmInspector::report(unsigned slot, Cycle now) const {
                          .pending_accesses = warps.statuses()[slot].pending_accesses,
                          .launch = warps[slot].launch,
                          .arrived = datapath_.history.arrived(slot),
-                         .last_access = datapath_.history.last_access(slot)};
+                         .last_access = datapath_.history.last_access(slot),
+                         .last_product = datapath_.history.last_product(slot),
+                         .last_tile = datapath_.history.last_tile(slot)};
     for (std::size_t entry = 0; entry < scoreboard.entries(slot); ++entry) {
         report.pending_registers += scoreboard.written_at(slot, entry) > now ? 1 : 0;
     }

@@ -203,6 +203,7 @@ inline void IssueStage::dispatch(unsigned scheduler, unsigned slot, Pc pc, Datap
         schedulers_.note_issue(slot, pc, warps, context.traffic);
     }
     ++context.counters->unit_instructions[static_cast<unsigned>(instruction.unit)];
+    datapath.note_product(instruction.unit, slot, pc, context);
     if (execute.units().is_shared(instruction.unit)) {
         first_scheduler_ = scheduler + 1 == warps.scheduler_count() ? 0 : scheduler + 1;
     }

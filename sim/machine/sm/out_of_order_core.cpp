@@ -70,6 +70,7 @@ void OutOfOrderCore::dispatch(Datapath& datapath, SmContext& context) {
     const IssueInfo& info = warps.decoded(kSlot, pc);
     ++context.counters->unit_instructions[static_cast<unsigned>(info.unit)];
     datapath.note_divergence(kSlot, context);
+    datapath.note_product(info.unit, kSlot, pc, context);
     context.traffic.wavefronts += info.shuffles ? 1 : 0;
     ReorderBuffer::Entry entry = {.pc = pc, .entered = context.now};
     if (!context.traffic.empty()) {

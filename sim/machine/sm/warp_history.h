@@ -16,15 +16,22 @@ public:
         warps_[slot].access = {now, pc};
         warps_[slot].conflicted = has_conflicts ? now : warps_[slot].conflicted;
     }
+    void note_product(unsigned slot, Pc pc, Cycle now) { warps_[slot].product = {now, pc}; }
+    /// An ldmatrix or an stmatrix.
+    void note_tile(unsigned slot, Pc pc, Cycle now) { warps_[slot].tile = {now, pc}; }
 
     Cycle arrived(unsigned slot) const { return warps_[slot].arrived; }
     LastAccess last_access(unsigned slot) const { return warps_[slot].access; }
+    LastAccess last_product(unsigned slot) const { return warps_[slot].product; }
+    LastAccess last_tile(unsigned slot) const { return warps_[slot].tile; }
 
     // `cycle` must be the last one simulated.
     bool dual_issued(unsigned slot, Cycle cycle) const { return warps_[slot].dual_issued == cycle; }
     unsigned event_flags(unsigned slot, Cycle cycle) const {
         const Record& warp = warps_[slot];
         return (warp.access.cycle == cycle ? WarpEvent::kAccess : 0) |
+               (warp.product.cycle == cycle ? WarpEvent::kProduct : 0) |
+               (warp.tile.cycle == cycle ? WarpEvent::kTile : 0) |
                (warp.diverged == cycle ? WarpEvent::kDivergence : 0) |
                (warp.conflicted == cycle ? WarpEvent::kConflict : 0);
     }
@@ -38,6 +45,8 @@ private:
         Cycle diverged = kNever;
         Cycle conflicted = kNever;
         Cycle dual_issued = kNever;
+        LastAccess product = {};
+        LastAccess tile = {};
     };
 
     std::array<Record, kMaxWarpsPerSm> warps_ = {};

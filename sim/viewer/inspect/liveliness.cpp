@@ -59,6 +59,9 @@ bool is_lively(const Gpu& gpu, Subject subject, unsigned sm, WarpMask slots, uns
             return has_event(*machine->sm(sm), gpu.now(), slots, WarpEvent::kIssued);
         case Subject::Access:
             return has_event(*machine->sm(sm), gpu.now(), slots, WarpEvent::kAccess);
+        case Subject::Matrices:
+            return has_event(*machine->sm(sm), gpu.now(), slots,
+                             WarpEvent::kProduct | WarpEvent::kTile);
         default: return true;
     }
 }

@@ -27,8 +27,8 @@ struct Lesson {
     unsigned answer = 0;
     std::string explanation;
     std::string view;
-    std::string
-        event;  ///< Where the cursor starts: "access", "conflict", "divergence" or "middle".
+    /// Where the cursor starts: "access", "conflict", "divergence", "product" or "middle".
+    std::string event;
     bool keep_branches = false;
     bool conceals_view = false;  ///< It would give the answer away, so it waits for the prediction.
     std::vector<Run> runs = {};

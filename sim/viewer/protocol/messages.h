@@ -18,6 +18,7 @@
 #include "viewer/protocol/access.h"
 #include "viewer/protocol/analysis.h"
 #include "viewer/protocol/chip.h"
+#include "viewer/protocol/fragments.h"
 #include "viewer/protocol/launch_form.h"
 #include "viewer/protocol/lesson.h"
 #include "viewer/protocol/listing.h"
@@ -65,6 +66,7 @@ enum Detail : std::uint8_t {
     kRegisters = 16,
     kMemory = 32,
     kAccess = 64,
+    kFragments = 128,
 };
 
 inline constexpr std::uint32_t kNoLaunch = ~0U;
@@ -218,6 +220,7 @@ struct View {
     std::vector<RegisterReport> registers = {};
     MemoryReport memory = {};
     AccessReport access = {};
+    ProductReport product = {};
 };
 
 struct Exported {

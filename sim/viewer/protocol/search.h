@@ -27,6 +27,7 @@ enum class Subject : std::uint8_t {
     Access,    ///< A memory instruction is on its way.
     Caches,    ///< This SM holds a block.
     Dram,      ///< The channel has requests, or is still busy with the last.
+    Matrices,  ///< The selected warp issues a product, an ldmatrix or an stmatrix.
 };
 
 /// Cycles here are those of the cursor, which stands just after the event.
