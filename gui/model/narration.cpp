@@ -129,4 +129,22 @@ std::string narrate(const Model& model, bool with_details) {
            (waits.empty() ? "" : " Meanwhile " + waits + ".");
 }
 
+std::string narrate(InFlight work, unsigned kind) {
+    if (kind == InFlight::kCopies) {
+        return fmt::format("Warps with cp.async in flight: {}.", work.copying_warps);
+    }
+    // A count stops at the most that it can hold.
+    const auto count = [](unsigned number) {
+        return fmt::format("{}{}", number, number == UINT8_MAX ? " or more" : "");
+    };
+    if (kind == InFlight::kBulkCopies) {
+        return fmt::format("Bulk copies in flight: {}.", count(work.bulk_copies));
+    }
+    return work.products == 0 ? "No wgmma is in the tensor units."
+                              : fmt::format(
+                                    "The tensor units run a wgmma of w{}'s warpgroup. With it, "
+                                    "they have {} to do.",
+                                    work.product_slot, count(work.products));
+}
+
 }  // namespace warpscope::gui

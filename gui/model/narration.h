@@ -18,5 +18,7 @@ std::string opcode_text(const Model& model, std::uint32_t launch, Pc pc);
 std::string describe_pick(const Model& model, const PipelineReport::Scheduler& scheduler);
 /// Of a view that has the pipeline. Without details it changes seldom enough to be read in play.
 std::string narrate(const Model& model, bool with_details);
+/// One kind of the work that goes on beside the warps, in a sentence.
+std::string narrate(InFlight work, unsigned kind);
 
 }  // namespace warpscope::gui

@@ -105,11 +105,17 @@ std::string progress_of(const Model& model, Cycle cursor) {
 
 void draw_timelines(Workspace& workspace, TimeAxis& axis, const RaceResult& race) {
     const std::size_t count = workspace.runs().size();
+    ImVec2 extra;
+    for (const Workspace::Run& run : workspace.runs()) {
+        const ImVec2 own = room_in_flight(run.model);
+        extra = own.y > extra.y ? own : extra;
+    }
     const float height = std::clamp(0.62F * ImGui::GetContentRegionAvail().y,
-                                    ems(1 + 3.2F * static_cast<float>(count)),
+                                    ems(1) + (ems(3.2F) + extra.y) * static_cast<float>(count),
                                     ems(1 + 11 * static_cast<float>(count)));
     const Canvas canvas("comparison", height, "");
     Box area = canvas.box();
+    area.take_left(extra.x);
     const Box ruler = area.take_top(ems(1));
     const Cycle cursor = workspace.model().cursor();
     axis.update(workspace.model(), canvas, area);
@@ -118,6 +124,7 @@ void draw_timelines(Workspace& workspace, TimeAxis& axis, const RaceResult& race
         Model& model = workspace.runs()[index].model;
         Box plot = area.row(index, count, 4);
         const Box title = plot.take_top(ems(1.3F));
+        const Box below = plot.take_bottom(extra.y);
         model.view(protocol::kChip);
         const bool has_won = std::ranges::count(race.winners, index) != 0;
         const std::string label = workspace.label(index) + (has_won ? ", the winner" : "");
@@ -139,6 +146,10 @@ void draw_timelines(Workspace& workspace, TimeAxis& axis, const RaceResult& race
             workspace.set_focus(index);
             model.select_slot(click->first);
             model.jump(click->second);
+        }
+        if (const auto cycle =
+                draw_in_flight(canvas, axis.viewport(), below, model, workspace.model())) {
+            workspace.model().jump(*cycle);
         }
     }
 }

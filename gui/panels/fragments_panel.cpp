@@ -50,9 +50,6 @@ void draw_fragment(const Canvas& canvas, Box area, const FragmentReport& fragmen
             }
         } while (++end % columns != 0 && elements[end].lane == lane);
         canvas.fill(run, colour);
-        for (unsigned inner = first + 1; inner < end; ++inner) {
-            canvas.fill({run.column(inner - first, end - first).x, run.y, 1, 2}, theme().panel);
-        }
         canvas.label(run, std::to_string(lane),
                      colour == theme().raised ? theme().muted : ink_on(colour));
     }

@@ -97,7 +97,7 @@ void label_roofs(const std::vector<Roofline>& runs, std::size_t focus, double ri
                                               significant(peak / 1000));
         const float line = ImGui::GetTextLineHeight();
         const ImVec2 end = ImPlot::PlotToPixels(right, peak);
-        const ImVec2 at = {end.x - width_of(words) - ems(1.5F),
+        const ImVec2 at = {end.x - width_of(words) - 4,
                            end.y + (is_tensor == (run.tensor_peak > run.peak) ? -line - 2 : 2)};
         ImPlot::GetPlotDrawList()->AddText(at, theme().text, words.c_str());
         probe_area(is_tensor ? "roofline/tensor" : "roofline/fp32", at, {end.x, at.y + line}, words,

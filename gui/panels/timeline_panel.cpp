@@ -46,19 +46,26 @@ void draw_timeline_panel(const Ui& ui, TimeAxis& axis) {
     stall_legend({&model});
 
     const unsigned slots = model.loaded().value().warp_slots;
+    const ImVec2 extra = room_in_flight(model);
     const Canvas canvas(
         "timeline_canvas",
-        std::min(Canvas::remaining(ems(3)), ems(1 + kTallestRowEms * static_cast<float>(slots))),
+        std::min(Canvas::remaining(ems(3) + extra.y),
+                 extra.y + ems(1 + kTallestRowEms * static_cast<float>(slots))),
         fmt::format(
             "A timeline of the {} of SM {}. The Pipeline panel gives each one's state in words.",
             counted(slots, "warp slot"), model.sm()));
     Box plot = canvas.box();
-    Box margin = plot.take_left(ems(2.4F));
+    Box margin = plot.take_left(std::max(ems(2.4F), extra.x));
     const Box corner = margin.take_top(ems(1));
     const Box ruler = plot.take_top(ems(1));
+    axis.update(model, canvas, plot);
+    margin.take_bottom(extra.y);
+    if (const auto cycle =
+            draw_in_flight(canvas, axis.viewport(), plot.take_bottom(extra.y), model, model)) {
+        model.jump(std::min(*cycle, model.explored().cycles));
+    }
     probe_area("timeline", plot.at(0, 0), plot.at(1, 1),
                std::to_string(axis.viewport().cycles_per_column()));
-    axis.update(model, canvas, plot);
     ui.workspace.timeline_start = static_cast<Cycle>(axis.viewport().first_cycle());
     {
         const Using small(Face::Small);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/narration.h"
+#include "support/bits.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
@@ -15,21 +17,34 @@ constexpr unsigned kFutureDimming = 110;
 constexpr unsigned kPlayingDimming = 215;
 /// How many levels coarser a tile may be, to stand in for one that has not come.
 constexpr unsigned kStandInLevels = 16;
+constexpr float kInFlightRowEms = 1.15F;
+
+/// The columns of a tile that are to be drawn, and where.
+struct TilePart {
+    TilePart(const Viewport& viewport, const Box& plot, const Timeline& whole, Cycle from, Cycle to)
+        : tile(whole) {
+        const TimelineRange& range = tile.range;
+        first = static_cast<unsigned>((from - range.first_cycle) / range.cycles_per_column);
+        last = static_cast<unsigned>(divide_up(to - range.first_cycle, range.cycles_per_column));
+        for (unsigned column = first; column <= last; ++column) {
+            edges[column] =
+                x_of(viewport, plot,
+                     std::clamp(range.first_cycle + column * range.cycles_per_column, from, to));
+        }
+    }
+
+    const Timeline& tile;
+    unsigned first = 0;
+    unsigned last = 0;
+    std::array<float, Model::kTileColumns + 1> edges = {};
+};
 
 /// A run of one state is one rectangle. Zoomed in, each issue stands apart.
-void draw_tile(const Canvas& canvas, const Viewport& viewport, const Box& plot,
-               const Timeline& tile, unsigned slots, Cycle from, Cycle to) {
+void draw_states(const Canvas& canvas, const Viewport& viewport, const Box& plot,
+                 const TilePart& part, unsigned slots) {
+    const auto& [tile, first, last, edges] = part;
     const TimelineRange& range = tile.range;
     const bool roomy = viewport.pixels_per_cycle() >= 6 && range.cycles_per_column == 1;
-    const auto first = static_cast<unsigned>((from - range.first_cycle) / range.cycles_per_column);
-    const auto last =
-        static_cast<unsigned>(divide_up(to - range.first_cycle, range.cycles_per_column));
-    std::array<float, Model::kTileColumns + 1> edges = {};
-    for (unsigned column = first; column <= last; ++column) {
-        edges[column] =
-            x_of(viewport, plot,
-                 std::clamp(range.first_cycle + column * range.cycles_per_column, from, to));
-    }
     for (unsigned slot = 0; slot < slots; ++slot) {
         const WarpState* cells = &tile.cells[std::size_t{slot} * range.columns];
         const Box row = plot.row(slot, slots);
@@ -50,8 +65,36 @@ void draw_tile(const Canvas& canvas, const Viewport& viewport, const Box& plot,
     }
 }
 
+/// The products of neighbouring warpgroups take the row's upper and lower half.
+void draw_work(const Canvas& canvas, const Box& row, const TilePart& part, unsigned kind) {
+    const auto tracks_in = [&](unsigned column) -> unsigned {
+        const InFlight work = part.tile.in_flight[column];
+        if (kind == InFlight::kProducts) {
+            return work.products == 0 ? 0 : 1U << work.product_slot / 4 % 2;
+        }
+        return kind == InFlight::kBulkCopies ? work.bulk_tracks : work.copying_warps != 0;
+    };
+    const unsigned tracks = kind == InFlight::kBulkCopies ? InFlight::kTracks
+                            : kind == InFlight::kProducts ? 2
+                                                          : 1;
+    for (unsigned begin = part.first, end = begin; begin < part.last; begin = end) {
+        while (end < part.last && tracks_in(end) == tracks_in(begin)) {
+            ++end;
+        }
+        for (const unsigned track : SetBits(tracks_in(begin))) {
+            const Box bar = {part.edges[begin], row.y + 1, part.edges[end] - part.edges[begin],
+                             row.height - 2};
+            canvas.fill(bar.row(track, tracks),
+                        kind == InFlight::kProducts ? theme().good : theme().warning);
+        }
+    }
+}
+
+/// Under the leader's cursor.
 void draw_tiles(const Canvas& canvas, const Viewport& viewport, const Box& plot, Model& model,
-                unsigned slots) {
+                const Model& leader, const std::function<void(const TilePart&)>& draw) {
+    canvas.fill(plot, theme().background);
+    canvas.list().PushClipRect(plot.at(0, 0), plot.at(1, 1), true);
     const Cycle per_column = viewport.cycles_per_column();
     const Cycle per_tile = per_column * Model::kTileColumns;
     const auto last = static_cast<Cycle>(viewport.cycle_at(plot.width));
@@ -66,10 +109,25 @@ void draw_tiles(const Canvas& canvas, const Viewport& viewport, const Box& plot,
             }
             const Cycle from = index * per_tile + half * per_tile / 2;
             if (shown != nullptr) {
-                draw_tile(canvas, viewport, plot, *shown, slots, from, from + per_tile / 2);
+                draw({viewport, plot, *shown, from, from + per_tile / 2});
             }
         }
     }
+    const float x = x_of(viewport, plot, leader.cursor());
+    canvas.fill({x, plot.y, plot.right() - x, plot.height},
+                with_alpha(theme().panel, leader.playing() ? kPlayingDimming : kFutureDimming));
+    canvas.fill({x, plot.y, 2, plot.height}, theme().highlight);
+    canvas.list().PopClipRect();
+}
+
+std::string describe_work(const Model& model, Cycle per_column, Cycle cycle, unsigned kind) {
+    const Cycle column = cycle / per_column;
+    const Timeline* tile = model.tile_at_hand(per_column, column / Model::kTileColumns);
+    return tile == nullptr
+               ? ""
+               : fmt::format("{} {}: {}", per_column == 1 ? "Cycle" : "Near cycle",
+                             with_commas(cycle),
+                             narrate(tile->in_flight[column % Model::kTileColumns], kind));
 }
 
 std::string describe(const Model& model, Cycle per_column, Cycle cycle, unsigned slot) {
@@ -196,16 +254,8 @@ void draw_ruler(const Canvas& canvas, const Viewport& viewport, const Box& strip
 std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const Viewport& viewport,
                                                      const Box& plot, Model& model, unsigned slots,
                                                      const Model& leader) {
-    const Cycle cursor = leader.cursor();
-    const bool is_playing = leader.playing();
-    canvas.fill(plot, theme().background);
-    canvas.list().PushClipRect(plot.at(0, 0), plot.at(1, 1), true);
-    draw_tiles(canvas, viewport, plot, model, slots);
-    const float x = x_of(viewport, plot, cursor);
-    canvas.fill({x, plot.y, plot.right() - x, plot.height},
-                with_alpha(theme().panel, is_playing ? kPlayingDimming : kFutureDimming));
-    canvas.fill({x, plot.y, 2, plot.height}, theme().highlight);
-    canvas.list().PopClipRect();
+    draw_tiles(canvas, viewport, plot, model, leader,
+               [&](const TilePart& part) { draw_states(canvas, viewport, plot, part, slots); });
     if (!canvas.hovers(plot)) {
         return std::nullopt;
     }
@@ -217,6 +267,41 @@ std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const
     return canvas.clicked(plot, describe(model, viewport.cycles_per_column(), cycle, slot))
                ? std::optional(std::pair(slot, cycle + 1))
                : std::nullopt;
+}
+
+ImVec2 room_in_flight(const Model& model) {
+    const unsigned rows = model.loaded() ? count_bits(model.loaded()->in_flight) : 0;
+    return rows == 0 ? ImVec2()
+                     : ImVec2(ems(3.9F), ems(kInFlightRowEms) * static_cast<float>(rows) + 3);
+}
+
+std::optional<Cycle> draw_in_flight(const Canvas& canvas, const Viewport& viewport, Box plot,
+                                    Model& model, const Model& leader) {
+    constexpr std::array<const char*, 3> kNames = {"cp.async", "Bulk copy", "wgmma"};
+    std::optional<Cycle> clicked;
+    plot.take_top(3);
+    for (const unsigned index : SetBits(model.loaded() ? model.loaded()->in_flight : 0)) {
+        const unsigned kind = 1U << index;
+        const Box row = plot.take_top(ems(kInFlightRowEms));
+        draw_tiles(canvas, viewport, row, model, leader,
+                   [&](const TilePart& part) { draw_work(canvas, row, part, kind); });
+        if (&model == &leader) {
+            Canvas::describe(std::string("in_flight/") + kNames[index], row,
+                             narrate(model.view().in_flight, kind));
+        }
+        if (canvas.hovers(row)) {
+            const auto cycle =
+                static_cast<Cycle>(viewport.cycle_at(ImGui::GetMousePos().x - row.x));
+            if (canvas.clicked(row,
+                               describe_work(model, viewport.cycles_per_column(), cycle, kind))) {
+                clicked = cycle + 1;
+            }
+        }
+        const Using small(Face::Small);
+        canvas.label({canvas.box().x, row.y, row.x - canvas.box().x - 5, row.height}, kNames[index],
+                     theme().muted, Canvas::kRight);
+    }
+    return clicked;
 }
 
 void stall_legend(const std::vector<const Model*>& models) {

@@ -1,4 +1,4 @@
-// Warps against time, as the Timeline and Compare panels draw them.
+// Warps, copies and products against time, as the Timeline and Compare panels draw them.
 #pragma once
 
 #include "model/model.h"
@@ -47,6 +47,12 @@ void draw_ruler(const Canvas& canvas, const Viewport& viewport, const Box& strip
 std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const Viewport& viewport,
                                                      const Box& plot, Model& model, unsigned slots,
                                                      const Model& leader);
+/// The height of the rows for the run's copies and products in flight, and the width for their
+/// names. Both are 0 if it has none.
+ImVec2 room_in_flight(const Model& model);
+/// Those rows, with their names to the left of `plot`. Returns the cycle clicked.
+std::optional<Cycle> draw_in_flight(const Canvas& canvas, const Viewport& viewport, Box plot,
+                                    Model& model, const Model& leader);
 /// The states that occur in any of the runs.
 void stall_legend(const std::vector<const Model*>& models);
 

@@ -31,7 +31,9 @@ void keep_every_other(std::vector<T>& items) {
 void Overview::sample(const Gpu& gpu) {
     const unsigned slots = gpu.config().sm.warp_slots();
     std::vector<Stall>& states = states_.emplace_back();
+    std::vector<InFlight>& in_flight = in_flight_.emplace_back();
     for (unsigned index = 0; const Sm* sm = gpu.machine()->sm(index); ++index) {
+        in_flight.push_back(sm->inspect().in_flight(gpu.now()));
         for (unsigned slot = 0; slot < slots; ++slot) {
             states.push_back(sm->inspect().last_state(slot, gpu.now()).stall);
         }
@@ -45,6 +47,7 @@ void Overview::sample(const Gpu& gpu) {
     }
     if (states_.size() == kMaxSamples) {
         keep_every_other(states_);
+        keep_every_other(in_flight_);
         keep_every_other(series_);
         interval_ *= 2;
     }
@@ -59,13 +62,22 @@ Totals Overview::totals(const Gpu& gpu) const {
     return totals;
 }
 
+std::size_t Overview::nearest(Cycle cycle) const {
+    return static_cast<std::size_t>(
+        std::clamp<Cycle>((cycle + 1 + interval_ / 2) / interval_, 1, states_.size()) - 1);
+}
+
+InFlight Overview::in_flight(unsigned sm, Cycle cycle) const {
+    return in_flight_.empty() || sm >= in_flight_[nearest(cycle)].size()
+               ? InFlight()
+               : in_flight_[nearest(cycle)][sm];
+}
+
 std::span<const Stall> Overview::states(unsigned sm, unsigned slots, Cycle cycle) const {
     if (states_.empty()) {
         return {};
     }
-    const Cycle number =
-        std::clamp<Cycle>((cycle + 1 + interval_ / 2) / interval_, 1, states_.size());
-    const std::span<const Stall> all = states_[static_cast<std::size_t>(number - 1)];
+    const std::span<const Stall> all = states_[nearest(cycle)];
     const std::size_t first = std::size_t{sm} * slots;
     return first < all.size() ? all.subspan(first, slots) : std::span<const Stall>();
 }

@@ -3,6 +3,7 @@
 
 #include "gpu/gpu.h"
 #include "reports/history.h"
+#include "reports/timeline.h"
 
 namespace warpscope {
 
@@ -16,14 +17,19 @@ public:
 
     /// One SM's slots in the sampled cycle nearest to `cycle`. Empty if they were all vacant.
     std::span<const Stall> states(unsigned sm, unsigned slots, Cycle cycle) const;
+    /// In that same cycle.
+    InFlight in_flight(unsigned sm, Cycle cycle) const;
     /// Evenly spaced from cycle 0, and then the present of `gpu`.
     std::vector<Totals> series(const Gpu& gpu) const;
 
 private:
     Totals totals(const Gpu& gpu) const;
+    /// There must be a sample.
+    std::size_t nearest(Cycle cycle) const;
 
     Cycle interval_ = 2;
-    std::vector<std::vector<Stall>> states_;  ///< Each by SM, then slot.
+    std::vector<std::vector<Stall>> states_;        ///< Each by SM, then slot.
+    std::vector<std::vector<InFlight>> in_flight_;  ///< Each by SM.
     std::vector<Totals> series_;
     Totals settled_;  ///< Of the first launches, as far as all have finished.
     std::size_t settled_launches_ = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/timed_machine.h"
+
 namespace warpscope {
 namespace {
 
@@ -93,6 +95,7 @@ bool Playback::fill(Timeline& timeline) {
     const TimelineRange& range = timeline.range;
     const unsigned slots = frontier_.config().sm.warp_slots();
     timeline.cells.resize(std::size_t{slots} * range.columns);
+    timeline.in_flight.resize(range.columns);
     for (Cycle budget = slice_cycles() / 2; timeline.filled < range.columns; ++timeline.filled) {
         const Cycle sampled = range.first_cycle + timeline.filled * range.cycles_per_column +
                               range.cycles_per_column / 2;
@@ -107,6 +110,7 @@ bool Playback::fill(Timeline& timeline) {
             for (std::size_t slot = 0; slot < states.size(); ++slot) {
                 cell(slot) = {states[slot], kNoPc};
             }
+            timeline.in_flight[timeline.filled] = overview_.in_flight(range.sm, sampled);
             continue;
         }
         rewind(scout_, sampled + 1);
@@ -119,6 +123,9 @@ bool Playback::fill(Timeline& timeline) {
         const std::vector<WarpState> states = scout_.last_states(range.sm);
         for (std::size_t slot = 0; slot < slots; ++slot) {
             cell(slot) = states[slot];
+        }
+        if (const Sm* sm = scout_.machine()->sm(range.sm)) {
+            timeline.in_flight[timeline.filled] = sm->inspect().in_flight(scout_.now());
         }
     }
     return true;

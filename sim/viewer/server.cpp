@@ -1,6 +1,7 @@
 #include "viewer/server.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include <utility>
 
 #include "analysis/exports.h"
@@ -52,6 +53,21 @@ unsigned warp_slots_used(const CommandLog& log) {
         together = std::min(together + warps, log.config().sm.warp_slots());
     }
     return crowded.size() > 1 ? std::max(alone, together) : alone;
+}
+
+unsigned kinds_in_flight(const CommandLog& log) {
+    unsigned kinds = 0;
+    std::set<const Kernel*> seen;
+    for (const Command& command : log.commands()) {
+        const auto* launch = std::get_if<LaunchCommand>(&command);
+        if (launch == nullptr || !seen.insert(&launch->image->kernel).second) {
+            continue;
+        }
+        for (const Instruction& instruction : launch->image->kernel.code) {
+            kinds |= instruction.opcode == Opcode::CopyAsync ? InFlight::kCopies : 0;
+        }
+    }
+    return kinds;
 }
 
 void add_remarks(const Experiment& experiment, const Gpu& gpu, const HostProgram* host,
@@ -203,12 +219,14 @@ void Server::report_size(Open& run) {
     const CommandLog& log = run.playback.frontier().log();
     const GpuConfig& config = log.config();
     const unsigned slots = std::max(warp_slots_used(log), 1U);
-    if (std::exchange(run.warp_slots, slots) != slots) {
+    const unsigned in_flight = kinds_in_flight(log);
+    if (const std::pair rows(slots, in_flight); std::exchange(run.rows, rows) != rows) {
         reply(Loaded{
             {config.chip, config.sm, config.shared, config.dram,
              config.dram.channels * config.l2.slices_per_channel, config.register_file.banks},
             slots,
-            run.host != nullptr});
+            run.host != nullptr,
+            in_flight});
     }
 }
 

@@ -30,7 +30,7 @@ private:
         std::shared_ptr<HostProgram> host;
         Playback playback;
         Viewer viewer = {};
-        unsigned warp_slots = 0;
+        std::pair<unsigned, unsigned> rows = {};  ///< The slots and kinds of the last Loaded.
         Stopwatch stopwatch = {};
         LoopWatch loops = {};
         double next_report_seconds = 0;

@@ -75,6 +75,7 @@ void Viewer::add_details(View& view, const Gpu& gpu, const Playback& playback) {
     const unsigned channels = gpu.config().dram.channels;
     const Partition& partition = machine->partition(look.slice % channels);
     const Sm* sm = machine->sm(look.sm);
+    view.in_flight = sm == nullptr ? InFlight() : sm->inspect().in_flight(gpu.now());
     view.extents = wants(kCaches | kPipeline) ? extents_of(gpu.memory()) : view.extents;
     view.chip = wants(kChip) ? inspect_chip(gpu) : view.chip;
     view.dram = wants(kDram) ? partition.report(gpu.now()) : view.dram;

@@ -38,6 +38,15 @@ public:
         return (have_copied_ & bit(slot)) != 0 && copies_[slot].in_flight();
     }
 
+    /// The warps whose copies had not all landed in that cycle, which is the last simulated.
+    unsigned copying_warps(Cycle cycle) const {
+        unsigned warps = 0;
+        for (const unsigned slot : SetBits(have_copied_)) {
+            warps += copies_[slot].in_flight() || copies_[slot].landed_at() > cycle ? 1 : 0;
+        }
+        return warps;
+    }
+
     /// For an instruction of fixed latency. Returns when its result can be used.
     Cycle start_operation(unsigned scheduler, unsigned slot, const IssueInfo& instruction,
                           SmContext& context) {

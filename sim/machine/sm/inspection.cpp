@@ -121,6 +121,12 @@ std::vector<WarpEvent> SmInspector::last_events(Cycle now) const {
     return events;
 }
 
+InFlight SmInspector::in_flight(Cycle now) const {
+    const Cycle cycle = now - 1;
+    InFlight work = {static_cast<std::uint8_t>(datapath_.execute.copying_warps(cycle))};
+    return work;
+}
+
 void SmInspector::describe_issue(unsigned slot, Cycle now,
                                  PipelineReport::Scheduler& scheduler) const {
     scheduler.lanes = datapath_.warps.statuses()[slot].active;

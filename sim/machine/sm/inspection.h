@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "reports/timeline.h"
 #include "reports/warp.h"
 #include "sm/datapath.h"
 #include "sm/issue_stage.h"
@@ -26,6 +27,7 @@ public:
     WarpState last_state(unsigned slot, Cycle now) const;
     WarpReport report(unsigned slot, Cycle now) const;
     std::vector<WarpEvent> last_events(Cycle now) const;
+    InFlight in_flight(Cycle now) const;
     PipelineReport pipeline(Cycle now) const;
     /// When a register's value arrives; kNever if memory has yet to answer.
     Cycle written_at(unsigned slot, Operand place) const;

@@ -151,11 +151,12 @@ struct Machine {
     unsigned register_banks = 0;
 };
 
-/// Sent again whenever a program launches something that fills more slots.
+/// Sent again whenever a program launches something that needs more rows of the timeline.
 struct Loaded {
     Machine machine;
     unsigned warp_slots = 0;  ///< The most that any launch fills on one SM.
     bool has_main = false;
+    unsigned in_flight = 0;  ///< Of InFlight's kinds, those that any launch's code can start.
 };
 
 /// Something to mark in the editor.
@@ -209,6 +210,7 @@ struct View {
     Cycle launch_end = 0;    ///< As far as is known.
     bool is_lively = false;  ///< The look's subject did something in the last cycle.
     std::vector<WarpReport> warps = {};
+    InFlight in_flight = {};
     Summary so_far = {};
     Summary whole = {};  ///< Has no rows until the launch is known to finish.
     std::vector<Extent> extents = {};
