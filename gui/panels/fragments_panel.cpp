@@ -119,7 +119,7 @@ void draw_banks(const std::string& name, const TileReport& tile, unsigned banks)
         if ((map.clashing >> row & 1) != 0) {
             canvas.frame(box, kVermilion, 0, 2);
         }
-        canvas.label(box, std::to_string(row), ink_on(colour));
+        canvas.label(box, std::to_string(tile.marks[row]), ink_on(colour));
         if (canvas.hovers(box)) {
             show_tooltip(fmt::format("Row {} of matrix {}: shared memory + {}, in banks {}",
                                      row % TileReport::kRows, row / TileReport::kRows, offset,
@@ -134,7 +134,8 @@ void draw_tiles(const Ui& ui, const ProductReport& product) {
         if (tile.pc != product.pc) {
             draw_instruction(name + "/instruction", ui.model(), tile.pc);
         }
-        paragraph(name, describe_wavefronts(tile) + " " + tile.what);
+        paragraph(name,
+                  tile.wavefronts == 0 ? tile.what : describe_wavefronts(tile) + " " + tile.what);
         std::vector<Key> keys;
         while (keys.size() < tile.rows.size() / TileReport::kRows) {
             keys.push_back({series_colour(keys.size()), fmt::format("Matrix {}", keys.size())});

@@ -65,6 +65,8 @@ unsigned kinds_in_flight(const CommandLog& log) {
         }
         for (const Instruction& instruction : launch->image->kernel.code) {
             kinds |= instruction.opcode == Opcode::CopyAsync ? InFlight::kCopies : 0;
+            kinds |= instruction.opcode == Opcode::BulkCopy ? InFlight::kBulkCopies : 0;
+            kinds |= instruction.opcode == Opcode::WarpgroupProduct ? InFlight::kProducts : 0;
         }
     }
     return kinds;

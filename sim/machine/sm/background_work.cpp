@@ -45,6 +45,7 @@ void BackgroundWork::start_product(Pc pc, const Instruction& instruction, Datapa
         unit.until() > now ? unit.end(std::max(unit.until(), products_.free_at()))
                            : unit.begin(now + 1, products_.free_at());
         wake_up.wake_at(slot, now + 1);
+        datapath.history.note_product(slot, pc, now);
     }
 }
 

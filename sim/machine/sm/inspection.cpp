@@ -124,6 +124,30 @@ std::vector<WarpEvent> SmInspector::last_events(Cycle now) const {
 InFlight SmInspector::in_flight(Cycle now) const {
     const Cycle cycle = now - 1;
     InFlight work = {static_cast<std::uint8_t>(datapath_.execute.copying_warps(cycle))};
+    const auto count = [](std::uint8_t& number) { number += number != UINT8_MAX ? 1 : 0; };
+    const auto add_copy = [&](std::uint32_t number) {
+        count(work.bulk_copies);
+        work.bulk_tracks |= 1U << (number - 1) % InFlight::kTracks;
+    };
+    for (const BulkCopyUnit::Copy& copy : datapath_.background.bulk().copies()) {
+        add_copy(copy.number);
+    }
+    // From its last reply until it lands, a copy is mail.
+    for (const ResidentLaunch& resident : datapath_.warps.blocks().launches()) {
+        for (const Signal& signal : resident.core.mail().inbox) {
+            if (resident.is_running() && signal.copy != 0) {
+                add_copy(signal.copy);
+            }
+        }
+    }
+    for (const ProductQueue::Product& product : datapath_.background.products().products()) {
+        if (product.start <= cycle && cycle < product.end) {
+            work.products = 1;
+            work.product_slot = static_cast<std::uint8_t>(lowest_bit(product.warps));
+        } else if (work.products != 0) {
+            count(work.products);
+        }
+    }
     return work;
 }
 

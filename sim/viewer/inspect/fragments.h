@@ -6,7 +6,8 @@
 
 namespace warpscope {
 
-/// `gpu` must be paused in the cycle in which the warp issues the instruction at `pc`.
+/// `gpu` must be paused in the cycle in which the warp issues the instruction at `pc`, or for a
+/// wgmma in which the last of its warpgroup does.
 ProductReport inspect_matrices(const Gpu& gpu, unsigned sm, unsigned slot, Pc pc);
 
 }  // namespace warpscope

@@ -34,7 +34,8 @@ struct TileReport {
     Pc pc = 0;
     std::string what;                      ///< In a sentence.
     std::vector<std::uint32_t> rows = {};  ///< Their offsets, matrix by matrix.
-    unsigned wavefronts = 0;
+    std::vector<std::uint8_t> marks = {};  ///< By row: the number that `what` explains.
+    unsigned wavefronts = 0;  ///< 0 for a factor of wgmma, which goes through no load/store unit.
     unsigned conflicts = 0;
 };
 
