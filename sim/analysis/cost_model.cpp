@@ -369,8 +369,21 @@ std::vector<double> CostModel::charges() const {
         apportion(waited - unqueued, stalls({Drain, Fence}), charges);
     }
 
+    // While the tensor units work, a sleep at an mbarrier is for a buffer that they still use.
+    const auto tensor = static_cast<unsigned>(Unit::Tensor);
+    const double asleep = sum_of(stalls({Mbarrier}));
+    const double multiplying =
+        std::min(1.0, ratio(demand[tensor] * config_.sm.count / as_run_.spread.sms, busy_cycles_));
+    const std::vector<double> copies = each([&](Pc pc) {
+        const bool is_copy = launch_.kernel().code[pc].opcode == Opcode::BulkCopy;
+        return is_copy ? real(counted[pc].global.load_sectors) : 0;
+    });
+    const double for_copies = sum_of(copies) > 0 ? asleep * (1 - multiplying) : 0;
+    apportion(for_copies, copies, charges);
+    charge(stalls({Product}), users_of(tensor));
+
     // A warp at a barrier waits for whatever holds up the others.
-    charge(stalls({Barrier}), std::vector(charges));
+    apportion(sum_of(stalls({Barrier})) + asleep - for_copies, std::vector(charges), charges);
     return charges;
 }
 

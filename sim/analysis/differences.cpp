@@ -35,7 +35,8 @@ Figure divisions(const LaunchResult& launch, const CostModel& model) {
         const bool is_one =
             instruction.traits().unit == Unit::Divide && instruction.mode == Mode::None;
         figure.value += is_one ? work.executions : 0;
-        if (is_one || instruction.sequence != Sequence::None) {
+        if (is_one ||
+            (instruction.sequence != Sequence::None && instruction.sequence != Sequence::Product)) {
             figure.cycles += std::ranges::max(model.demand_of(work));
         }
     }

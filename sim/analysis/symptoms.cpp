@@ -115,11 +115,11 @@ std::optional<Finding> link_symptom(const LaunchResult& launch, const LaunchMetr
 
 Pc spinning_branch(const LaunchResult& launch) {
     return busy_poll(launch, [](std::span<const Instruction> loop) {
-        // A loop that moves its address on, or adds as it goes, is doing work.
+        // A loop that moves its address on, or adds as it goes, is doing work. try_wait sleeps.
         return loop.size() <= kLongestSpin &&
                std::ranges::none_of(loop, [](const Instruction& each) {
                    return each.opcode == Opcode::Add || each.opcode == Opcode::Store ||
-                          is_retried(each);
+                          is_retried(each) || each.suspends;
                });
     });
 }

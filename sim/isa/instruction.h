@@ -43,7 +43,7 @@ enum class Scope : std::uint8_t { Device, Block, System };
 enum class Route : std::uint8_t { Load, Store, Peer, Prefetch };
 
 /// What takes several machine instructions.
-enum class Sequence : std::uint8_t { None, IntegerDivision, Other };
+enum class Sequence : std::uint8_t { None, IntegerDivision, Product, Other };
 
 /// What an instruction reads of a source: all of it, or one half in place of both.
 enum class Half : std::uint8_t { Both, Low, High };
@@ -126,6 +126,8 @@ struct MatrixShape {
     bool a_by_rows = true;
     bool b_by_rows = true;
     FragmentLayout layout = FragmentLayout::AsInMemory;
+    /// Through the tensor units. It is not 1 on a chip that only emulates the form.
+    std::uint8_t passes = 1;
 
     /// On Volta each pair of quads makes a product of its own.
     constexpr unsigned products() const { return layout == FragmentLayout::QuadPairs ? 4 : 1; }

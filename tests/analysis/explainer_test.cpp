@@ -1,6 +1,7 @@
 // Experiments agree with runs in which the change has really been made, and change no value.
 #include "analysis/explainer.h"
 
+#include "analysis/cost_model.h"
 #include "harness/cuda_run.h"
 #include "harness/testing.h"
 
@@ -241,6 +242,28 @@ int main() {
                                 .explain();
     EXPECT_TRUE(has_rule(verdict, "spin_wait"));
     EXPECT_FALSE(has_rule(verdict, "divergence"));
+}
+
+TEST(Findings, ASleepAtAnMbarrierIsNoSpinAndIsChargedToTheCopy) {
+    Files files;
+    for (const std::string name : {"in_turn.toml", "specialisation.cu"}) {
+        files[name] = read_host_file(tests_folder() + "/../presets/lessons/specialisation/" + name);
+    }
+    const Finished real({"in_turn.toml", "h100", {"sm.count=1"}, {.keep_launches = true}}, files);
+    EXPECT_TRUE(has_rule(real.explain(), "idle_tensor_units"));
+    const LaunchResult& launch = real.run.gpu.launch(0);
+    const std::vector<double> charges = CostModel(launch, real.run.gpu.config()).charges();
+    const auto all = static_cast<double>(launch.counters.total().resident_cycles());
+    const auto share = [&](std::optional<Opcode> opcode) {
+        double sum = 0;
+        for (Pc pc = 0; pc < charges.size(); ++pc) {
+            sum += !opcode || launch.kernel().code[pc].opcode == opcode ? charges[pc] : 0;
+        }
+        return sum / all;
+    };
+    EXPECT_NEAR(share(std::nullopt), 1, 1e-6);
+    EXPECT_GT(share(Opcode::BulkCopy), 0.25);
+    EXPECT_GT(share(Opcode::WarpgroupProduct), 0.25);
 }
 
 TEST(Findings, ARetriedSwapIsContentionAndNotAWait) {

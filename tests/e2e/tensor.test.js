@@ -58,3 +58,12 @@ test("fragments that are loaded from global memory are said to come in short run
     const [first] = json(native, ["run", workload, ...oneSm]).findings;
     assert.match(first.message, /in short or unaligned runs here, so a warp touches 8.0 sectors/);
 });
+
+const specialisation = (name) => join(root, "presets/lessons/specialisation", name);
+
+test("wgmma and bulk copies give the same result natively and as Wasm", () => {
+    const args = ["run", specialisation("specialisation.cu"), "--gpu", "h100", "--check"];
+    const [here, there] = [native, wasm].map((build) => json(build, args));
+    assert.equal(here.stdout, "PASS\n");
+    assert.deepEqual(withoutHost(there), withoutHost(here));
+});

@@ -119,6 +119,49 @@ __global__ void k(int* out) {
     EXPECT_EQ(product.fragments.at(2).elements.at(255).value, 1 - 16 * 6);
 }
 
+/// The lesson's program lays element k of a row at k ^ row % 8 * 8, and counts B's rows from 128.
+TEST_F(Fragments, AWarpgroupsProductShowsItsSumsAndItsSwizzledFactors) {
+    const gui::Model& model = load({"lessons/specialisation/specialisation.cu", "h100", "gto"});
+    ASSERT_EQ(model.error(), "");
+    const ProductReport& product = model.view().product;
+    ASSERT_EQ(product.fragments.size(), 1U);
+    const FragmentReport& d = product.fragments[0];
+    const auto value = [](unsigned row, unsigned k) {
+        return static_cast<int>((row * 31 + k * 7 + row * k) % 9) - 4;
+    };
+    const unsigned top = model.slot() / 4 * 64 + d.first_row;
+    int sum = 0;
+    for (unsigned k = 0; k < 16; ++k) {
+        sum += value(top + 9, k) * value(128 + 77, k);
+    }
+    EXPECT_EQ(d.elements.at(9 * 128 + 77).value, sum);
+    EXPECT_EQ(d.elements[9 * 128 + 77].lane, 1 * 4 + 5 / 2);
+    ASSERT_EQ(product.tiles.size(), 2U);
+    for (const TileReport& tile : product.tiles) {
+        EXPECT_EQ(tile.rows.at(3) - tile.rows[0], 3U * 128 + 3 * 16);
+        EXPECT_EQ(gui::BankMap(tile, 32).clashing, 0U);
+    }
+}
+
+TEST_F(Fragments, CopiesOverlapProductsInTheTimelineOnlyWithAProducer) {
+    for (const auto& [name, overlaps] : {std::pair("in_turn", false), {"specialised", true}}) {
+        gui::Model& model = load({fmt::format("lessons/specialisation/{}.toml", name),
+                                  "h100",
+                                  "gto",
+                                  {{"sm.count", "1"}, {"chip.launch_latency_cycles", "0"}}});
+        model.tile(64, 0);
+        settle();
+        ASSERT_NE(model.tile(64, 0), nullptr);
+        const auto ever = [&](bool copies, bool products) {
+            return std::ranges::any_of(model.tile(64, 0)->in_flight, [&](InFlight work) {
+                return (work.bulk_copies != 0) == copies && (work.products != 0) == products;
+            });
+        };
+        EXPECT_TRUE(ever(true, false)) << name;
+        EXPECT_EQ(ever(true, true), overlaps) << name;
+    }
+}
+
 TEST_F(Fragments, AProgramWithNoProductOpensOnItsFirstWarp) {
     const gui::Model& model = load({"vecadd", "rtx3090", "gto"});
     EXPECT_FALSE(model.has_products(0));

@@ -136,6 +136,7 @@ int main() {
     for (int row = 0; row < 256; row++)
         for (int k = 0; k < 64 * steps; k++)
             tiles[(k / 64 * 256 + row) * 64 + (k % 64 ^ row % 8 * 8)] = value(row, k);
+    cudaMemPrefetchAsync(tiles, steps * sizeof(Tiles), {cudaMemLocationTypeDevice, 0}, 0);
     cudaFuncSetAttribute(in_turn, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Buffers));
     cudaFuncSetAttribute(specialised, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Buffers));
     in_turn<<<1, 256, sizeof(Buffers)>>>(tiles, c, steps);

@@ -108,7 +108,8 @@ std::string disassemble(const Function& function, const Operation& operation) {
     } else if (form.opcode == Opcode::Sin || form.opcode == Opcode::Cos ||
                (form.opcode == Opcode::Shfl && form.transposes)) {
         sources = sources.first(1);
-    } else if (form.sequence != Sequence::None && form.opcode != Opcode::Step) {
+    } else if (form.matrix.passes != 1 ||
+               (form.sequence != Sequence::None && form.opcode != Opcode::Step)) {
         sources = sources.first(2);
     } else if (form.accesses_memory()) {
         append(operands, address_text(function, sources[0], form.offset));

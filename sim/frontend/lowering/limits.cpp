@@ -113,6 +113,10 @@ void check_capability(const ptx::Module& module, const ptx::Statement& statement
                               quote(statement.mnemonic()) +
                                   " is Hopper's alone, at compute capability 9.0; h100 has it");
     }
+    if (statement.opcode == "wgmma" && module.target == needed && !module.is_for_one_chip) {
+        throw ir::Unsupported(module.where(statement.place),
+                              quote(statement.mnemonic()) + " needs the target sm_90a, not sm_90");
+    }
     if (capability < needed) {
         throw ir::Unsupported(
             module.where(statement.place),

@@ -85,6 +85,9 @@ std::uint32_t optimise(ir::Function& function, const Program& program, const Ker
             ir::straighten_jumps(function);
             ir::unroll_loops(function);
             ir::fold_constants(function, kernel);
+        }
+        ir::emulate_products(function, options.compute_capability);
+        if (!keep_branches) {
             ir::reuse_loads(function);
             ir::widen_accesses(function, kernel, options.arrays_by_line);
             ir::pair_halves(function);

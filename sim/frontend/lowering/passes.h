@@ -39,6 +39,9 @@ void unroll_loops(Function& function);
 void widen_accesses(Function& function, const Kernel& kernel, const ArraysByLine& arrays);
 void mark_atomics(Function& function, std::uint32_t capability);
 void expand_sequences(Function& function);
+
+/// Adds the steps by which ptxas makes up for a form of mma that the chip lacks.
+void emulate_products(Function& function, std::uint32_t capability);
 void predicate_branches(Function& function);
 
 /// Reorders each basic block so that loads start early and their latencies overlap. `rows_for` is

@@ -64,6 +64,7 @@ private:
             return value.kind != Value::Kind::None && function_.rows(value) == 0;
         };
         const bool computes = (form.opcode == Opcode::Cvt || form.opcode == Opcode::Mov ||
+                               form.sequence == Sequence::Product ||
                                (form.opcode == Opcode::ReadSpecial && !form.reads_time()) ||
                                form.traits().family == OpcodeTraits::Family::Arithmetic ||
                                form.traits().family == OpcodeTraits::Family::Bitwise) &&

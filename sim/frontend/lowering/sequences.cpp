@@ -5,6 +5,7 @@
 #include <map>
 #include <string_view>
 
+#include "isa/fragments.h"
 #include "lowering/builder.h"
 #include "lowering/control_flow.h"
 #include "lowering/passes.h"
@@ -219,10 +220,73 @@ private:
     std::map<Pc, std::vector<Operation>> after_;
 };
 
+/// From what CUDA 13's ptxas makes for sm_80, sm_86, sm_90 and sm_120. Shuffles count as A.
+struct Emulation {
+    std::string steps;  ///< For each register of the factors.
+    std::uint8_t passes = 1;
+};
+
+Emulation emulation_of(const Instruction& form, std::uint32_t capability) {
+    const auto letters = [](unsigned whole, char other, unsigned others) {
+        return std::string(whole, 'A') + std::string(others, other);
+    };
+    if (form.matrix.layout == FragmentLayout::QuadPairs && capability >= 80) {
+        return {form.type == Type::F32 ? letters(5, 'F', 16) : letters(7, 'F', 23), 0};
+    }
+    const unsigned bits = capability >= 90 ? bits_in(form.matrix.a) : 0;
+    if (bits == 4) {
+        return {letters(23, 'M', 7), 2};
+    }
+    if (bits == 8 && holds_floats(form.matrix.a) && capability < 120) {
+        return {"AA", 2};
+    }
+    if (bits == 1 && capability > 90) {
+        return {letters(16, 'M', 0), 8};
+    }
+    return bits == 1 && form.mode == Mode::Xor ? Emulation{"AA", 2} : Emulation();
+}
+
+/// Each register has a chain of steps, whose end also waits for the chain before.
+Value add_emulation(Function& function, const Operation& whole, std::string_view letters) {
+    const Instruction& form = whole.form;
+    const unsigned addends =
+        accumulator_elements(form.matrix) / elements_in_register(form.source_type);
+    // But for 8-bit floats it is a subroutine, so products cannot share its work on a factor.
+    const Value argument = bits_in(form.matrix.a) == 8 ? Value() : whole.more_sources.back();
+    Value end;
+    for (Value latest : std::span(whole.more_sources).first(whole.more_sources.size() - addends)) {
+        for (const char letter : letters) {
+            Operation step = {.form = form_of(letter, Sequence::Product), .source = whole.source};
+            step.source.text = "mma.step";
+            step.sources[0] = latest;
+            step.sources[2] = argument;
+            step.writes_first = true;
+            latest = step.destinations[0] = Builder(function, {}).temporary(1);
+            function.code.push_back(std::move(step));
+        }
+        function.code.back().sources[1] = std::exchange(end, latest);
+    }
+    return end;
+}
+
 }  // namespace
 
 void expand_sequences(Function& function) {
     Expander(function).run();
+}
+
+void emulate_products(Function& function, std::uint32_t capability) {
+    function.rewrite([&](Pc, Operation operation) {
+        Instruction& form = operation.form;
+        const Emulation emulation =
+            form.opcode == Opcode::MatrixProduct ? emulation_of(form, capability) : Emulation();
+        if (emulation.passes != 1) {
+            operation.sources[4] = add_emulation(function, operation, emulation.steps);
+            form.matrix.passes = emulation.passes;
+            form.sequence = emulation.passes == 0 ? Sequence::Product : Sequence::None;
+        }
+        function.code.push_back(std::move(operation));
+    });
 }
 
 }  // namespace warpscope::ir

@@ -104,7 +104,7 @@ struct UnitsConfig {
 
 /// Hopper's tensor memory accelerator.
 struct BulkCopyConfig {
-    std::uint32_t latency_cycles = 45;
+    std::uint32_t latency_cycles = 0;
     std::uint32_t bytes_per_cycle = 128;
 };
 

@@ -95,8 +95,9 @@ void L2Slice::take_fill(Cycle now, LaunchCounters counters) {
     }
     TagArray::Way& way = allocate(fill.line, fill.launch, counters[fill.launch].l2);
     way.valid |= fill.sectors;
-    mshrs_.fill(fill.line, fill.sectors, [&](const Packet& request) {
+    mshrs_.fill(fill.line, fill.sectors, [&](Packet request) {
         way.dirty |= request.kind == Packet::Kind::Atomic ? request.sectors : 0;
+        request.from_dram = true;
         reply(request, now);
     });
 }

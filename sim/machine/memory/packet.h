@@ -34,9 +34,10 @@ struct Packet {
     std::uint8_t flits = 0;
     LaunchTag launch = 0;
     std::uint8_t slot = 0;  ///< The warp's.
-    bool for_host =
-        false;  ///< It has crossed the link to pinned memory, which the L2 does not hold.
-    bool is_bulk = false;  ///< Of a bulk copy.
+    /// It has crossed the link to pinned memory, which the L2 does not hold.
+    bool for_host = false;
+    bool is_bulk = false;    ///< Of a bulk copy.
+    bool from_dram = false;  ///< A reply that missed in the L2.
 
     bool writes() const { return kind == Kind::Store || kind == Kind::WriteBack; }
     /// No instruction need be waiting for it.

@@ -1,5 +1,6 @@
 #include "sm/background_work.h"
 
+#include "memory/clusters.h"
 #include "sm/datapath.h"
 #include "sm/wake_up_logic.h"
 
@@ -111,13 +112,22 @@ void BackgroundWork::finish_store(const BulkCopyUnit::Copy& copy, bool is_writte
     }
 }
 
+/// A miss takes the mean time of the two halves of a divided L2. That serves for a warp's loads,
+/// but a copy waits for its slowest line, so here the halves are told apart.
+Cycle BackgroundWork::latency_of(const Packet& reply) const {
+    const Cycle spread = reply.from_dram ? config_->l2.far_cycles / 2 : 0;
+    const bool is_far = reply.from % 2 != Clusters(*config_).side_of(reply.to);
+    return is_far ? copy_latency() + spread : copy_latency() - std::min(spread, copy_latency() - 1);
+}
+
 void BackgroundWork::receive(const Packet& reply, Datapath& datapath, WakeUpLogic& wake_up,
                              Cycle now) {
-    const std::optional<BulkCopyUnit::Copy> copy = bulk_.answer(reply.token);
+    const std::optional<BulkCopyUnit::Copy> copy =
+        bulk_.answer(reply.token, now + latency_of(reply));
     if (copy && copy->route == Route::Store) {
-        finish_store(*copy, true, datapath, wake_up, now + copy_latency());
+        finish_store(*copy, true, datapath, wake_up, copy->ends);
     } else if (copy) {
-        datapath.warps.blocks().core(copy->place).land(copy->number, now + copy_latency());
+        datapath.warps.blocks().core(copy->place).land(copy->number, copy->ends);
         look_at_mail(now);
     }
 }

@@ -44,6 +44,7 @@ private:
     Cycle use_groups(unsigned slot, const Instruction& instruction, Cycle now);
     void finish_store(const BulkCopyUnit::Copy& copy, bool is_written, const Datapath& datapath,
                       WakeUpLogic& wake_up, Cycle at);
+    Cycle latency_of(const Packet& reply) const;
     Cycle copy_latency() const {
         return config_->l1.latency_cycles + config_->bulk_copy.latency_cycles;
     }

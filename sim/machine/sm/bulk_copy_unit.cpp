@@ -39,8 +39,9 @@ std::optional<BulkCopyUnit::Copy> BulkCopyUnit::tick(Cycle now, RequestQueue& re
     return --copy.unsent == 0 ? std::optional(copy) : std::nullopt;
 }
 
-std::optional<BulkCopyUnit::Copy> BulkCopyUnit::answer(std::uint32_t token) {
+std::optional<BulkCopyUnit::Copy> BulkCopyUnit::answer(std::uint32_t token, Cycle ends) {
     const auto found = find(token);
+    found->ends = std::max(found->ends, ends);
     if (--found->unanswered != 0) {
         return std::nullopt;
     }

@@ -25,6 +25,7 @@ public:
         std::uint32_t token = 0;
         std::uint32_t unsent = 0;
         std::uint32_t unanswered = 0;
+        Cycle ends = 0;  ///< By the lines that have been answered.
     };
 
     /// `config` must outlive the unit and its copies.
@@ -39,7 +40,7 @@ public:
     /// Sends a request if it can. Returns the copy, if that was its last.
     std::optional<Copy> tick(Cycle now, RequestQueue& requests);
     /// Returns the copy, if that was its last line.
-    std::optional<Copy> answer(std::uint32_t token);
+    std::optional<Copy> answer(std::uint32_t token, Cycle ends);
 
     Bytes footprint() const { return lines_.footprint() + copies_.size() * sizeof(Copy); }
     void archive(auto& keep) { keep(copies_, lines_, free_at_, tokens_); }

@@ -14,7 +14,7 @@ unsigned tensor_interval(const UnitsConfig& units, const MatrixShape& shape) {
         return divide_up(100 * units.fp64.interval_cycles * shape.multiply_adds(),
                          kWarpSize * units.tensor_double_percent);
     }
-    const unsigned work = shape.multiply_adds() * bits_in(shape.a) / 256;
+    const unsigned work = shape.passes * shape.multiply_adds() * bits_in(shape.a) / 256;
     return divide_up(100 * units.tensor.interval_cycles * work, 256 * units.mma_percent);
 }
 
@@ -33,9 +33,9 @@ unsigned rate_percent(const UnitsConfig& units, const Instruction& instruction, 
 void set_times(const GpuConfig& config, const Instruction& instruction, IssueInfo& info) {
     const UnitConfig& unit = config_of(config, info.unit);
     const OpcodeTraits::Latency latency = instruction.traits().latency;
-    const unsigned usual = latency == OpcodeTraits::Latency::Tiled
-                               ? tensor_interval(config.unit, instruction.matrix)
-                               : unit.interval_cycles;
+    const bool is_tiled = latency == OpcodeTraits::Latency::Tiled && instruction.matrix.passes != 0;
+    const unsigned usual =
+        is_tiled ? tensor_interval(config.unit, instruction.matrix) : unit.interval_cycles;
     const unsigned interval =
         divide_up(100 * usual, rate_percent(config.unit, instruction, info.unit));
     // A result cannot be complete before the warp's last lanes have entered the unit.
@@ -52,7 +52,7 @@ void set_times(const GpuConfig& config, const Instruction& instruction, IssueInf
         info.latency = 1;
     } else if (instruction.mode == Mode::Proxy) {
         info.latency += config.unit.barrier_cycles;
-    } else if (latency == OpcodeTraits::Latency::Tiled) {
+    } else if (is_tiled) {
         info.latency = std::max(info.latency, static_cast<std::uint16_t>(info.interval + 2));
     }
 }

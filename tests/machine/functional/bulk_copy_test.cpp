@@ -206,5 +206,29 @@ TEST(BulkCopy, AWarpSleepsAtTryWaitAndAProxyFenceDoesNotWaitForTheCopy) {
     EXPECT_LT(total.warp_instructions, 20U);
 }
 
+/// Each turn copies `bytes`, waits for them, and runs `then`.
+double cycles_of_a_copy(unsigned bytes, const char* then = "") {
+    const auto cycles = [&](unsigned turns) {
+        KernelRun run = bulk_kernel(fmt::format(
+            R"(mov.u32 %r1, 0; L: .pragma "nounroll"; {}
+            mbarrier.arrive.expect_tx.shared.b64 %rd3, [bar], {};
+            W: mbarrier.try_wait.shared.b64 %p1, [bar], %rd3; @!%p1 bra W; {}
+            add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, {}; @%p1 bra L;)",
+            stretch_in(bytes), bytes, then, turns));
+        return static_cast<double>(run.run().gpu.now());
+    };
+    return (cycles(36) - cycles(4)) / 32;
+}
+
+// Luo and others measured the first, a chase of pointers, on an H800, and Lean the others on an
+// H200.
+TEST(BulkCopy, OneFromTheL2TakesAboutThePublishedTime) {
+    const char* chase = "ld.shared.u32 %r2, [s]; mad.wide.u32 %rd1, %r2, 4, %rd0;";
+    EXPECT_NEAR(cycles_of_a_copy(16, chase), 367, 37);
+    EXPECT_NEAR(cycles_of_a_copy(1024), 326, 33);
+    EXPECT_NEAR(cycles_of_a_copy(4096), 340, 34);
+    EXPECT_NEAR(cycles_of_a_copy(16384), 459, 46);
+}
+
 }  // namespace
 }  // namespace warpscope::test

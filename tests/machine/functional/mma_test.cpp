@@ -331,17 +331,18 @@ TEST(Mma, AGpuThatLacksAFormNamesOneThatHasIt) {
 
 /// The cycles from one product to the next, each of which adds to one of `chains` sums.
 double cycles_for_each(const char* gpu, const std::string& form, unsigned chains) {
-    const bool has_four = form.ends_with("32");
+    const bool is_of_quads = form.starts_with("m8n8k4");
+    const unsigned count = is_of_quads ? 8 : (form.ends_with("32") ? 4 : 2);
     std::string body =
-        std::string(kPrologue) + ".reg .b32 %s<32>; mov.u32 %r9, 0; L: .pragma \"nounroll\";";
+        std::string(kPrologue) + ".reg .b32 %s<64>; mov.u32 %r9, 0; L: .pragma \"nounroll\";";
     body += "mov.u32 %r7, %clock;";
     for (unsigned i = 0; i < 64; ++i) {
-        const unsigned at = 4 * (i % chains);
-        const std::string sums = fmt::format("%s{}, %s{}", at, at + 1) +
-                                 (has_four ? fmt::format(", %s{}, %s{}", at + 2, at + 3) : "");
-        body += fmt::format(
-            "mma.sync.aligned.{0} {{{1}}}, {{%r0, %r0, %r0, %r0}}, {{%r0, %r0}}, {{{1}}};", form,
-            sums);
+        std::string sums;
+        for (unsigned at = 0; at < count; ++at) {
+            sums += fmt::format("{}%s{}", at == 0 ? "" : ", ", count * (i % chains) + at);
+        }
+        body += fmt::format("mma.sync.aligned.{0} {{{1}}}, {{{2}}}, {{%r0, %r1}}, {{{1}}};", form,
+                            sums, is_of_quads ? "%r2, %r3" : "%r2, %r3, %r4, %r5");
     }
     body +=
         "mov.u32 %r8, %clock; add.u32 %r9, %r9, 1; setp.lt.u32 %p1, %r9, 2; @%p1 bra L;"
@@ -374,6 +375,20 @@ TEST(Mma, HasThePublishedLatenciesAndRates) {
                         each.teraops,
                     1, 0.1);
     }
+}
+
+/// The counts are of the instructions that CUDA 13's ptxas makes of one, as nvdisasm lists them.
+TEST(Mma, AFormThatTheChipOnlyEmulatesTakesThatCodesTime) {
+    const char* quads = "m8n8k4.row.col.f32.f16.f16.f32";
+    const char* nibbles = "m16n8k64.row.col.s32.s4.s4.s32";
+    EXPECT_LT(cycles_for_each("v100", quads, 8), 20);
+    EXPECT_GE(cycles_for_each("a100", quads, 8), 12 + 24 + 32 + 8);
+    EXPECT_LT(cycles_for_each("rtx4090", nibbles, 8), 20);
+    EXPECT_GE(cycles_for_each("h100", nibbles, 8), 90 + 44 + 48);
+    // Hopper widens 8-bit floats, and makes two products of halves.
+    EXPECT_NEAR(cycles_for_each("h100", "m16n8k32.row.col.f32.e4m3.e4m3.f32", 8) /
+                    cycles_for_each("h100", "m16n8k16.row.col.f32.f16.f16.f32", 8),
+                2, 0.1);
 }
 
 }  // namespace
