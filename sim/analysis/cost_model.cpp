@@ -77,6 +77,9 @@ Spread CostModel::spread_of(double blocks, double warps_per_block, double blocks
 double CostModel::l1_cycles(Pc pc) const {
     const InstructionCounters& counted = launch_.counters.instructions[pc];
     const double lines = real(counted.global.transactions + counted.local.transactions);
+    if (launch_.kernel().code[pc].opcode == Opcode::CopyAsync) {
+        return lines / config_.l1.lines_per_cycle;
+    }
     const auto sample = launch_.counters.samples.find(pc);
     const bool is_sampled = sample != launch_.counters.samples.end();
     if (launch_.kernel().code[pc].opcode != Opcode::Load ||

@@ -38,7 +38,10 @@ std::string short_name(const std::string& kernel) {
     for (int depth = 2; depth >= 0 && name.size() > kLongestName; --depth) {
         name = cut_to_depth(kernel, depth);
     }
-    return name;
+    // A name too long to demangle has no arguments to cut.
+    return name.starts_with("_Z") && name.size() > kLongestName
+               ? name.substr(0, kLongestName) + "..."
+               : name;
 }
 
 std::string HardwareGain::outcome() const {

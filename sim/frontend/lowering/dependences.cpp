@@ -182,6 +182,8 @@ DependenceGraph::DependenceGraph(const Function& function, std::span<const Opera
         if (region[index].form.opcode == Opcode::Fma) {
             node.factors = {region[index].sources[0], region[index].sources[1]};
         }
+        node.is_access = region[index].form.accesses_memory();
+        node.is_product = region[index].form.opcode == Opcode::MatrixProduct;
         node.is_slow = node.path == kMemoryLatency;
         node.leads_to_load = region[index].form.opcode == Opcode::Load || node.is_slow;
         for (const std::uint32_t value : node.writes) {

@@ -36,6 +36,8 @@ struct DependenceGraph {
         std::array<Value, 2> factors = {};  ///< Of a fused multiply-add.
         unsigned path = 0;                  ///< The longest distance to the region's end.
         bool is_slow = false;
+        bool is_access = false;
+        bool is_product = false;     ///< Of matrices, by one warp.
         bool leads_to_load = false;  ///< Or is one.
     };
 

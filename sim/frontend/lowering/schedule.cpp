@@ -51,6 +51,8 @@ public:
             }
             ++time_;
             extend_run(node);
+            const DependenceGraph::Node& placed = graph_.nodes[node];
+            wants_product_ = placed.is_access || (wants_product_ && !placed.is_product);
             placement_.place(node);
         }
         return placement_.order();
@@ -81,6 +83,9 @@ private:
     /// Arithmetic keeps its order while it can, but for runs that the reuse cache can serve.
     std::tuple<unsigned, unsigned, bool> cost(std::uint32_t node) const {
         const DependenceGraph::Node& own = graph_.nodes[node];
+        if (own.is_product && wants_product_ && earliest_[node] <= time_) {
+            return {0, 0, false};
+        }
         const bool is_urgent = own.is_slow && earliest_[node] <= time_ + kAddressCycles;
         return {is_urgent ? 0 : std::max(time_, earliest_[node]) + 1,
                 own.leads_to_load ? ~own.path : ~0U, shared_factors(node) == 0};
@@ -112,6 +117,8 @@ private:
     int most_rows_;
     int most_for_arithmetic_ = 0;
     unsigned time_ = 0;
+    /// ptxas puts a product of matrices between any two accesses, so that neither unit rests.
+    bool wants_product_ = false;
     std::array<Value, 2> run_ = {};
 };
 

@@ -167,7 +167,9 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
         counters.transactions += traffic.line_count - first;
     }
     const std::span<LineAccess> lines = traffic.lines_from(first);
-    if (core_.place_.l1_banks != 0) {
+    // A copy that goes past the L1 passes through the banks once, into shared memory.
+    const bool goes_past = instruction_.opcode == Opcode::CopyAsync && instruction_.bypass_l1;
+    if (core_.place_.l1_banks != 0 && !goes_past) {
         traffic.l1_passes += l1_passes(group.lanes, lines);
     }
 

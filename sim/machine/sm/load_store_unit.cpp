@@ -88,8 +88,9 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
     }
 
     // Stores and atomics carry data, and go one line at a time.
-    const unsigned together =
-        instruction.opcode == Opcode::Load && !constant ? config.l1.lines_per_cycle : 1;
+    const bool loads =
+        instruction.opcode == Opcode::Load || instruction.opcode == Opcode::CopyAsync;
+    const unsigned together = loads && !constant ? config.l1.lines_per_cycle : 1;
     unsigned cycles = 0;
     for (unsigned i = 0, left = together; i < traffic.line_count; ++i) {
         const LineAccess& line = traffic.lines[i];
