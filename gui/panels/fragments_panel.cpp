@@ -107,7 +107,7 @@ void draw_banks(const std::string& name, const TileReport& tile, unsigned banks)
     for (unsigned row = 0; row < tile.rows.size(); ++row) {
         const std::uint32_t offset = tile.rows[row];
         // Rows that have the same address would lie on each other.
-        if (std::ranges::find(tile.rows, offset) - tile.rows.begin() != row) {
+        if (&*std::ranges::find(tile.rows, offset) != &tile.rows[row]) {
             continue;
         }
         const unsigned column = offset % map.line_bytes / TileReport::kRowBytes;

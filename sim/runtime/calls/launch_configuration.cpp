@@ -42,9 +42,9 @@ constexpr auto kLackedAttributes = std::to_array<LackedAttribute>({
 });
 
 void require_idle_attribute(const Context& context, const LaunchAttribute& attribute) {
-    const auto* const lacked =
-        std::ranges::find(kLackedAttributes, std::uint32_t{attribute.id}, &LackedAttribute::id);
-    if (lacked == kLackedAttributes.end()) {
+    const std::span all(kLackedAttributes);
+    const auto lacked = std::ranges::find(all, std::uint32_t{attribute.id}, &LackedAttribute::id);
+    if (lacked == all.end()) {
         throw Refusal{cudaErrorInvalidValue, "a launch has no such attribute"};
     }
     const auto words = std::span(attribute.value).subspan(lacked->first, lacked->words);

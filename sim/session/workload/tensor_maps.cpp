@@ -26,11 +26,12 @@ void read_per_dimension(const WorkloadFile& file, const toml::node& node, const 
 
 /// A copy moves integers by their size alone.
 std::uint8_t data_type_of(Type type) {
-    const auto* const found = std::ranges::find_if(kTensorMapTypes, [type](Type known) {
+    const std::span types(kTensorMapTypes);
+    const auto found = std::ranges::find_if(types, [type](Type known) {
         return known == type ||
                (size_of(type) <= 2 && !is_float(type) && size_of(known) == size_of(type));
     });
-    return static_cast<std::uint8_t>(found - kTensorMapTypes.begin());
+    return static_cast<std::uint8_t>(found - types.begin());
 }
 
 void read_dimensions(const WorkloadFile& file, const toml::table& table, TensorMap& map) {
