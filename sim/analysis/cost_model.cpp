@@ -320,6 +320,24 @@ double CostModel::busy_cycles(const Scenario& changed) const {
                     busy_cycles_ * modelled_cycles(changed) / modelled_);
 }
 
+/// In warp-cycles, if a whole block waited for each bulk copy to come from DRAM, and for its bytes.
+double CostModel::longest_wait_for_copies() const {
+    double copies = 0;
+    Demand demand = {};
+    for (Pc pc = 0; pc < as_run_.work.size(); ++pc) {
+        if (launch_.kernel().code[pc].opcode == Opcode::BulkCopy) {
+            copies += as_run_.work[pc].executions;
+            std::ranges::transform(demand, demand_of(as_run_.work[pc]), demand.begin(),
+                                   std::plus());
+        }
+    }
+    const double latency = config_.l1.latency_cycles + 2 * config_.interconnect.latency_cycles +
+                           config_.l2.latency_cycles + config_.l2.far_cycles +
+                           config_.dram.controller_latency_cycles;
+    return copies * latency * real(divide_up<Count>(launch_.block.volume(), kWarpSize)) +
+           std::ranges::max(demand) * config_.sm.count / as_run_.spread.sms * as_run_.spread.warps;
+}
+
 std::vector<double> CostModel::charges() const {
     const std::vector<InstructionCounters>& counted = launch_.counters.instructions;
     const auto each = [&](const auto& figure) {
@@ -381,12 +399,21 @@ std::vector<double> CostModel::charges() const {
         const bool is_copy = launch_.kernel().code[pc].opcode == Opcode::BulkCopy;
         return is_copy ? real(counted[pc].global.load_sectors) : 0;
     });
-    const double for_copies = sum_of(copies) > 0 ? asleep * (1 - multiplying) : 0;
+    const double for_copies =
+        sum_of(copies) > 0 ? std::min(asleep * (1 - multiplying), longest_wait_for_copies()) : 0;
     apportion(for_copies, copies, charges);
     charge(stalls({Product}), users_of(tensor));
 
-    // A warp at a barrier waits for whatever holds up the others.
-    apportion(sum_of(stalls({Barrier})) + asleep - for_copies, std::vector(charges), charges);
+    // A warp at a barrier waits for whatever holds up the others, and for news from other blocks.
+    const std::vector<double> for_news = each([&](Pc pc) {
+        const bool is_far = launch_.kernel().code[pc].opcode == Opcode::ClusterBarrier;
+        return real(
+            std::min(counted[pc].stalled(Barrier),
+                     is_far ? counted[pc].warp_instructions * config_.cluster.latency_cycles : 0));
+    });
+    charge(for_news, for_news);
+    apportion(sum_of(stalls({Barrier})) - sum_of(for_news) + asleep - for_copies,
+              std::vector(charges), charges);
     return charges;
 }
 

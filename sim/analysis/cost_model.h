@@ -78,6 +78,7 @@ public:
 private:
     double l1_cycles(Pc pc) const;
     void count_work();
+    double longest_wait_for_copies() const;
     void share_memory_traffic();
     void place_atomics();
     double latency_of(const Work& work) const;

@@ -32,7 +32,7 @@ constexpr std::array<Advice, 15> kAdvice = {{
     {Stall::UnitBusy, "unit_throughput",
      "waiting for a busy execution unit. Use cheaper operations"},
     {Stall::Barrier, "barrier_wait",
-     "at barriers. Balance the work between warps, or use smaller blocks"},
+     "at barriers. Use fewer, balance the work between warps, or use smaller blocks"},
     {Stall::Fence, "fence_wait", "at fences. Use fewer, or fewer stores before each"},
     {Stall::Branch, "branch_latency", "waiting for branches. Unroll short loops"},
     {Stall::Fetch, "instruction_fetch",

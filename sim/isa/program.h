@@ -114,11 +114,11 @@ struct Kernel {
     std::uint32_t local_bytes = 0;   ///< Per thread.
     std::uint32_t spill_bytes = 0;   ///< The part of that which holds spilled registers.
     std::uint32_t max_threads = 0;   ///< Per block, from .maxntid or .reqntid; 0 for no limit.
-    std::optional<Dim3> required_block;  ///< From .reqntid.
+    std::optional<Dim3> required_block;    ///< From .reqntid.
     std::optional<Dim3> required_cluster;  ///< From .reqnctapercluster.
     bool needs_cluster = false;            ///< From .explicitcluster.
     std::uint32_t max_cluster_blocks = 0;  ///< From .maxclusterrank; 0 for no limit.
-    bool calls_driver = false;           ///< It then needs the heap.
+    bool calls_driver = false;             ///< It then needs the heap.
     bool launches_kernels = false;
 };
 

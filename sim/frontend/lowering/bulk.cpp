@@ -3,6 +3,7 @@
 #include "lowering/hopper.h"
 #include "lowering/matrix.h"
 #include "lowering/statement_reader.h"
+#include "support/text.h"
 
 namespace warpscope {
 namespace {
@@ -128,6 +129,13 @@ private:
     ir::Value read_tensor(ptx::Operand operand) {
         if (operand.kind != ptx::Operand::Kind::Address || operand.elements.size() != 2) {
             fail(operand.place, "a tensor is given as [map, {coordinates}]");
+        }
+        if (const ptx::Operand list = frame_.expanded(operand.elements[1]);
+            list.kind == ptx::Operand::Kind::Vector &&
+            list.elements.size() != operation_.form.dimensions) {
+            fail(list.place, fmt::format("this copy takes {}, not {}",
+                                         counted(operation_.form.dimensions, "coordinate"),
+                                         list.elements.size()));
         }
         operation_.more_sources = read_fragment(context_, frame_, operand.elements[1],
                                                 operation_.form.dimensions, Type::S32, false);

@@ -18,10 +18,10 @@ constexpr std::uint32_t kEnded = ~0U;
 
 std::uint64_t Core::block_ranked(unsigned slot, unsigned lane, std::uint64_t rank) const {
     if (rank >= image_->cluster_blocks) {
-        throw KernelFault(
-            fault_in_lane(*this, slot, lane,
-                          fmt::format("the cluster has {}, and none has rank {}",
-                                      counted(image_->cluster_blocks, "block"), rank)));
+        throw KernelFault(fault_in_lane(*this, slot, lane,
+                                        fmt::format("the cluster has {}, and none has rank {}{}",
+                                                    counted(image_->cluster_blocks, "block"), rank,
+                                                    rank == kMaxClusterBlocks ? " or more" : "")));
     }
     return block_of(slot).index - rank_of(slot) + rank;
 }
@@ -30,12 +30,12 @@ Core::SharedPlace Core::locate(unsigned slot, unsigned lane, std::uint32_t addre
                                Bytes bytes) const {
     const std::uint32_t mark = address >> kRankShift;
     const std::uint32_t offset = address & kOffsetMask;
-    if (offset + bytes > image_->shared_bytes || mark > kMaxClusterBlocks) {
+    if (offset + bytes > image_->shared_bytes || mark > kMaxClusterBlocks + 1) {
         Fault fault = fault_in_lane(
             *this, slot, lane,
             fmt::format("out-of-bounds access of {} at offset {} of shared memory, which has {}",
                         counted(bytes, "byte"),
-                        static_cast<std::int32_t>(mark > kMaxClusterBlocks ? address : offset),
+                        static_cast<std::int32_t>(mark > kMaxClusterBlocks + 1 ? address : offset),
                         counted(image_->shared_bytes, "byte")));
         fault.kind = Fault::Kind::BadAddress;
         throw KernelFault(std::move(fault));
@@ -52,8 +52,8 @@ void Core::map_addresses(const Instruction& instruction, unsigned slot, LaneMask
         const std::uint32_t mark = static_cast<std::uint32_t>(address) >> kRankShift;
         std::uint64_t result = mark == 0 ? own : mark - 1;
         if (instruction.sources[1].present()) {
-            const auto rank = static_cast<std::uint32_t>(
-                std::min<std::uint64_t>(registers.read_lane(instruction.sources[1], lane), 254));
+            const auto rank = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                registers.read_lane(instruction.sources[1], lane), kMaxClusterBlocks));
             result = (address & ~std::uint64_t{~kOffsetMask}) |
                      (rank == own ? 0 : (rank + 1) << kRankShift);
         }

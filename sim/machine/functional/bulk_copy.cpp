@@ -35,6 +35,32 @@ void convert_floats(std::span<std::byte> bytes, Type type, bool flushes_to_zero)
 
 }  // namespace
 
+/// ptxas makes a store once for each set of operands, and loads and reductions once for each lane.
+LaneMask BulkCopy::issuing(Core& core, unsigned slot, const Instruction& instruction,
+                           LaneMask lanes) {
+    if (instruction.route != Route::Store || instruction.mode != Mode::None) {
+        return lanes;
+    }
+    const Registers registers = core.registers_of(slot);
+    std::vector<Operand> operands(instruction.sources.begin(), instruction.sources.end());
+    if (instruction.dimensions != 0) {
+        std::ranges::copy(core.image_->kernel.operand_lists[instruction.target].sources,
+                          std::back_inserter(operands));
+    }
+    LaneMask distinct = 0;
+    for (LaneMask left = lanes; left != 0;) {
+        const unsigned first = lowest_bit(left);
+        distinct |= kLaneBits[first];
+        left &= lanes_where([&](unsigned lane) {
+            return std::ranges::any_of(operands, [&](Operand operand) {
+                return operand.present() &&
+                       registers.read_lane(operand, lane) != registers.read_lane(operand, first);
+            });
+        });
+    }
+    return distinct;
+}
+
 void BulkCopy::execute() {
     const Route route = instruction_.route;
     traffic_.copy = ++core_.bulk_copies_;

@@ -19,6 +19,9 @@ public:
           context_(context),
           type_(instruction.type) {}
 
+    /// Those of `lanes` that each start a copy.
+    static LaneMask issuing(Core& core, unsigned slot, const Instruction& instruction,
+                            LaneMask lanes);
     /// Throws KernelFault.
     void execute();
 

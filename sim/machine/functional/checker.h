@@ -121,7 +121,12 @@ private:
     void mark_written(Block& block, std::uint32_t offset, std::size_t bytes) const;
     void note_chunks(const Core& core, unsigned slot, Pc pc, std::span<const std::uint32_t> chunks,
                      const Tile* written);
-    void note_factors(const Core& core, unsigned slot, const TilesInUse::Use& product);
+    void note_factors(const Core& core, unsigned slot, Pc pc,
+                      std::span<const std::uint32_t> chunks);
+    void note_listening(const Core& core, unsigned slot, Pc pc, std::uint32_t mbarrier);
+    void note_landed(const Core& core, unsigned slot, const TilesInUse::Use& fill);
+    /// The events from this one on are the copy unit's.
+    void give_to_copy_unit(std::size_t first, Pc pc);
 
     std::vector<Block> blocks_;
     CoreEvents done_;

@@ -211,7 +211,7 @@ void Core::run_rare(const Instruction& instruction, unsigned slot, LaneMask lane
         locate_in_surface(instruction, slot, lanes, context.memory);
     } else if (opcode == Opcode::BulkCopy) {
         context.traffic.clear();
-        for (const unsigned lane : SetBits(lanes)) {
+        for (const unsigned lane : SetBits(BulkCopy::issuing(*this, slot, instruction, lanes))) {
             BulkCopy(*this, slot, lane, instruction, context).execute();
         }
         context.traffic.ordered = true;

@@ -30,6 +30,9 @@ std::vector<std::uint32_t> chunks_from(std::uint32_t offset, std::size_t bytes) 
     throw KernelFault(std::move(fault));
 }
 
+/// Stands for an mbarrier through which a warp tells the copy unit what it knows.
+constexpr std::uint32_t kCopyRequest = CoreEvent::kClusterBarrier - 16;
+
 /// Stands for an mbarrier at which each warp learns that its warpgroup's factors have been read.
 std::uint32_t flag_of_warpgroup(unsigned warp) {
     return CoreEvent::kClusterBarrier - 1 - warp / kWarpsInWarpgroup;
@@ -141,12 +144,25 @@ void Checker::on_bulk_read(const Core& core, unsigned slot, unsigned lane, std::
     for (const std::uint32_t chunk : chunks) {
         require_free(core, block, sender, chunk, "bulk copy's read", false);
     }
-    // A copy to another block ends at that block's mbarrier, where this one cannot follow it.
     if (core.image().kernel.code[sender.pc].route == Route::Store) {
         note_chunks(core, slot, sender.pc, chunks, nullptr);
         blocks_[block].tiles.begin({Use::Stage::Storing, sender,
                                     blocks_[block].stores[sender.thread].start(), 0,
                                     std::move(chunks)});
+        return;
+    }
+    // Only the mbarrier of a copy to another block tells that its source is free again.
+    on_signal(core, slot, sender.block, kCopyRequest);
+    const std::size_t first = done_.events.size();
+    note_listening(core, slot, sender.pc, kCopyRequest);
+    note_chunks(core, slot, sender.pc, chunks, nullptr);
+    give_to_copy_unit(first, sender.pc);
+}
+
+void Checker::give_to_copy_unit(std::size_t first, Pc pc) {
+    for (CoreEvent& event : std::span(done_.events).subspan(first)) {
+        event.warp = CoreEvent::kCopyUnit;
+        event.pc = pc;
     }
 }
 
@@ -154,6 +170,10 @@ void Checker::on_bulk_write(const Core& core, unsigned slot, const Tile& tile) {
     note_chunks(core, slot, tile.landing.from.pc, chunks_from(tile.offset, tile.bytes.size()),
                 &tile);
     on_signal(core, slot, tile.landing.to, tile.landing.offset);
+    if (core.image().kernel.code[tile.landing.from.pc].route == Route::Peer) {
+        on_signal(core, slot, tile.landing.to, tile.landing.offset);
+        give_to_copy_unit(done_.events.size() - 1, tile.landing.from.pc);
+    }
 }
 
 void Checker::on_fill(const Core& core, unsigned block, const Tile& tile) {
@@ -194,8 +214,28 @@ void Checker::on_phase(const LaunchImage& image, unsigned block, std::uint32_t m
 
 void Checker::on_phase_seen(const Core& core, unsigned slot, Pc pc, std::uint32_t mbarrier) {
     blocks_[core.warp(slot).block].tiles.end_if([&](const Use& use) {
-        return use.stage == Use::Stage::Signalled && use.mbarrier == mbarrier;
+        return use.stage == Use::Stage::Signalled && use.mbarrier == mbarrier &&
+               (note_landed(core, slot, use), true);
     });
+    note_listening(core, slot, pc, mbarrier);
+}
+
+/// The tile counts as written now, so that only a wait orders it, and no barrier before one.
+void Checker::note_landed(const Core& core, unsigned slot, const Use& fill) {
+    if (fill.chunks.empty()) {
+        return;
+    }
+    const std::uint64_t block = core.block_of(slot).index;
+    const std::byte* bytes = &core.shared_memory(slot)[fill.chunks[0]];
+    const Tile tile = {{.to = block}, 0, {bytes, bytes + fill.chunks.size() * kChunkBytes}};
+    const std::size_t first = done_.events.size();
+    note_listening(core, slot, fill.by.pc, fill.mbarrier);
+    note_chunks(core, slot, fill.by.pc, fill.chunks, &tile);
+    on_signal(core, slot, block, fill.mbarrier);
+    give_to_copy_unit(first, fill.by.pc);
+}
+
+void Checker::note_listening(const Core& core, unsigned slot, Pc pc, std::uint32_t mbarrier) {
     CoreEvent& event = note(CoreEvent::Kind::Listen, core, slot);
     event.pc = pc;
     event.row = mbarrier;
@@ -229,6 +269,16 @@ void Checker::on_visit(const Core& core, unsigned block, const RemoteAccess& acc
         sender.thread = sender.thread / kWarpSize * kWarpSize + lane;
         require_free(core, block, sender, access.offsets[lane],
                      writes ? "write in another block" : "read in another block", writes);
+        const auto cells = std::span(blocks_[block].shared_written)
+                               .subspan(access.offsets[lane] >> cell_shift_,
+                                        access.instruction.access_bytes() >> cell_shift_);
+        if (!writes && std::ranges::count(cells, 1) == 0) {
+            fail_in(
+                core.image(), sender,
+                "uninitialised read in another block at " +
+                    place_in(core.image().kernel.shared_arrays, access.offsets[lane], "shared") +
+                    ", which no thread has written yet; is a cluster.sync() missing?");
+        }
         mark_written(blocks_[block], access.offsets[lane],
                      writes ? access.instruction.access_bytes() : 0);
     }
@@ -241,6 +291,7 @@ void Checker::on_product(const Core& core, unsigned slot, std::vector<std::uint3
     for (const std::uint32_t chunk : chunks) {
         require_free(core, core.warp(slot).block, sender, chunk, "wgmma's read", false);
     }
+    note_factors(core, slot, sender.pc, chunks);
     std::uint32_t number = 0;
     for (const unsigned member : SetBits(core.warpgroup_of(slot))) {
         Products& own = block.products[core.warp(member).index_in_block];
@@ -266,9 +317,16 @@ void Checker::on_group(const Core& core, unsigned slot, LaneMask lanes,
         AsyncGroups& groups = block.products[warp].groups;
         update(groups);
         block.tiles.end_if([&](const Use& use) {
-            return use.stage == Use::Stage::Multiplying && !groups.is_pending(use.number) &&
-                   (use.by.thread / kWarpSize ^ warp) < kWarpsInWarpgroup &&
-                   (note_factors(core, slot, use), true);
+            if (use.stage != Use::Stage::Multiplying || groups.is_pending(use.number) ||
+                (use.by.thread / kWarpSize ^ warp) >= kWarpsInWarpgroup) {
+                return false;
+            }
+            note_factors(core, slot, use.by.pc, use.chunks);
+            for (const unsigned member : SetBits(core.warpgroup_of(slot))) {
+                on_signal(core, member, core.block_of(slot).index, flag_of_warpgroup(warp));
+                done_.events.back().pc = use.by.pc;
+            }
+            return true;
         });
         if (instruction.opcode == Opcode::GroupWait) {
             on_phase_seen(core, slot, core.warp(slot).stack.pc(), flag_of_warpgroup(warp));
@@ -288,21 +346,14 @@ void Checker::on_group(const Core& core, unsigned slot, LaneMask lanes,
 }
 
 /// A warp reads only its own rows of A, so it may have written those itself.
-void Checker::note_factors(const Core& core, unsigned slot, const Use& product) {
-    const bool reads_a = core.image().kernel.code[product.by.pc].sources[0].present();
-    std::span<const std::uint32_t> chunks = product.chunks;
-    const std::span<const std::uint32_t> b =
-        chunks.subspan(reads_a ? kWarpsInWarpgroup * kWarpSize : 0);
-    note_chunks(core, slot, product.by.pc, b, nullptr);
-    for (const unsigned member : SetBits(core.warpgroup_of(slot))) {
-        if (reads_a) {
-            note_chunks(core, member, product.by.pc, chunks.first(kWarpSize), nullptr);
-            chunks = chunks.subspan(kWarpSize);
-        }
-        on_signal(core, member, core.block_of(slot).index,
-                  flag_of_warpgroup(core.warp(slot).index_in_block));
-        done_.events.back().pc = product.by.pc;
+void Checker::note_factors(const Core& core, unsigned slot, Pc pc,
+                           std::span<const std::uint32_t> chunks) {
+    const bool reads_a = core.image().kernel.code[pc].sources[0].present();
+    for (const unsigned member : SetBits(reads_a ? core.warpgroup_of(slot) : 0)) {
+        note_chunks(core, member, pc, chunks.first(kWarpSize), nullptr);
+        chunks = chunks.subspan(kWarpSize);
     }
+    note_chunks(core, slot, pc, chunks, nullptr);
 }
 
 /// A compiler may move or spill sums that are not ready, and ptxas sees to that. Any other use is

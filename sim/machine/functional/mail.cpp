@@ -1,7 +1,6 @@
 // How a core's mail arrives: when its time is due, and between cores when they commit.
 #include <algorithm>
 #include <cstring>
-#include <map>
 
 #include "functional/core.h"
 #include "functional/diagnosis.h"
@@ -124,26 +123,31 @@ void Core::commit_reductions(DeviceMemory& memory) {
 }
 
 void Core::pass_mail(std::span<Core* const> cores, bool is_timed) {
-    if (std::ranges::none_of(cores, [](const Core* core) { return core->mail_.has_outgoing(); })) {
-        return;
-    }
-    std::map<std::uint64_t, std::pair<Core*, unsigned>> homes;
-    for (Core* core : cores) {
-        for (unsigned block = 0; block < core->blocks_.size(); ++block) {
-            if (core->blocks_[block].resident != 0) {
-                homes[core->blocks_[block].index] = {core, block};
-            }
+    for (std::size_t own = 0; own < cores.size(); ++own) {
+        Core* core = cores[own];
+        if (!core->mail_.has_outgoing()) {
+            continue;
         }
-    }
-    for (Core* core : cores) {
+        // The blocks of a cluster lie on cores that are near each other.
+        const auto find_home = [&](std::uint64_t to) -> std::pair<Core*, unsigned> {
+            for (std::size_t step = 0; step < cores.size(); ++step) {
+                const std::size_t away = step % 2 == 0 ? step / 2 : cores.size() - 1 - step / 2;
+                Core* other = cores[(own + away) % cores.size()];
+                if (const std::optional<unsigned> block = other->find_block(to)) {
+                    return {other, *block};
+                }
+            }
+            return {nullptr, 0};
+        };
         const auto home_of = [&](const Sender& from, std::uint64_t to) {
-            if (!homes.contains(to)) {
+            const auto home = find_home(to);
+            if (home.first == nullptr) {
                 throw fault_of(*core->image_, from,
                                "it reaches into the shared memory of block " +
                                    coordinates(core->image_->block_at(to)) +
                                    ", which has ended; is a cluster.sync() missing before that?");
             }
-            return homes[to];
+            return home;
         };
         for (RemoteAccess& access : std::exchange(core->mail_.accesses, {})) {
             const auto [home, block] = home_of(access.from, access.to);
@@ -159,9 +163,8 @@ void Core::pass_mail(std::span<Core* const> cores, bool is_timed) {
             home->take(block, tile);
         }
         for (const Signal& signal : std::exchange(core->mail_.outbox, {})) {
-            if (const auto home = homes.find(signal.to); home != homes.end()) {
-                is_timed ? home->second.first->mail_.inbox.push_back(signal)
-                         : home->second.first->take(signal);
+            if (Core* home = find_home(signal.to).first) {
+                is_timed ? home->mail_.inbox.push_back(signal) : home->take(signal);
             }
         }
     }

@@ -10,7 +10,9 @@ namespace warpscope {
 class Clusters {
 public:
     explicit Clusters(const GpuConfig& config)
-        : sms_(config.sm.count), tpcs_(divide_up(config.sm.count, config.sm.per_tpc)), gpcs_(config.chip.gpcs) {}
+        : sms_(config.sm.count),
+          tpcs_(divide_up(config.sm.count, config.sm.per_tpc)),
+          gpcs_(config.chip.gpcs) {}
 
     unsigned tpcs() const { return tpcs_; }
     unsigned gpcs() const { return gpcs_; }

@@ -68,7 +68,9 @@ void WarpSchedulers::take_cache_events(Datapath& datapath) {
 }
 
 void WarpSchedulers::archive(Archive& keep, LoadStoreUnit& load_store) {
-    if (keep.is_reading()) {
+    bool has_started = !objects_.empty();  // An SM may wait for its first block.
+    keep(has_started);
+    if (keep.is_reading() && has_started) {
         restart(load_store);
     }
     for (const SchedulerHandle& object : objects_) {

@@ -136,10 +136,11 @@ TEST(BlockClusters, AMissingClusterSyncIsFound) {
                 .fault();
         };
         const std::string read = "ld.shared::cluster.u32 %r9, [%r4]; st.global.u32 [%rd1], %r9;";
-        EXPECT_TRUE(contains(
-            fault(kClusterSync + "st.shared.u32 [%r3], %r0; bar.sync 0;" + read + kClusterSync,
-                  true),
-            "with no cluster.sync() between them"));
+        EXPECT_TRUE(
+            contains(fault("st.shared.u32 [%r3], 0;" + kClusterSync +
+                               "st.shared.u32 [%r3], %r0; bar.sync 0;" + read + kClusterSync,
+                           true),
+                     "with no cluster.sync() between them"));
         EXPECT_TRUE(contains(
             fault("setp.eq.u32 %p1, %r1, 1; @%p1 ret;" + kClusterSync + read + kClusterSync, false),
             "shared memory of block (1,0,0), which has ended"));
@@ -150,6 +151,49 @@ TEST(BlockClusters, AMissingClusterSyncIsFound) {
                                    false),
                              "deadlock"));
     }
+}
+
+TEST(BlockClusters, TheSourceOfACopyToAnotherBlockMayBeReadAndNotWrittenUntilItLands) {
+    for (const bool functional : {false, true}) {
+        const auto fault = [&](const std::string& meanwhile) {
+            return ClusterRun{.body =
+                                  "@%p0 mbarrier.arrive.expect_tx.shared.b64 _, [bar], 256;"
+                                  "mapa.shared::cluster.u32 %r10, bar, %r2;"
+                                  "st.shared.u32 [%r3+512], %r0;" +
+                                  kClusterSync +
+                                  "@%p0 cp.async.bulk.shared::cluster.shared::cta.mbarrier::"
+                                  "complete_tx::bytes [%r4], [s+512], 256, [%r10]; bar.sync 0;" +
+                                  meanwhile + kAwaitBar + kClusterSync +
+                                  "st.shared.u32 [%r3+512], 1;",
+                              .options = {.functional = functional, .check = true}}
+                .run()
+                .fault();
+        };
+        EXPECT_EQ(fault("ld.shared.u32 %r9, [%r3+512]; st.global.u32 [%rd1], %r9;"), "");
+        const std::string overwritten = fault("st.shared.u32 [%r3+512], 7;");
+        EXPECT_TRUE(contains(overwritten, "this thread writes it"));
+        EXPECT_TRUE(contains(overwritten, "a bulk copy reads it"));
+    }
+}
+
+TEST(BlockClusters, ALockInAnotherBlockOrdersWhatItGuards) {
+    ClusterRun{"st.shared.u32 [%r3], 0;" + kClusterSync + R"(
+        mapa.shared::cluster.u32 %r4, s, 0; @!%p0 bra DONE;
+        LOCK: atom.shared::cluster.cas.b32 %r9, [%r4], 0, 1; setp.ne.u32 %p1, %r9, 0; @%p1 bra LOCK;
+        fence.acq_rel.cluster; ld.shared::cluster.u32 %r9, [%r4+4]; add.u32 %r9, %r9, 1;
+        st.shared::cluster.u32 [%r4+4], %r9; fence.acq_rel.cluster;
+        atom.shared::cluster.exch.b32 %r9, [%r4], 0; DONE:)" +
+               kClusterSync + "ld.shared::cluster.u32 %r9, [%r4+4];" + kClusterSync}
+        .expect([](unsigned) { return 4; });
+}
+
+TEST(BlockClusters, AReadOfWhatAnotherBlockHasNotWrittenIsFound) {
+    EXPECT_TRUE(contains(
+        ClusterRun{kClusterSync + "ld.shared::cluster.u32 %r9, [%r4]; st.global.u32 [%rd1], %r9;" +
+                   kClusterSync}
+            .run()
+            .fault(),
+        "uninitialised read in another block"));
 }
 
 // Luo and others measured 180 to 213 cycles on an H800.
@@ -178,6 +222,20 @@ TEST(BlockClusters, ThreadsAndCheckpointsChangeNothing) {
     second.gpu.run();
     EXPECT_EQ(second.words(), whole.words());
     EXPECT_EQ(second.gpu.now(), whole.gpu.now());
+}
+
+TEST(BlockClusters, ACheckpointHoldsWhileSomeSmsHaveHadNoBlock) {
+    const ClusterRun run = {kReadNext + "st.global.u32 [%rd1], %r9;", {256}, {8}};
+    const Outcome whole = run.run();
+    for (const Cycle before_end : {100, 500, 900}) {
+        Outcome first = run.start();
+        first.gpu.run_until(whole.gpu.now() - before_end);
+        Outcome second = run.start();
+        second.gpu.restore(first.gpu.save());
+        second.gpu.run();
+        EXPECT_EQ(second.words(), whole.words());
+        EXPECT_EQ(second.gpu.now(), whole.gpu.now());
+    }
 }
 
 }  // namespace

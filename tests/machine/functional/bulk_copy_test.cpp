@@ -174,6 +174,32 @@ TEST(BulkCopy, TheChecksFindATileThatIsReadOrReusedTooSoon) {
     }
 }
 
+TEST(BulkCopy, AWarpThatDoesNotWaitRacesWithTheTileHoweverLateItReads) {
+    for (const bool functional : {false, true}) {
+        const auto fault = [&](const std::string& after_wait) {
+            KernelRun run = bulk_kernel(expecting(128) + stretch_in(128) +
+                                        "bar.sync 0; setp.ge.u32 %p2, %r0, 32; @%p2 bra LATE;" +
+                                        kAwaitTile + "LATE: nanosleep.u32 20000;" + after_wait +
+                                        "ld.shared.u32 %r1, [s]; @%p2 st.global.u32 [%rd2], %r1;");
+            run.threads = 33;
+            run.options.functional = functional;
+            return run.run().fault();
+        };
+        EXPECT_EQ(fault("bar.sync 0;"), "");
+        EXPECT_TRUE(contains(fault(""), "bulk copy"));
+    }
+}
+
+TEST(BulkCopy, AStoreThatAWholeWarpIssuesIsMadeOnce) {
+    const auto cycles = [](unsigned threads) {
+        KernelRun run = bulk_kernel(stretch_out(4096));
+        run.threads = threads;
+        run.options.check = false;
+        return run.run().gpu.now();
+    };
+    EXPECT_EQ(cycles(32), cycles(1));
+}
+
 TEST(BulkCopy, AHangSaysWhatItsMbarrierLacks) {
     for (const bool functional : {false, true}) {
         const auto fault = [&](const std::string& body) {

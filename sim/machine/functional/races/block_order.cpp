@@ -1,6 +1,7 @@
 #include "functional/races/block_order.h"
 
 #include <algorithm>
+#include <span>
 
 #include "support/bits.h"
 
@@ -23,11 +24,12 @@ void BlockOrder::forget_phase() {
     unshadowed.rows.clear();
 }
 
-void BlockOrder::start(Step of_launch, std::uint32_t in_grid, unsigned warp_count) {
+void BlockOrder::start(Step of_launch, std::uint32_t in_grid, unsigned count, bool has_copy_unit) {
     launch = of_launch;
     index = in_grid;
     time = barrier_time = 0;
-    warps.assign(warp_count, {});
+    warp_count = count;
+    warps.assign(has_copy_unit ? CoreEvent::kCopyUnit + 1 : count, {});
     arrived.clear();
     forget_phase();
 }
@@ -78,7 +80,7 @@ void BlockOrder::release(unsigned barrier, WarpMask waiting) {
     if (auto early = arrived.extract(barrier)) {
         pooled = std::move(early.mapped());
     }
-    if (static_cast<std::size_t>(std::popcount(waiting)) != warps.size()) {
+    if (static_cast<unsigned>(std::popcount(waiting)) != warp_count) {
         for (const unsigned warp : SetBits(waiting)) {
             tell(warp, pooled);
         }
@@ -87,7 +89,7 @@ void BlockOrder::release(unsigned barrier, WarpMask waiting) {
         }
         return;
     }
-    for (const Warp& warp : warps) {
+    for (const Warp& warp : std::span(warps).first(warp_count)) {
         pooled.known.join(warp.knows.known);
         pooled.fenced.join(warp.knows.fenced);
     }

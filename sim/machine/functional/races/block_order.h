@@ -18,10 +18,16 @@ constexpr Clock::Key key_of_block(Step launch, std::uint32_t block) {
     return key_of_warp(launch, block, kMaxWarpsPerSm);
 }
 
+/// A block's barriers do not wait for a copy to another block to read its source.
+inline bool outlasts_barriers(const Touch& touch) {
+    return touch.warp == CoreEvent::kCopyUnit && touch.role == Role::Read;
+}
+
 /// Whether a fence and a flag have told the clock's owner of it.
 inline bool is_known(const Touch& touch, const Clock& clock) {
     return !clock.empty() &&
-           (touch.time < clock.at(key_of_block(touch.launch, touch.block)) ||
+           ((touch.time < clock.at(key_of_block(touch.launch, touch.block)) &&
+             !outlasts_barriers(touch)) ||
             touch.time < clock.at(key_of_warp(touch.launch, touch.block, touch.warp)));
 }
 
@@ -61,10 +67,13 @@ struct BlockOrder {
         /// Its last writes that were left out of the shadow, as others had written the same.
         std::array<std::uint64_t, 4> echoes = {};
 
-        void archive(auto& keep) { keep(knows, met, changed, lanes_met, echoes); }
+        /// The block and the offset of the flag in a cluster's memory that it last looked at.
+        std::pair<std::uint64_t, std::uint32_t> cluster_flag = {~std::uint64_t{0}, 0};
+
+        void archive(auto& keep) { keep(knows, met, changed, lanes_met, echoes, cluster_flag); }
     };
 
-    void start(Step of_launch, std::uint32_t in_grid, unsigned warp_count);
+    void start(Step of_launch, std::uint32_t in_grid, unsigned count, bool has_copy_unit);
     void meet(Warp& warp, LaneMask lanes) const;
     /// `before` is what precedes the launch.
     void fence(unsigned warp, const Clock& before);
@@ -77,6 +86,7 @@ struct BlockOrder {
     bool is_in_cluster = false;  ///< Other blocks reach its shared memory, past its barriers.
     std::uint32_t time = 0;
     std::uint32_t barrier_time = 0;  ///< Of the last that all its warps waited at.
+    unsigned warp_count = 0;
     std::vector<Warp> warps;
 
     // These go back no further than that barrier.
@@ -88,8 +98,8 @@ struct BlockOrder {
     CoreEvents unshadowed;
 
     void archive(auto& keep) {
-        keep(launch, index, is_in_cluster, time, barrier_time, warps, arrived, flags, shared,
-             shared_roles, unshadowed);
+        keep(launch, index, is_in_cluster, time, barrier_time, warp_count, warps, arrived, flags,
+             shared, shared_roles, unshadowed);
     }
 
 private:

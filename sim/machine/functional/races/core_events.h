@@ -20,6 +20,10 @@ struct CoreEvent {
         Listen,   ///< Likewise, and the warp learns what was signalled there.
     };
 
+    /// Stands for the unit that makes bulk copies. It knows only what it has last listened to, and
+    /// warps learn of its work only from its signals.
+    static constexpr std::uint8_t kCopyUnit = 32;
+
     /// This and the next stand for the phases of a cluster's barrier, at its first block.
     static constexpr std::uint32_t kClusterBarrier = 1U << kRankShift;
 

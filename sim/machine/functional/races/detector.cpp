@@ -37,7 +37,8 @@ std::optional<std::vector<Address>> buffers_written(const LaunchImage& image,
 
 RaceSide RaceDetector::side_of(const Touch& touch, unsigned lane) {
     return {touch.launch, !is_in(touch.role, kReads), touch.pc, touch.block,
-            touch.is_pooled ? RaceSide::kSomeThread : touch.warp * kWarpSize + lane};
+            touch.is_pooled || touch.warp == CoreEvent::kCopyUnit ? RaceSide::kSomeThread
+                                                                  : touch.warp * kWarpSize + lane};
 }
 
 bool RaceDetector::are_before(const LastSteps& steps, const Clock& clock) {
@@ -71,6 +72,8 @@ void RaceDetector::begin_launch(const Origin& origin, const LaunchImage& image,
     Launch& launch = launches_[image.number] = {origin.step, origin.before, std::move(roles),
                                                 image.warps_per_block, lock_step};
     launch.has_clusters = image.cluster_blocks > 1;
+    launch.has_bulk_copies =
+        std::ranges::count(image.kernel.code, Opcode::BulkCopy, &Instruction::opcode) != 0;
     if (std::optional<std::vector<Address>> written = buffers_written(image, *launch.roles, memory);
         written && is_alone && !launch.roles->publishes) {
         launch.pools_reads = true;
@@ -82,7 +85,7 @@ void RaceDetector::begin_launch(const Origin& origin, const LaunchImage& image,
 }
 
 void RaceDetector::start_block(Launch& launch, BlockOrder& block, std::uint32_t index) {
-    block.start(launch.step, index, launch.warps_per_block);
+    block.start(launch.step, index, launch.warps_per_block, launch.has_bulk_copies);
     block.is_in_cluster = launch.has_clusters;
     launch.oldest_block = index;
     for (const auto& entry : launch.blocks) {
@@ -111,6 +114,9 @@ void RaceDetector::hear(std::uint32_t number, unsigned sm, const CoreEvents& don
         }
         ++block->time;
         if (launch.roles->code[event.pc].fences_first) {
+            // The write that it saw may have been heard of later, from another SM.
+            BlockOrder::Warp& warp = block->warps[event.warp];
+            launch.listen(warp.cluster_flag, warp.knows.known);
             block->fence(event.warp, launch.before);
         }
         if (event.kind == Kind::Global) {
@@ -136,17 +142,18 @@ void RaceDetector::hear_signal(Launch& launch, BlockOrder& block, const CoreEven
     const std::uint32_t sector = event.row / kSectorBytes;
     const std::uint32_t byte = 1U << event.row % kSectorBytes;
     if (event.kind == CoreEvent::Kind::Listen) {
-        listen_to(block.flags[1], sector, byte, knows);
-        if (const auto told = launch.signals.find({event.number, event.row});
-            told != launch.signals.end()) {
-            knows.known.join(told->second);
+        if (event.warp == CoreEvent::kCopyUnit) {
+            knows = {};
         }
+        listen_to(block.flags[1], sector, byte, knows);
+        launch.listen({event.number, event.row}, knows.known);
         return;
     }
     if (is_own || event.row >= CoreEvent::kClusterBarrier) {
         block.tell(event.warp, block.flags[1][key_of_flag(sector, byte)]);
     }
-    if (!is_own || event.row >= CoreEvent::kClusterBarrier) {
+    if (!is_own || event.row >= CoreEvent::kClusterBarrier ||
+        (launch.has_clusters && event.warp == CoreEvent::kCopyUnit)) {
         block.fence(event.warp, launch.before);
         launch.signals[{event.number, event.row}].join(knows.fenced);
     }

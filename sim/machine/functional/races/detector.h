@@ -81,12 +81,18 @@ private:
         bool pools_reads = false;
         std::vector<Address> written_buffers = {};
         bool has_clusters = false;
+        bool has_bulk_copies = false;
         /// What blocks have signalled to each other, by the block and the offset.
         std::map<std::pair<std::uint64_t, std::uint32_t>, Clock> signals = {};
 
+        void listen(std::pair<std::uint64_t, std::uint32_t> place, Clock& learnt) const {
+            if (const auto told = signals.find(place); told != signals.end()) {
+                learnt.join(told->second);
+            }
+        }
         void archive(auto& keep) {
             keep(step, before, roles, warps_per_block, lock_step, blocks, oldest_block, quiet,
-                 pools_reads, written_buffers, has_clusters, signals);
+                 pools_reads, written_buffers, has_clusters, has_bulk_copies, signals);
         }
     };
 

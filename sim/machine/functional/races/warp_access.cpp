@@ -34,6 +34,11 @@ void copy_element(std::byte* to, const std::byte* from, std::size_t bytes) {
     }
 }
 
+/// A copy to another block reads too. Only its writes name the block that they reach.
+Role shared_role(const InstructionRoles& roles, const CoreEvent& event) {
+    return event.warp == CoreEvent::kCopyUnit && event.number == 0 ? Role::Read : roles.shared;
+}
+
 std::uint32_t tag_of(const Touch& touch) {
     return touch.launch << 4 | static_cast<unsigned>(touch.role);
 }
@@ -51,8 +56,9 @@ RaceDetector::WarpAccess::WarpAccess(RaceDetector& detector, Launch& launch, Blo
       roles_(launch.roles->code[event.pc]),
       rows_(rows),
       memory_(memory),
+      owner_(owner),
       shadow_(memory != nullptr ? detector.global_ : (owner != nullptr ? *owner : block).shared),
-      role_(memory == nullptr ? roles_.shared : roles_.global),
+      role_(memory == nullptr ? shared_role(roles_, event) : roles_.global),
       now_{.launch = launch.step,
            .block = block.index,
            .time = time,
@@ -380,7 +386,7 @@ inline bool RaceDetector::WarpAccess::is_before(const Touch& earlier) {
             return true;
         }
     } else if (earlier.block == now_.block) {
-        if (earlier.time < block_.barrier_time ||
+        if ((earlier.time < block_.barrier_time && !outlasts_barriers(earlier)) ||
             (!knows.warps.empty() && earlier.time < knows.warps[earlier.warp] &&
              earlier.time != now_.time)) {
             return true;
@@ -563,6 +569,16 @@ inline void RaceDetector::WarpAccess::record(Shadow::Page& page, Shadow::Sector&
         is_in(role_, set_of({Role::Poll, Role::SystemAtomic}))) {
         for (const auto& [stream, step] : detector_.last_stretches_) {
             knows.known.raise(stream, detector_.sources_[step].is_host ? step + 1 : 0);
+        }
+    }
+    if (owner_ != nullptr) {
+        const std::pair<std::uint64_t, std::uint32_t> flag = {
+            owner_->index, sector_ * kSectorBytes + lowest_bit(now_.bytes)};
+        if (roles_.listens) {
+            launch_.listen(warp_.cluster_flag = flag, knows.known);
+        }
+        if (is_in(role_, kStrongWrites)) {
+            launch_.signals[flag].join(knows.fenced);
         }
     }
     if (roles_.tells_block) {

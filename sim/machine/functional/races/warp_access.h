@@ -69,6 +69,7 @@ private:
     const InstructionRoles& roles_;
     const Row* rows_;
     DeviceMemory* memory_;
+    const BlockOrder* owner_;
     Shadow& shadow_;
     Role role_;
     Step last_before_launch_ = ~Step{0};
