@@ -82,8 +82,7 @@ if(NOT WARPSCOPE_UTFCPP_INCLUDE_DIR)
     set(WARPSCOPE_UTFCPP_INCLUDE_DIR "${utfcpp_SOURCE_DIR}/source")
 endif()
 
-# Only the window's protocol needs it.
-if(NOT WARPSCOPE_PFR_INCLUDE_DIR AND (WARPSCOPE_GUI OR WARPSCOPE_TESTS))
+if(NOT WARPSCOPE_PFR_INCLUDE_DIR)
     warpscope_fetch(pfr boostorg/pfr boost-1.81.0)
     set(WARPSCOPE_PFR_INCLUDE_DIR "${pfr_SOURCE_DIR}/include")
 endif()

@@ -18,7 +18,7 @@ function(warpscope_embed_file target file function)
 endfunction()
 
 # Defines embedded_files() of support/presets/embedded.h in <target>: the files in presets/, named
-# from there, and those of the compiler's library, as library/NAME.
+# from there but for lessons/exercises/, and those of the compiler's library, as library/NAME.
 function(warpscope_embed_presets target)
     set(presets "${PROJECT_SOURCE_DIR}/presets")
     set(compiler "${PROJECT_SOURCE_DIR}/sim/frontend/cuda")
@@ -27,7 +27,8 @@ function(warpscope_embed_presets target)
     list(FILTER files EXCLUDE REGEX "/[.#][^/]*$|~$")  # Editors' and file managers' droppings.
     set(names "")
     foreach(file IN LISTS files)
-        string(REPLACE "${presets}/" "" name "${file}")
+        string(REPLACE "${presets}/exercises/" "lessons/exercises/" name "${file}")
+        string(REPLACE "${presets}/" "" name "${name}")
         string(REPLACE "${compiler}/" "" name "${name}")
         list(APPEND names "${name}")
     endforeach()

@@ -1,5 +1,5 @@
 # The window's libraries, as the targets sdl2 and imgui (with its SDL2 and OpenGL 3 back ends), 
-# implot and stb, and warpscope_embed_font.
+# implot, md4c and stb, and warpscope_embed_font.
 
 add_library(sdl2 INTERFACE)
 if(EMSCRIPTEN)
@@ -36,6 +36,12 @@ set_source_files_properties("${implot_SOURCE_DIR}/implot_items.cpp" PROPERTIES
     COMPILE_OPTIONS "-includeimplot_types.h")
 file(CONFIGURE OUTPUT implot/implot_types.h CONTENT "#define IMPLOT_CUSTOM_NUMERIC_TYPES (double)\n")
 target_include_directories(implot PRIVATE "${PROJECT_BINARY_DIR}/implot")
+
+enable_language(C)
+warpscope_fetch(md4c mity/md4c release-0.5.2)
+add_library(md4c STATIC EXCLUDE_FROM_ALL "${md4c_SOURCE_DIR}/src/md4c.c")
+target_include_directories(md4c SYSTEM PUBLIC "${md4c_SOURCE_DIR}/src")
+target_compile_options(md4c PRIVATE -w -Os)
 
 # Their warnings are not ours to mend.
 target_compile_options(imgui PRIVATE -w)

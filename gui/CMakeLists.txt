@@ -12,6 +12,15 @@ target_include_directories(warpscope_gui_model PUBLIC "${CMAKE_CURRENT_SOURCE_DI
 file(GLOB files CONFIGURE_DEPENDS model/*.cpp model/*.h)
 warpscope_use_layers(warpscope_gui_model "${files}" protocol)
 
+# `warpscope course check` takes each lesson as a reader would, so it needs that model.
+file(GLOB files CONFIGURE_DEPENDS headless/*.cpp headless/*.h)
+add_library(warpscope_headless STATIC ${files})
+target_link_libraries(warpscope_headless PUBLIC warpscope_gui_model)
+warpscope_use_layers(warpscope_headless "${files}" viewer)
+target_link_libraries(warpscope_cli PRIVATE warpscope_headless)
+set_property(GLOBAL APPEND PROPERTY WARPSCOPE_OBJECTS
+    "$<TARGET_OBJECTS:warpscope_gui_model>" "$<TARGET_OBJECTS:warpscope_headless>")
+
 if(NOT WARPSCOPE_GUI)
     return()
 endif()
@@ -19,7 +28,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS widgets/*.cpp panels/*.cpp app/*.cpp)
 warpscope_units(units ${sources})
 add_library(warpscope_gui STATIC ${units} platform/window.cpp)
-target_link_libraries(warpscope_gui PUBLIC warpscope_gui_model imgui implot)
+target_link_libraries(warpscope_gui PUBLIC warpscope_gui_model imgui implot md4c)
 file(GLOB files CONFIGURE_DEPENDS widgets/*.h panels/*.h app/*.h platform/window.*)
 warpscope_use_layers(warpscope_gui "${sources};${files}" protocol os)
 warpscope_embed_font(warpscope_gui mono_font JetBrainsMono-Regular.ttf

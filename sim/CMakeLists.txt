@@ -40,15 +40,14 @@ warpscope_add_layer(session USES interpreted policies os)
 warpscope_add_layer(analysis COLD USES session)
 warpscope_add_layer(studies COLD USES analysis)
 warpscope_add_layer(api COLD USES analysis)
-warpscope_add_layer(cli COLD USES api studies server WITHOUT serve)
+warpscope_add_layer(course COLD USES analysis)
+warpscope_add_layer(cli COLD USES api studies course server WITHOUT serve)
 
 # The window uses the protocol, and nothing else of the simulator.
-if(WARPSCOPE_GUI OR WARPSCOPE_TESTS)
-    warpscope_add_layer(viewer/protocol COLD USES reports
-        SEES isa/unit.h machine/config/gpu_config.h machine/config/setting_info.h)
-    target_include_directories(warpscope_protocol SYSTEM PRIVATE "${WARPSCOPE_PFR_INCLUDE_DIR}")
-    warpscope_add_layer(viewer COLD USES studies protocol WITHOUT protocol)
-endif()
+warpscope_add_layer(viewer/protocol COLD USES reports
+    SEES isa/unit.h machine/config/gpu_config.h machine/config/setting_info.h)
+target_include_directories(warpscope_protocol SYSTEM PRIVATE "${WARPSCOPE_PFR_INCLUDE_DIR}")
+warpscope_add_layer(viewer COLD USES studies course protocol WITHOUT protocol)
 
 # In the page these run while the user waits, but far less than the machine does.
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -58,7 +57,7 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(warpscope_ptx PRIVATE -Oz)
     target_compile_options(warpscope_session PRIVATE -Oz)
 endif()
-warpscope_refuse_strays(runtime/native cli/serve viewer)
+warpscope_refuse_strays(runtime/native cli/serve)
 
 add_library(Warpscope::Warpscope ALIAS warpscope_cli)
 target_compile_features(warpscope_api PUBLIC cxx_std_20)
@@ -70,6 +69,8 @@ target_include_directories(warpscope_support SYSTEM PRIVATE "${WARPSCOPE_XXHASH_
 target_include_directories(warpscope_support SYSTEM PUBLIC "${WARPSCOPE_UTFCPP_INCLUDE_DIR}")
 if(NOT EMSCRIPTEN)
     target_link_libraries(warpscope_support PUBLIC Threads::Threads)
+    find_package(ZLIB REQUIRED)
+    target_link_libraries(warpscope_cli PUBLIC ZLIB::ZLIB)
 endif()
 target_link_libraries(warpscope_config PUBLIC toml)
 target_link_libraries(warpscope_cli PUBLIC CLI11::CLI11)

@@ -2,7 +2,7 @@
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp harness/*.cpp)
 warpscope_units(units ${sources})
-warpscope_add_test(warpscope_tests SOURCES ${units} LIBRARIES warpscope_gui_model warpscope_viewer)
+warpscope_add_test(warpscope_tests SOURCES ${units} LIBRARIES warpscope_headless)
 
 add_executable(warpscope_bench EXCLUDE_FROM_ALL bench/inner.cpp)
 target_link_libraries(warpscope_bench PRIVATE warpscope_analysis)

@@ -14,3 +14,20 @@ file(GLOB files window_module.cpp messages.h)
 warpscope_use_layers(window_module "${files}" protocol)
 add_page_module(simulator worker warpscope_viewer warpscope_api)
 add_custom_target(page_modules DEPENDS window_module simulator_module)
+
+# Chinese, Japanese and Korean for readers whose systems lack them. www/style.css has the ranges.
+find_file(WARPSCOPE_CJK_FONT wqy-microhei.ttc NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS /usr/share/fonts/truetype/wqy)
+if(WARPSCOPE_CJK_FONT AND WARPSCOPE_PYFTSUBSET)
+    function(add_page_font name ranges)
+        set(file "${PROJECT_BINARY_DIR}/modules/${name}.woff")
+        add_custom_command(OUTPUT "${file}" DEPENDS "${WARPSCOPE_CJK_FONT}" VERBATIM
+            COMMAND "${WARPSCOPE_PYFTSUBSET}" "${WARPSCOPE_CJK_FONT}" --font-number=0 --flavor=woff
+                "--output-file=${file}" --no-hinting --layout-features= --drop-tables+=FFTM
+                --unicodes=${ranges})
+        add_custom_target(${name}_font DEPENDS "${file}")
+        add_dependencies(page_modules ${name}_font)
+    endfunction()
+    add_page_font(hangul 1100-11ff,3130-318f,ac00-d7af)
+    add_page_font(han 2e80-312f,3190-9fff,f900-faff,ff00-ffef)
+endif()

@@ -59,7 +59,15 @@ gui::Platform platform_of(const val& host) {
                     return std::string();
                 },
             .save_picture = [host] { host.call<void>("savePicture"); },
-            .embedded = host["embedded"].as<bool>()};
+            .pick_course = [host] { host.call<void>("pickCourse"); },
+            .open_link = [host](const std::string& url) { host.call<void>("openLink", url); },
+            .other_fonts = {.draw =
+                                [host](char32_t code, int height, bool is_bold) {
+                                    return host.call<std::string>(
+                                        "drawGlyph", static_cast<unsigned>(code), height, is_bold);
+                                }},
+            .embedded = host["embedded"].as<bool>(),
+            .has_one_lesson = host["hasOneLesson"].as<bool>()};
 }
 
 class Page {
@@ -128,7 +136,10 @@ public:
 
     void receive(unsigned channel, const std::string& reply) { changed().receive(channel, reply); }
     void fail(unsigned channel, const std::string& message) { changed().fail(channel, message); }
-    void edit(const std::string& text) { changed().model().edit(text); }
+    void edit(const std::string& text) {
+        changed().model().edit(text);
+        workspace_.follow_exercise();
+    }
     void run_source() { changed().model().run_source(); }
     void step(double cycles) { changed().model().step(static_cast<std::int64_t>(cycles)); }
     void seek(double cycle) { changed().model().jump(static_cast<Cycle>(cycle)); }
@@ -146,6 +157,17 @@ public:
     }
     std::string lessons_done() const { return workspace_.lessons_done(); }
     void add_lessons_done(const std::string& names) { changed().add_lessons_done(names); }
+    void open_course(const val& files) { changed().open_course(to_map(files)); }
+    void restore_homework(const std::string& json) { changed().restore_homework(json); }
+    val take_homework() {
+        const val rows = val::array();
+        for (const auto& [key, json] : workspace_.homework().take_changes()) {
+            push_row(rows, key, json);
+        }
+        return rows;
+    }
+    val take_results() { return val::array(workspace_.take_results()); }
+    void reload_fonts() { window_.reload_fonts(); }
     std::string history() { return workspace_.run_history().save(); }
     void restore_history(const std::string& json) { changed().run_history().restore(json); }
     void reset() { changed().reset_choices(); }
@@ -260,6 +282,8 @@ public:
         state.set("gpuIsChosen", model.gpu_is_chosen);
         state.set("isFirstScreen", workspace_.is_first_screen());
         state.set("isLesson", workspace_.is_lesson_as_given());
+        state.set("isHomework", workspace_.does_homework());
+        state.set("listsExercises", workspace_.lists_exercises);
         state.set("showsLessons", workspace_.shows_lessons);
         state.set("sweep", workspace_.sweep ? workspace_.sweep->table.path() : "");
         state.set("dark", gui::is_dark());
@@ -346,6 +370,11 @@ EMSCRIPTEN_BINDINGS(window) {
         .function("showFirstScreen", &Page::show_first_screen)
         .function("lessonsDone", &Page::lessons_done)
         .function("addLessonsDone", &Page::add_lessons_done)
+        .function("openCourse", &Page::open_course)
+        .function("restoreHomework", &Page::restore_homework)
+        .function("takeHomework", &Page::take_homework)
+        .function("takeResults", &Page::take_results)
+        .function("reloadFonts", &Page::reload_fonts)
         .function("history", &Page::history)
         .function("restoreHistory", &Page::restore_history)
         .function("reset", &Page::reset)

@@ -1,5 +1,5 @@
 // Assembles build/site from the page's sources and the two Wasm modules.
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import { bundle, MODULES } from "./bundle.js";
@@ -34,6 +34,10 @@ for (const name of ["index.html", "style.css", "icon.svg"]) {
 }
 for (const name of ["window.wasm", "simulator.wasm"]) {
     copyFileSync(`${MODULES}/${name}`, `${SITE}/wasm/${name}`);
+}
+mkdirSync(`${SITE}/fonts`);
+for (const name of readdirSync(MODULES).filter((each) => each.endsWith(".woff"))) {
+    copyFileSync(`${MODULES}/${name}`, `${SITE}/fonts/${name}`);
 }
 writeFileSync(`${SITE}/main.js`, script);
 writeFileSync(`${SITE}/embed.js`, await bundle("www/src/embed.ts"));

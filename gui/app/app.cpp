@@ -60,8 +60,9 @@ void App::follow_view() {
     if (named != nullptr && view != panel && !named->has(panel) && find(panel) != nullptr) {
         named = layout_for(panel);
     }
-    if (view == "lessons") {
+    if (view == "lessons" || view == "exercises") {
         workspace.shows_lessons = true;
+        workspace.lists_exercises = view == "exercises";
     } else if (named == nullptr) {
         std::vector<std::string> names;
         std::ranges::transform(layouts(), std::back_inserter(names), &Layout::key);
@@ -130,8 +131,11 @@ void App::draw_uses() {
          {std::tuple(kWatch, "use/watch", "Watch", "See the machine at work, cycle by cycle"),
           {kTune, "use/tune", "Make it faster", "Edit or paste CUDA, and see why it is slow"}}) {
         if (tab(label, name, is_in_use(use), help)) {
-            workspace.close_lesson();
-            workspace.shows_lessons = false;
+            // A student may want any view of an exercise's kernel.
+            if (workspace.exercise() == nullptr) {
+                workspace.close_lesson();
+                workspace.shows_lessons = false;
+            }
             use_ = use;
             workspace.show(last_layouts_[use]);
         }

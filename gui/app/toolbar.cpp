@@ -14,8 +14,9 @@ std::vector<Choice> with_current(std::vector<Choice> choices, const std::string&
     if (current.find(':') != std::string::npos && !names_a_file(current)) {
         choices.push_back({current, ""});
     } else if (names_a_file(current)) {
-        choices.push_back(
-            {current, current.starts_with(kLessonFolder) ? "From a lesson" : "Your file"});
+        choices.push_back({current, current.starts_with(kLessonFolder)
+                                        ? "From a lesson or an exercise"
+                                        : "Your file"});
     }
     return choices;
 }

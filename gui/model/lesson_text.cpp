@@ -26,6 +26,25 @@ std::optional<Quantity> parse_quantity(std::string_view text) {
                     std::string(text.substr(space + 1))};
 }
 
+std::string prose_as_read(std::string_view text, std::span<const Model* const> runs) {
+    std::string result = replace_quantities(text, [&](const Quantity& quantity) -> std::string {
+        const auto figure = [&](unsigned run) {
+            return run < runs.size() ? figure_of(*runs[run], quantity.label) : std::nullopt;
+        };
+        const std::optional<SummaryRow> own = figure(quantity.run);
+        const std::optional<SummaryRow> base = figure(quantity.against.value_or(quantity.run));
+        if (!own || !base) {
+            return "…";
+        }
+        return quantity.against ? fmt::format("{:.2f}", own->number / base->number) : own->value;
+    });
+    for (std::size_t at = result.find("[^");
+         at != result.npos && result.find(']', at) != result.npos; at = result.find("[^", at)) {
+        result.erase(at, result.find(']', at) + 1 - at);
+    }
+    return result;
+}
+
 }  // namespace
 
 std::optional<SummaryRow> figure_of(const Model& model, std::string_view label) {
@@ -61,23 +80,38 @@ std::string replace_quantities(std::string_view text,
     return result;
 }
 
-std::string as_read(std::string_view text, std::span<const Model* const> runs) {
-    std::string result = replace_quantities(text, [&](const Quantity& quantity) -> std::string {
-        const auto figure = [&](unsigned run) {
-            return run < runs.size() ? figure_of(*runs[run], quantity.label) : std::nullopt;
-        };
-        const std::optional<SummaryRow> own = figure(quantity.run);
-        const std::optional<SummaryRow> base = figure(quantity.against.value_or(quantity.run));
-        if (!own || !base) {
-            return "…";
-        }
-        return quantity.against ? fmt::format("{:.2f}", own->number / base->number) : own->value;
-    });
-    for (std::size_t at = result.find("[^");
-         at != result.npos && result.find(']', at) != result.npos; at = result.find("[^", at)) {
-        result.erase(at, result.find(']', at) + 1 - at);
+std::string lesson_named_in(std::string_view link) {
+    std::string name = to_lower(link.substr(0, link.find('#')));
+    for (const std::string_view end : {"/lesson.md", "/exercise.md", ".md", "/"}) {
+        name.resize(name.size() - (name.ends_with(end) ? end.size() : 0));
     }
-    return result;
+    return std::string(file_name(name));
+}
+
+void for_each_prose_part(std::string_view text, const std::function<void(std::string_view)>& use) {
+    for (std::size_t at = 0;
+         (at = std::min(text.find('`', at), text.find("~~~", at))) != text.npos;) {
+        const std::string_view fence = text.substr(at, text.find_first_not_of(text[at], at) - at);
+        const std::size_t end = text.find(fence, at + fence.size());
+        if (end == text.npos) {
+            at += fence.size();
+            continue;
+        }
+        use(text.substr(0, at));
+        text.remove_prefix(end + fence.size());
+        at = 0;
+    }
+    use(text);
+}
+
+std::string as_read(std::string_view text, std::span<const Model* const> runs) {
+    std::string result;
+    const char* done = text.data();
+    for_each_prose_part(text, [&](std::string_view prose) {
+        result.append(done, prose.data()).append(prose_as_read(prose, runs));
+        done = prose.data() + prose.size();
+    });
+    return result.append(done, text.data() + text.size());
 }
 
 }  // namespace warpscope::gui

@@ -24,4 +24,10 @@ std::string replace_quantities(std::string_view text,
 /// Without the marks of its claims. A figure that is not there yet is an ellipsis.
 std::string as_read(std::string_view text, std::span<const Model* const> runs = {});
 
+/// Of a link such as "banks", "banks.md" or "../banks/lesson.md".
+std::string lesson_named_in(std::string_view link);
+
+/// What lies between the pieces of code in some Markdown.
+void for_each_prose_part(std::string_view text, const std::function<void(std::string_view)>& use);
+
 }  // namespace warpscope::gui

@@ -44,7 +44,11 @@ void Model::reload(protocol::Load setup) {
     preview_input();
     take(protocol::Failed());
     ++generation_;
-    request(setup_);
+    protocol::Load sent = setup_;
+    if (course && (sent.input.starts_with(kCourseFolder) || sent.gpu.starts_with(kCourseFolder))) {
+        sent.course = *course;
+    }
+    request(std::move(sent));
 }
 
 /// The arguments, the typed input, the form and a what-if belong to an input, and pass to no other.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -70,6 +71,10 @@ public:
     /// Until it is, the user's own programs move from the teaching GPU to a real one.
     bool gpu_is_chosen = false;
     void prefer_real_gpu();
+    /// Of a course that is not built in, or null.
+    std::shared_ptr<const CourseFiles> course;
+    /// Whatever is pasted over an exercise's source is still that exercise's.
+    bool is_exercise = false;
 
     // The user's own files, which are those of the setup.
     /// Makes a program the input and a preset the GPU. With `keep` off the simulator will read
@@ -106,6 +111,8 @@ public:
     bool add_source(const std::string& name);
     /// Keeps the text among the opened files. An example's or a capture's gets a new name.
     void edit(std::string text);
+    /// Runs the same input with this text in one of the user's files.
+    void replace_file(const std::string& name, const std::string& text);
     /// Since the run began.
     bool edited() const { return edited_; }
     /// What `run_source` would load.
@@ -300,6 +307,10 @@ private:
     void take(Output reply) { output_ = std::move(reply); }
     void take(protocol::Checked reply) { checked_ = std::move(reply); }
     void take(protocol::Exported reply) { exports_.push_back(std::move(reply)); }
+
+    // These come on the workspace's own channel.
+    void take(const protocol::CourseRead& /*reply*/) {}
+    void take(const protocol::Graded& /*reply*/) {}
 
     Send send_;
     Bytes snapshot_bytes_;

@@ -98,7 +98,8 @@ void Model::name_pasted_program(const std::string& before) {
     SourceFile& file = sources_[shown_];
     const std::string old = own_name(file);
     const bool is_lessons = old.starts_with(kLessonFolder);
-    if (shown_ != 0 || (old != input_as_edited() && !is_lessons) || from_disk_.contains(old)) {
+    if (shown_ != 0 || is_exercise || (old != input_as_edited() && !is_lessons) ||
+        from_disk_.contains(old)) {
         return;
     }
     const bool was_whole = !program_name(before).empty();
@@ -170,6 +171,12 @@ void Model::run_source() {
         (has_main || (!is_part && !program_name(source().text).empty()))) {
         setup.input = own;
     }
+    load(std::move(setup));
+}
+
+void Model::replace_file(const std::string& name, const std::string& text) {
+    protocol::Load setup = setup_;
+    setup.files[name] = text;
     load(std::move(setup));
 }
 

@@ -33,13 +33,18 @@ Workspace::Run& Workspace::append_run() {
     const unsigned channel = channels_++;
     // The runs share one budget for snapshots, with the most for the first.
     const Bytes budget = kSnapshotBudget / (channel == 0 ? 2 : 6);
-    return runs_.emplace_back(Run{
+    Run& run = runs_.emplace_back(Run{
         channel, "",
         Model([this, channel](protocol::Message request) { send_(channel, std::move(request)); },
               budget)});
+    run.model.course = course_files_;
+    return run;
 }
 
 void Workspace::receive(unsigned channel, const protocol::Message& message) {
+    if (channel == kTutorChannel) {
+        return hear_tutor(message);
+    }
     const auto run = std::ranges::find(runs_, channel, &Run::channel);
     if (run == runs_.end()) {
         return;
@@ -47,6 +52,7 @@ void Workspace::receive(unsigned channel, const protocol::Message& message) {
     run->model.receive(message);
     if (catalogue_.gpus.empty()) {
         catalogue_ = run->model.catalogue();
+        built_in_.lessons = std::exchange(catalogue_.lessons, {});
     }
     start_lesson();
     go_to_lesson_event();
@@ -91,6 +97,10 @@ void Workspace::reveal_news() {
 void Workspace::fail(unsigned channel, const std::string& message) {
     if (const auto run = std::ranges::find(runs_, channel, &Run::channel); run != runs_.end()) {
         run->model.fail(message);
+    } else if (channel == kTutorChannel && coming_course_) {
+        take_course({{}, message});
+    } else if (channel == kTutorChannel) {
+        homework_.problem = message;
     }
 }
 
@@ -133,6 +143,7 @@ void Workspace::end_frame() {
     if (model().edited() || model().generation() != first_screen_ || runs_.size() > 1) {
         leave_first_screen();
     }
+    follow_exercise();
     keep_race_even();
     keep_copies_alike();
     reveal_news();
@@ -224,6 +235,9 @@ void Workspace::add_run(const std::string& scheduler) {
 }
 
 void Workspace::compare(std::vector<protocol::Load> setups) {
+    if (exercise() != nullptr) {
+        close_lesson();
+    }
     ++replacements_;
     resize(1);
     const Files own = model().setup().files;

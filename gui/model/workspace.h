@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "model/homework.h"
 #include "model/model.h"
 #include "model/run_history.h"
 #include "model/sweep_table.h"
@@ -96,8 +97,16 @@ public:
     /// run. Returns what the user should be told.
     std::string open(const Files& files, bool keep);
 
-    /// Null if none is open.
-    const Lesson* lesson() const;
+    /// Its lessons take the place of the built-in ones in the list. The paths are from its folder.
+    void open_course(const CourseFiles& files);
+    void close_course();
+    /// The title is empty for the built-in one.
+    const Course& course() const { return course_.title.empty() ? built_in_ : course_; }
+    /// Why the last course could not be opened.
+    const std::string& course_problem() const { return course_problem_; }
+
+    /// Null if none is open. It may be an exercise.
+    const Lesson* lesson() const { return find_lesson(lesson_); }
     /// It opens once the catalogue is here, with the answer if the reader had given one.
     void open_lesson(const std::string& name, std::optional<unsigned> prediction = {});
     /// The reader's answer, or one past the last choice if they only asked to be told. Until it is
@@ -112,12 +121,34 @@ public:
     void close_lesson();
     /// Whether a lesson is open, and its name alone would bring back the runs there are.
     bool is_lesson_as_given() const;
-    bool awaits_prediction() const { return lesson() != nullptr && !prediction_; }
+    bool awaits_prediction() const {
+        return lesson() != nullptr && !lesson()->choices.empty() && !prediction_;
+    }
     /// The lessons that have been answered, a name on each line, for the platform to keep.
     std::string lessons_done() const;
     void add_lessons_done(std::string_view names);
-    bool has_done(const Lesson& lesson) const { return lessons_done_.contains(lesson.name); }
-    bool awaits_lesson() const { return !wanted_lesson_.empty(); }
+    bool has_done(const Lesson& lesson) const;
+    bool awaits_lesson() const { return !wanted_lesson_.empty() || coming_course_ != nullptr; }
+
+    /// Null unless the open lesson is one.
+    const Lesson* exercise() const;
+    /// Whether its source is the student's own, and so kept as homework. That of a link is not.
+    bool does_homework() const { return exercise() != nullptr && is_own_work_; }
+    Homework& homework() { return homework_; }
+    /// Null if it has not been touched.
+    const Homework::Work* work_on(const Lesson& exercise) const {
+        return homework_.find(key_of(exercise));
+    }
+    /// What the editor has now.
+    const std::string& exercise_source() const;
+    /// Keeps any edit, and has each new run graded.
+    void follow_exercise();
+    /// Takes work that was stored, perhaps just now by another window.
+    void restore_homework(const std::string& json);
+    /// Runs one of the exercise's tests in the views.
+    void show_test(const Lesson::Run& test, const std::string& source);
+    /// Each answer and grade since the last call, as JSON for a host page.
+    std::vector<std::string> take_results() { return std::exchange(results_, {}); }
 
     /// A layout, a panel, or both with a slash between.
     const std::string& view() const { return view_; }
@@ -148,6 +179,7 @@ public:
 
     std::optional<Sweep> sweep;
     bool shows_lessons = false;
+    bool lists_exercises = false;  ///< Of the built-in course, in place of its lessons.
     HeatKind heat = HeatKind::Causes;
     bool reduced_motion = false;
     bool marks_findings = false;  ///< In the source. The layout decides.
@@ -156,6 +188,15 @@ public:
 private:
     Run& append_run();
     void resize(std::size_t count);
+    const Lesson* find_lesson(const std::string& name) const;
+    /// Its name among those of all courses.
+    std::string key_of(const Lesson& lesson) const;
+    void ask_tutor(protocol::Request request);
+    void hear_tutor(const protocol::Message& message);
+    void take_course(protocol::CourseRead reply);
+    void take_grade(protocol::Graded reply);
+    void start_exercise();
+    void end_exercise();
     void start_lesson();
     void keep_copies_alike();
     void keep_race_even();
@@ -170,6 +211,9 @@ private:
     static bool edits_lesson(const protocol::Load& setup);
     void leave_lesson(Run& run) const;
     void go_to_lesson_event();
+
+    /// Courses are read and exercises graded there, so that no run holds them up.
+    static constexpr unsigned kTutorChannel = 1U << 30;
 
     Send send_;
     std::deque<Run> runs_;
@@ -186,6 +230,16 @@ private:
     RunHistory run_history_;
     std::uint32_t first_screen_ = 0;               ///< The generation of its run, or 0.
     std::pair<unsigned, std::uint32_t> revealed_;  ///< The last run whose news was scrolled to.
+
+    Course built_in_;
+    Course course_;
+    std::shared_ptr<const CourseFiles> course_files_;
+    std::shared_ptr<const CourseFiles> coming_course_;
+    std::string course_problem_;
+    Homework homework_;
+    bool is_own_work_ = false;
+    std::uint32_t tutor_generation_ = 0;
+    std::vector<std::string> results_;
 
     std::string lesson_;
     std::string wanted_lesson_;

@@ -81,6 +81,9 @@ std::string Workspace::save(const FileFilter& includes) const {
 
 void Workspace::restore(const std::string& json, std::vector<Files> files) {
     Saved saved = read_saved(json);
+    follow_exercise();
+    is_own_work_ = false;
+    homework_.graded_source.reset();
     resize(saved.runs.size());
     files.resize(runs_.size());
     for (std::size_t index = 0; index < runs_.size(); ++index) {

@@ -1,14 +1,10 @@
 // The open lesson, and which of the runs are still its experiment.
+#include "model/setup_json.h"
 #include "model/workspace.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
-
-const Lesson* Workspace::lesson() const {
-    const auto found = std::ranges::find(catalogue_.lessons, lesson_, &Lesson::name);
-    return found == catalogue_.lessons.end() ? nullptr : &*found;
-}
 
 void Workspace::open_lesson(const std::string& name, std::optional<unsigned> prediction) {
     wanted_prediction_ = prediction;
@@ -18,22 +14,27 @@ void Workspace::open_lesson(const std::string& name, std::optional<unsigned> pre
 }
 
 void Workspace::start_lesson() {
-    if (wanted_lesson_.empty() || catalogue_.lessons.empty()) {
+    if (wanted_lesson_.empty() || built_in_.lessons.empty() || coming_course_) {
         return;
     }
     const std::string name = std::exchange(wanted_lesson_, "");
-    if (std::ranges::count(catalogue_.lessons, name, &Lesson::name) == 0) {
+    if (find_lesson(name) == nullptr) {
         close_lesson();
         std::vector<std::string> names;
-        std::ranges::transform(catalogue_.lessons, std::back_inserter(names), &Lesson::name);
+        std::ranges::transform(course().lessons, std::back_inserter(names), &Lesson::name);
         model().fail(format_error({}, unknown_name("lesson", name, names)));
         return;
     }
+    end_exercise();
     lesson_ = name;
     ++replacements_;
     resize(1);
     const Files own = model().setup().files;
-    start_lesson_run(lesson()->runs[0], runs_[0]);
+    if (lesson()->is_exercise()) {
+        start_exercise();
+    } else if (!lesson()->runs.empty()) {
+        start_lesson_run(lesson()->runs[0], runs_[0]);
+    }
     model().keep_files(own);
     prediction_.reset();
     shows_lessons = seeks_lesson_event_ = true;
@@ -41,6 +42,8 @@ void Workspace::start_lesson() {
     show(view_version_ == view_version_at_request_ ? lesson()->view : view_);
     if (const std::optional<unsigned> earlier = std::exchange(wanted_prediction_, std::nullopt)) {
         predict(*earlier);
+    } else if (lesson()->choices.empty()) {
+        predict(0);
     }
 }
 
@@ -113,15 +116,22 @@ std::vector<const Model*> Workspace::lesson_runs() const {
 
 bool Workspace::is_lesson_as_given() const {
     const Lesson* open = lesson();
+    if (open != nullptr && open->runs.empty()) {
+        return !open->is_exercise() || is_own_work_;
+    }
     return open != nullptr &&
            (prediction_ ? lesson_runs().size() == runs_.size()
                         : runs_.size() == 1 && find_run(open->runs[0]) != nullptr);
 }
 
 void Workspace::predict(unsigned choice) {
-    if (lesson() != nullptr && !prediction_) {
+    if (lesson() != nullptr && !lesson()->is_exercise() && !prediction_) {
         prediction_ = choice;
-        lessons_done_.insert(lesson_);
+        lessons_done_.insert(key_of(*lesson()));
+        Json result = {{"kind", "lesson"}, {"name", lesson_}};
+        result["choice"] = choice < lesson()->choices.size() ? Json(choice) : Json();
+        result["passed"] = choice == lesson()->answer;
+        results_.push_back(result.dump(-1, ' ', false, Json::error_handler_t::replace));
         complete_lesson();
     }
 }
@@ -206,6 +216,7 @@ void Workspace::leave_lesson(Run& run) const {
 }
 
 void Workspace::close_lesson() {
+    end_exercise();
     for (std::size_t index = runs_.size(); lesson() != nullptr && index-- > 0;) {
         if (index != focus_) {
             remove_run(index);

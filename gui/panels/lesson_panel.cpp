@@ -3,23 +3,73 @@
 
 #include "model/lesson_text.h"
 #include "panels/panels.h"
+#include "widgets/document.h"
+#include "widgets/markdown.h"
 
 namespace warpscope::gui {
 namespace {
 
-void draw_list(Workspace& workspace) {
-    const std::vector<Lesson>& all = workspace.catalogue().lessons;
-    const auto done = static_cast<unsigned>(
-        std::ranges::count_if(all, [&](const Lesson& each) { return workspace.has_done(each); }));
-    paragraph("lessons", "Each lesson asks for a prediction, and then runs the experiment.",
-              theme().muted);
-    meter("Done", done, static_cast<unsigned>(all.size()), "Kept for your next visit");
-    for (unsigned number = 1; const Lesson& lesson : all) {
-        const bool is_done = workspace.has_done(lesson);
-        if (option(fmt::format("{}.  {}{}", number++, lesson.title, is_done ? " (done)" : ""),
-                   "lesson/" + lesson.name, is_done)) {
-            workspace.open_lesson(lesson.name);
+/// The built-in lessons and exercises are two lists. A course has one, in its own order.
+std::vector<const Lesson*> list_with(const Workspace& workspace, bool is_exercise) {
+    std::vector<const Lesson*> list;
+    for (const Lesson& lesson : workspace.course().lessons) {
+        if (!workspace.course().title.empty() || lesson.is_exercise() == is_exercise) {
+            list.push_back(&lesson);
         }
+    }
+    return list;
+}
+
+void offer_course(const Ui& ui) {
+    const char* help = "A folder of lessons and exercises";
+    if (ui.platform.is_desktop()) {
+        ask_for_path(ui, "Open a course…", "open_course", help,
+                     "The path of its folder, then Enter");
+    } else if (!ui.platform.embedded && next_button("Open a course…", "open_course", help)) {
+        ui.platform.pick_course();
+    }
+}
+
+void draw_list(const Ui& ui) {
+    Workspace& workspace = ui.workspace;
+    const std::string& title = workspace.course().title;
+    if (title.empty()) {
+        for (const bool exercises : {false, true}) {
+            if (tab(exercises ? "Exercises" : "Lessons",
+                    exercises ? "list/exercises" : "list/lessons",
+                    workspace.lists_exercises == exercises)) {
+                workspace.lists_exercises = exercises;
+            }
+            ImGui::SameLine(0, 2);
+        }
+        ImGui::NewLine();
+        paragraph("lessons",
+                  workspace.lists_exercises
+                      ? "Each exercise asks for a kernel, tests it, and sets it a time to beat."
+                      : "Each lesson asks for a prediction, and then runs the experiment.",
+                  theme().muted);
+    } else {
+        heading(title, Face::Title);
+    }
+    const std::vector<const Lesson*> list = list_with(workspace, workspace.lists_exercises);
+    const auto done =
+        std::ranges::count_if(list, [&](const Lesson* each) { return workspace.has_done(*each); });
+    meter("Done", static_cast<unsigned>(done), static_cast<unsigned>(list.size()),
+          "Kept for your next visit");
+    for (unsigned number = 1; const Lesson* lesson : list) {
+        const bool is_done = workspace.has_done(*lesson);
+        const char* kind = lesson->is_exercise() && !title.empty() ? "Exercise: " : "";
+        if (option(fmt::format("{}.  {}{}{}", number++, kind, without_markup(lesson->title),
+                               is_done ? " (done)" : ""),
+                   "lesson/" + lesson->name, is_done)) {
+            workspace.open_lesson(lesson->name);
+        }
+    }
+    ImGui::Dummy({0, 0});
+    offer_course(ui);
+    if (!title.empty() && !ui.platform.embedded &&
+        next_button("Built-in lessons", "close_course", "Leave this course")) {
+        workspace.close_course();
     }
 }
 
@@ -39,9 +89,10 @@ void draw_evidence(const Lesson& lesson, const std::vector<const Model*>& runs) 
 }
 
 /// It is true of the lesson's own runs, and so is shown beside no others.
-void draw_answer(Workspace& workspace, const Lesson& lesson) {
+void draw_answer(const Ui& ui, const Lesson& lesson) {
+    Workspace& workspace = ui.workspace;
     const std::vector<const Model*> runs = workspace.lesson_runs();
-    if (runs.empty()) {
+    if (runs.size() != lesson.runs.size()) {
         paragraph("lesson_changed",
                   "The runs are no longer this lesson's, so its answer may not be true of them.",
                   theme().warning, Role::Status);
@@ -51,31 +102,38 @@ void draw_answer(Workspace& workspace, const Lesson& lesson) {
         }
         return;
     }
+    if (lesson.choices.empty()) {
+        return draw_evidence(lesson, runs);
+    }
     const bool right = workspace.prediction() == lesson.answer;
     const bool has_guessed = workspace.prediction() < lesson.choices.size();
     paragraph("lesson_verdict",
               right ? "That is right."
                     : fmt::format("{}The answer: {}.", has_guessed ? "Not quite. " : "",
-                                  as_read(lesson.choices[lesson.answer])),
+                                  without_markup(as_read(lesson.choices[lesson.answer]))),
               right ? theme().good : theme().warning, Role::Status);
-    paragraph("lesson_explanation", as_read(lesson.explanation, runs));
+    draw_prose(ui, "lesson_explanation", as_read(lesson.explanation, runs));
     draw_evidence(lesson, runs);
 }
 
-void draw_lesson(Workspace& workspace, const Lesson& lesson) {
-    heading(lesson.title, Face::Title);
-    paragraph("lesson_text", as_read(lesson.text));
+void draw_lesson(const Ui& ui, const Lesson& lesson) {
+    Workspace& workspace = ui.workspace;
+    if (lesson.choices.empty()) {
+        draw_prose(ui, "lesson_text", as_read(lesson.text, workspace.lesson_runs()));
+        return draw_answer(ui, lesson);
+    }
+    draw_prose(ui, "lesson_text", as_read(lesson.text));
     ImGui::Spacing();
-    heading(as_read(lesson.question));
+    heading(without_markup(as_read(lesson.question)));
     for (unsigned index = 0; index < lesson.choices.size(); ++index) {
-        if (option(as_read(lesson.choices[index]), fmt::format("choice/{}", index),
+        if (option(without_markup(as_read(lesson.choices[index])), fmt::format("choice/{}", index),
                    workspace.prediction() == index)) {
             workspace.predict(index);
             reveal("lesson_explanation");
         }
     }
     if (workspace.prediction()) {
-        draw_answer(workspace, lesson);
+        draw_answer(ui, lesson);
     } else {
         paragraph("lesson_prompt", "Choose one, and the rest of the experiment runs.",
                   theme().muted);
@@ -86,31 +144,67 @@ void draw_lesson(Workspace& workspace, const Lesson& lesson) {
     }
 }
 
+/// Returns false if the lesson has been left.
+bool draw_way_out(Workspace& workspace, const Lesson& lesson) {
+    const std::vector<const Lesson*> list = list_with(workspace, lesson.is_exercise());
+    const auto own = std::ranges::find(list, &lesson);
+    const bool is_built_in = workspace.course().title.empty();
+    const char* all =
+        is_built_in ? (lesson.is_exercise() ? "All exercises" : "All lessons") : "Contents";
+    if (button(all, "all_lessons",
+               lesson.is_exercise() ? "Your work is kept" : "Leave this lesson")) {
+        workspace.close_lesson();
+        return false;
+    }
+    if (own == list.end()) {
+        return true;
+    }
+    if (own + 1 != list.end() &&
+        next_button(is_built_in && !lesson.is_exercise() ? "Next lesson" : "Next", "next_lesson",
+                    without_markup(own[1]->title))) {
+        workspace.open_lesson(own[1]->name);
+        return false;
+    }
+    const std::string place = fmt::format("{} of {}", own - list.begin() + 1, list.size());
+    same_line_if_room(width_of(place));
+    paragraph("lesson_number", place, theme().muted);
+    return true;
+}
+
 }  // namespace
+
+void draw_prose(const Ui& ui, const std::string& name, std::string_view text) {
+    const std::string link = markdown(name, text);
+    if (link.starts_with("https://") || link.starts_with("http://")) {
+        ui.platform.open_link(link);
+    } else if (!link.empty()) {
+        ui.workspace.open_lesson(lesson_named_in(link));
+    }
+}
 
 void draw_lesson_panel(const Ui& ui) {
     Workspace& workspace = ui.workspace;
+    if (!workspace.course_problem().empty()) {
+        paragraph("course_problem", "The course cannot be opened. " + workspace.course_problem(),
+                  theme().error, Role::Alert);
+    }
     const Lesson* lesson = workspace.lesson();
     if (lesson == nullptr) {
-        return draw_list(workspace);
+        return draw_list(ui);
     }
-    const std::vector<Lesson>& all = workspace.catalogue().lessons;
-    if (button("All lessons", "all_lessons", "Leave this lesson")) {
-        return workspace.close_lesson();
+    workspace.lists_exercises = lesson->is_exercise();
+    if (!ui.platform.has_one_lesson && !draw_way_out(workspace, *lesson)) {
+        return;
     }
-    if (lesson != &all.back() && next_button("Next lesson", "next_lesson", lesson[1].title)) {
-        return workspace.open_lesson(lesson[1].name);
-    }
-    const std::string place = fmt::format("{} of {}", lesson - all.data() + 1, all.size());
-    same_line_if_room(width_of(place));
-    paragraph("lesson_number", place, theme().muted);
     if (const bool is_alone = ImGui::GetWindowWidth() > 0.8F * ImGui::GetIO().DisplaySize.x;
-        is_alone && next_button("Look at the run", "lesson_view", "Lessons brings you back")) {
+        is_alone && next_button(lesson->is_exercise() ? "Go to the code" : "Look at the run",
+                                "lesson_view", "Lessons brings you back")) {
         workspace.show(workspace.awaits_prediction() && lesson->conceals_view ? "source"
                                                                               : lesson->view);
     }
     ImGui::BeginChild(lesson->name.c_str());
-    draw_lesson(workspace, *lesson);
+    heading(without_markup(lesson->title), Face::Title);
+    lesson->is_exercise() ? draw_exercise(ui, *lesson) : draw_lesson(ui, *lesson);
     ImGui::EndChild();
 }
 

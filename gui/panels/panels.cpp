@@ -106,15 +106,18 @@ void open_button(const Ui& ui, const std::string& label, const std::string& name
         }
         return;
     }
+    ask_for_path(ui, label, name, help, "The path of a file or of a sweep, then Enter");
+}
+
+void ask_for_path(const Ui& ui, const std::string& label, const std::string& name,
+                  std::string_view help, const std::string& hint) {
     menu(label, name, help, [&] {
         static std::string path;
         if (ImGui::IsWindowAppearing()) {
             ImGui::SetKeyboardFocusHere();
         }
         ImGui::SetNextItemWidth(menu_text_width());
-        const bool entered =
-            live_text("path", "The path of a file or of a sweep, then Enter", path) &&
-            !trim(path).empty();
+        const bool entered = live_text("path", hint, path) && !trim(path).empty();
         if (entered) {
             ui.platform.open_path(std::string(trim(path)));
         }

@@ -59,6 +59,12 @@ void draw_findings_panel(const Ui& ui);
 void draw_launch_panel(const Ui& ui);
 void draw_launches_panel(const Ui& ui);
 void draw_lesson_panel(const Ui& ui);
+void draw_exercise(const Ui& ui, const Lesson& exercise);
+/// Markdown, whose links lead to the web or to other lessons.
+void draw_prose(const Ui& ui, const std::string& name, std::string_view text);
+/// On the desktop: a menu with a field, whose path is then opened.
+void ask_for_path(const Ui& ui, const std::string& label, const std::string& name,
+                  std::string_view help, const std::string& hint);
 void draw_occupancy_panel(const Ui& ui);
 void draw_pipeline_panel(const Ui& ui);
 void draw_plots_panel(const Ui& ui);

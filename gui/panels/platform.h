@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "widgets/fonts.h"
+
 namespace warpscope::gui {
 
 struct Platform {
@@ -15,7 +17,13 @@ struct Platform {
     std::function<std::string(const std::string& name, const std::string& bytes)> save = {};
     /// Of the window, as PNG, once the menu has closed.
     std::function<void()> save_picture = {};
+    /// Shows the browser's picker for a course's folder. Empty on the desktop.
+    std::function<void()> pick_course = {};
+    /// Of the web, in a browser.
+    std::function<void(const std::string&)> open_link = {};
+    OtherFonts other_fonts = {};
     bool embedded = false;
+    bool has_one_lesson = false;  ///< An embed shows it, and leads to no other.
     /// What the page's own header takes at each end of the first row.
     float taken_left = 0;
     float taken_right = 0;

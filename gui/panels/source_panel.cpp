@@ -89,6 +89,7 @@ private:
             ui.workspace.line_version()) {
             editor_.scroll_to(ui.workspace.line().line);
         }
+        note_characters(editor_.text());
         const EditorEvents events = editor_.draw(marks_of(ui.workspace));
         if (events.edited) {
             model.edit(editor_.text());

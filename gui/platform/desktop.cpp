@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "support/digest.h"
 #include "support/os/host.h"
 #include "support/text.h"
 
@@ -19,6 +20,7 @@ namespace warpscope::gui {
 namespace {
 
 constexpr const char* kLessonsDone = "lessons-done.txt";
+constexpr const char* kHomework = "exercises";
 
 /// It ends in a slash.
 std::string data_folder() {
@@ -45,7 +47,45 @@ std::string write_lessons_done(const std::string& names) {
     }
 }
 
+void read_homework(Workspace& workspace) {
+    std::error_code ignored;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(data_folder() + kHomework, ignored)) {
+        if (entry.path().extension() == ".json") {
+            workspace.restore_homework(read_host_file(entry.path().string()));
+        }
+    }
+}
+
+std::string write_homework(Workspace& workspace) {
+    try {
+        for (const auto& [key, json] : workspace.homework().take_changes()) {
+            make_host_folder(data_folder() + kHomework);
+            replace_host_file(fmt::format("{}{}/{}.json", data_folder(), kHomework, digest_of(key)),
+                              json);
+        }
+        return "";
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+bool is_course(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored) &&
+           !host_file_exists(path + "/results.json");
+}
+
 std::string open_path(Workspace& workspace, const std::string& path) {
+    if (is_course(path)) {
+        try {
+            workspace.open_course(read_host_folder(path, kMaxCourseFiles, kMaxCourseBytes));
+            workspace.shows_lessons = true;
+            return "";
+        } catch (const InputError& error) {
+            return error.what();
+        }
+    }
     std::error_code ignored;
     const std::string file =
         std::filesystem::is_directory(path, ignored) ? path + "/results.json" : path;
@@ -92,29 +132,22 @@ std::string read_picture() {
     return png;
 }
 
-Fallback fallback_for(std::string_view text) {
-    // From U+3000 up, in three bytes: Chinese, Japanese and Korean.
-    std::set<std::string_view> characters;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (const unsigned char lead = text[at]; lead >= 0xe3 && lead <= 0xef) {
-            characters.insert(text.substr(at, 3));
+std::vector<std::string> other_font_paths() {
+    using Paths = std::initializer_list<const char*>;
+    std::vector<std::string> found;
+    // One for Chinese, Japanese and Korean, and one for other alphabets and for symbols.
+    for (const Paths kind : {Paths{"/usr/share/fonts/truetype/wqy/wqy-microhei.ttc",
+                                   "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+                                   "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
+                                   "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
+                                   "C:/Windows/Fonts/malgun.ttf"},
+                             Paths{"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                                   "/usr/share/fonts/TTF/DejaVuSans.ttf"}}) {
+        if (const auto* path = std::ranges::find_if(kind, host_file_exists); path != kind.end()) {
+            found.emplace_back(*path);
         }
     }
-    for (const char* path :
-         {"/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
-          "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
-          "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc",
-          "/System/Library/Fonts/Supplemental/Arial Unicode.ttf", "C:/Windows/Fonts/malgun.ttf"}) {
-        if (std::error_code ignored;
-            !characters.empty() && std::filesystem::exists(path, ignored)) {
-            Fallback fallback = {"", path};
-            for (const std::string_view character : characters) {
-                fallback.characters += character;
-            }
-            return fallback;
-        }
-    }
-    return {};
+    return found;
 }
 
 void rescue_edits(const Workspace& workspace) {

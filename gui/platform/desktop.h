@@ -16,12 +16,17 @@ std::string save_new_file(const std::string& folder, const std::string& name,
 /// What OpenGL has drawn, as PNG.
 std::string read_picture();
 
-/// For the characters of `text` that the built-in fonts lack.
-Fallback fallback_for(std::string_view text);
+/// The system's, for the characters that the built-in fonts lack.
+std::vector<std::string> other_font_paths();
+
+/// Whether it is a folder, and not a sweep's.
+bool is_course(const std::string& path);
 
 /// In the user's data folder. Writing returns why not, or nothing.
 std::string read_lessons_done();
 std::string write_lessons_done(const std::string& names);
+void read_homework(Workspace& workspace);
+std::string write_homework(Workspace& workspace);
 
 /// Saves edits that have reached no file in the user's data folder, and says so.
 void rescue_edits(const Workspace& workspace);

@@ -6,6 +6,7 @@
 #include "platform/desktop.h"
 #include "platform/server_thread.h"
 #include "platform/window.h"
+#include "session/examples.h"
 #include "support/os/host.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -28,7 +29,7 @@ struct Arguments {
     bool has_choices = false;
     bool has_gpu = false;
     std::string lesson = {};
-    std::string sweep = {};
+    std::string folder = {};  ///< Of a sweep or a course.
     std::string report_path = {};
 };
 
@@ -64,7 +65,9 @@ void show(const Arguments& arguments) {
     });
     int frames_to_picture = 0;
     Platform platform = {.save = std::bind_front(save_new_file, "."),
-                         .save_picture = [&] { frames_to_picture = 3; }};
+                         .save_picture = [&] { frames_to_picture = 3; },
+                         .open_link = [](const std::string& url) { SDL_OpenURL(url.c_str()); },
+                         .other_fonts = {other_font_paths()}};
     platform.open_path = [&](const std::string& path) {
         platform.said = open_path(workspace, path);
     };
@@ -81,10 +84,11 @@ void show(const Arguments& arguments) {
     }
     workspace.add_lessons_done(read_lessons_done());
     std::string lessons_done = workspace.lessons_done();
-    workspace.open_lesson(arguments.lesson);
-    if (!arguments.sweep.empty()) {
-        open_path(workspace, arguments.sweep);
+    read_homework(workspace);
+    if (!arguments.folder.empty()) {
+        platform.open_path(arguments.folder);
     }
+    workspace.open_lesson(arguments.lesson);
 
     for (Uint32 frame_start = 0; take_events(window, platform); frame_start = SDL_GetTicks()) {
         std::vector<std::pair<unsigned, std::vector<protocol::Message>>> replies;
@@ -96,7 +100,6 @@ void show(const Arguments& arguments) {
             std::ranges::for_each(messages,
                                   std::bind_front(&Workspace::receive, &workspace, channel));
         }
-        window.set_fallback(fallback_for(workspace.model().source().text));
         window.draw_frame([&] {
             if (frames_to_picture > 0 && --frames_to_picture == 0) {
                 platform.said = platform.save("warpscope.png", read_picture());
@@ -106,10 +109,17 @@ void show(const Arguments& arguments) {
         if (std::exchange(lessons_done, workspace.lessons_done()) != workspace.lessons_done()) {
             platform.said = write_lessons_done(lessons_done);
         }
+        if (const std::string problem = write_homework(workspace); !problem.empty()) {
+            platform.said = problem;
+        }
+        workspace.take_results();
         if (!arguments.report_path.empty()) {
             write_report(arguments.report_path);
         }
         SDL_Delay(kFrameMilliseconds - std::min(kFrameMilliseconds, SDL_GetTicks() - frame_start));
+    }
+    if (workspace.does_homework() && platform.said.empty()) {
+        workspace.close_lesson();
     }
     rescue_edits(workspace);
     servers.clear();  // They post events, so they must stop before SDL does.
@@ -120,16 +130,16 @@ int run(int argc, char** argv) {
     protocol::Load& setup = arguments.setup;
     std::vector<std::string> assignments;
     CLI::App app("Warpscope's window", "warpscope-gui");
-    app.add_option(
-        "input", setup.input,
-        "A .cu file, an example's name, a workload .toml, a capture or a sweep's folder");
+    app.add_option("input", setup.input,
+                   "A .cu file, an example's name, a workload .toml, a capture, or a sweep's or a "
+                   "course's folder");
     app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);
     app.add_option("--gpu", setup.gpu, "A preset, or a TOML file");
     app.add_option("--scheduler", setup.scheduler, "The warp scheduler");
     app.add_option("--set", assignments, "Override one setting, as KEY=VALUE")
         ->allow_extra_args(false);
     app.add_option("--view", arguments.view, "A layout or a panel");
-    app.add_option("--lesson", arguments.lesson, "Open a lesson");
+    app.add_option("--lesson,--exercise", arguments.lesson, "Open a lesson or an exercise");
     app.add_option("--widget-report", arguments.report_path,
                    "For tests: keep this file listing the widgets");
     try {
@@ -141,8 +151,10 @@ int run(int argc, char** argv) {
         const Assignment assignment = parse_assignment(text);
         setup.settings[to_lower(assignment.key)] = assignment.value;
     }
-    if (has_extension(setup.input, ".json") || host_file_exists(setup.input + "/results.json")) {
-        arguments.sweep = std::exchange(setup.input, Model::default_setup().input);
+    const bool is_example = std::ranges::count(list_examples(), setup.input, &Example::name) != 0;
+    if (has_extension(setup.input, ".json") || host_file_exists(setup.input + "/results.json") ||
+        (is_course(setup.input) && !is_example)) {
+        arguments.folder = std::exchange(setup.input, Model::default_setup().input);
     }
     arguments.has_gpu = app.count("--gpu") != 0;
     arguments.has_choices = std::ranges::any_of(app.parse_order(), [](const CLI::Option* option) {

@@ -31,7 +31,7 @@ constexpr const char* kShaderVersion = "#version 150";
 }  // namespace
 
 Window::Window(Workspace& workspace, Platform& platform)
-    : workspace_(workspace), app_(workspace, platform) {
+    : workspace_(workspace), platform_(platform), app_(workspace, platform) {
     ImGui::CreateContext();
     ImPlot::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
@@ -88,12 +88,9 @@ void Window::set_context_lost(bool lost) {
     invalidate();
 }
 
-void Window::set_fallback(Fallback fallback) {
-    if (fallback != fallback_) {
-        fallback_ = std::move(fallback);
-        pixel_ratio_ = 0;
-        invalidate();
-    }
+void Window::reload_fonts() {
+    pixel_ratio_ = 0;
+    invalidate();
 }
 
 bool Window::needs_frame() const {
@@ -110,7 +107,7 @@ void Window::draw_frame(const std::function<void()>& before_swap) {
     if (const float ratio = std::max(io.DisplayFramebufferScale.x, 1.0F);
         std::abs(ratio - pixel_ratio_) > 0.05F) {
         pixel_ratio_ = ratio;
-        load_fonts(ratio, fallback_);
+        load_fonts(ratio, platform_.other_fonts);
         if (draws()) {
             ImGui_ImplOpenGL3_DestroyDeviceObjects();  // NewFrame makes them again, with the new
                                                        // atlas.
@@ -124,6 +121,13 @@ void Window::draw_frame(const std::function<void()>& before_swap) {
     workspace_.advance(std::min(io.DeltaTime, kLongestFrameSeconds));
     app_.draw();
     ImGui::Render();
+    for (const ProbedWidget& widget : probed_widgets()) {
+        note_characters(widget.text);
+        note_characters(widget.meaning.label);
+    }
+    if (has_new_characters()) {
+        reload_fonts();
+    }
     build_seconds_ = stopwatch.seconds();
     if (draws()) {
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

@@ -23,7 +23,8 @@ public:
     void invalidate() { frames_owed_ = kFramesToSettle; }
     /// While a page's context is lost, nothing is sent to it.
     void set_context_lost(bool lost);
-    void set_fallback(Fallback fallback);
+    /// Call when the platform has more fonts than before.
+    void reload_fonts();
 
     /// An idle window draws nothing.
     bool needs_frame() const;
@@ -40,13 +41,13 @@ private:
     bool draws() const { return problem_.empty() && !context_lost_; }
 
     Workspace& workspace_;
+    const Platform& platform_;
     App app_;
     SDL_Window* window_ = nullptr;
     SDL_GLContext context_ = nullptr;
     std::string problem_;
     bool context_lost_ = false;
     float pixel_ratio_ = 0;
-    Fallback fallback_;
     int frames_owed_ = kFramesToSettle;
     double build_seconds_ = 0;
 };

@@ -4,15 +4,8 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
-#include <span>
 
 namespace warpscope::gui {
-
-// The build generates the definitions.
-std::span<const unsigned char> regular_font();
-std::span<const unsigned char> medium_font();
-std::span<const unsigned char> mono_font();
 
 namespace {
 
@@ -128,39 +121,6 @@ void apply_theme(bool dark) {
 
 Using::Using(Face face) {
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
-}
-
-void load_fonts(float pixel_ratio, const Fallback& fallback) {
-    // Latin, Greek, Cyrillic and punctuation, for comments and file names.
-    static constexpr std::array<ImWchar, 7> kRanges = {0x20,   0x17f,  0x370, 0x4ff,
-                                                       0x2010, 0x203a, 0};
-    ImFontGlyphRangesBuilder builder;
-    builder.AddText(fallback.characters.c_str());
-    ImVector<ImWchar> wanted;
-    builder.BuildRanges(&wanted);
-
-    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-    atlas.Clear();
-    // In the order of Face's enumerators.
-    for (const auto& [font, points] : {std::pair(regular_font(), 16.0F),
-                                       {medium_font(), 16.0F},
-                                       {mono_font(), 16.0F},
-                                       {regular_font(), 13.0F},
-                                       {medium_font(), 21.0F}}) {
-        void* owned_by_atlas = IM_ALLOC(font.size());
-        std::memcpy(owned_by_atlas, font.data(), font.size());
-        const float pixels = std::round(points * pixel_ratio);
-        atlas
-            .AddFontFromMemoryTTF(owned_by_atlas, static_cast<int>(font.size()), pixels, nullptr,
-                                  kRanges.data())
-            ->Scale = points / pixels;
-        if (font.data() == mono_font().data() && !fallback.font_path.empty()) {
-            ImFontConfig merged;
-            merged.MergeMode = true;
-            atlas.AddFontFromFileTTF(fallback.font_path.c_str(), pixels, &merged, wanted.Data);
-        }
-    }
-    atlas.Build();
 }
 
 }  // namespace warpscope::gui

@@ -74,15 +74,4 @@ public:
     ~Using() { ImGui::PopFont(); }
 };
 
-/// Characters that the built-in fonts lack, and a file that may have them.
-struct Fallback {
-    std::string characters = {};
-    std::string font_path = {};
-
-    bool operator==(const Fallback&) const = default;
-};
-
-/// Rebuilds the font atlas so that text is sharp with this many device pixels to a point.
-void load_fonts(float pixel_ratio, const Fallback& fallback);
-
 }  // namespace warpscope::gui

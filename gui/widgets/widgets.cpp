@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "widgets/fonts.h"
 #include "widgets/text_audit.h"
 
 namespace warpscope::gui {
@@ -53,6 +54,7 @@ std::string shortened(std::string_view text, float width) {
 }
 
 void text(std::string_view content, ImU32 colour) {
+    note_characters(content);
     ImGui::PushStyleColor(ImGuiCol_Text, colour == 0 ? theme().text : colour);
     ImGui::TextUnformatted(content.empty() ? "" : content.data(),
                            content.empty() ? nullptr : content.data() + content.size());

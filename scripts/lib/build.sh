@@ -22,7 +22,7 @@ configure() {
     [[ $1 != web ]] || command=(emcmake cmake)
     shift
     [[ -f $folder/CMakeCache.txt ]] || set -- -DWARPSCOPE_TESTS=OFF "$@"
-    [[ $* != *WARPSCOPE_GUI=ON* && $* != *WARPSCOPE_TESTS=ON* ]] || provide_pfr
+    provide_pfr
     local log
     log=$("${command[@]}" -S "$root" -B "$folder" -G Ninja -DWARPSCOPE_SOURCES_DIR="$sources" "$@" 2>&1) ||
         die "CMake failed:"$'\n'"$log"

@@ -57,7 +57,7 @@ install_commands() {
 install_build_packages() {
     install_commands c++=g++ cmake=cmake ninja=ninja-build
     install_packages libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libxxhash-dev \
-        libutfcpp-dev libzstd-dev liblz4-dev
+        libutfcpp-dev libzstd-dev liblz4-dev zlib1g-dev
 }
 
 install_server_packages() {
@@ -78,6 +78,7 @@ install_desktop_packages() {
 install_web_packages() {
     install_commands node=nodejs npm=npm python3=python3
     install_fonts
+    install_packages fonts-wqy-microhei
 }
 
 install_test_packages() {

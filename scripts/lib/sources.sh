@@ -42,9 +42,21 @@ unpack_trixie_source() {
     tar -xf "${archive[0]}" --strip-components=1 --no-same-owner -C "$folder"
 }
 
+# provide_trixie_source PACKAGE=VERSION SHA256 NAME
+provide_trixie_source() {
+    on_debian && [[ ! -d $sources/$3 ]] || return 0
+    local partial=$sources/$3.partial
+    rm -rf "$partial"
+    unpack_trixie_source "$1" "$2" "$partial"
+    find "$partial" -xtype l -delete
+    mv "$partial" "$sources/$3"
+}
+
 # Debian 12's own Dear ImGui has no docking. Monado's source package carries that branch,
-# and ImPlot.
+# and ImPlot. The window's Markdown parser comes along.
 provide_imgui() {
+    provide_trixie_source md4c=0.5.2-2 \
+        55d0111d48fb11883aaee91465e642b8b640775a4d6993c2d0e7a8092758ef21 md4c
     on_debian && [[ ! -d $sources/implot ]] || return 0
     local monado=$cache/monado
     rm -rf "$monado" "$sources/imgui"
@@ -73,13 +85,8 @@ provide_pfr() {
 
 provide_sdl2_port() {
     on_debian || return 0
-    if [[ ! -d $sources/sdl2 ]]; then
-        rm -rf "$sources/sdl2.partial"
-        unpack_trixie_source libsdl2=2.32.4+dfsg-1 \
-            d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277 "$sources/sdl2.partial"
-        find "$sources/sdl2.partial" -xtype l -delete
-        mv "$sources/sdl2.partial" "$sources/sdl2"
-    fi
+    provide_trixie_source libsdl2=2.32.4+dfsg-1 \
+        d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277 sdl2
     # Emscripten would log the local port with every file. This leaves its diagnostics on.
     export EMCC_LOCAL_PORTS=sdl2=$sources/sdl2 EMCC_LOGGING=0
 }

@@ -100,19 +100,7 @@ Json line_json(const LineCounters& line) {
 Json findings_json(const std::vector<Finding>& findings) {
     Json all = Json::array();
     for (const Finding& finding : findings) {
-        Json& json = all.emplace_back();
-        json["rule"] = finding.rule;
-        json["message"] = finding.message;
-        json["file"] = finding.file;
-        json["line"] = finding.line;
-        json["speedup"] = finding.speedup;
-        json["measured"] = finding.measured;
-        if (!finding.kernel.empty()) {
-            json["kernel"] = finding.kernel;
-        }
-        if (!finding.lesson.empty()) {
-            json["lesson"] = finding.lesson;
-        }
+        all.push_back(finding_json(finding));
     }
     return all;
 }
@@ -208,6 +196,23 @@ Json launch_json(const LaunchResult& launch, const GpuConfig& config) {
 }
 
 }  // namespace
+
+Json finding_json(const Finding& finding) {
+    Json json;
+    json["rule"] = finding.rule;
+    json["message"] = finding.message;
+    json["file"] = finding.file;
+    json["line"] = finding.line;
+    json["speedup"] = finding.speedup;
+    json["measured"] = finding.measured;
+    if (!finding.kernel.empty()) {
+        json["kernel"] = finding.kernel;
+    }
+    if (!finding.lesson.empty()) {
+        json["lesson"] = finding.lesson;
+    }
+    return json;
+}
 
 Json occupancy_json(const Occupancy& occupancy) {
     Json json =

@@ -10,6 +10,7 @@ namespace warpscope {
 using Json = nlohmann::ordered_json;
 
 struct Explanation;
+struct Finding;
 
 /// The only part of a result that depends on the machine that ran the simulator.
 struct HostUsage {
@@ -24,6 +25,7 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* source
 Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
                  const HostProgram* program, const Explanation* explanation = nullptr);
 
+Json finding_json(const Finding& finding);
 Json occupancy_json(const Occupancy& occupancy);
 
 /// Indented, and with any stray bytes of a file's name replaced.

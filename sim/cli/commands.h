@@ -9,6 +9,7 @@
 
 namespace warpscope::cli {
 
+inline constexpr int kExitNotPassed = 1;
 inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitFault = 3;
 
@@ -32,6 +33,13 @@ struct Arguments {
         std::optional<unsigned> task;  ///< Set in a task of the job array.
     };
 
+    struct Grading {
+        std::string junit;
+        std::string gradescope;
+        unsigned seconds = 60;
+        unsigned memory_mib = 1024;
+    };
+
     struct Checkpoint {
         std::string path;
         std::string resumed;
@@ -46,13 +54,13 @@ struct Arguments {
     std::vector<std::string> files;       ///< What a program may read.
     std::string standard_input;           ///< A path.
     std::string output_folder;            ///< run: where the files that a program writes go.
-    std::string output;                   ///< compile: a path.
+    std::string output;                   ///< compile and course: a path.
     bool quiet = false;                   ///< run.
-    std::vector<std::string> inputs;      ///< compare and study.
+    std::vector<std::string> inputs;      ///< compare, study and grade.
     std::vector<std::string> schedulers;  ///< Likewise: empty for all.
-    std::string listed;                   ///< list.
+    std::string listed;                   ///< list and course.
     BlockNeeds block;                     ///< occupancy.
-    std::optional<unsigned> jobs;         ///< study and sweep.
+    std::optional<unsigned> jobs;         ///< study, sweep and grade.
     std::string capture;                  ///< run and exec: a path.
     std::string html;                     ///< run and exec: a path.
     std::string report;                   ///< exec: a path.
@@ -64,6 +72,7 @@ struct Arguments {
     Study study;
     Sweep sweep;
     Checkpoint checkpoint;
+    Grading grading;
 };
 
 /// The request for one input, with the files that its program may read.
@@ -86,6 +95,8 @@ int run_sweep(const Arguments& arguments);
 int execute(const Arguments& arguments);
 int serve(const Arguments& arguments);
 int compile(const Arguments& arguments);
+int grade(const Arguments& arguments);
+int course(const Arguments& arguments);
 int list(const Arguments& arguments);
 int occupancy(const Arguments& arguments);
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/differences.h"
+#include "analysis/error_json.h"
 #include "analysis/metrics.h"
-#include "analysis/result_json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "sm/scheduler.h"
@@ -98,6 +98,11 @@ int compare(const Arguments& arguments) {
             const bool has_faulted = status_of(gpu, run.host.get()) == RunStatus::Faulted;
             if (has_faulted || (run.host && run.host->result().rejected_launch)) {
                 table.push_back({printable(input), scheduler, has_faulted ? "fault" : "failed"});
+                results.emplace_back()["input"] = input;
+                results.back()["scheduler"] = scheduler;
+                results.back()["error"] =
+                    error_json(has_faulted ? fault_of(gpu, run.host.get())
+                                           : run.host->result().rejected_launch.value());
                 status = kExitFault;
                 continue;
             }
@@ -117,7 +122,7 @@ int compare(const Arguments& arguments) {
         }
     }
     if (arguments.json) {
-        print_line(to_text(results));
+        print_json(results);
     } else {
         print_table(table, "llrrrrrrrrrr");
         print_reasons(reasons);

@@ -1,4 +1,6 @@
 // warpscope compile: CUDA C to PTX.
+#include <nlohmann/json.hpp>
+
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
@@ -19,14 +21,18 @@ int compile(const Arguments& arguments) {
         compile_for(config, read_file(request.input), request.input, options, read_file);
     print_diagnostics(source.compilation->remarks);
     const std::string ptx = ptx_file_of(*source.compilation);
-    if (arguments.output.empty() || arguments.output == "-") {
-        std::fwrite(ptx.data(), 1, ptx.size(), stdout);
-    } else {
+    const bool is_saved = !arguments.output.empty() && arguments.output != "-";
+    if (is_saved) {
         OutputPaths paths(arguments);
         paths.protect(files);
         paths.claim(arguments.output, "the output", true);
         paths.prepare();
         replace_host_file(arguments.output, ptx);
+    }
+    if (arguments.json) {
+        print_json({{"format", 1}, {"ptx", ptx}});
+    } else if (!is_saved) {
+        std::fwrite(ptx.data(), 1, ptx.size(), stdout);
     }
     return 0;
 }

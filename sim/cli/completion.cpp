@@ -63,7 +63,10 @@ Names candidates(const CLI::App& app, std::span<const std::string> words) {
         return flags;
     }
     if (words[0] == "list") {
-        return {"gpus", "schedulers", "examples", "settings"};
+        return {"gpus", "schedulers", "examples", "lessons", "exercises", "settings"};
+    }
+    if (words[0] == "course" && words.size() == 2) {
+        return {"check", "build"};
     }
     if (words[0] == "completion") {
         return {"bash", "fish", "zsh"};

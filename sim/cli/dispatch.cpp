@@ -1,7 +1,9 @@
 // From the command line's words to a command, and from its errors to an exit status.
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 
+#include "analysis/error_json.h"
 #include "cli/completion.h"
 #include "cli/grammar.h"
 #include "cli/output.h"
@@ -138,6 +140,8 @@ int dispatch(Words all_words) {
         {"sweep", run_sweep},
         {"study", run_study},
         {"compile", compile},
+        {"grade", grade},
+        {"course", course},
         {"list", list},
         {"occupancy", occupancy},
         {"serve", serve},
@@ -158,24 +162,29 @@ int dispatch(Words all_words) {
     return status;
 }
 
-int fail(const char* message, int status) {
-    std::fprintf(stderr, "%s\n", message);
-    return status;
-}
-
 }  // namespace
 
 int command_line(int argc, const char* const* argv) {
     const Signals caught({SIGXFSZ});  // So that a write past the limit fails with a message.
+    const Words words(argv + std::min(argc, 1), argv + argc);
+    // The words themselves decide, since it may be they that are refused.
+    const bool is_json = std::count(words.begin(), std::ranges::find(words, "--"), "--json") != 0;
+    const auto fail = [&](const std::string& text, const Json& error, int status) {
+        std::fprintf(stderr, "%s\n", text.c_str());
+        if (is_json && !has_printed_json()) {
+            print_json(error_document(error));
+        }
+        return status;
+    };
     try {
-        return dispatch({argv + std::min(argc, 1), argv + argc});
+        return dispatch(words);
     } catch (const InputError& error) {
-        return fail(error.what(), kExitBadInput);
+        return fail(error.what(), error_json(error), kExitBadInput);
     } catch (const std::bad_alloc&) {
-        return fail(kOutOfMemory, kExitFault);
+        return fail(kOutOfMemory, error_json("memory", kOutOfMemory), kExitFault);
     } catch (const std::exception& error) {
-        std::fputs("warpscope: internal error: ", stderr);
-        return fail(error.what(), 1);
+        const std::string text = std::string("warpscope: internal error: ") + error.what();
+        return fail(text, error_json("internal", text), 1);
     }
 }
 

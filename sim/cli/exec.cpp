@@ -10,7 +10,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "analysis/result_json.h"
+#include "analysis/error_json.h"
 #include "cli/explain.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
@@ -113,6 +113,11 @@ public:
     /// To each path that is not empty.
     void report(const std::string& path, const std::string& html) const {
         const Gpu& gpu = Simulator::gpu();
+        if (has_faulted_ && arguments_.json) {
+            Json document = error_document(error_json(gpu.fault()));
+            document["stdout"] = printed_;
+            print_json(document);
+        }
         if (has_faulted_) {
             return;
         }
@@ -146,7 +151,7 @@ public:
         }
         if (arguments_.json) {
             json["stdout"] = printed_;
-            print_line(to_text(json));
+            print_json(json);
         }
         if (!path.empty()) {
             replace_host_file(path, to_text(json) + "\n");

@@ -35,12 +35,16 @@ void add_list(CLI::App& command, const std::string& flag, std::vector<std::strin
         ->allow_extra_args(false);
 }
 
+void add_json(CLI::App& command, Arguments& arguments) {
+    command.add_flag("--json", arguments.json, "Print one JSON document and nothing else");
+}
+
 void add_gpu_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--gpu", arguments.request.gpu, "A preset (default rtx3090), or a TOML file")
         ->type_name("NAME|FILE");
     add_list(command, "--set", arguments.request.set, "KEY=VALUE", "Override one setting");
-    command.add_flag("--json", arguments.json, "Print one JSON document and nothing else");
+    add_json(command, arguments);
 }
 
 void add_compile_options(CLI::App& command, cuda::CompileOptions& options) {
@@ -142,6 +146,7 @@ void declare_study(CLI::App& app, Arguments& arguments) {
     add_number(study, "--seeds", wanted.seeds, 1, 1000, "For the random scheduler (default 10)");
     add_number(study, "--jobs", arguments.jobs, 1, 1024,
                "Runs at once (default one for each core)");
+    add_json(study, arguments);
 }
 
 void declare_sweep(CLI::App& app, Arguments& arguments) {
@@ -260,6 +265,41 @@ void declare_compare(CLI::App& app, Arguments& arguments) {
     });
 }
 
+void declare_teaching(CLI::App& app, Arguments& arguments) {
+    Arguments::Grading& wanted = arguments.grading;
+    CLI::App& grade = *app.add_subcommand("grade", "Grade submissions to an exercise");
+    grade.add_option("exercise", arguments.request.input, "Its folder, or a built-in one's name")
+        ->required();
+    grade
+        .add_option("submissions", arguments.inputs,
+                    "Files of CUDA C, links, or files that hold links")
+        ->required()
+        ->take_all();
+    add_json(grade, arguments);
+    grade.add_option("--junit", wanted.junit, "Also write JUnit XML")->type_name("FILE");
+    grade
+        .add_option(
+            "--gradescope", wanted.gradescope,
+            "Also write Gradescope's results.json: this file, or one for each in this folder")
+        ->type_name("PATH");
+    add_number(grade, "--jobs", arguments.jobs, 1, 1024,
+               "Submissions at once (default one for each core)");
+    add_number(grade, "--seconds", wanted.seconds, 1, 86400,
+               "Of one core, for each submission (default 60)");
+    add_number(grade, "--memory", wanted.memory_mib, 16, 1U << 20,
+               "MiB for each submission (default 1024)");
+    grade.footer("For example:\n  warpscope grade vector_add class/*.cu --junit results.xml");
+
+    CLI::App& course = *app.add_subcommand("course", "Check a course, or build its site");
+    course.add_option("action", arguments.listed, "check or build")->required();
+    course.add_option("folder", arguments.request.input, "Of lessons and exercises")->required();
+    course
+        .add_option("-o,--out", arguments.output,
+                    "For build: a folder (default site), or one .html file")
+        ->type_name("PATH");
+    add_json(course, arguments);
+}
+
 }  // namespace
 
 void declare(CLI::App& app, Arguments& arguments) {
@@ -271,6 +311,7 @@ void declare(CLI::App& app, Arguments& arguments) {
     declare_exec(app, arguments);
     declare_sweep(app, arguments);
     declare_study(app, arguments);
+    declare_teaching(app, arguments);
 
     CLI::App& compile = *app.add_subcommand("compile", "Compile CUDA C to PTX");
     compile.add_option("input", arguments.request.input, "A .cu file")->required();
@@ -279,9 +320,12 @@ void declare(CLI::App& app, Arguments& arguments) {
     compile.add_option("--gpu", arguments.request.gpu, "The preset that sets __CUDA_ARCH__")
         ->type_name("NAME|FILE");
     add_compile_options(compile, arguments.request.compile);
+    add_json(compile, arguments);
 
     CLI::App& list = *app.add_subcommand("list", "List what is built in");
-    list.add_option("what", arguments.listed, "gpus, schedulers, examples or settings")->required();
+    list.add_option("what", arguments.listed,
+                    "gpus, schedulers, examples, lessons, exercises or settings")
+        ->required();
     add_gpu_options(list, arguments);
 
     CLI::App& occupancy =

@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "config/settings.h"
+#include "course/course.h"
 #include "support/os/host.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -37,6 +38,18 @@ Json setting_json(const SettingInfo& setting) {
     return json;
 }
 
+Json lesson_json(const Lesson& lesson) {
+    Json json;
+    json["name"] = lesson.name;
+    json["summary"] = lesson.title;
+    if (lesson.is_exercise()) {
+        json["gpu"] = lesson.tests[0].gpu;
+        json["text"] = lesson.text;
+        json["starter"] = lesson.starter_text;
+    }
+    return json;
+}
+
 std::vector<Choice> choices_of(const std::string& what) {
     if (what == "gpus") {
         return gpu_choices();
@@ -45,8 +58,9 @@ std::vector<Choice> choices_of(const std::string& what) {
         return scheduler_choices();
     }
     if (what != "examples") {
-        throw InputError(
-            {}, unknown_name("list", what, {"gpus", "schedulers", "examples", "settings"}));
+        throw InputError({}, unknown_name("list", what,
+                                          {"gpus", "schedulers", "examples", "lessons", "exercises",
+                                           "settings"}));
     }
     return example_choices();
 }
@@ -63,6 +77,13 @@ int list(const Arguments& arguments) {
             table.push_back(
                 {setting.key, setting.value + " " + setting.unit, setting.range(), setting.help});
         }
+    } else if (what == "lessons" || what == "exercises") {
+        for (const Lesson& lesson : built_in_course().lessons) {
+            if (lesson.is_exercise() == (what == "exercises")) {
+                json.push_back(lesson_json(lesson));
+                table.push_back({lesson.name, lesson.title});
+            }
+        }
     } else {
         for (const Choice& choice : choices_of(what)) {
             json.emplace_back()["name"] = choice.name;
@@ -78,7 +99,7 @@ int list(const Arguments& arguments) {
         }
     }
     if (arguments.json) {
-        print_line(to_text(json));
+        print_json(json);
     } else {
         print_table(table, "llll");
     }
@@ -88,7 +109,7 @@ int list(const Arguments& arguments) {
 int occupancy(const Arguments& arguments) {
     const Occupancy result = compute_occupancy(gpu_of(arguments), arguments.block);
     if (arguments.json) {
-        print_line(to_text(occupancy_json(result)));
+        print_json(occupancy_json(result));
     } else {
         print_line(fmt::format("{} per SM, {} occupancy, limited by {}",
                                counted(result.blocks_per_sm, "block"), percent(result.theoretical),

@@ -14,6 +14,8 @@
 namespace warpscope::cli {
 namespace {
 
+bool json_is_printed = false;
+
 constexpr double kProgressSeconds = 0.1;
 constexpr const char* kEraseLine = "\r\x1b[K";
 
@@ -22,6 +24,15 @@ std::size_t width_of(std::string_view text) {
 }
 
 }  // namespace
+
+void print_json(const Json& document) {
+    json_is_printed = true;
+    print_line(to_text(document));
+}
+
+bool has_printed_json() {
+    return json_is_printed;
+}
 
 void print_line(std::string_view line) {
     std::fwrite(line.data(), 1, line.size(), stdout);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/result_json.h"
 #include "session/loop_watch.h"
 #include "session/run.h"
 #include "support/os/host.h"
@@ -15,6 +16,9 @@ namespace warpscope::cli {
 using Table = std::vector<std::vector<std::string>>;
 
 void print_line(std::string_view line);
+/// A command prints one document at most, even if it fails afterwards.
+void print_json(const Json& document);
+bool has_printed_json();
 
 /// `alignment` has an 'l' or an 'r' for each column.
 std::string table_text(const Table& rows, std::string_view alignment, std::string_view indent = "");

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/result_json.h"
+#include "analysis/error_json.h"
 #include "cli/checkpointer.h"
 #include "cli/explain.h"
 #include "cli/output.h"
@@ -48,6 +48,11 @@ int run(const Arguments& arguments) {
     if (has_faulted) {
         std::fflush(stdout);
         fmt::print(stderr, "{}\n", fault_of(gpu, host).text());
+        if (arguments.json) {
+            Json document = error_document(error_json(fault_of(gpu, host)));
+            document["stdout"] = output;
+            print_json(document);
+        }
         return outputs.save_capture(gpu) ? kExitFault : kExitBadInput;
     }
     status = outputs.save_results(run) ? status : kExitBadInput;
@@ -56,8 +61,8 @@ int run(const Arguments& arguments) {
         const Explanation explanation = explain(arguments, gpu, experiment);
         const auto content = [&] { return ReportContent(gpu, request.input, explanation.verdict); };
         if (arguments.json) {
-            print_line(to_text(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()},
-                                           experiment, host, &explanation)));
+            print_json(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host,
+                                   &explanation));
         } else if (!arguments.quiet) {
             fmt::print("{}", report_text(content(), experiment, stopwatch.seconds()));
         }

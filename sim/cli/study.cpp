@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <nlohmann/json.hpp>
 
+#include "analysis/error_json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
@@ -104,10 +106,27 @@ int run_study(const Arguments& arguments) {
         fmt::print(stderr, "{}\n  in {} under {} on {}. {}/runs.csv has every run.\n",
                    failed->error, printable(failed->input), printable(failed->scheduler),
                    printable(failed->gpu), printable(folder));
+        if (arguments.json) {
+            print_json(error_document(error_json("fault", failed->error)));
+        }
         return kExitFault;
     }
     for (const auto& [name, text] : study::report_files(plan, points)) {
         save(name, text);
+    }
+    if (arguments.json) {
+        Json runs = Json::array();
+        for (const study::Point& point : points) {
+            if (point.machine == study::Machine::Real) {
+                runs.push_back({{"gpu", point.gpu},
+                                {"input", point.input},
+                                {"scheduler", point.scheduler},
+                                {"seed", point.seed},
+                                {"cycles", point.cycles}});
+            }
+        }
+        print_json({{"format", 1}, {"folder", folder}, {"runs", runs}});
+        return 0;
     }
     for (const std::string& gpu : plan.gpus) {
         print_line(fmt::format("Speed-up over rr on {}\n", printable(gpu)));

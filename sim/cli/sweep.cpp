@@ -209,6 +209,10 @@ int Sweep::finish() {
         }
     }
     const int stop = Signals::stop_request();
+    if (cannot_write_ && arguments_.json) {
+        print_json(
+            error_document(error_json("input", {folder()}, "a result could not be written")));
+    }
     if (arguments_.sweep.task || cannot_write_) {
         return cannot_write_ ? kExitBadInput : (stop != 0 ? Signals::exit_status(stop) : 0);
     }
@@ -220,14 +224,19 @@ int Sweep::finish() {
                                          ? std::optional<Json>()
                                          : std::optional<Json>(record->second)));
     }
-    const std::string json = to_text(sweep::results_of(plan_, rows));
+    Json document = sweep::results_of(plan_, rows);
     outputs_.protect(store_.files_read());
     outputs_.check(folder() + "/results.csv");
     outputs_.check(folder() + "/results.json");
     replace_host_file(folder() + "/results.csv", sweep::results_csv(rows));
-    replace_host_file(folder() + "/results.json", json + "\n");
+    replace_host_file(folder() + "/results.json", to_text(document) + "\n");
     if (arguments_.json) {
-        print_line(json);
+        for (const auto& [point, record] : records_) {
+            if (record.contains("error") && !document.contains("error")) {
+                document["error"] = error_json("fault", record["error"].get<std::string>());
+            }
+        }
+        print_json(document);
     } else {
         if (plan_.size() <= kRowsShown) {
             print_points(plan_, rows, records_);

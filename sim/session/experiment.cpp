@@ -42,11 +42,17 @@ LowerOptions lowering_for(const CommandLog& log, const cuda::CompileOptions& opt
     return lowering;
 }
 
-Module load_source(const WorkloadFile& file, cuda::CompileOptions options, Experiment& experiment,
-                   CommandLog& log) {
+Module load_source(const WorkloadFile& file, const ExperimentRequest& request,
+                   Experiment& experiment, CommandLog& log) {
     const toml::node& node = file.required(file.root(), "source", "a workload");
-    const NamedFile source = file.open(node, "source");
+    cuda::CompileOptions options = request.compile;
     options.host_code = false;
+    if (const std::optional<Submission>& submission = request.submission) {
+        experiment.read_file = or_refuse(submission->read_header);
+        return log.load(compile_source({submission->path, submission->bytes}, options, experiment),
+                        {submission->path});
+    }
+    const NamedFile source = file.open(node, "source");
     return log.load(is_cuda_source(source.path)
                         ? compile_source(source, options, experiment)
                         : std::make_shared<Program>(lower_ptx_file(source.bytes, source.path,
@@ -170,11 +176,12 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
         return experiment;
     }
 
-    const WorkloadFile file(experiment.workload_path, experiment.read_file);
+    const FileReader read_data = experiment.read_file;
+    const WorkloadFile file(experiment.workload_path, read_data);
     file.check_format();
     file.refuse_other_keys(file.root(), {"source", "buffers", "textures", "tensor_maps", "launch",
                                          "copy", "summary", "format"});
-    experiment.module = load_source(file, request.compile, experiment, *log);
+    experiment.module = load_source(file, request, experiment, *log);
     Resources resources = add_buffers(file, *log);
     add_textures(file, resources, *log);
     add_tensor_maps(file, resources);

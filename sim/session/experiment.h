@@ -13,6 +13,13 @@
 
 namespace warpscope {
 
+/// CUDA C that takes the place of a workload's source, and is not trusted with its other files.
+struct Submission {
+    std::string path;
+    std::string bytes;
+    FileReader read_header = {};
+};
+
 struct ExperimentRequest {
     std::string input;  ///< A built-in example's name, or a workload, a capture or CUDA C.
     std::string gpu = "rtx3090";        ///< A preset's name, or a file's path.
@@ -21,6 +28,7 @@ struct ExperimentRequest {
     cuda::CompileOptions compile = {};
     std::string ptx = {};   ///< A file whose kernels a program launches in place of its own.
     HostOptions host = {};  ///< Its arguments are those after the program's name.
+    std::optional<Submission> submission = {};
 };
 
 struct Experiment {

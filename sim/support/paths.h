@@ -28,6 +28,9 @@ inline bool is_capture(std::string_view path) {
     return has_extension(path, ".wscap");
 }
 
+/// Without "." and "..", as far as its name alone can tell.
+std::string normal_path(const std::string& path);
+
 /// `path` as the file `base` means it.
 inline std::string path_beside(const std::string& base, std::string path) {
     std::ranges::replace(path, '\\', '/');

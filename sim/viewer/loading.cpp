@@ -1,12 +1,11 @@
 #include "viewer/loading.h"
 
 #include "config/settings.h"
+#include "course/course.h"
 #include "session/nvcc_flags.h"
-#include "support/presets/embedded.h"
 #include "support/text.h"
 #include "viewer/form_experiment.h"
 #include "viewer/inspect/listing.h"
-#include "viewer/lessons.h"
 #include "viewer/opened_files.h"
 #include "viewer/protocol/programs.h"
 
@@ -129,7 +128,8 @@ FileReader noting_sources(FileReader reader, const std::shared_ptr<Sources>& sou
 
 Experiment load_experiment(const Load& request, const FileReader& read_file,
                            const std::function<void(Reply)>& reply) {
-    const auto opened = std::make_shared<OpenedFiles>(request.files, read_file, reply);
+    const auto opened = std::make_shared<OpenedFiles>(request.files, course_reader(request.course),
+                                                      read_file, reply);
     const FileReader plain = std::bind_front(&OpenedFiles::read, opened);
     const auto sources = std::make_shared<Sources>(Sources{{}, read_file != nullptr});
     if (cuda::SourceFile main = find_cuda_source(request.input, plain);

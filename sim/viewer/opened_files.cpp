@@ -1,16 +1,21 @@
 #include "viewer/opened_files.h"
 
-#include <filesystem>
-
-#include "support/presets/embedded.h"
-
 namespace warpscope {
 
 std::string OpenedFiles::read(const std::string& path) {
-    if (const EmbeddedFile* lesson = path.starts_with(kLessonFolder) && !files_.contains(path)
-                                         ? find_embedded(path)
-                                         : nullptr) {
-        return std::string(lesson->text);
+    if (path.starts_with(kLessonFolder) && !files_.contains(path)) {
+        if (const auto edited = files_.find(normal_path(path)); edited != files_.end()) {
+            report(path, edited->first);
+            return edited->second;
+        }
+        try {
+            return course_(path);
+        } catch (const InputError&) {
+            // The user may have a folder of that name too.
+            if (path.starts_with(kCourseFolder) && find(path, true) == nullptr) {
+                throw;
+            }
+        }
     }
     if (const std::string* bytes = find(path, true)) {
         return *bytes;
@@ -38,7 +43,7 @@ std::optional<std::string> OpenedFiles::open(const std::string& path, bool is_ar
 const std::string* OpenedFiles::find(const std::string& path, bool any_case) {
     const auto key = [&](const std::string& name) {
         if (disk_) {
-            return std::filesystem::path(name).lexically_normal().generic_string();
+            return normal_path(name);
         }
         return any_case ? to_lower(file_name(name)) : std::string(file_name(name));
     };

@@ -12,9 +12,12 @@ namespace warpscope {
 class OpenedFiles {
 public:
     /// `disk` is empty in the page. `reply` is sent a FileRead for each path, once.
-    OpenedFiles(std::map<std::string, std::string> files, FileReader disk,
+    OpenedFiles(std::map<std::string, std::string> files, FileReader course, FileReader disk,
                 std::function<void(protocol::Reply)> reply)
-        : files_(std::move(files)), disk_(std::move(disk)), reply_(std::move(reply)) {}
+        : files_(std::move(files)),
+          course_(std::move(course)),
+          disk_(std::move(disk)),
+          reply_(std::move(reply)) {}
 
     /// For the compiler and the loaders. Throws InputError.
     std::string read(const std::string& path);
@@ -26,6 +29,7 @@ private:
     void report(const std::string& path, const std::string& name);
 
     std::map<std::string, std::string> files_;
+    FileReader course_;
     FileReader disk_;
     std::function<void(protocol::Reply)> reply_;
     std::set<std::pair<std::string, std::string>> reported_;

@@ -7,11 +7,11 @@
 #include "analysis/exports.h"
 #include "analysis/history.h"
 #include "analysis/result_json.h"
+#include "course/course.h"
 #include "session/run.h"
 #include "studies/scheduling/recorded.h"
 #include "support/text.h"
 #include "viewer/inspect/output.h"
-#include "viewer/lessons.h"
 #include "viewer/loading.h"
 #include "viewer/wording.h"
 
@@ -113,8 +113,8 @@ Exported export_run(const Export& request, const Playback& playback) {
 }  // namespace
 
 Server::Server(FileReader read_file) : read_file_(std::move(read_file)) {
-    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices(), list_lessons(),
-                    study::read_recorded()});
+    reply(Catalogue{example_choices(), gpu_choices(), scheduler_choices(),
+                    built_in_course().lessons, study::read_recorded()});
 }
 
 void Server::reply(Reply body) {
@@ -132,10 +132,35 @@ void Server::take(Load request) {
     asked_ = {};
 }
 
+void Server::take(ReadCourse request) {
+    try {
+        reply(CourseRead{read_course(request.files, std::string(kCourseFolder))});
+    } catch (const InputError& error) {
+        reply(CourseRead{{}, error.what()});
+    }
+}
+
+void Server::grade() {
+    if (std::optional<Submit> request = std::exchange(submitted_, std::nullopt)) {
+        grader_.reset();
+        exercise_ = std::make_unique<Exercise>(request->exercise,
+                                               course_reader(std::move(request->course)));
+        reply(Graded{
+            grader_.emplace(*exercise_, NamedFile{exercise_->starter, request->source}).grade()});
+    } else if (grader_ && grader_->advance()) {
+        const Grade& grade = grader_->grade();
+        const std::string name(file_name(exercise_->starter));
+        reply(Graded{grade, grade.has_ended() ? to_text(grade_json(name, grade)) : ""});
+        if (grade.has_ended()) {
+            grader_.reset();
+        }
+    }
+}
+
 bool Server::has_work() const {
     const bool asked =
         asked_.look || asked_.timeline || asked_.search || asked_.output || !asked_.exports.empty();
-    return !replies_.empty() || load_ ||
+    return !replies_.empty() || load_ || submitted_ || grader_ ||
            (run_ && (asked || !run_->end_reported || !run_->playback.is_paved() || run_->check ||
                      run_->explainer || (asked_.explain && run_->may_explain)));
 }
@@ -143,6 +168,7 @@ bool Server::has_work() const {
 std::vector<Message> Server::work() {
     const auto fail = [this](Failed failure) {
         run_.reset();
+        grader_.reset();
         reply(std::move(failure));
     };
     try {
@@ -162,6 +188,8 @@ void Server::take_next_step() {
         const Load request = std::move(*load_);
         load_.reset();
         load(request);
+    } else if (submitted_ || grader_) {
+        grade();
     } else if (run_ && !answer(*run_)) {
         if (!run_->playback.is_paved()) {
             run_->playback.pave();

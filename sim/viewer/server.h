@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "analysis/explainer.h"
+#include "course/grader.h"
 #include "session/loop_watch.h"
 #include "support/os/host.h"
 #include "viewer/background_check.h"
@@ -62,7 +63,11 @@ private:
     void take(OutputRequest request) { asked_.output = std::move(request); }
     void take(protocol::Explain /*request*/) { asked_.explain = true; }
 
+    void take(protocol::ReadCourse request);
+    void take(protocol::Submit request) { submitted_ = std::move(request); }
+
     void take_next_step();
+    void grade();
     void load(const protocol::Load& request);
     bool answer(Open& run);
     void explore(Open& run);
@@ -77,6 +82,9 @@ private:
     std::optional<protocol::Load> load_;
     Asked asked_;
     std::optional<Open> run_;
+    std::optional<protocol::Submit> submitted_;
+    std::unique_ptr<Exercise> exercise_;
+    std::optional<Grader> grader_;
     std::vector<protocol::Message> replies_;
 };
 

@@ -72,6 +72,13 @@ protocol::Reply with_window_terms(protocol::Reply reply) {
         for (Choice& scheduler : catalogue->schedulers) {
             reword(scheduler.summary);
         }
+    } else if (auto* graded = std::get_if<protocol::Graded>(&reply)) {
+        for (Grade::Item& item : graded->grade.items) {
+            reword(item.message);
+            for (Finding& finding : item.findings) {
+                reword(finding.message);
+            }
+        }
     } else if (auto* verdict = std::get_if<Verdict>(&reply)) {
         for (Finding& finding : verdict->findings) {
             reword(finding.message);

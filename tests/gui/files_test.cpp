@@ -1,7 +1,7 @@
 // The user's files in the window: what a run reads, and that none is lost or taken for another.
 #include "harness/kernel_run.h"
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/project.h"
 
 namespace warpscope::test {

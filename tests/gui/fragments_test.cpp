@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/roofline.h"
 
 namespace warpscope::test {

@@ -1,6 +1,6 @@
 // What the window says of its runs is true of them: comparisons, lessons, types and checks.
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/lesson_text.h"
 #include "model/roofline.h"
 

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/marks.h"
 #include "model/pasted.h"
 #include "model/race.h"
@@ -348,10 +348,10 @@ TEST_F(Tuning, ARaceKeepsOneKernelAndNamesItsWinner) {
 TEST_F(Tuning, NoChoiceIsRightInMostLessons) {
     load({"turns", "mini", "gto"});
     std::array<std::size_t, 3> right = {};
-    for (const Lesson& lesson : workspace.catalogue().lessons) {
+    for (const Lesson& lesson : workspace.course().lessons) {
         ++right.at(lesson.answer);
     }
-    EXPECT_LE(std::ranges::max(right), 2 * workspace.catalogue().lessons.size() / 5);
+    EXPECT_LE(std::ranges::max(right), 2 * workspace.course().lessons.size() / 5);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Watching the machine: where a view opens, what play skips, and a request's journey.
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/narration.h"
 #include "support/bits.h"
 #include "support/text.h"

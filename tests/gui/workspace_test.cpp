@@ -4,7 +4,7 @@
 #include "harness/files.h"
 #include "harness/kernel_run.h"
 #include "harness/testing.h"
-#include "harness/workbench.h"
+#include "headless/workbench.h"
 #include "model/bank_phase.h"
 #include "model/gpu_file.h"
 #include "model/highlight.h"

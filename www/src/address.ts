@@ -44,7 +44,17 @@ interface Description {
     step: string;
 }
 
-const OWN_PARAMETERS = ["example", "gpu", "scheduler", "set", "view", "lesson", "project", "file"];
+const OWN_PARAMETERS = [
+    "example",
+    "gpu",
+    "scheduler",
+    "set",
+    "view",
+    "lesson",
+    "exercise",
+    "project",
+    "file",
+];
 const OPTIONS =
     "keep_branches compiler_flags forgive_reads check functional sample what_if arguments stdin".split(
         " ",
@@ -65,7 +75,8 @@ function addChoices(query: URLSearchParams, run: Run, gpuIsChosen: boolean): voi
 function describe(page: Page, { project, isAway, isFromLink }: Holdings): Description {
     const files = page.files();
     const { runs, focus, view, lesson } = JSON.parse(page.save(files.map(() => []))) as Experiment;
-    const { isFirstScreen, isLesson, showsLessons, gpuIsChosen } = page.state();
+    const { isFirstScreen, isLesson, isHomework, showsLessons, listsExercises, gpuIsChosen } =
+        page.state();
     const query = new URLSearchParams(location.search);
     for (const name of OWN_PARAMETERS) {
         query.delete(name);
@@ -75,7 +86,7 @@ function describe(page: Page, { project, isAway, isFromLink }: Holdings): Descri
     const isExample = !!run && /^\w+(:\w+)?$/.test(run.input) && read.flat().length === 0;
     let link;
     if (isLesson) {
-        query.set("lesson", lesson);
+        query.set(isHomework ? "exercise" : "lesson", lesson);
     } else if (project !== undefined && !(isAway && read.flat().length === 0)) {
         query.set("project", project);
         if (run && runs.length === 1) {
@@ -92,7 +103,8 @@ function describe(page: Page, { project, isAway, isFromLink }: Holdings): Descri
     const choices = runs.map(({ input, gpu, scheduler }) => [input, gpu, scheduler]);
     const step = [isLesson ? lesson : choices, query.get("project"), view.split("/")[0]];
     if (!isFirstScreen && !link) {
-        query.set("view", showsLessons && lesson === "" ? "lessons" : view);
+        const list = listsExercises ? "exercises" : "lessons";
+        query.set("view", showsLessons && lesson === "" ? list : view);
     }
     return { query, link, step: JSON.stringify([...step, showsLessons]) };
 }
@@ -111,7 +123,7 @@ export class Address {
             String(own.getAll(name)) === String(query.getAll(name));
         return (
             this.page.state().generation !== 0 &&
-            (own.has("example") || own.has("lesson") || own.has("project")) &&
+            ["example", "lesson", "exercise", "project"].some((name) => own.has(name)) &&
             OWN_PARAMETERS.every((name) => name === "view" || isSame(name))
         );
     }

@@ -1,17 +1,21 @@
 // Joins the window, the simulators and the page's own elements, and runs the frames.
 import { keepContext, prepareCanvas } from "./canvas.js";
 import { Controller } from "./controller.js";
+import { openBuiltCourse } from "./course.js";
 import { download, element, showNotice } from "./dom.js";
 import { Editor } from "./editor.js";
+import { Glyphs } from "./glyphs.js";
 import { Header } from "./header.js";
+import { Homework } from "./homework.js";
 import { withStorage } from "./local_storage.js";
 import { Mirror, type Widget } from "./mirror.js";
 import { optionsFor } from "./modules.js";
 import { savePicture } from "./picture.js";
 import { ProjectStore } from "./projects/store.js";
+import { announce } from "./remote.js";
 import { Session } from "./session.js";
 import { Simulators } from "./simulator.js";
-import type { LoadOptions } from "./types.js";
+import type { LoadOptions, Outcome } from "./types.js";
 import instantiate, { type Page } from "./wasm/window.js";
 
 /** While the run plays, the elements over the canvas are brought up to date this often. */
@@ -39,6 +43,7 @@ export class App {
     private readonly editor: Editor;
     private readonly header: Header;
     private readonly mirror: Mirror;
+    private readonly homework: Homework;
     private mirroredAt = 0;
     private stale = false;
     private dark = true;
@@ -72,6 +77,9 @@ export class App {
                 this.update();
             },
         );
+        const glyphs = new Glyphs(() => {
+            this.page.reloadFonts();
+        });
         this.page = new module.Page({
             embedded,
             send: this.simulators.send.bind(this.simulators),
@@ -82,15 +90,26 @@ export class App {
                 download(name, new Blob([bytes]));
             },
             savePicture: () => (this.framesToPicture = 3),
+            hasOneLesson: embedded && (query.has("lesson") || query.has("exercise")),
+            pickCourse: () => {
+                element("course-folder", HTMLInputElement).click();
+            },
+            openLink: (url) => void open(url, "_blank", "noopener"),
+            drawGlyph: glyphs.draw.bind(glyphs),
         });
+        this.homework = new Homework(this.page);
         this.controller = new Controller(this.page);
         this.session = new Session(
             this.page,
             this.controller,
             embedded ? undefined : new ProjectStore(module.digest.bind(module)),
             this.update.bind(this),
+            openBuiltCourse(this.page),
         );
-        this.editor = new Editor(this.page, this.session.edit.bind(this.session));
+        this.editor = new Editor(this.page, (text) => {
+            this.session.edit(text);
+            this.homework.store();
+        });
         this.header = new Header(this.page, this.session);
         this.mirror = new Mirror(this.page, this.editor.pane);
 
@@ -194,6 +213,10 @@ export class App {
         this.controller.update();
         this.editor.update();
         this.header.update();
+        this.homework.store();
+        for (const result of this.page.takeResults()) {
+            announce(JSON.parse(result) as Outcome);
+        }
     }
 
     private animate(): void {

@@ -1,9 +1,9 @@
 // embed.js, which defines <warp-scope> on a host page.
 import { create } from "./dom.js";
-import { type Answer, type Call, GREETING, type Method } from "./remote.js";
+import { type Answer, type Call, GREETING, type Method, type News } from "./remote.js";
 import type { LoadOptions, Result, WarpScopeElement } from "./types.js";
 
-const PASSED_ON = ["example", "gpu", "scheduler", "view", "lesson", "theme"];
+const PASSED_ON = ["example", "gpu", "scheduler", "view", "lesson", "exercise", "theme"];
 const STYLE = `:host { display: block; height: 560px; max-width: 100%; }
     :host([hidden]) { display: none; }
     iframe { width: 100%; height: 100%; border: 0; border-radius: 8px; }`;
@@ -129,7 +129,15 @@ class WarpScope extends HTMLElement implements WarpScopeElement {
             addEventListener("message", greet);
             this.root.append(frame);
         });
-        port.onmessage = ({ data }: MessageEvent<Answer>) => this.waiting.get(data.id)?.(data);
+        port.onmessage = ({ data }: MessageEvent<Answer | News>) => {
+            if ("outcome" in data) {
+                this.dispatchEvent(
+                    new CustomEvent("outcome", { detail: data.outcome, bubbles: true }),
+                );
+            } else {
+                this.waiting.get(data.id)?.(data);
+            }
+        };
         const source = this.textContent?.trim();
         if (source) {
             // The embed itself shows an error in the source.

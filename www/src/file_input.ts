@@ -1,4 +1,5 @@
 // Files from the user's disk, by a picker or a drop.
+import { filesUnder, openCourseFolder } from "./course.js";
 import { element } from "./dom.js";
 import type { Session } from "./session.js";
 import type { Page, Pairs } from "./wasm/window.js";
@@ -42,6 +43,15 @@ export function acceptFiles(page: Page, session: Session): void {
     const open = session.openFiles.bind(session);
     offerPicker("open", "files", open);
     offerPicker("add-files", "added", session.addFiles.bind(session));
+    const folder = element("course-folder", HTMLInputElement);
+    folder.onchange = () => {
+        const files = [...(folder.files ?? [])];
+        folder.value = "";
+        void openCourseFolder(
+            page,
+            files.map((file) => [file.webkitRelativePath.replace(/.*?\//, ""), file]),
+        );
+    };
     document.ondragover = (event) => {
         event.preventDefault();
     };
@@ -50,7 +60,12 @@ export function acceptFiles(page: Page, session: Session): void {
         if (event.dataTransfer?.files.length) {
             event.preventDefault();
             event.stopPropagation();
-            read(event.dataTransfer.files, open);
+            const entry = event.dataTransfer.items[0]?.webkitGetAsEntry();
+            if (entry?.isDirectory && event.dataTransfer.files.length === 1) {
+                void openCourseFolder(page, filesUnder(entry as FileSystemDirectoryEntry));
+            } else {
+                read(event.dataTransfer.files, open);
+            }
         }
     };
     document.addEventListener("drop", onDrop, { capture: true });

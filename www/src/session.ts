@@ -24,7 +24,7 @@ import type { Page, Pairs } from "./wasm/window.js";
 
 /** For the cursor, the layout and the settings. An edit is saved at once. */
 const SAVE_DELAY_MS = 400;
-const CHOICES = ["example", "gpu", "scheduler", "set", "lesson"];
+const CHOICES = ["example", "gpu", "scheduler", "set", "lesson", "exercise"];
 
 function sameContents(one: Work, other: Work): boolean {
     const [these, those] = [digestsOf(one), digestsOf(other)];
@@ -54,6 +54,7 @@ export class Session {
         private readonly controller: Controller,
         private readonly store: ProjectStore | undefined,
         private readonly refresh: () => void,
+        private readonly hasCourse: boolean,
     ) {
         this.work = workOf(page);
         this.address = new Address(page);
@@ -115,6 +116,10 @@ export class Session {
     /** The first edit of an example or a lesson leaves behind the project that was open. */
     edit(text: string): void {
         const { page, store } = this;
+        if (page.state().isHomework) {
+            page.edit(text);
+            return;
+        }
         if (store && !page.state().sourceIsOwn && this.isAway()) {
             this.save();
             page.removeUnusedFiles();
@@ -251,6 +256,14 @@ export class Session {
         const query = new URLSearchParams(location.search);
         const fragment = location.hash.slice(1);
         const place = (history.state ?? {}) as Place;
+        // A course's own site opens on its contents.
+        if (
+            this.hasCourse &&
+            fragment === "" &&
+            ![...CHOICES, "view", "project"].some((key) => query.has(key))
+        ) {
+            query.set("view", "lessons");
+        }
         const chooses = !query.has("project") && CHOICES.some((key) => query.has(key));
         const isThere = await this.openProjectOf(query, place, fragment !== "" || chooses);
         if (fragment !== "") {
@@ -267,7 +280,11 @@ export class Session {
             reopenSweep(page);
         }
         if (view) {
-            page.showLessons(query.has("lesson") || (fragment !== "" && page.state().showsLessons));
+            page.showLessons(
+                query.has("lesson") ||
+                    query.has("exercise") ||
+                    (fragment !== "" && page.state().showsLessons),
+            );
             page.show(view);
         }
     }
@@ -310,7 +327,10 @@ export class Session {
             page.reset();
             this.controller.start(wanted);
             page.show("overview");
-            page.openLesson(query.get("lesson") ?? "", place.prediction ?? -1);
+            page.openLesson(
+                query.get("lesson") ?? query.get("exercise") ?? "",
+                place.prediction ?? -1,
+            );
         }
     }
 
@@ -425,7 +445,9 @@ export class Session {
 
     /** Whether an example or a lesson is running in place of the project's own program. */
     private isAway(): boolean {
-        return !this.page.runsOwnCode() && this.page.hasOwnProgram();
+        return (
+            this.page.state().isHomework || (!this.page.runsOwnCode() && this.page.hasOwnProgram())
+        );
     }
 
     /** The window has just been given this. */
@@ -465,7 +487,7 @@ export class Session {
     private save(filesChanged = false, name?: string): void {
         clearTimeout(this.timer);
         this.timer = undefined;
-        if (!this.store) {
+        if (!this.store || this.page.state().isHomework) {
             return;
         }
         const { page } = this;

@@ -59,6 +59,28 @@ export interface Result {
     [field: string]: unknown;
 }
 
+/** The `detail` of an "outcome" event: a reader's answer, or the grade of a run. */
+export type Outcome =
+    | {
+          kind: "lesson";
+          name: string;
+          /** From 0. Null if the reader asked for the answer, or the lesson asks nothing. */
+          choice: number | null;
+          passed: boolean;
+      }
+    | {
+          kind: "exercise";
+          name: string;
+          source: string;
+          passed: boolean;
+          /** Every test has passed, if not every budget. */
+          right: boolean;
+          score: number;
+          max_score: number;
+          cycles: number | null;
+          tests: { name: string; kind: "test" | "budget"; passed: boolean; message: string }[];
+      };
+
 /** The <warp-scope> element. */
 export interface WarpScopeElement extends HTMLElement {
     readonly ready: Promise<void>;

@@ -129,6 +129,46 @@ std::int64_t TomlFile::integer(const toml::node& node, std::string_view what, st
     return value->get();
 }
 
+bool TomlFile::flag(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node != nullptr && !node->is_boolean()) {
+        fail(*node, fmt::format("{} must be true or false", key));
+    }
+    return node != nullptr && node->as_boolean()->get();
+}
+
+std::optional<double> TomlFile::real(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    const std::optional<double> value = node == nullptr ? std::nullopt : node->value<double>();
+    if (node != nullptr && !(node->is_number() && value >= 0 && value < 1e300)) {
+        fail(*node, fmt::format("{} must be a number from 0 up", key));
+    }
+    return value;
+}
+
+std::vector<std::string> TomlFile::strings(const toml::table& table, std::string_view key) const {
+    std::vector<std::string> all;
+    if (const toml::node* node = table.get(key)) {
+        for (const toml::node& item : array(*node, key)) {
+            all.push_back(string(item, fmt::format("each item of {}", key)));
+        }
+    }
+    return all;
+}
+
+std::vector<const toml::table*> TomlFile::tables(std::string_view key) const {
+    std::vector<const toml::table*> all;
+    if (const toml::node* node = root_.get(key)) {
+        if (!node->is_array_of_tables()) {
+            fail(*node, fmt::format("write each {0} as [[{0}]], in double brackets", key));
+        }
+        for (const toml::node& table : *node->as_array()) {
+            all.push_back(table.as_table());
+        }
+    }
+    return all;
+}
+
 const toml::node& TomlFile::required(const toml::table& table, std::string_view key,
                                      std::string_view owner) const {
     const toml::node* node = table.get(key);

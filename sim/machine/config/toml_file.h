@@ -3,6 +3,7 @@
 
 #include <toml++/toml.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,6 +36,13 @@ public:
     const toml::array& array(const toml::node& node, std::string_view what) const;
     std::int64_t integer(const toml::node& node, std::string_view what, std::int64_t min,
                          std::int64_t max) const;
+
+    /// These are of a key that may be left out.
+    bool flag(const toml::table& table, std::string_view key) const;
+    std::optional<double> real(const toml::table& table, std::string_view key) const;
+    std::vector<std::string> strings(const toml::table& table, std::string_view key) const;
+    /// Each [[key]] of the file.
+    std::vector<const toml::table*> tables(std::string_view key) const;
 
     const toml::node& required(const toml::table& table, std::string_view key,
                                std::string_view owner) const;

@@ -14,6 +14,37 @@ namespace {
 
 using Data = std::vector<std::byte>;
 
+Data from_list(const WorkloadFile& file, const std::string& name, Type type,
+               const toml::array& list) {
+    Data data(list.size() * size_of(type));
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        Contents{name, type, list.size(), file.where(list[i])}.put(
+            file.number(list[i], "each item of init"), i, data);
+    }
+    return data;
+}
+
+Data generated(const WorkloadFile& file, const std::string& name, Type type, const toml::node& init,
+               std::size_t count) {
+    if (const toml::table* table = init.as_table()) {
+        file.refuse_other_keys(*table, {"formula"});
+        const toml::node& text = file.required(*table, "formula", "init");
+        Formula formula(file.string(text, "formula"), file.where(text));
+        return Contents{name, type, count, file.where(text)}.fill(
+            [&](std::size_t) { return formula.next(); });
+    }
+    const Contents contents = {name, type, count, file.where(init)};
+    if (!init.is_string()) {
+        const Number value = file.number(init, "init, if not a string, a list or a formula,");
+        return contents.fill([&](std::size_t) { return value; });
+    }
+    const std::string kind = to_lower(init.as_string()->get());
+    if (kind != "iota" && kind != "random") {
+        file.fail(init, unknown_name("init", kind, {"iota", "random"}));
+    }
+    return kind == "iota" ? contents.iota() : contents.random();
+}
+
 class BufferReader {
 public:
     BufferReader(const WorkloadFile& file, const std::string& name, const toml::node& node)
@@ -39,7 +70,7 @@ public:
             const NamedFile data = file_.open(*path, "file");
             listed = read_data_file(data.bytes, data.path, type_);
         } else if (init != nullptr && init->is_array()) {
-            listed = from_list(*init->as_array());
+            listed = from_list(file_, name_, type_, *init->as_array());
         }
         const std::uint64_t count = count_of(listed, path != nullptr ? "file" : "list");
         Allocation buffer = log.allocate(name_, count * size_of(type_), file_.where(table_));
@@ -55,8 +86,9 @@ public:
                         sizeof(void*) == 4 ? " in WebAssembly; the desktop build takes more" : ""));
             }
             if (listed || init != nullptr) {
-                data =
-                    listed ? std::move(*listed) : generated(*init, static_cast<std::size_t>(count));
+                data = listed
+                           ? std::move(*listed)
+                           : generated(file_, name_, type_, *init, static_cast<std::size_t>(count));
             }
         }
         if (copied_later) {
@@ -86,35 +118,6 @@ private:
         return count;
     }
 
-    Data from_list(const toml::array& list) const {
-        Data data(list.size() * size_of(type_));
-        for (std::size_t i = 0; i < list.size(); ++i) {
-            Contents{name_, type_, list.size(), file_.where(list[i])}.put(
-                file_.number(list[i], "each item of init"), i, data);
-        }
-        return data;
-    }
-
-    Data generated(const toml::node& init, std::size_t count) const {
-        if (const toml::table* table = init.as_table()) {
-            file_.refuse_other_keys(*table, {"formula"});
-            const toml::node& text = file_.required(*table, "formula", "init");
-            Formula formula(file_.string(text, "formula"), file_.where(text));
-            return Contents{name_, type_, count, file_.where(text)}.fill(
-                [&](std::size_t) { return formula.next(); });
-        }
-        const Contents contents = {name_, type_, count, file_.where(init)};
-        if (!init.is_string()) {
-            const Number value = file_.number(init, "init, if not a string, a list or a formula,");
-            return contents.fill([&](std::size_t) { return value; });
-        }
-        const std::string kind = to_lower(init.as_string()->get());
-        if (kind != "iota" && kind != "random") {
-            file_.fail(init, unknown_name("init", kind, {"iota", "random"}));
-        }
-        return kind == "iota" ? contents.iota() : contents.random();
-    }
-
     const WorkloadFile& file_;
     const std::string& name_;
     const toml::table& table_;
@@ -122,6 +125,26 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::byte> read_values(const WorkloadFile& file, const toml::node& node,
+                                   const WorkloadBuffer& buffer) {
+    const std::string& name = buffer.allocation.name;
+    const auto count = static_cast<std::size_t>(buffer.allocation.bytes / size_of(buffer.type));
+    Data data;
+    if (const toml::table* table = node.as_table(); table != nullptr && table->contains("file")) {
+        file.refuse_other_keys(*table, {"file"});
+        const NamedFile values = file.open(*table->get("file"), "file");
+        data = read_data_file(values.bytes, values.path, buffer.type);
+    } else {
+        data = node.is_array() ? from_list(file, name, buffer.type, *node.as_array())
+                               : generated(file, name, buffer.type, node, count);
+    }
+    if (data.size() != buffer.allocation.bytes) {
+        file.fail(node, fmt::format("{} has {}, but this gives {}", quote(name),
+                                    counted(count, "element"), data.size() / size_of(buffer.type)));
+    }
+    return data;
+}
 
 Resources add_buffers(const WorkloadFile& file, CommandLog& log) {
     Resources resources;

@@ -10,19 +10,6 @@
 namespace warpscope {
 namespace {
 
-std::vector<const toml::table*> tables_of(const WorkloadFile& file, const std::string& key) {
-    std::vector<const toml::table*> tables;
-    if (const toml::node* node = file.root().get(key)) {
-        if (!node->is_array_of_tables()) {
-            file.fail(*node, fmt::format("write each {0} as [[{0}]], in double brackets", key));
-        }
-        for (const toml::node& table : *node->as_array()) {
-            tables.push_back(table.as_table());
-        }
-    }
-    return tables;
-}
-
 bool goes_to_device(const WorkloadFile& file, const toml::table& copy) {
     file.refuse_other_keys(copy, {"buffer", "to", "first", "count", "stream"});
     return file.choice(file.required(copy, "to", "a copy"), "destination", {"device", "host"}) == 0;
@@ -63,7 +50,7 @@ TransferCommand read_copy(const WorkloadFile& file, const toml::table& table,
 
 std::set<std::string> buffers_copied_in(const WorkloadFile& file) {
     std::set<std::string> names;
-    for (const toml::table* copy : tables_of(file, "copy")) {
+    for (const toml::table* copy : file.tables("copy")) {
         if (goes_to_device(file, *copy)) {
             names.insert(file.string(file.required(*copy, "buffer", "a copy"), "buffer"));
         }
@@ -80,7 +67,7 @@ void add_commands(const WorkloadFile& file, const Module& module, const Resource
     }
     std::vector<std::pair<const toml::table*, bool>> commands;  // With whether it is a launch.
     for (const std::string key : {"launch", "copy"}) {
-        for (const toml::table* table : tables_of(file, key)) {
+        for (const toml::table* table : file.tables(key)) {
             commands.emplace_back(table, key == "launch");
         }
     }

@@ -106,4 +106,21 @@ bool encode(const Number& number, Type type, std::byte* out) {
            value < (is_signed(type) ? half : 2 * half);
 }
 
+Number decode(const std::byte* in, Type type) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, in, size_of(type));
+    const auto unused = static_cast<unsigned>(64 - 8 * size_of(type));
+    switch (type) {
+        case Type::F16: return double{fp::from_half(static_cast<std::uint16_t>(bits))};
+        case Type::Bf16: return double{fp::from_brain(static_cast<std::uint16_t>(bits))};
+        case Type::F32: return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
+        case Type::F64: return std::bit_cast<double>(bits);
+        default: break;
+    }
+    return is_signed(type) || bits >> 63 == 0
+               ? Number(is_signed(type) ? static_cast<std::int64_t>(bits << unused) >> unused
+                                        : static_cast<std::int64_t>(bits))
+               : Number(bits);
+}
+
 }  // namespace warpscope

@@ -27,5 +27,6 @@ std::string element_type_name(Type type);
 /// Writes `size_of(type)` bytes. False if an integer type cannot hold the number exactly, or a
 /// finite number overflows a floating-point type. A B type takes both signs.
 bool encode(const Number& number, Type type, std::byte* out);
+Number decode(const std::byte* in, Type type);
 
 }  // namespace warpscope

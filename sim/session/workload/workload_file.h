@@ -14,7 +14,9 @@ namespace warpscope {
 class WorkloadFile : public TomlFile {
 public:
     WorkloadFile(const std::string& path, const FileReader& read_file)
-        : TomlFile(read_file(path), path), read_file_(read_file) {}
+        : WorkloadFile(read_file(path), path, read_file) {}
+    WorkloadFile(std::string_view bytes, const std::string& path, const FileReader& read_file)
+        : TomlFile(bytes, path), read_file_(read_file) {}
 
     /// `node` is a path, relative to the workload file.
     NamedFile open(const toml::node& node, std::string_view what) const;
@@ -49,6 +51,9 @@ struct Resources {
 
 /// Allocates and fills the [buffers], in the order of the file.
 Resources add_buffers(const WorkloadFile& file, CommandLog& log);
+/// A value for each element of the buffer: as `init` gives them, or from `{ file = ... }`.
+std::vector<std::byte> read_values(const WorkloadFile& file, const toml::node& node,
+                                   const WorkloadBuffer& buffer);
 void add_textures(const WorkloadFile& file, Resources& resources, CommandLog& log);
 void add_tensor_maps(const WorkloadFile& file, Resources& resources);
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 
@@ -17,6 +18,11 @@ void write_host_file(const std::string& path, std::span<const std::byte> data);
 void replace_host_file(const std::string& path, std::string_view bytes);
 /// Along with its parents. It may be there already.
 void make_host_folder(const std::string& path);
+
+/// The files under it by their paths from there, but for names that start with a dot. Throws
+/// InputError past either limit.
+std::map<std::string, std::string> read_host_folder(const std::string& folder,
+                                                    std::size_t most_files, Bytes most_bytes);
 
 /// Of an errno. In our own words, because those of C libraries differ.
 std::string reason_for(int error);

@@ -1,5 +1,6 @@
 #include "support/os/processes.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -107,6 +108,18 @@ void Child::send(int signal) const {
     if (!status_) {
         kill(id_, signal);
     }
+}
+
+void limit_process(unsigned seconds, std::uint64_t bytes) {
+    const auto limit = [](auto resource, std::uint64_t most) {
+        rlimit limits = {};
+        getrlimit(resource, &limits);
+        limits.rlim_cur = std::min<rlim_t>(most, limits.rlim_max);
+        setrlimit(resource, &limits);
+    };
+    limit(RLIMIT_CPU, seconds);
+    limit(RLIMIT_DATA, bytes + peak_host_bytes());
+    limit(RLIMIT_CORE, 0);
 }
 
 std::string output_of_command(const std::vector<std::string>& words, const std::string& hidden) {

@@ -1,6 +1,7 @@
 // Other processes, and where this program is installed.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -34,6 +35,10 @@ private:
     int id_ = 0;
     std::optional<int> status_;
 };
+
+/// Of this process from now on: its time on a core, after which it gets SIGXCPU, and the memory
+/// that it may add to what it has.
+void limit_process(unsigned seconds, std::uint64_t bytes);
 
 /// Runs a program and returns its standard output. Throws InputError unless it succeeds.
 /// It does not see the environment's variables that begin with `hidden`, if that is given.

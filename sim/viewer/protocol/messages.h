@@ -11,6 +11,8 @@
 #include "config/gpu_config.h"
 #include "config/setting_info.h"
 #include "reports/choice.h"
+#include "reports/course.h"
+#include "reports/grade.h"
 #include "reports/history.h"
 #include "reports/study.h"
 #include "reports/timeline.h"
@@ -20,7 +22,6 @@
 #include "viewer/protocol/chip.h"
 #include "viewer/protocol/fragments.h"
 #include "viewer/protocol/launch_form.h"
-#include "viewer/protocol/lesson.h"
 #include "viewer/protocol/listing.h"
 #include "viewer/protocol/output.h"
 #include "viewer/protocol/places.h"
@@ -54,7 +55,20 @@ struct Load {
     std::map<std::string, std::string> files = {};  ///< The bytes of opened files, by name.
     ProgramOptions program = {};
     Bytes snapshot_bytes = kSnapshotBudget;
-    WhatIf what_if = {};  ///< For an ideal run.
+    WhatIf what_if = {};      ///< For an ideal run.
+    CourseFiles course = {};  ///< Of one that is not built in. They are no part of a saved run.
+};
+
+/// Answered by CourseRead.
+struct ReadCourse {
+    CourseFiles files;
+};
+
+/// Answered by a Graded after each test. It replaces any that has not ended.
+struct Submit {
+    std::string exercise;  ///< Its path.
+    std::string source;
+    CourseFiles course;
 };
 
 /// The parts of a View that are filled in only while a panel shows them.
@@ -110,8 +124,8 @@ struct Export {
 /// A TimelineRange is answered by a Timeline, and a SearchRequest by Found. A later one of either
 /// replaces an earlier one that has no answer yet.
 /// An OutputRequest is answered by Output once the run has ended.
-using Request =
-    std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export, Explain, OutputRequest>;
+using Request = std::variant<Load, Look, TimelineRange, SearchRequest, Cancel, Export, Explain,
+                             OutputRequest, ReadCourse, Submit>;
 
 /// Sent once, unasked.
 struct Catalogue {
@@ -120,6 +134,16 @@ struct Catalogue {
     std::vector<Choice> schedulers;
     std::vector<Lesson> lessons;
     study::Recorded study;
+};
+
+struct CourseRead {
+    Course course;
+    std::string problem = {};  ///< Why there is none.
+};
+
+struct Graded {
+    Grade grade;
+    std::string result = {};  ///< Once it has ended, as `warpscope grade --json` has it.
 };
 
 /// The GPU's settings before any is overridden.
@@ -234,7 +258,7 @@ struct Exported {
 /// A Verdict with estimates comes when a run has finished.
 using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline,
                            Sources, FileRead, LaunchForm, Analysis, History, Found, Exported,
-                           Checked, Verdict, Output>;
+                           Checked, Verdict, Output, CourseRead, Graded>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

@@ -32,6 +32,9 @@ export interface State {
     isFirstScreen: boolean;
     /** The open lesson's name would bring back these very runs. */
     isLesson: boolean;
+    /** An exercise is open, whose source is kept apart from any project. */
+    isHomework: boolean;
+    listsExercises: boolean;
     showsLessons: boolean;
     /** The name of the open sweep's file, or nothing. */
     sweep: string;
@@ -64,6 +67,11 @@ export interface Host {
     pickFiles(): void;
     save(name: string, bytes: Uint8Array<ArrayBuffer>): void;
     savePicture(): void;
+    hasOneLesson: boolean;
+    pickCourse(): void;
+    openLink(url: string): void;
+    /** The opacities of a cell of that height, row by row. */
+    drawGlyph(code: number, height: number, isBold: boolean): Uint8Array;
 }
 
 export interface Page {
@@ -98,6 +106,14 @@ export interface Page {
     /** A name on each line. */
     lessonsDone(): string;
     addLessonsDone(names: string): void;
+    /** The names are from the course's folder. */
+    openCourse(files: Pairs<Uint8Array>): void;
+    restoreHomework(json: string): void;
+    /** The work that has changed since the last call, as JSON, by its exercise. */
+    takeHomework(): Pairs;
+    /** Each answer and grade since the last call, as JSON. */
+    takeResults(): string[];
+    reloadFonts(): void;
     /** Of the runs, with their sources. It is stored with a project, and never shared. */
     history(): string;
     restoreHistory(json: string): void;
