@@ -84,7 +84,7 @@ install_web_packages() {
 install_test_packages() {
     install_packages libgtest-dev googletest libegl1 libgles2 libgl1-mesa-dri
     install_commands chromium-headless-shell=chromium-headless-shell firefox-esr=firefox-esr \
-        Xvfb=xvfb xdotool=xdotool script=bsdutils ccache=ccache git=git
+        Xvfb=xvfb xdotool=xdotool script=bsdutils ccache=ccache git=git mkdocs=mkdocs
 }
 
 install_slurm_packages() {

@@ -107,7 +107,7 @@ int run_study(const Arguments& arguments) {
                    failed->error, printable(failed->input), printable(failed->scheduler),
                    printable(failed->gpu), printable(folder));
         if (arguments.json) {
-            print_json(error_document(error_json("fault", failed->error)));
+            print_json(error_document(error_json("run", failed->error)));
         }
         return kExitFault;
     }

@@ -233,7 +233,7 @@ int Sweep::finish() {
     if (arguments_.json) {
         for (const auto& [point, record] : records_) {
             if (record.contains("error") && !document.contains("error")) {
-                document["error"] = error_json("fault", record["error"].get<std::string>());
+                document["error"] = error_json("run", record["error"].get<std::string>());
             }
         }
         print_json(document);

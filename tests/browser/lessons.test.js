@@ -12,21 +12,21 @@ const read = (path) => readFileSync(join(root, "presets/lessons", path), "utf8")
 
 test("each lesson takes a prediction, runs its experiment and shows the figures", async (t) => {
     const { page, widgets } = await visit(t);
-    const names = read("order.txt").trim().split("\n");
+    const names = [...read("course.toml").matchAll(/^ +"(\w+)",/gm)].map(([, name]) => name);
     await widgets.click("lessons_toggle");
     for (const name of names) {
-        const file = read(`${name}/lesson.toml`);
+        const file = read(`${name}/lesson.md`);
         const field = (key) => new RegExp(`^${key} = \\[?"?([^"\n]+)`, "m").exec(file)[1];
         const last = file.match(/^\[\[run]]/gm).length - 1;
         await widgets.click(name === names[0] ? `lesson/${name}` : "next_lesson");
-        await widgets.expect(`heading/${field("title")}`);
+        await widgets.expect(`heading/${/^# (.*)/m.exec(file)[1]}`);
         await widgets.expect("lesson_number", `${names.indexOf(name) + 1} of ${names.length}`);
         await widgets.expect(`panel/${file.includes("conceal_view") ? "source" : field("view")}`);
         assert.equal((await widgets.device.report())["run/1"], undefined);
         await widgets.click("choice/1");
         await widgets.expect(
             "lesson_verdict",
-            field("answer") === "1" ? /^That is right/ : /^Not quite/,
+            file.match(/^- \[.]/gm)[1] === "- [x]" ? /^That is right/ : /^Not quite/,
         );
         await widgets.expect(`panel/${field("view")}`);
         const outcome = page.locator(`[data-widget="outcome/${field("figures")}/${last}"]`);

@@ -1,9 +1,9 @@
 // What the tests of whole programs share.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -37,6 +37,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 export function folderWith(files) {
     const folder = mkdtempSync(join(scratch, "files-"));
     for (const [name, contents] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, name)), { recursive: true });
         writeFileSync(join(folder, name), contents);
     }
     return folder;

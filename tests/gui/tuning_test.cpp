@@ -349,9 +349,9 @@ TEST_F(Tuning, NoChoiceIsRightInMostLessons) {
     load({"turns", "mini", "gto"});
     std::array<std::size_t, 3> right = {};
     for (const Lesson& lesson : workspace.course().lessons) {
-        ++right.at(lesson.answer);
+        right.at(lesson.answer) += lesson.is_exercise() ? 0 : 1;
     }
-    EXPECT_LE(std::ranges::max(right), 2 * workspace.course().lessons.size() / 5);
+    EXPECT_LE(std::ranges::max(right), 2 * (right[0] + right[1] + right[2]) / 5);
 }
 
 }  // namespace
