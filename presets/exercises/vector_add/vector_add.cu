@@ -1,3 +1,3 @@
 __global__ void add(const float* a, const float* b, float* c, int n) {
-    // Your code goes here.
+    // Set c[i] to a[i] + b[i], for each i below n.
 }

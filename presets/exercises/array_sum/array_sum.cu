@@ -1,0 +1,3 @@
+__global__ void sum(const int* in, int* total, int n) {
+    // Add every element of in to *total, which starts at 0.
+}
