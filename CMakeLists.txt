@@ -7,8 +7,15 @@ include(BuildTypes)
 project(Warpscope VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPSCOPE_GUI "Build the window (needs SDL2 and OpenGL)" OFF)
+option(WARPSCOPE_PYTHON "Build the Python package (needs nanobind)" OFF)
 option(WARPSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPSCOPE_WERROR "Treat warnings in Warpscope's own source as errors" ${PROJECT_IS_TOP_LEVEL})
+
+if(SKBUILD)
+    # pip runs none of the scripts, but can use the sources that they have downloaded.
+    set(cache "$ENV{WARPSCOPE_CACHE}" "$ENV{XDG_CACHE_HOME}/warpscope" "$ENV{HOME}/.cache/warpscope")
+    find_file(WARPSCOPE_SOURCES_DIR sources PATHS ${cache} NO_DEFAULT_PATH)
+endif()
 
 include(Compiler)
 include(Dependencies)
@@ -40,4 +47,7 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT EMSCRIPTEN)
     include(Install)
     include(Packages)
+    if(WARPSCOPE_PYTHON)
+        add_subdirectory(python)
+    endif()
 endif()

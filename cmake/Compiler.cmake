@@ -22,6 +22,13 @@ else()
     find_package(Threads REQUIRED)
 endif()
 
+# The Python module links the same objects as the programs. None of their functions is ever
+# replaced at load time, so the compiler may inline them as it would in a program.
+if(NOT EMSCRIPTEN AND NOT CMAKE_BUILD_TYPE MATCHES "Sanitize|Fuzz")
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+endif()
+
 # Paths relative to the checkout let build folders and clones share cached objects.
 find_program(WARPSCOPE_CCACHE ccache)
 if(WARPSCOPE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

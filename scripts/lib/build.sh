@@ -13,6 +13,8 @@ source "$root/scripts/lib/sources.sh"
 source "$root/scripts/lib/emscripten.sh"
 # shellcheck source=scripts/lib/nvcc.sh
 source "$root/scripts/lib/nvcc.sh"
+# shellcheck source=scripts/lib/python.sh
+source "$root/scripts/lib/python.sh"
 # shellcheck source=scripts/lib/parallel.sh
 source "$root/scripts/lib/parallel.sh"
 

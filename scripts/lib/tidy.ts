@@ -50,7 +50,7 @@ function entriesOf(build: string, wanted: RegExp): Entry[] {
 
 /** The examples and the fuzzers are in no build here, and take the flags of the tests. */
 function nativeEntries(): Entry[] {
-    const built = entriesOf("native", /^(build\/native\/units\/)?(sim|gui|tests)[./]/);
+    const built = entriesOf("native", /^(build\/native\/units\/)?(sim|gui|python|tests)[./]/);
     const test = built.find(({ file }) => /tests[./]harness/.test(file));
     if (test === undefined) {
         throw new Error("build/native was configured without the tests");

@@ -22,7 +22,8 @@ struct Cause {
 
 /// False for a command of a capture, of a native program or of the window's launch form.
 inline bool is_in_source(const SourceLocation& where) {
-    return where.line != 0 && (is_cuda_source(where.file) || has_extension(where.file, ".toml"));
+    return where.line != 0 && (is_cuda_source(where.file) || has_extension(where.file, ".toml") ||
+                               has_extension(where.file, ".py"));
 }
 
 /// The launch's own line if that is known, and otherwise its kernel's first.

@@ -25,14 +25,7 @@ async function expectSiteAt(t, address) {
     assert.deepEqual(withoutHost(await (await drive(page)).api("result")), expected);
 }
 
-export async function expectInstallation(t, prefix) {
-    const program = [join(prefix, "bin/warpscope")];
-    const cwd = folderWith({});
-    assert.deepEqual(withoutHost(json(program, ["run", "reduce", "--gpu", "mini"], cwd)), expected);
-
-    const window = await launch(t, ["reduce"], cwd, join(prefix, "bin/warpscope-gui"));
-    await window.expectResultOf("reduce --gpu mini");
-
+export async function expectServedSite(t, program, cwd) {
     const server = start(program, ["serve", "--port", "0"], cwd);
     t.after(() => server.child.kill() && server.ended);
     const [address, port] = await until(
@@ -41,6 +34,17 @@ export async function expectInstallation(t, prefix) {
     );
     await expectSiteAt(t, address);
     assert.match(call(program, ["serve", "--port", port]).stderr, /is taken/);
+}
+
+export async function expectInstallation(t, prefix) {
+    const program = [join(prefix, "bin/warpscope")];
+    const cwd = folderWith({});
+    assert.deepEqual(withoutHost(json(program, ["run", "reduce", "--gpu", "mini"], cwd)), expected);
+
+    const window = await launch(t, ["reduce"], cwd, join(prefix, "bin/warpscope-gui"));
+    await window.expectResultOf("reduce --gpu mini");
+
+    await expectServedSite(t, program, cwd);
 
     await t.test("exec finds its runtime", { skip: noNvcc }, () => {
         buildWithNvcc("presets/examples/reduce.cu", cwd);

@@ -26,7 +26,7 @@ const readersFiles = {
 };
 
 /** These build, install or serve. The other tests of this stage and the stages before run them. */
-const builds = /^(scripts\/|cmake |sudo apt |npm install |warpscope(-gui| serve))/;
+const builds = /^(scripts\/|cmake |sudo apt |(npm|pip) install |warpscope(-gui| serve))/;
 
 function commandsOf(page) {
     return [...read(page).matchAll(/^```sh\n(.*?)^```/gms)]
