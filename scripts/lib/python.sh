@@ -60,13 +60,14 @@ lay_out_python() {
 
 # build_wheel FOLDER [VERSION]. It has the flags of build/native, so ccache holds all its objects.
 build_wheel() {
-    local plain=$root/build/plain-wheel
+    local plain=$root/build/plain-wheel log
     provide_python_builder "${2:-}"
     rm -rf "$plain"
     # Without CXX it would take the compiler that built Python.
     CXX=${CXX:-c++} "$python_builder/bin/python" -m pip wheel "$root" --quiet --wheel-dir "$plain" \
-        --no-deps --no-build-isolation --no-index -Ccmake.define.WARPSCOPE_WERROR=ON &&
-        # This puts in the shared libraries that another distribution may lack.
-        PATH=$python_builder/bin:$PATH auditwheel repair --wheel-dir "$1" "$plain"/*.whl 2>"$plain/log" ||
-        die "the wheel could not be made. $(cat "$plain/log" 2>/dev/null)"
+        --no-deps --no-build-isolation --no-index -Ccmake.define.WARPSCOPE_WERROR=ON >&2
+    # This puts in the shared libraries that another distribution may lack. Programs load libcudart
+    # by another path, from which it would not find copies of its two, and apt and rpm need both.
+    log=$(PATH=$python_builder/bin:$PATH auditwheel repair --wheel-dir "$1" "$plain"/*.whl \
+        --exclude libzstd.so.1 --exclude liblz4.so.1 2>&1) || die "auditwheel failed:"$'\n'"$log"
 }

@@ -133,7 +133,7 @@ test("the example notebook runs in JupyterLab, and its windows show the same run
         const report = page.locator(".warpscope", { hasText: `${name} on gtx480` });
         await report.scrollIntoViewIfNeeded();
         assert.match(await report.innerText(), finding);
-        await report.getByText("Live window").click();
+        await report.getByText("Live window", { exact: true }).click();
         const frame = await (await report.locator("iframe").elementHandle()).contentFrame();
         assert.equal((await (await drive(frame)).api("run")).cycles, time);
         await report.evaluate((element) => element.scrollIntoView({ block: "center" }));
