@@ -57,7 +57,7 @@ class Variables(Mapping[str, NDArray[Any]]):
     def __setitem__(self, name: str, value: ArrayLike) -> None:
         """Copies values in. It refuses those that would change by more than a float's rounding."""
         array = self[name]
-        given = np.asarray(value, array.dtype if array.dtype.names else None)
+        given = np.asarray(value)
         kinds = "biuf" if array.dtype.kind == "f" else "biu"
         if given.dtype != array.dtype and (
             given.dtype.kind not in kinds or array.dtype.kind == "V"

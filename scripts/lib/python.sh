@@ -67,7 +67,7 @@ build_wheel() {
     CXX=${CXX:-c++} "$python_builder/bin/python" -m pip wheel "$root" --quiet --wheel-dir "$plain" \
         --no-deps --no-build-isolation --no-index -Ccmake.define.WARPSCOPE_WERROR=ON >&2
     # This puts in the shared libraries that another distribution may lack. Programs load libcudart
-    # by another path, from which it would not find copies of its two, and apt and rpm need both.
+    # through a link, from which it would not find copies of its two, and apt and rpm need both.
     log=$(PATH=$python_builder/bin:$PATH auditwheel repair --wheel-dir "$1" "$plain"/*.whl \
         --exclude libzstd.so.1 --exclude liblz4.so.1 2>&1) || die "auditwheel failed:"$'\n'"$log"
 }

@@ -83,6 +83,12 @@ def test_variables_last_from_one_launch_to_the_next():
             module.variables[name] = value
 
 
+def test_two_variables_of_one_name_are_not_mixed_up():
+    source = "__device__ int w; namespace n { __device__ int w; } __global__ void k() { w = n::w; }"
+    with pytest.raises(warpscope.InputError, match="several variables are called 'w'"):
+        warpscope.compile(source).variables["w"]
+
+
 def test_a_pointer_kept_from_an_earlier_launch_faults():
     module, other = warpscope.compile(VARIABLES, gpu="mini"), np.zeros(1, np.float32)
     module.keep[1, 1](np.zeros(1, np.float32))
@@ -111,6 +117,7 @@ def test_numbas_kernels_take_arrays_and_name_lines_of_python(tmp_path, monkeypat
     assert np.array_equal(out, 2 * a.T)
     line, first = line_of("numba_kernels.py", "out[x, y] ="), result.findings[0]
     assert (first.rule, first.file, first.line) == ("uncoalesced_access", "numba_kernels.py", line)
+    assert first.kernel == "__main__::transpose"
     assert "out[x, y] = a[y, x] * k" in result.html
     for wrong, message in [(a.ravel(), "1-d array"), (a.astype(float), "of float64"), (a.T, "C-")]:
         with pytest.raises(warpscope.ArgumentError, match=f"argument 1 of 'transpose'.*{message}"):
@@ -120,7 +127,9 @@ def test_numbas_kernels_take_arrays_and_name_lines_of_python(tmp_path, monkeypat
 def test_numbas_other_types():
     mixed, out = warpscope.compile(DATA / "numba_mixed.ptx", gpu="mini").mixed, np.zeros(4)
     columns = np.asfortranarray([[1.0, 2], [3, 4]])
-    mixed[1, 1](out, columns, True, -10, 2 + 3j, (7, 9), np.array([0, 0, 65535], np.uint16))
+    raw = np.array([0, 0, 65535], np.uint16)
+    result = mixed[1, 1](out, columns, True, -10, 2 + 3j, (7, 9), raw)
+    assert result.json["launches"][0]["kernel"] == "__main__::mixed"
     assert out.tolist() == [-7, 6, -2, 65535]
 
 

@@ -32,6 +32,10 @@ std::string source_name_of(const std::string& mangled) {
     }
     std::string name = demangled.get();
     erase_all(name, "(anonymous namespace)::");
+    // Numba tags a name with a hundred characters of its options.
+    for (std::size_t at = 0; (at = name.find("[abi:", at)) != std::string::npos;) {
+        name.erase(at, std::min(name.find(']', at), name.size() - 1) + 1 - at);
+    }
     if (name.starts_with("void ")) {
         name.erase(0, 5);
     }
