@@ -95,6 +95,8 @@ test("the example notebook runs in JupyterLab, and its windows show the same run
     const cwd = folderWith({ "transpose.ipynb": notebook });
     const viewport = { width: 1400, height: 1500 };
     const page = await (await newContext(t, { viewport, colorScheme: "light" })).newPage();
+    let loads = 0;
+    page.on("request", (request) => (loads += request.url().includes("warpscope-window.html")));
     await page.goto(await startJupyter(t, cwd));
     await page.getByText(/\| Idle$/).waitFor();
     const execute = (command) =>
@@ -125,6 +127,7 @@ test("the example notebook runs in JupyterLab, and its windows show the same run
     );
     assert.equal(program, cycles);
 
+    assert.equal(loads, 0, "no window loads before it is opened");
     mkdirSync(join(root, "build/screenshots"), { recursive: true });
     for (const [name, time, finding] of [
         ["tiled<0>", launch, /share banks/],

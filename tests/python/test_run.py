@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -157,6 +158,12 @@ warpscope.run("reduce", gpu="mini")._repr_html_()
 warpscope.compile("__global__ void k() {}")
 print({"numpy", "pandas", "IPython"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_manuals_first_example_runs(capsys):
+    manual = Path(__file__).parents[2].joinpath("docs/python.md").read_text()
+    exec(manual.partition("```python")[2].partition("```")[0], {})
+    assert "share banks" in capsys.readouterr().out
 
 
 def test_the_command_keeps_its_exit_statuses():
