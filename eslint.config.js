@@ -11,7 +11,7 @@ export default ts.config(
         languageOptions: { parserOptions: { projectService: true } },
     },
     {
-        files: ["tests/**/*.js"],
+        files: ["tests/**/*.js", "examples/**/*.js"],
         languageOptions: { globals: { ...globals.node, ...globals.browser } },
     },
 );

@@ -81,7 +81,9 @@ void Workspace::reveal_news() {
         return;
     }
     for (const protocol::Problem& problem : shown.problems()) {
-        if (problem.level == Severity::Error && problem.where.line != 0) {
+        // A student mends the kernel, and not the test that cannot launch it.
+        const bool is_tests = exercise() != nullptr && has_extension(problem.where.file, ".toml");
+        if (problem.level == Severity::Error && problem.where.line != 0 && !is_tests) {
             revealed_ = run;
             return select_line({problem.where.file, problem.where.line}, true);
         }

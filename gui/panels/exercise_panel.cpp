@@ -42,6 +42,9 @@ void draw_advice(const Ui& ui, const Grade::Item& item) {
             ui.workspace.select_line({finding.file, finding.line}, true);
         }
     }
+    if (!item.remark.empty()) {
+        paragraph("exercise_remark", item.remark, theme().warning);
+    }
     if (!item.hint.empty()) {
         menu("Hint", "exercise_hint", "From the exercise's author", [&] {
             paragraph("hint", item.hint);

@@ -28,7 +28,10 @@ std::string account_of(const Json& test) {
         text += fmt::format("\n{}:{}: {}", file_name(finding["file"].get<std::string>()),
                             finding["line"].get<unsigned>(), finding["message"].get<std::string>());
     }
-    return test.contains("hint") ? text + "\n" + test["hint"].get<std::string>() : text;
+    for (const char* key : {"remark", "hint"}) {
+        text += test.contains(key) ? "\n" + test[key].get<std::string>() : "";
+    }
+    return text;
 }
 
 std::size_t failures_in(const Json& grade) {

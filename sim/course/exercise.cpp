@@ -96,7 +96,8 @@ void Exercise::add_test(const toml::table& table) {
 }
 
 void Exercise::add_budget(const toml::table& table) {
-    file_.refuse_other_keys(table, {"name", "test", "figure", "least", "most", "points", "hint"});
+    file_.refuse_other_keys(table,
+                            {"name", "test", "figure", "label", "least", "most", "points", "hint"});
     const auto text = [&](std::string_view key, const std::string& otherwise) {
         return table.contains(key) ? file_.string(*table.get(key), key) : otherwise;
     };
@@ -109,7 +110,8 @@ void Exercise::add_budget(const toml::table& table) {
     const std::string test = text("test", last_shown);
     Budget budget = {file_.string(file_.required(table, "name", "a budget"), "name"),
                      static_cast<std::size_t>(std::ranges::find(names, test) - names.begin()),
-                     text("figure", "Kernel cycles"),
+                     text("figure", kCycles),
+                     text("label", text("figure", kCycles)),
                      file_.real(table, "least"),
                      file_.real(table, "most"),
                      file_.real(table, "points").value_or(1),

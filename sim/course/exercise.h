@@ -11,6 +11,8 @@ inline constexpr std::string_view kExerciseFile = "exercise.md";
 
 class Exercise {
 public:
+    static constexpr const char* kCycles = "Kernel cycles";
+
     struct Test {
         Lesson::Run run;
         double points = 1;
@@ -23,6 +25,7 @@ public:
         std::string name;
         std::size_t test = 0;
         std::string figure;
+        std::string label;  ///< What the student sees the figure called.
         std::optional<double> least;
         std::optional<double> most;
         double points = 1;

@@ -7,6 +7,7 @@
 
 #include "analysis/findings.h"
 #include "analysis/summary.h"
+#include "analysis/symptoms.h"
 #include "course/wrong_element.h"
 #include "cuda/source.h"
 #include "support/advice.h"
@@ -18,6 +19,9 @@ namespace {
 using State = Grade::State;
 
 constexpr std::size_t kMaxMessageBytes = 4000;
+constexpr std::size_t kMaxNotes = 2;
+/// Estimates of gains are seldom off by more.
+constexpr double kFarShort = 1.5;
 
 /// A student cannot give the flags that the messages speak of.
 std::string in_exercise_terms(std::string message) {
@@ -69,13 +73,55 @@ std::string bounds_of(const Exercise::Budget& budget) {
                        : "at least " + amount(budget.least.value_or(0));
 }
 
+/// The test fixes the launches, so advice about those is of no use.
+std::vector<Finding> findings_in_kernels(const Gpu& gpu, const Experiment& experiment) {
+    std::vector<Finding> findings = estimate(gpu, &experiment).verdict.findings;
+    std::erase_if(findings,
+                  [&](const Finding& finding) { return finding.file == experiment.workload_path; });
+    const LaunchResult longest = std::ranges::max(gpu.launches(), {}, &LaunchResult::cycles);
+    if (const LaunchMetrics metrics(longest, gpu.config());
+        findings.empty() && metrics.total.resident_cycles() != 0) {
+        findings.push_back(main_symptom(metrics));
+    }
+    return findings;
+}
+
+/// A finding knows what a kernel wastes, and not that another would have less to do.
+std::string remark_on(std::span<const Finding> findings, const Exercise& exercise, std::size_t test,
+                      const Gpu& gpu, const Experiment& experiment) {
+    double promised = 1;
+    for (const Finding& finding : findings) {
+        promised *= finding.speedup;
+    }
+    for (const Exercise::Budget& budget : exercise.budgets) {
+        if (budget.test != test || budget.figure != Exercise::kCycles || !(budget.most > 0)) {
+            continue;
+        }
+        if (const double needed = figure_of(budget, gpu, experiment) / budget.most.value_or(1);
+            needed > kFarShort * promised) {
+            return fmt::format(
+                "The budget {} needs {:.1f} times this speed, which is more than the findings "
+                "promise. Look for another way to share out the work, or to do less of it.",
+                quote(budget.name), needed);
+        }
+    }
+    return "";
+}
+
+/// Without the PTX, and with only the first warps of a long list.
+std::string account_of(Fault fault) {
+    std::erase_if(fault.notes, [](const std::string& note) { return note.starts_with("at "); });
+    fault.notes.resize(std::min(fault.notes.size(), kMaxNotes));
+    return fault.text();
+}
+
 void fail_budgets(const Exercise& exercise, Grade& grade) {
     for (std::size_t index = 0; index < exercise.budgets.size(); ++index) {
         const Exercise::Budget& budget = exercise.budgets[index];
         Grade::Item& item = grade.items[exercise.tests.size() + index];
         item.state = State::Failed;
         item.cause = "unmeasured";
-        item.message = fmt::format("{}: {}. It is measured once every test passes.", budget.figure,
+        item.message = fmt::format("{}: {}. It is measured once every test passes.", budget.label,
                                    bounds_of(budget));
     }
 }
@@ -105,7 +151,7 @@ bool Grader::continue_trial(std::span<const Exercise::Output> expected) {
         const Fault& fault = gpu.fault();
         const bool is_limit = fault.cause.find(advice::kCycleLimit) != std::string::npos;
         fail_test(is_limit ? "limit" : (fault.is_from_check ? "check" : "fault"), fault.where,
-                  fault.text());
+                  account_of(fault));
         return true;
     }
     for (const Exercise::Output& output : expected) {
@@ -149,12 +195,8 @@ void Grader::measure(const Trial& trial) {
     for (const LaunchResult& launch : trial.gpu.launches()) {
         cycles_ += exercise_.tests[test()].is_hidden ? 0 : launch.cycles;
     }
-    // The test fixes the launches, so advice about those is of no use.
-    std::vector<Finding> findings = estimate(trial.gpu, &trial.experiment).verdict.findings;
-    std::erase_if(findings, [&](const Finding& finding) {
-        return finding.file == trial.experiment.workload_path;
-    });
-    findings.resize(std::min<std::size_t>(findings.size(), 1));
+    const std::vector<Finding> findings = findings_in_kernels(trial.gpu, trial.experiment);
+    const std::string remark = remark_on(findings, exercise_, test(), trial.gpu, trial.experiment);
     for (std::size_t index = 0; index < exercise_.budgets.size(); ++index) {
         const Exercise::Budget& budget = exercise_.budgets[index];
         if (budget.test != test()) {
@@ -166,11 +208,12 @@ void Grader::measure(const Trial& trial) {
             value >= budget.least.value_or(0) && value <= budget.most.value_or(value);
         item.state = is_met ? State::Passed : State::Failed;
         item.value = std::isnan(value) ? std::nullopt : std::optional(value);
-        item.message = fmt::format("{}: {}. The budget is {}.", budget.figure,
+        item.message = fmt::format("{}: {}. The budget is {}.", budget.label,
                                    item.value ? amount(value) : "none", bounds_of(budget));
         if (!is_met) {
             item.cause = "budget";
-            item.findings = findings;
+            item.findings.assign(findings.begin(), findings.begin() + (findings.empty() ? 0 : 1));
+            item.remark = remark;
             item.hint = budget.hint;
         }
         measured_[exercise_.tests.size() + index] = std::move(item);
@@ -201,6 +244,7 @@ void Grader::conclude() {
         if (item.state == State::Failed && std::exchange(has_advised, true)) {
             item.findings.clear();
             item.hint.clear();
+            item.remark.clear();
         }
         grade_.items[index] = std::move(item);
     }
@@ -250,6 +294,9 @@ Json grade_json(const std::string& file, const Grade& grade) {
         }
         for (const Finding& finding : item.findings) {
             json["finding"] = finding_json(finding);
+        }
+        if (!item.remark.empty()) {
+            json["remark"] = item.remark;
         }
         if (!item.hint.empty()) {
             json["hint"] = item.hint;

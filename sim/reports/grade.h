@@ -27,6 +27,7 @@ struct Grade {
         std::optional<double> value = {};    ///< Of a budget's figure, once it is measured.
         std::vector<Finding> findings = {};  ///< For the first budget that is missed: one, or none.
         std::string hint = {};               ///< Likewise.
+        std::string remark = {};             ///< Likewise, if the findings promise too little.
     };
 
     std::vector<Item> items = {};  ///< The tests, and then the budgets.

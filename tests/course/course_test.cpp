@@ -4,6 +4,7 @@
 #include "course/grader.h"
 #include "course/publish.h"
 #include "harness/courses.h"
+#include "harness/kernel_run.h"
 #include "harness/testing.h"
 #include "headless/lesson_check.h"
 

@@ -43,6 +43,20 @@ TEST(Grader, ASlowKernelIsRightAndHearsWhatStandsInItsWay) {
     EXPECT_EQ(grade["tests"][3]["hint"], "Neighbours.");
 }
 
+TEST(Grader, AKernelWithTooMuchToDoIsToldThatNoFindingWillSaveIt) {
+    Files files = small_course();
+    std::string& text = files["twice/exercise.md"];
+    text.insert(text.find("[[budget]]"), "[[budget]]\nname = 'Fast'\nmost = 1500\n");
+    Exercise exercise("twice/exercise.md", course_reader(files));
+    const std::string counting =
+        "float x = 0; for (int k = 0; k < 2 * i && i < n; k++) x += 1 + 0 * in[i];"
+        "if (i < n) out[i] = x;";
+    const Grade grade = Grader(exercise, {"a.cu", twice_with(counting)}).finish();
+    EXPECT_EQ(grade.items.at(3).findings.size(), 1U);
+    EXPECT_TRUE(contains(grade.items.at(3).remark, "The budget 'Fast' needs"));
+    EXPECT_TRUE(Grader(exercise, {"a.cu", kGoodTwice}).finish().has_passed());
+}
+
 TEST(Grader, EachKindOfFailureIsNamed) {
     for (const auto& [body, said] : std::vector<std::pair<std::string, std::string>>{
              {"if (i < n) out[i] = i == 5 ? 1.5f : 2 * in[i];",

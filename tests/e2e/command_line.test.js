@@ -299,7 +299,7 @@ test("bash completes commands, options, names and settings", () => {
     assert.equal(complete("run --func"), "--functional");
     assert.equal(complete("run -maxr"), "-maxrregcount");
     assert.equal(complete("compile k.cu -arch sm_9"), "sm_90");
-    assert.equal(complete("run matmul_t"), "matmul_tiled");
+    assert.equal(complete("run matmul_ti"), "matmul_tiled");
     assert.equal(complete("run vecadd --gpu rtx"), "rtx3070 rtx3090 rtx4090 rtx5090");
     assert.equal(complete("sweep vecadd --vary sm.cou"), "sm.count=");
 });

@@ -158,11 +158,15 @@ test("with --json, every command gives a refusal or a fault as one document", ()
     const cases = [
         ...["run", "explain", "compare", "sweep", "study", "compile"].map((name) => [
             [name, "bad.cu"],
-            name === "sweep" ? "run" : "compile", "bad.cu", 2,
+            name === "sweep" ? "run" : "compile",
+            "bad.cu",
+            2,
         ]),
         ...["run", "explain", "compare", "sweep"].map((name) => [
             [name, "w.toml", "--scheduler", "gto"],
-            name === "sweep" ? "run" : "fault", "k.cu", 12,
+            name === "sweep" ? "run" : "fault",
+            "k.cu",
+            12,
         ]),
         [["run", "absent.cu"], "input", "absent.cu", 0],
         [["course", "check", "absent"], "input", "absent", 0],
