@@ -189,6 +189,10 @@ std::vector<Finding> Model::findings() const {
     if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
         findings.insert(findings.end(), own.begin(), own.end());
     }
+    // An exercise fixes its launches.
+    std::erase_if(findings, [this](const Finding& finding) {
+        return is_exercise && finding.file == setup_.input;
+    });
     if (has_chosen_launch()) {
         std::stable_partition(findings.begin(), findings.end(), [this](const Finding& finding) {
             return view_.whole.title.starts_with(short_name(finding.kernel) + " ");

@@ -85,8 +85,10 @@ void draw_findings_panel(const Ui& ui) {
     const Verdict verdict = model.verdict().value_or(Verdict());
     if (findings.empty()) {
         const bool finished = !model.view().whole.rows.empty();
-        paragraph("finding",
-                  finished ? "Nothing stands out." : "Findings come when a launch has finished.",
+        const char* nothing = model.is_exercise
+                                  ? "Nothing stands out that the exercise lets you change."
+                                  : "Nothing stands out.";
+        paragraph("finding", finished ? nothing : "Findings come when a launch has finished.",
                   theme().muted);
     }
     const bool has_kernels = std::ranges::any_of(findings, [&](const Finding& finding) {

@@ -35,14 +35,16 @@ void draw_list(const Ui& ui) {
     const std::string& title = workspace.course().title;
     if (title.empty()) {
         for (const bool exercises : {false, true}) {
+            if (exercises) {
+                ImGui::SameLine(0, 2);
+            }
             if (tab(exercises ? "Exercises" : "Lessons",
                     exercises ? "list/exercises" : "list/lessons",
                     workspace.lists_exercises == exercises)) {
                 workspace.lists_exercises = exercises;
             }
-            ImGui::SameLine(0, 2);
         }
-        ImGui::NewLine();
+        offer_course(ui);
         paragraph("lessons",
                   workspace.lists_exercises
                       ? "Each exercise asks for a kernel, tests it, and sets it a time to beat."
@@ -65,11 +67,12 @@ void draw_list(const Ui& ui) {
             workspace.open_lesson(lesson->name);
         }
     }
-    ImGui::Dummy({0, 0});
-    offer_course(ui);
-    if (!title.empty() && !ui.platform.embedded &&
-        next_button("Built-in lessons", "close_course", "Leave this course")) {
-        workspace.close_course();
+    if (!title.empty() && !ui.platform.embedded) {
+        const bool leaves = button("Built-in lessons", "close_course", "Leave this course");
+        offer_course(ui);
+        if (leaves) {
+            workspace.close_course();
+        }
     }
 }
 

@@ -86,6 +86,7 @@ private:
                      ->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, text.data(),
                                      text.data() + text.size())
                      .x;
+        at_.x = std::ceil(at_.x - 0.25F);  // Words start on pixels, and a short space shows.
         const ImVec2 to = {corner_.x + at_.x, from.y + ImGui::GetFontSize()};
         const ImU32 colour =
             !span.link.empty() ? theme().highlight : (span.is_code ? theme().good : theme().text);

@@ -21,6 +21,7 @@ _NUMBERS = ("seed", "threads", "max-cycles", "max-host-steps")
 #: These start other programs or write the command line's own files.
 _COMMAND_ONLY = [
     "--nvcc",
+    "--launch",
     "--dump",
     "--output-dir",
     "--trace",

@@ -229,7 +229,12 @@ CLI::App& add_run(CLI::App& app, const char* name, const char* help, Arguments& 
         ->each([&arguments](const std::string&) { arguments.request.options.trace_dram = true; });
     add_html(run, arguments);
     add_capture(run, arguments);
-    run.add_flag("--nvcc", arguments.nvcc, "Build the file with nvcc, and run that as exec does");
+    CLI::Option* nvcc = run.add_flag("--nvcc", arguments.nvcc,
+                                     "Build the file with nvcc, and run that as exec does");
+    run.add_option("--launch", arguments.request.launch,
+                   "For a file of kernels, as in 'k<<<4, 256>>>(f32[1024] = iota, 1024)'")
+        ->type_name("CALL")
+        ->excludes(nvcc, "--ptx");
     return run;
 }
 
@@ -237,6 +242,7 @@ void declare_run(CLI::App& app, Arguments& arguments) {
     CLI::App& run = add_run(
         app, "run", "Run CUDA C, an example or a workload file, and report on it", arguments);
     add_checkpoint_options(run, arguments.checkpoint);
+    run.get_option("--launch")->excludes("--checkpoint", "--resume");
     run.footer(
         "For example:\n  warpscope run transpose --gpu gtx480\n"
         "  warpscope run my.cu -arch=sm_80 -maxrregcount=32 --use_fast_math\n"

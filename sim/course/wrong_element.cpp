@@ -47,9 +47,10 @@ std::optional<std::string> wrong_element(const Exercise::Output& expected,
     if (wrong == 0) {
         return std::nullopt;
     }
-    return count == 1 ? first
-                      : fmt::format("{} {} of its {} elements {} wrong.", first, with_commas(wrong),
-                                    with_commas(count), wrong == 1 ? "is" : "are");
+    return count == 1
+               ? first
+               : fmt::format("{} In all, {} of {} elements {} wrong.", first, with_commas(wrong),
+                             with_commas(count), wrong == 1 ? "is" : "are");
 }
 
 }  // namespace warpscope

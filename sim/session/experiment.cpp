@@ -10,6 +10,7 @@
 #include "session/examples.h"
 #include "session/ptx_file.h"
 #include "session/workload/workload_file.h"
+#include "session/workload/written_launch.h"
 #include "sm/scheduler.h"
 #include "support/advice.h"
 #include "support/os/host.h"
@@ -82,6 +83,40 @@ void load_program(const ExperimentRequest& request, Experiment& experiment, Comm
     const std::string_view name = file_name(path);
     experiment.host.arguments.emplace(experiment.host.arguments.begin(),
                                       name.substr(0, name.rfind('.')));
+}
+
+void load_workload(std::string_view bytes, const ExperimentRequest& request, Experiment& experiment,
+                   CommandLog& log) {
+    const FileReader read_data = experiment.read_file;
+    const WorkloadFile file(bytes, experiment.workload_path, read_data);
+    file.check_format();
+    file.refuse_other_keys(file.root(), {"source", "buffers", "textures", "tensor_maps", "launch",
+                                         "copy", "summary", "format"});
+    experiment.module = load_source(file, request, experiment, log);
+    Resources resources = add_buffers(file, log);
+    add_textures(file, resources, log);
+    add_tensor_maps(file, resources);
+    add_commands(file, experiment.module, resources, log);
+    for (const WorkloadBuffer& buffer : resources.buffers) {
+        experiment.buffers.push_back(buffer.allocation);
+        experiment.buffer_types[buffer.allocation.name] = buffer.type;
+    }
+}
+
+void load_written_launch(const ExperimentRequest& request, Experiment& experiment,
+                         CommandLog& log) {
+    if (!is_cuda_source(request.input) && !has_extension(request.input, ".ptx")) {
+        throw InputError({request.input}, "--launch is for a file of CUDA C or PTX");
+    }
+    experiment.workload_path = kWrittenLaunch;
+    try {
+        load_workload(workload_for(request.launch, request.input), request, experiment, log);
+    } catch (const InputError& error) {
+        if (error.where().file != kWrittenLaunch) {
+            throw;
+        }
+        throw InputError({kWrittenLaunch}, error.cause());  // Nobody wrote those lines.
+    }
 }
 
 /// Its sources are its own, whatever the disk holds under their names.
@@ -166,6 +201,11 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
     experiment.options.scheduler = checked_scheduler(request.options.scheduler);
     const auto log = std::make_shared<CommandLog>(prepare_gpu(request.gpu, request.set, read_file));
     experiment.log = log;
+    if (!request.launch.empty()) {
+        experiment.read_file = or_refuse(read_file);
+        load_written_launch(request, experiment, *log);
+        return experiment;
+    }
     locate_input(request.input, read_file, experiment);
     if (is_cuda_source(experiment.workload_path)) {
         load_program(request, experiment, *log);
@@ -176,20 +216,7 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
         return experiment;
     }
 
-    const FileReader read_data = experiment.read_file;
-    const WorkloadFile file(experiment.workload_path, read_data);
-    file.check_format();
-    file.refuse_other_keys(file.root(), {"source", "buffers", "textures", "tensor_maps", "launch",
-                                         "copy", "summary", "format"});
-    experiment.module = load_source(file, request, experiment, *log);
-    Resources resources = add_buffers(file, *log);
-    add_textures(file, resources, *log);
-    add_tensor_maps(file, resources);
-    add_commands(file, experiment.module, resources, *log);
-    for (const WorkloadBuffer& buffer : resources.buffers) {
-        experiment.buffers.push_back(buffer.allocation);
-        experiment.buffer_types[buffer.allocation.name] = buffer.type;
-    }
+    load_workload(experiment.read_file(experiment.workload_path), request, experiment, *log);
     return experiment;
 }
 

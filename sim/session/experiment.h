@@ -29,6 +29,7 @@ struct ExperimentRequest {
     std::string ptx = {};   ///< A file whose kernels a program launches in place of its own.
     HostOptions host = {};  ///< Its arguments are those after the program's name.
     std::optional<Submission> submission = {};
+    std::string launch = {};  ///< Written as in CUDA. The input is then CUDA C or PTX.
 };
 
 struct Experiment {

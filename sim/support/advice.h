@@ -14,7 +14,7 @@ inline constexpr const char* kHostStepLimit = "the limit of --max-host-steps";
 inline constexpr const char* kCycleLimit = "the limit of --max-cycles";
 inline constexpr const char* kReplaceCycleLimit = "Give --max-cycles to replace this limit";
 inline constexpr const char* kWriteWorkload =
-    "Give a workload file (.toml) that names it as its source";
+    "Give a workload file (.toml) that names it as its source, or --launch";
 inline constexpr const char* kRandomScheduler = "Any ready warp, drawn with --seed";
 
 }  // namespace warpscope::advice

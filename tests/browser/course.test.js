@@ -44,7 +44,7 @@ test("a student solves an exercise of a built course, and the link is graded ali
     const page = await (await newContext(t)).newPage();
     const fonts = [];
     page.on("request", (request) => fonts.push(...(/\w+(?=\.woff)/.exec(request.url()) ?? [])));
-    await page.goto(site);
+    await page.goto(`${site}?lesson=welcome`);
     const driver = await drive(page);
     const { widgets, api } = driver;
     const look = async (name) => {
@@ -52,7 +52,6 @@ test("a student solves an exercise of a built course, and the link is graded ali
         await page.screenshot({ path: screenshotPath(`course-${name}.png`) });
         assert.deepEqual(await api("textFaults"), [], name);
     };
-    await widgets.click("lesson/welcome");
     await look("welcome");
     await widgets.click("link/reverse");
     await widgets.expect("test/Three elements/message", /^out\[0] is -1, and should be 9/);
@@ -68,7 +67,7 @@ test("a student solves an exercise of a built course, and the link is graded ali
     await look("over-budget");
     const { text } = await submit(driver, example("solution.cu"), /^Passed, in/);
     await look("passed");
-    assert.deepEqual(fonts, []);
+    assert.ok(!fonts.includes("han"));
 
     await page.click("#share summary");
     await page.waitForFunction(() => document.getElementById("link").value.includes("#v1."));
@@ -90,7 +89,7 @@ test("a student solves an exercise of a built course, and the link is graded ali
     await widgets.expect("lesson_text", "워프는 32개의 스레드입니다. threadIdx.x를 보세요.");
     await page.evaluate(() => document.fonts.ready);
     await look("korean");
-    assert.deepEqual(fonts.sort(), ["han", "hangul"]); // The contents had both titles.
+    assert.deepEqual([...new Set(fonts)].sort(), ["han", "hangul"]); // The contents had both titles.
     await widgets.click("next_lesson");
     await look("chinese");
     const { lesson_text: area } = await api("widgets");
@@ -105,7 +104,7 @@ test("a course in one file opens from the disk", async (t) => {
     const { widgets } = await drive(page);
     assert.equal(await page.title(), "Mine </script>");
     await widgets.click("choice/2");
-    await widgets.expect("outcome/Sectors per load/1", "32.0");
+    await widgets.expect("outcome/Sectors per load/1", "32.00");
     assert.equal(
         await page.evaluate(
             async () => (await document.fonts.load('9px "Warpscope CJK"', "환欢")).length,

@@ -60,7 +60,7 @@ TEST(Grader, AKernelWithTooMuchToDoIsToldThatNoFindingWillSaveIt) {
 TEST(Grader, EachKindOfFailureIsNamed) {
     for (const auto& [body, said] : std::vector<std::pair<std::string, std::string>>{
              {"if (i < n) out[i] = i == 5 ? 1.5f : 2 * in[i];",
-              "wrong: out[5] is 1.5, and should be 10. 1 of its 8 elements is wrong."},
+              "wrong: out[5] is 1.5, and should be 10. In all, 1 of 8 elements is wrong."},
              {R"(printf("PASS\n");)", "wrong: out[0] is -1"},
              {"out[i] = 2 * in[i];", "fault: twice/mine.cu:3"},
              {"out[0] = i;", "check: twice/mine.cu:3"},

@@ -80,6 +80,7 @@ export class App {
         const glyphs = new Glyphs(() => {
             this.page.reloadFonts();
         });
+        const { title } = document; // SDL gives the page its window's, over a course's.
         this.page = new module.Page({
             embedded,
             send: this.simulators.send.bind(this.simulators),
@@ -97,6 +98,7 @@ export class App {
             openLink: (url) => void open(url, "_blank", "noopener"),
             drawGlyph: glyphs.draw.bind(glyphs),
         });
+        document.title = title;
         this.homework = new Homework(this.page);
         this.controller = new Controller(this.page);
         this.session = new Session(

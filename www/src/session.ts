@@ -41,6 +41,7 @@ export class Session {
     private contents: Contents = new Map();
     private readonly address: Address;
     private isFromLink = false;
+    private wasHomework = false;
     /** Counts the addresses that are being opened, during which the address is left alone. */
     private opening = 0;
     /** The window's count when it last held the project's own runs. */
@@ -158,7 +159,13 @@ export class Session {
     }
 
     noteChange(): void {
+        const { isHomework, showsLessons } = this.page.state();
         this.returnFromLesson();
+        // The project comes back from behind an exercise, and the list of those stays.
+        if (this.wasHomework && !isHomework) {
+            this.page.showLessons(showsLessons);
+        }
+        this.wasHomework = isHomework;
         if (this.store && this.timer === undefined && !this.page.state().playing) {
             this.timer = window.setTimeout(() => {
                 this.save();
