@@ -132,7 +132,7 @@ void Server::take(Load request) {
     asked_ = {};
 }
 
-void Server::take(ReadCourse request) {
+void Server::take(const ReadCourse& request) {
     try {
         reply(CourseRead{read_course(request.files, std::string(kCourseFolder))});
     } catch (const InputError& error) {

@@ -63,7 +63,7 @@ private:
     void take(OutputRequest request) { asked_.output = std::move(request); }
     void take(protocol::Explain /*request*/) { asked_.explain = true; }
 
-    void take(protocol::ReadCourse request);
+    void take(const protocol::ReadCourse& request);
     void take(protocol::Submit request) { submitted_ = std::move(request); }
 
     void take_next_step();

@@ -20,6 +20,12 @@ L1Config like_l1(const L1Config& l1, std::uint32_t size_bytes, std::uint32_t way
             .sectored = sectored};
 }
 
+/// Each round of a compare-and-swap loop is two accesses, and the branch that tests them.
+unsigned swap_cycles(const GpuConfig& config, unsigned rounds) {
+    return (2 * rounds - 1) * config.shared.latency_cycles +
+           rounds * (config.unit.guard_cycles + config.unit.branch.latency_cycles);
+}
+
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(const GpuConfig& config, unsigned sm)
@@ -74,12 +80,7 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
         round_trip =
             2 * std::max(config.cluster.latency_cycles, config.interconnect.latency_cycles);
     }
-    // Each round of a compare-and-swap loop is two accesses, and the branch that tests them.
-    const unsigned retries =
-        instruction.swaps
-            ? (2 * traffic.rounds - 1) * config.shared.latency_cycles +
-                  traffic.rounds * (config.unit.guard_cycles + config.unit.branch.latency_cycles)
-            : 0;
+    const unsigned retries = instruction.swaps ? swap_cycles(config, traffic.rounds) : 0;
     if (traffic.wavefronts > 0) {
         pipe.queue.push({.packet = {.line = WatchedAccess::kBanksLine, .token = token},
                          .bank_cycles = in_banks + retries +

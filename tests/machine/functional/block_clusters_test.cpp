@@ -6,6 +6,8 @@
 #include "harness/kernel_run.h"
 #include "harness/testing.h"
 
+// Kernels are put together from pieces, which reads best as sums.
+// NOLINTBEGIN(performance-inefficient-string-concatenation)
 namespace warpscope::test {
 namespace {
 
@@ -240,3 +242,4 @@ TEST(BlockClusters, ACheckpointHoldsWhileSomeSmsHaveHadNoBlock) {
 
 }  // namespace
 }  // namespace warpscope::test
+// NOLINTEND(performance-inefficient-string-concatenation)

@@ -7,6 +7,8 @@
 #include "harness/testing.h"
 #include "isa/tensor_map.h"
 
+// Kernels are put together from pieces, which reads best as sums.
+// NOLINTBEGIN(performance-inefficient-string-concatenation)
 namespace warpscope::test {
 namespace {
 
@@ -258,3 +260,4 @@ TEST(BulkCopy, OneFromTheL2TakesAboutThePublishedTime) {
 
 }  // namespace
 }  // namespace warpscope::test
+// NOLINTEND(performance-inefficient-string-concatenation)

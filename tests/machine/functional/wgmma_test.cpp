@@ -6,6 +6,8 @@
 #include "lowering/lower.h"
 #include "support/random.h"
 
+// Kernels are put together from pieces, which reads best as sums.
+// NOLINTBEGIN(performance-inefficient-string-concatenation)
 namespace warpscope::test {
 namespace {
 
@@ -70,8 +72,8 @@ void expect_product(const FactorType& type, unsigned n, TileLayout a_layout, Til
                     bool a_in_registers = false, bool negates = false) {
     const unsigned depth = 32 / type.bytes;
     Random random(n + a_layout.mode);
-    std::vector<int> a(64 * depth);
-    std::vector<int> b(n * depth);
+    std::vector<int> a(std::size_t{64} * depth);
+    std::vector<int> b(std::size_t{n} * depth);
     Words data(2 * kTileBytes / 4 + 128 * 128);
     const auto put = [&](unsigned offset, int& value) {
         value = static_cast<int>(random.below(5)) - 2;
@@ -280,3 +282,4 @@ TEST(Wgmma, SetmaxnregLetsAWarpKeepMoreThanTheBlocksShare) {
 
 }  // namespace
 }  // namespace warpscope::test
+// NOLINTEND(performance-inefficient-string-concatenation)
