@@ -25,6 +25,7 @@ function(warpscope_embed_presets target)
     set(output "${CMAKE_BINARY_DIR}/units/embedded_files.cpp")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${presets}/*" "${compiler}/library/*")
     list(FILTER files EXCLUDE REGEX "/[.#][^/]*$|~$")  # Editors' and file managers' droppings.
+    list(FILTER files EXCLUDE REGEX "/exercises/[^/]*/plain[.]cu$")  # Only `course check` reads it.
     set(names "")
     foreach(file IN LISTS files)
         string(REPLACE "${presets}/exercises/" "lessons/exercises/" name "${file}")

@@ -51,11 +51,12 @@ warpscope_add_layer(viewer COLD USES studies course protocol WITHOUT protocol)
 
 # In the page these run while the user waits, but far less than the machine does.
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
-    foreach(layer lowering cuda interpreted gpu)
+    foreach(layer interpreted gpu)
         target_compile_options(warpscope_${layer} PRIVATE -Os)
     endforeach()
-    target_compile_options(warpscope_ptx PRIVATE -Oz)
-    target_compile_options(warpscope_session PRIVATE -Oz)
+    foreach(layer ptx lowering session)
+        target_compile_options(warpscope_${layer} PRIVATE -Oz)
+    endforeach()
 endif()
 warpscope_refuse_strays(runtime/native cli/serve)
 

@@ -282,6 +282,7 @@ public:
         state.set("gpuIsChosen", model.gpu_is_chosen);
         state.set("isFirstScreen", workspace_.is_first_screen());
         state.set("isLesson", workspace_.is_lesson_as_given());
+        state.set("hasLesson", workspace_.has_lesson());
         state.set("isHomework", workspace_.does_homework());
         state.set("listsExercises", workspace_.lists_exercises);
         state.set("showsLessons", workspace_.shows_lessons);

@@ -413,6 +413,10 @@ void App::draw() {
             ui_.platform.said = ui_.platform.save(file.name, file.bytes);
         }
     }
+    // The page reads its address from the view, so one that a click has named is settled now.
+    if (view_version_ != ui_.workspace.view_version()) {
+        follow_workspace();
+    }
     ui_.workspace.end_frame();
 }
 

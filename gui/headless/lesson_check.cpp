@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "course/course.h"
 #include "headless/workbench.h"
 #include "model/layouts.h"
 #include "model/lesson_text.h"
@@ -213,6 +214,26 @@ Runs take(Workbench& bench, const Lesson& lesson, const CourseFiles& files) {
 }
 
 }  // namespace
+
+std::vector<std::string> check_links(const Lesson& lesson, const Course& course) {
+    static const Course kBuiltIn = built_in_course();
+    Faults faults;
+    const std::string text = lesson.text + "\n" + lesson.explanation;
+    gui::for_each_prose_part(text, [&](std::string_view prose) {
+        for (std::size_t at = prose.find("]("); at != prose.npos; at = prose.find("](", at + 1)) {
+            const std::string_view link =
+                prose.substr(at + 2, prose.find_first_of(") ", at) - at - 2);
+            const auto is_in = [name = gui::lesson_named_in(link)](const Course& each) {
+                return std::ranges::count(each.lessons, name, &Lesson::name) != 0;
+            };
+            if (!gui::is_web_link(link) && !is_in(course) && !is_in(kBuiltIn)) {
+                faults.push_back("the link " + quote(link) +
+                                 " leads to no lesson, exercise or web page");
+            }
+        }
+    });
+    return faults;
+}
 
 std::vector<std::string> check_lesson(const Lesson& lesson, const CourseFiles& files) {
     Faults faults;

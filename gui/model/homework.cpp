@@ -9,8 +9,26 @@ const Homework::Work* Homework::find(const std::string& key) const {
     return found == works_.end() ? nullptr : &found->second;
 }
 
-void Homework::note_source(const std::string& key, const std::string& source) {
-    if (std::exchange(works_[key].source, source) != source) {
+void Homework::note_source(const std::string& key, const std::string& source, bool is_typed) {
+    constexpr std::size_t kMaxEarlier = 10;
+    Work& work = works_[key];
+    std::string before = std::exchange(work.source, source);
+    if (before == source) {
+        return;
+    }
+    changed_.insert(key);
+    if (!is_typed && !before.empty()) {
+        std::erase(work.earlier, source);
+        std::erase(work.earlier, before);
+        work.earlier.insert(work.earlier.begin(), std::move(before));
+        work.earlier.resize(std::min(work.earlier.size(), kMaxEarlier));
+    }
+}
+
+void Homework::note_edits(const std::string& key, const std::string& source,
+                          const CourseFiles& edits) {
+    if (const Work* work = find(key); work == nullptr ? !edits.empty() : work->edits != edits) {
+        works_.try_emplace(key, Work{source}).first->second.edits = edits;
         changed_.insert(key);
     }
 }
@@ -39,6 +57,12 @@ std::map<std::string, std::string> Homework::take_changes() {
         json["passed"] = work.has_passed;
         json["best_cycles"] = work.best_cycles;
         json["best_source"] = widen(work.best_source);
+        for (const std::string& source : work.earlier) {
+            json["earlier"].push_back(widen(source));
+        }
+        for (const auto& [name, text] : work.edits) {
+            json["edits"][widen(name)] = widen(text);
+        }
         changes[key] = json.dump();
     }
     return changes;
@@ -52,6 +76,12 @@ std::string Homework::restore(const std::string& json) {
         };
         Work work = {bytes("source"), saved.at("passed"), saved.at("best_cycles"),
                      bytes("best_source")};
+        for (const std::string& source : saved.value("earlier", std::vector<std::string>())) {
+            work.earlier.push_back(narrow(source));
+        }
+        for (const auto& [name, text] : saved.value("edits", CourseFiles())) {
+            work.edits[narrow(name)] = narrow(text);
+        }
         works_[bytes("key")] = std::move(work);
         return bytes("key");
     } catch (const std::exception&) {

@@ -14,11 +14,15 @@ public:
         bool has_passed = false;  ///< Every test and budget, at some time.
         Cycle best_cycles = 0;    ///< Of a source that passed every test.
         std::string best_source = {};
+        /// Those that something other than typing has replaced, the latest first.
+        std::vector<std::string> earlier = {};
+        CourseFiles edits = {};  ///< Of the exercise's other files, which change no grade.
     };
 
     /// Null if the exercise has not been touched.
     const Work* find(const std::string& key) const;
-    void note_source(const std::string& key, const std::string& source);
+    void note_source(const std::string& key, const std::string& source, bool is_typed);
+    void note_edits(const std::string& key, const std::string& source, const CourseFiles& edits);
     void note_grade(const std::string& key, const std::string& source, const Grade& grade);
 
     /// For the platform to keep: each exercise that has changed since the last call, as JSON.

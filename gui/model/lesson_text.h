@@ -24,6 +24,9 @@ std::string replace_quantities(std::string_view text,
 /// Without the marks of its claims. A figure that is not there yet is an ellipsis.
 std::string as_read(std::string_view text, std::span<const Model* const> runs = {});
 
+inline bool is_web_link(std::string_view link) {
+    return link.starts_with("https://") || link.starts_with("http://");
+}
 /// Of a link such as "banks", "banks.md" or "../banks/lesson.md".
 std::string lesson_named_in(std::string_view link);
 

@@ -27,7 +27,7 @@ bool is_another_program(const Workspace& workspace, const Files& files) {
     const bool has_table = std::ranges::any_of(
         files, [](const auto& file) { return SweepTable::is_one(file.second); });
     return !program.empty() && !model.lacks(program) && !is_here && !has_table &&
-           has_own_program(workspace);
+           has_own_program(workspace) && !workspace.is_submission(files);
 }
 
 void clear_project(Workspace& workspace) {

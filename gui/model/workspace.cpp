@@ -176,6 +176,10 @@ void Workspace::end_frame() {
 }
 
 std::string Workspace::open(const Files& files, bool keep) {
+    if (is_submission(files)) {
+        model().replace_file(exercise()->starter, files.begin()->second);
+        return "";
+    }
     const auto is_table = [](const auto& file) { return SweepTable::is_one(file.second); };
     if (const auto file = std::ranges::find_if(files, is_table); file != files.end()) {
         try {

@@ -128,6 +128,8 @@ public:
     std::string lessons_done() const;
     void add_lessons_done(std::string_view names);
     bool has_done(const Lesson& lesson) const;
+    /// Even before the catalogue has come.
+    bool has_lesson() const { return !lesson_.empty(); }
     bool awaits_lesson() const { return !wanted_lesson_.empty() || coming_course_ != nullptr; }
 
     /// Null unless the open lesson is one.
@@ -147,6 +149,10 @@ public:
     void restore_homework(const std::string& json);
     /// Runs one of the exercise's tests in the views.
     void show_test(const Lesson::Run& test, const std::string& source);
+    /// Brings back its files as they came.
+    void restart_exercise();
+    /// Whether these are one file with the starter's name, which `open` puts in the editor.
+    bool is_submission(const Files& files) const;
     /// Each answer and grade since the last call, as JSON for a host page.
     std::vector<std::string> take_results() { return std::exchange(results_, {}); }
 
@@ -195,6 +201,8 @@ private:
     void hear_tutor(const protocol::Message& message);
     void take_course(protocol::CourseRead reply);
     void take_grade(protocol::Graded reply);
+    Files edits_to_exercise(const Model& run) const;
+    void keep_homework();
     void start_exercise();
     void end_exercise();
     void start_lesson();
@@ -238,6 +246,7 @@ private:
     std::string course_problem_;
     Homework homework_;
     bool is_own_work_ = false;
+    unsigned kept_channel_ = 0;  ///< Of the run whose source the homework has.
     std::uint32_t tutor_generation_ = 0;
     std::vector<std::string> results_;
 

@@ -39,10 +39,7 @@ void Workspace::open_course(const CourseFiles& files) {
 
 void Workspace::take_course(protocol::CourseRead reply) {
     const std::shared_ptr<const CourseFiles> files = std::exchange(coming_course_, nullptr);
-    course_problem_ = std::move(reply.problem);
-    for (std::size_t at = 0; (at = course_problem_.find(kCourseFolder)) != std::string::npos;) {
-        course_problem_.erase(at, kCourseFolder.size());
-    }
+    course_problem_ = replaced(std::move(reply.problem), kCourseFolder, "");
     homework_.graded_source.reset();
     if (course_problem_.empty()) {
         // An author who opens the folder again stays at the same lesson.
@@ -111,6 +108,20 @@ void Workspace::show_test(const Lesson::Run& test, const std::string& source) {
     model().load(std::move(setup));
 }
 
+void Workspace::restart_exercise() {
+    protocol::Load setup = model().setup();
+    for (const auto& edit : edits_to_exercise(model())) {
+        setup.files.erase(edit.first);
+    }
+    setup.files[exercise()->starter] = exercise()->starter_text;
+    model().load(std::move(setup));
+}
+
+bool Workspace::is_submission(const Files& files) const {
+    return does_homework() && files.size() == 1 && !files.begin()->second.empty() &&
+           to_lower(file_name(files.begin()->first)) == to_lower(file_name(exercise()->starter));
+}
+
 void Workspace::start_exercise() {
     const Lesson& open = *exercise();
     const Homework::Work* work = work_on(open);
@@ -119,11 +130,32 @@ void Workspace::start_exercise() {
     model().is_exercise = is_own_work_ = true;
     homework_.graded_source.reset();
     const Lesson::Run& test = open.tests[open.shown_test];
-    model().load({test.input,
-                  test.gpu,
-                  test.scheduler,
-                  test.settings,
-                  {{open.starter, work != nullptr ? work->source : open.starter_text}}});
+    Files files = work != nullptr ? work->edits : Files();
+    files[open.starter] = work != nullptr ? work->source : open.starter_text;
+    model().load({test.input, test.gpu, test.scheduler, test.settings, std::move(files)});
+}
+
+/// The files of the open exercise's folder that the editor has changed, but for its starter.
+Files Workspace::edits_to_exercise(const Model& run) const {
+    Files edits = run.setup().files;
+    std::erase_if(edits, [folder = path_beside(exercise()->path, ""), this](const auto& file) {
+        return !file.first.starts_with(folder) || file.first == exercise()->starter;
+    });
+    return edits;
+}
+
+void Workspace::keep_homework() {
+    // An earlier version that stands beside the latest is only there to be compared.
+    if (!does_homework() || (runs_.size() > 1 && runs_[focus_].is_attempt())) {
+        return;
+    }
+    const Lesson& open = *exercise();
+    const unsigned run = runs_[focus_].channel;
+    const bool is_typed = std::exchange(kept_channel_, run) == run && model().edited();
+    if (work_on(open) != nullptr || exercise_source() != open.starter_text) {
+        homework_.note_source(key_of(open), exercise_source(), is_typed);
+    }
+    homework_.note_edits(key_of(open), exercise_source(), edits_to_exercise(model()));
 }
 
 void Workspace::follow_exercise() {
@@ -138,11 +170,7 @@ void Workspace::follow_exercise() {
         return close_lesson();
     }
     const std::string& source = exercise_source();
-    // An earlier version that stands beside the latest is only there to be compared.
-    if (is_own_work_ && (model().edited() || runs_.size() == 1) &&
-        (work_on(*open) != nullptr || source != open->starter_text)) {
-        homework_.note_source(key_of(*open), source);
-    }
+    keep_homework();
     if (!model().edited() && homework_.graded_source != source) {
         homework_.graded_source = source;
         homework_.grade = {};
@@ -184,14 +212,17 @@ void Workspace::end_exercise() {
         return;
     }
     const Lesson& open = *exercise();
-    if (model().edited()) {
-        homework_.note_source(key_of(open), exercise_source());
+    if (model().setup().files.contains(open.starter)) {
+        keep_homework();
     }
     is_own_work_ = false;
     for (std::size_t index = runs_.size(); index-- > 0;) {
         Model& each = runs_[index].model;
         protocol::Load setup = each.setup();
         setup.files.erase(open.starter);
+        for (const auto& edit : edits_to_exercise(each)) {
+            setup.files.erase(edit.first);
+        }
         if (std::ranges::count(open.tests, setup.input, &Lesson::Run::input) != 0) {
             const protocol::Load usual = Model::default_setup();
             const std::string program = program_among(setup.files);

@@ -27,11 +27,7 @@ std::pair<std::string, ImU32> verdict_of(const Grade& grade) {
 
 /// Files have the names that the student sees, without the course's folders.
 std::string as_seen(std::string message, const Lesson& exercise) {
-    const std::string folder = path_beside(exercise.path, "");
-    for (std::size_t at = 0; (at = message.find(folder, at)) != message.npos;) {
-        message.erase(at, folder.size());
-    }
-    return message;
+    return replaced(std::move(message), path_beside(exercise.path, ""), "");
 }
 
 void draw_advice(const Ui& ui, const Grade::Item& item) {
@@ -81,18 +77,30 @@ void draw_item(const Ui& ui, const Lesson& exercise, const Grade::Item& item, bo
     ImGui::EndGroup();
 }
 
-/// It asks first, since the source that is there is lost.
-void offer_source(const Ui& ui, const Lesson& exercise, const std::string& label,
-                  const std::string& name, const std::string& source) {
-    if (ui.workspace.exercise_source() != source) {
-        menu(label, name, "", [&] {
-            const bool is_sure = button("Replace what is in the editor", name + "/confirm", "");
-            if (is_sure) {
-                ui.model().replace_file(exercise.starter, source);
+/// Whichever is chosen, the source that it replaces joins the list.
+void offer_versions(const Ui& ui, const Lesson& exercise, const Homework::Work& work) {
+    menu("Versions…", "exercise_versions", "Go back to another source", [&] {
+        std::optional<std::string> chosen;
+        if (work.best_cycles != 0 && button("Your best", "version/best", "")) {
+            chosen = work.best_source;
+        }
+        for (std::size_t index = 0; index < work.earlier.size(); ++index) {
+            const std::string& source = work.earlier[index];
+            if (button(fmt::format("Replaced {}: {}", index == 0 ? "last" : "before that",
+                                   counted(std::ranges::count(trim(source), '\n') + 1, "line")),
+                       fmt::format("version/{}", index), source.substr(0, 600))) {
+                chosen = source;
             }
-            return is_sure;
-        });
-    }
+        }
+        if (chosen) {
+            ui.model().replace_file(exercise.starter, *chosen);
+        }
+        const bool restarts = button("Start again from the starter", "version/starter", "");
+        if (restarts) {
+            ui.workspace.restart_exercise();
+        }
+        return chosen || restarts;
+    });
 }
 
 void draw_work(const Ui& ui, const Lesson& exercise) {
@@ -118,10 +126,9 @@ void draw_work(const Ui& ui, const Lesson& exercise) {
         ui.platform.said =
             ui.platform.save(std::string(file_name(exercise.starter)), workspace.exercise_source());
     }
-    if (has_best) {
-        offer_source(ui, exercise, "Back to your best…", "exercise_restore", work->best_source);
+    if (work != nullptr) {
+        offer_versions(ui, exercise, *work);
     }
-    offer_source(ui, exercise, "Start again…", "exercise_reset", exercise.starter_text);
 }
 
 }  // namespace

@@ -178,7 +178,7 @@ bool draw_way_out(Workspace& workspace, const Lesson& lesson) {
 
 void draw_prose(const Ui& ui, const std::string& name, std::string_view text) {
     const std::string link = markdown(name, text);
-    if (link.starts_with("https://") || link.starts_with("http://")) {
+    if (is_web_link(link)) {
         ui.platform.open_link(link);
     } else if (!link.empty()) {
         ui.workspace.open_lesson(lesson_named_in(link));

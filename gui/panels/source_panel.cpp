@@ -59,11 +59,14 @@ public:
                 model.show_source(*file);
             }
         }
-        menu("New…", "new_file", "Add a file, such as a header", [&] {
-            ImGui::SetNextItemWidth(ems(14));
-            return live_text("file_name", "Its name, then Enter", new_name_) &&
-                   model.add_source(std::string(trim(new_name_)));
-        });
+        // An exercise's tests would not see it.
+        if (!ui.workspace.does_homework()) {
+            menu("New…", "new_file", "Add a file, such as a header", [&] {
+                ImGui::SetNextItemWidth(ems(14));
+                return live_text("file_name", "Its name, then Enter", new_name_) &&
+                       model.add_source(std::string(trim(new_name_)));
+            });
+        }
         std::vector<Choice> heats;
         heats.reserve(kHeats.size());
         for (const HeatInfo& heat : kHeats) {

@@ -85,6 +85,7 @@ void show(const Arguments& arguments) {
     workspace.add_lessons_done(read_lessons_done());
     std::string lessons_done = workspace.lessons_done();
     read_homework(workspace);
+    bool is_homework_kept = true;
     if (!arguments.folder.empty()) {
         platform.open_path(arguments.folder);
     }
@@ -111,6 +112,7 @@ void show(const Arguments& arguments) {
         }
         if (const std::string problem = write_homework(workspace); !problem.empty()) {
             platform.said = problem;
+            is_homework_kept = false;
         }
         workspace.take_results();
         if (!arguments.report_path.empty()) {
@@ -118,7 +120,7 @@ void show(const Arguments& arguments) {
         }
         SDL_Delay(kFrameMilliseconds - std::min(kFrameMilliseconds, SDL_GetTicks() - frame_start));
     }
-    if (workspace.does_homework() && platform.said.empty()) {
+    if (workspace.does_homework() && is_homework_kept) {
         workspace.close_lesson();
     }
     rescue_edits(workspace);

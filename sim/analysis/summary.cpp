@@ -186,6 +186,13 @@ Cycle cycles_with_kernels(const Gpu& gpu) {
     return total;
 }
 
+std::vector<SummaryRow> rows_left_out() {
+    return {{.label = "Constant addresses", .number = NAN},
+            {.label = "Texture hit rate", .number = NAN},
+            {.label = "Local accesses"},
+            {.label = "Dual issues"}};
+}
+
 Summary summarise_run(const Gpu& gpu) {
     if (gpu.launch_count() == 0) {
         return {};

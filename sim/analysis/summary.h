@@ -13,5 +13,7 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
 Cycle cycles_with_kernels(const Gpu& gpu);
 /// All launches of a finished run together, with the occupancy limits of the first.
 Summary summarise_run(const Gpu& gpu);
+/// Those that a summary has only if the run gave cause, as they would be if it gave none.
+std::vector<SummaryRow> rows_left_out();
 
 }  // namespace warpscope

@@ -30,6 +30,9 @@ std::string from_base64(std::string_view text) {
     for (const char letter : text) {
         const std::size_t digit =
             kDigits.find(letter == '-' ? '+' : (letter == '_' ? '/' : letter));
+        if (letter == '\n' || letter == ' ') {
+            continue;
+        }
         if (digit == kDigits.npos) {
             break;
         }

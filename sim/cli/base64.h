@@ -7,7 +7,8 @@
 namespace warpscope::cli {
 
 std::string to_base64(std::string_view bytes);
-/// Takes the alphabet of URLs too, and stops at the first character of neither.
+/// Takes the alphabet of URLs too, and passes over spaces and line ends. It stops at any other
+/// character.
 std::string from_base64(std::string_view text);
 
 }  // namespace warpscope::cli

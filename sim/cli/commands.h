@@ -50,6 +50,7 @@ struct Arguments {
     bool json = false;
     std::vector<std::string> dumps;       ///< run: BUFFER=FILE.
     std::string dram_trace;               ///< run: a path.
+    std::string launch;                   ///< run: as in CUDA.
     std::string trace;                    ///< run: a path.
     std::vector<std::string> files;       ///< What a program may read.
     std::string standard_input;           ///< A path.

@@ -27,12 +27,14 @@ public:
         }
     }
 
-    int check(const Arguments& arguments) const {
+    /// Before a build, it prints only what is wrong.
+    int check(const Arguments& arguments, bool is_for_build) const {
         Json json = {{"format", 1}, {"passed", true}};
         std::size_t failed = 0;
         const Course course = read_course(placed_, std::string(kCourseFolder));
         for (const Lesson& lesson : course.lessons) {
-            const std::vector<std::string> faults = faults_of(lesson);
+            std::vector<std::string> faults = faults_of(lesson);
+            std::ranges::move(check_links(lesson, course), std::back_inserter(faults));
             const std::string file = on_disk(lesson.path);
             Json& entry = json["contents"].emplace_back();
             entry = {{"name", lesson.name},
@@ -52,15 +54,15 @@ public:
                 json["passed"] = false;
                 json["error"] = Json(json["contents"].back()["errors"][0]);
             }
-            if (!arguments.json) {
+            if (!arguments.json && !is_for_build) {
                 print_line(fmt::format("{}  {}", faults.empty() ? "pass" : "FAIL",
                                        printable(lesson.name)));
                 std::fflush(stdout);
             }
         }
-        if (arguments.json) {
+        if (arguments.json && (failed != 0 || !is_for_build)) {
             print_json(json);
-        } else {
+        } else if (!is_for_build) {
             print_line(fmt::format("\n{} of {} passed.", course.lessons.size() - failed,
                                    course.lessons.size()));
         }
@@ -74,6 +76,9 @@ public:
         if (!is_one_file && is_within(folder_, out)) {
             throw InputError(
                 {out}, "the course lies in this folder, so its solutions would be in the site");
+        }
+        if (const int status = check(arguments, true); status != 0) {
+            return status;
         }
         const Course course = read_course(placed_, std::string(kCourseFolder));
         CourseFiles published;
@@ -106,11 +111,7 @@ public:
 
     /// The same words, with the files named as the user has them.
     std::string on_disk(std::string text) const {
-        for (std::size_t at = 0; (at = text.find(kCourseFolder, at)) != text.npos;
-             at += folder_.size()) {
-            text.replace(at, kCourseFolder.size(), folder_);
-        }
-        return text;
+        return replaced(std::move(text), kCourseFolder, folder_);
     }
 
 private:
@@ -158,7 +159,7 @@ int course(const Arguments& arguments) {
     }
     const CourseFolder folder(arguments.request.input);
     try {
-        return action == "check" ? folder.check(arguments) : folder.build(arguments);
+        return action == "check" ? folder.check(arguments, false) : folder.build(arguments);
     } catch (const InputError& error) {
         const SourceLocation& where = error.where();
         throw InputError({folder.on_disk(where.file), where.line, where.column},

@@ -43,6 +43,21 @@ Exercise open_exercise(const std::string& name, FileDigests& files) {
         noting_reader(files)};
 }
 
+/// A misspelt figure would otherwise fail every submission that is right.
+void check_figures(Exercise& exercise) {
+    if (exercise.solution.empty()) {
+        return;
+    }
+    const Grade grade = Grader(exercise, exercise.open(exercise.solution)).finish();
+    for (std::size_t index = 0; grade.is_right() && index < exercise.budgets.size(); ++index) {
+        if (const Exercise::Budget& budget = exercise.budgets[index];
+            !grade.items[exercise.tests.size() + index].value) {
+            throw InputError(budget.where,
+                             "the solution's run has no number for " + quote(budget.figure));
+        }
+    }
+}
+
 Json grade_submission(Exercise& exercise, const std::string& argument) {
     NamedFile source;
     try {
@@ -145,7 +160,7 @@ Json grade_all(Exercise& exercise, const Arguments& arguments) {
     return grades;
 }
 
-/// For each submission. Files of one name are told apart by their folders.
+/// For each submission. Files of one name are told apart by their whole paths.
 std::vector<std::string> gradescope_paths(const Arguments& arguments) {
     const std::string& wanted = arguments.grading.gradescope;
     const std::vector<std::string>& inputs = arguments.inputs;
@@ -158,11 +173,13 @@ std::vector<std::string> gradescope_paths(const Arguments& arguments) {
                                                      "a results.json is of one submission; for "
                                                      "several, give --gradescope a folder");
     }
+    const auto stem_of = [](const std::string& path) {
+        return std::filesystem::path(path).stem().string();
+    };
     std::vector<std::string> paths;
     for (const std::string& input : inputs) {
-        std::string name = std::filesystem::path(input).replace_extension().generic_string();
-        const bool is_distinct = std::ranges::count(inputs, file_name(input), file_name) == 1;
-        name = is_distinct ? std::string(file_name(name)) : normal_path(name);
+        const bool is_distinct = std::ranges::count(inputs, stem_of(input), stem_of) == 1;
+        std::string name = is_distinct ? stem_of(input) : normal_path(input);
         std::ranges::replace(name, '/', '_');
         paths.push_back(
             fmt::format("{}/{}/results.json", wanted,
@@ -179,6 +196,7 @@ int grade(const Arguments& arguments) {
     for (std::size_t test = 0; test < exercise.tests.size(); ++test) {
         exercise.expected(test);
     }
+    check_figures(exercise);
     std::ranges::for_each(exercise.headers, std::bind_front(&Exercise::open, &exercise));
     const std::string& junit = arguments.grading.junit;
     const std::vector<std::string> results = gradescope_paths(arguments);

@@ -67,11 +67,11 @@ std::string xml_lines(const std::string& text) {
     for (const std::string_view line : split(text, '\n')) {
         lines += (lines.empty() ? "" : "&#10;") + escape_markup(line);
     }
-    // The only characters beyond the controls that XML has no way to hold.
-    for (const char* banned : {"\ufffe", "\uffff"}) {
-        for (std::size_t at = 0; (at = lines.find(banned, at)) != lines.npos;) {
-            lines.replace(at, 3, "\ufffd");
-        }
+    // The last two are the only characters beyond the controls that XML has no way to hold.
+    for (const auto& [banned, own] : {std::pair<std::string_view, std::string_view>("\"", "&quot;"),
+                                      {"\ufffe", "\ufffd"},
+                                      {"\uffff", "\ufffd"}}) {
+        lines = replaced(std::move(lines), banned, own);
     }
     return lines;
 }
@@ -141,7 +141,7 @@ Json gradescope_json(const Json& grade) {
         entry["output"] = account_of(test);
         entry["visibility"] = test["hidden"] ? "after_published" : "visible";
     }
-    if (!grade["cycles"].is_null()) {
+    if (grade["passed"]) {
         json["leaderboard"].push_back(
             {{"name", "Cycles"}, {"value", grade["cycles"]}, {"order", "asc"}});
     }

@@ -231,7 +231,7 @@ CLI::App& add_run(CLI::App& app, const char* name, const char* help, Arguments& 
     add_capture(run, arguments);
     CLI::Option* nvcc = run.add_flag("--nvcc", arguments.nvcc,
                                      "Build the file with nvcc, and run that as exec does");
-    run.add_option("--launch", arguments.request.launch,
+    run.add_option("--launch", arguments.launch,
                    "For a file of kernels, as in 'k<<<4, 256>>>(f32[1024] = iota, 1024)'")
         ->type_name("CALL")
         ->excludes(nvcc, "--ptx");

@@ -9,6 +9,7 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/run_outputs.h"
+#include "cli/written_launch.h"
 #include "support/os/host.h"
 #include "support/text.h"
 
@@ -19,6 +20,8 @@ int run(const Arguments& arguments) {
     check_explainable(arguments);
     FileDigests files;
     ExperimentRequest request = request_for(arguments, arguments.request.input);
+    request.workload =
+        arguments.launch.empty() ? "" : workload_for(arguments.launch, request.input);
     request.host.open = supplied_files(arguments, noting_reader(files));
     const Experiment experiment = prepare_experiment(request, noting_reader(files));
     RunOutputs outputs(arguments, experiment, files);

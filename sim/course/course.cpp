@@ -22,8 +22,11 @@ std::map<std::string, std::string> find_lessons(const CourseFiles& files,
             split(std::string_view(path).substr(folder.size()), '/');
         const std::string last = to_lower(parts.back());
         std::string name;
-        if (parts.size() == 2 &&
-            (last == "lesson.md" || last == "lesson.toml" || last == kExerciseFile)) {
+        const bool is_index = last == "lesson.md" || last == "lesson.toml" || last == kExerciseFile;
+        if (is_index && parts.size() > 2) {
+            throw InputError({path}, "its folder must lie directly in the course's");
+        }
+        if (is_index && parts.size() == 2) {
             name = parts[0];
         } else if (parts.size() == 1 && last.ends_with(".md") && last != "readme.md") {
             name = parts[0].substr(0, last.size() - 3);
@@ -102,17 +105,18 @@ Course read_course(const CourseFiles& files, const std::string& folder) {
 }
 
 Course built_in_course() {
-    CourseFiles files;
+    const std::string exercises = std::string(kLessonFolder) + "exercises/";
+    std::map<std::string, CourseFiles> courses;
     for (const EmbeddedFile& file : embedded_files()) {
         if (file.path.starts_with(kLessonFolder) &&
             (file.path.ends_with(".md") || file.path.ends_with("/course.toml"))) {
-            files.emplace(file.path, file.text);
+            courses[file.path.starts_with(exercises) ? exercises : std::string(kLessonFolder)]
+                .emplace(file.path, file.text);
         }
     }
     Course all;
-    for (const char* folder : {"", "exercises/"}) {
-        std::ranges::move(read_course(files, std::string(kLessonFolder) + folder).lessons,
-                          std::back_inserter(all.lessons));
+    for (const auto& [folder, files] : courses) {
+        std::ranges::move(read_course(files, folder).lessons, std::back_inserter(all.lessons));
     }
     return all;
 }

@@ -4,6 +4,7 @@
 
 #include "course/lesson_file.h"
 #include "course/markdown_file.h"
+#include "support/advice.h"
 #include "support/suggest.h"
 
 namespace warpscope {
@@ -45,15 +46,16 @@ Exercise::Exercise(const std::string& path, FileReader read_file)
         std::find_if_not(tests.rbegin(), tests.rend(), std::mem_fn(&Test::is_hidden))->is_timed =
             true;
     }
-    if (solution == starter || std::ranges::count(headers, solution) != 0) {
-        file_.fail(*root.get("solution"),
-                   "students can read this file, so it cannot be the solution");
+    for (const auto& [key, secret] : {std::pair("solution", solution), {"plain", plain}}) {
+        if (secret == starter || std::ranges::count(headers, secret) != 0) {
+            file_.fail(*root.get(key), "students can read this file, so it cannot be a solution");
+        }
     }
 }
 
 std::string Exercise::path_of(std::string_view key) const {
     const toml::node* node = file_.root().get(key);
-    return node == nullptr ? "" : normal_path(file_.open(*node, key).path);
+    return node == nullptr ? "" : normal_path(path_beside(file_.file(), file_.string(*node, key)));
 }
 
 void Exercise::refuse_taken_name(const toml::table& table, const std::string& name) const {
@@ -128,6 +130,16 @@ void Exercise::add_budget(const toml::table& table) {
     budgets.push_back(std::move(budget));
 }
 
+void Exercise::drop_hidden() {
+    std::erase_if(budgets, [this](const Budget& budget) { return tests[budget.test].is_hidden; });
+    for (Budget& budget : budgets) {
+        budget.test -=
+            std::ranges::count(std::span(tests).first(budget.test), true, &Test::is_hidden);
+    }
+    std::erase_if(tests, std::mem_fn(&Test::is_hidden));
+    expected_.clear();
+}
+
 Grade Exercise::blank_grade() const {
     Grade grade;
     for (const Test& test : tests) {
@@ -155,6 +167,17 @@ Experiment Exercise::prepare(std::size_t test, const NamedFile& source, RunOptio
                                .options = std::move(options),
                                .submission = Submission{source.path, source.bytes, read_header}},
                               read_file_);
+}
+
+Experiment Exercise::prepare_solution(std::size_t test) const {
+    try {
+        return prepare(test, open(solution), {.functional = true});
+    } catch (const InputError& error) {
+        throw InputError(
+            error.where(),
+            replaced(error.cause(), advice::kHeaderFolders,
+                     "is not among 'headers', which is all that a solution may include"));
+    }
 }
 
 Gpu Exercise::run_solution(std::size_t test, const Experiment& experiment) const {
@@ -192,7 +215,7 @@ const std::vector<Exercise::Output>& Exercise::expected(std::size_t test) {
             continue;
         }
         if (!solved) {
-            const Experiment experiment = prepare(test, open(solution), {.functional = true});
+            const Experiment experiment = prepare_solution(test);
             solved.emplace(experiment, run_solution(test, experiment));
         }
         outputs.push_back({name, buffer.type, solved->second.read(solved->first.buffer(name))});

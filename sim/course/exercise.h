@@ -48,6 +48,8 @@ public:
     const std::vector<Output>& expected(std::size_t test);
     /// It can read the exercise's headers, and no other file.
     Experiment prepare(std::size_t test, const NamedFile& source, RunOptions options) const;
+    /// Those tests go, with their budgets.
+    void drop_hidden();
     /// With every item waiting.
     Grade blank_grade() const;
     NamedFile open(const std::string& path) const { return {path, read_file_(path)}; }
@@ -74,6 +76,7 @@ private:
     void add_test(const toml::table& table);
     void add_budget(const toml::table& table);
     void refuse_taken_name(const toml::table& table, const std::string& name) const;
+    Experiment prepare_solution(std::size_t test) const;
     Gpu run_solution(std::size_t test, const Experiment& experiment) const;
 
     FileReader read_file_;

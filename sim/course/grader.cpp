@@ -29,9 +29,7 @@ std::string in_exercise_terms(std::string message) {
          {std::pair<std::string, std::string_view>(advice::kCycleLimit, "the exercise's limit"),
           {advice::kHeaderFolders, "is no header of the exercise"},
           {std::string("; ") + advice::kForgiveReads, ""}}) {
-        if (const std::size_t at = message.find(flag); at != message.npos) {
-            message.replace(at, flag.size(), own);
-        }
+        message = replaced(std::move(message), flag, own);
     }
     if (message.size() > kMaxMessageBytes) {
         message.resize(std::min(message.rfind('\n', kMaxMessageBytes), kMaxMessageBytes));
@@ -52,11 +50,13 @@ double figure_of(const Exercise::Budget& budget, const Gpu& gpu, const Experimen
         try {
             return result_json(gpu, {}, &experiment).at(Json::json_pointer(budget.figure));
         } catch (const Json::exception&) {
-            throw InputError(budget.where, "the result has no number at " + quote(budget.figure));
+            return NAN;  // One submission's result may lack what another's has.
         }
     }
     std::vector<std::string> labels;
-    for (const SummaryRow& row : summarise_run(gpu).rows) {
+    std::vector<SummaryRow> rows = summarise_run(gpu).rows;
+    std::ranges::move(rows_left_out(), std::back_inserter(rows));
+    for (const SummaryRow& row : rows) {
         if (to_lower(row.label) == to_lower(budget.figure)) {
             return row.number;
         }
@@ -178,7 +178,10 @@ bool Grader::advance() {
     } catch (const cuda::CompileError& error) {
         fail_test("compile", error.where(), error.what());
     } catch (const InputError& error) {
-        fail_test("input", error.where(), error.what());
+        const bool is_empty = error.cause() == source_.path + ".ptx has no kernel";
+        fail_test(
+            "input", is_empty ? SourceLocation{source_.path} : error.where(),
+            is_empty ? format_error({source_.path}, "this file has no kernel") : error.what());
     } catch (const std::bad_alloc&) {
         trial_.reset();
         fail_test("memory", {}, "It needs more memory than it may use.");

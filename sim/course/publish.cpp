@@ -7,6 +7,7 @@
 #include "course/course.h"
 #include "course/exercise.h"
 #include "course/lesson_file.h"
+#include "course/markdown_file.h"
 
 namespace warpscope {
 namespace {
@@ -15,6 +16,11 @@ std::string written(const toml::table& table) {
     std::ostringstream text;
     text << table << "\n";
     return text.str();
+}
+
+std::string as_file(const std::string& settings, const std::string& title,
+                    const std::string& text) {
+    return fmt::format("+++\n{}+++\n# {}\n\n{}\n", settings, title, text);
 }
 
 /// Rewrites its file in `files`, and adds the values that it then names.
@@ -50,8 +56,7 @@ void leave_out_secrets(Exercise& exercise, const Lesson& lesson, CourseFiles& fi
     if (!budgets.empty()) {
         settings.insert("budget", std::move(budgets));
     }
-    files[lesson.path] =
-        fmt::format("+++\n{}+++\n# {}\n\n{}\n", written(settings), lesson.title, lesson.text);
+    files[lesson.path] = as_file(written(settings), lesson.title, lesson.text);
 }
 
 void read_all_of(const Lesson& lesson, const FileReader& read_file) {
@@ -78,15 +83,22 @@ CourseFiles publish(const CourseFiles& files) {
     const std::string folder(kCourseFolder);
     const Course course = read_course(files, folder);
     CourseFiles edited = files;
-    std::vector<std::string> solutions;
+    std::vector<std::string> secrets;
     toml::array contents;
     for (const Lesson& lesson : course.lessons) {
         contents.push_back(lesson.name);
         if (lesson.is_exercise()) {
             Exercise exercise(lesson.path, course_reader(files));
             leave_out_secrets(exercise, lesson, edited);
-            solutions.insert(solutions.end(),
-                             {to_lower(exercise.solution), to_lower(exercise.plain)});
+            secrets.insert(secrets.end(), {to_lower(exercise.solution), to_lower(exercise.plain)});
+            for (const Exercise::Test& test : exercise.tests) {
+                if (std::ranges::count(lesson.tests, test.run.input, &Lesson::Run::input) == 0) {
+                    secrets.push_back(to_lower(test.run.input));
+                }
+            }
+        } else if (has_extension(lesson.path, ".md")) {
+            const MarkdownFile file(files.at(lesson.path), lesson.path);
+            edited[lesson.path] = as_file(file.front_matter, file.title, text_of(file.body));
         }
     }
     CourseFiles published;
@@ -99,9 +111,10 @@ CourseFiles publish(const CourseFiles& files) {
             return published[normal_path(path)] = std::move(bytes);
         });
         for (const auto& file : published) {
-            if (std::ranges::count(solutions, to_lower(file.first)) != 0) {
-                throw InputError({lesson.path}, "it reads " + file.first +
-                                                    ", which is a solution and must be left out");
+            if (std::ranges::count(secrets, to_lower(file.first)) != 0) {
+                throw InputError({lesson.path},
+                                 "it reads " + file.first +
+                                     ", which is a solution or a hidden test and must be left out");
             }
         }
     }

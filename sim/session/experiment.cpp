@@ -10,7 +10,6 @@
 #include "session/examples.h"
 #include "session/ptx_file.h"
 #include "session/workload/workload_file.h"
-#include "session/workload/written_launch.h"
 #include "sm/scheduler.h"
 #include "support/advice.h"
 #include "support/os/host.h"
@@ -105,12 +104,9 @@ void load_workload(std::string_view bytes, const ExperimentRequest& request, Exp
 
 void load_written_launch(const ExperimentRequest& request, Experiment& experiment,
                          CommandLog& log) {
-    if (!is_cuda_source(request.input) && !has_extension(request.input, ".ptx")) {
-        throw InputError({request.input}, "--launch is for a file of CUDA C or PTX");
-    }
     experiment.workload_path = kWrittenLaunch;
     try {
-        load_workload(workload_for(request.launch, request.input), request, experiment, log);
+        load_workload(request.workload, request, experiment, log);
     } catch (const InputError& error) {
         if (error.where().file != kWrittenLaunch) {
             throw;
@@ -201,7 +197,7 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
     experiment.options.scheduler = checked_scheduler(request.options.scheduler);
     const auto log = std::make_shared<CommandLog>(prepare_gpu(request.gpu, request.set, read_file));
     experiment.log = log;
-    if (!request.launch.empty()) {
+    if (!request.workload.empty()) {
         experiment.read_file = or_refuse(read_file);
         load_written_launch(request, experiment, *log);
         return experiment;

@@ -99,6 +99,13 @@ std::string escape_markup(std::string_view text) {
     return escaped;
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size()) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
 std::string to_lower(std::string_view text) {
     std::string out(text);
     for (char& c : out) {

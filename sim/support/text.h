@@ -24,6 +24,9 @@ std::string printable(std::string_view text);
 /// The same, as text that stays text in HTML or SVG.
 std::string escape_markup(std::string_view text);
 
+/// With `to` for each `from`.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
 std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -145,6 +145,7 @@ void Server::grade() {
         grader_.reset();
         exercise_ = std::make_unique<Exercise>(request->exercise,
                                                course_reader(std::move(request->course)));
+        exercise_->drop_hidden();
         reply(Graded{
             grader_.emplace(*exercise_, NamedFile{exercise_->starter, request->source}).grade()});
     } else if (grader_ && grader_->advance()) {

@@ -3,6 +3,7 @@
 #include "cuda/options.h"
 #include "cuda/way_round.h"
 #include "support/advice.h"
+#include "support/text.h"
 
 namespace warpscope {
 namespace {
@@ -47,10 +48,7 @@ void reword(std::vector<protocol::Problem>& problems) {
 
 std::string in_window_terms(std::string message) {
     for (const auto& [command_line, window] : kWordings) {
-        for (std::size_t at = 0; (at = message.find(command_line, at)) != message.npos;
-             at += window.size()) {
-            message.replace(at, command_line.size(), window);
-        }
+        message = replaced(std::move(message), command_line, window);
     }
     return message;
 }

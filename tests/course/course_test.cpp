@@ -97,10 +97,28 @@ TEST(Publishing, SolutionsHiddenTestsAndStrayFilesAreLeftOutAndTheRestStillGrade
     EXPECT_TRUE(contains(wrong.items.at(1).message, "out[9] is 0, and should be 18."));
 }
 
-TEST(Publishing, ALessonThatRunsASolutionIsRefused) {
+TEST(LessonCheck, ItFindsALinkToNothing) {
     Files files = small_course();
-    files["words.md"] = "+++\n[[run]]\nlabel = 'A'\ninput = 'twice/secret.cu'\n+++\n# Words";
-    EXPECT_TRUE(contains(error_of([&] { publish(placed(files)); }), "which is a solution"));
+    files["words.md"] =
+        "# A\n[a](twice/exercise.md) [b](banks) [c](https://example.edu) `[d](e)` [f](g)";
+    const Course course = read_course(files, "");
+    const std::vector<std::string> faults = check_links(course.lessons[0], course);
+    ASSERT_EQ(faults.size(), 1U);
+    EXPECT_TRUE(contains(faults[0], "'g'"));
+}
+
+TEST(CourseFiles, AnExerciseThatLiesTooDeepIsNotPassedOver) {
+    Files files = small_course();
+    files["week/one/exercise.md"] = "";
+    EXPECT_TRUE(contains(error_of([&] { read_course(files, ""); }), "must lie directly"));
+}
+
+TEST(Publishing, ALessonThatRunsASolutionOrAHiddenTestIsRefused) {
+    for (const std::string name : {"secret.cu", "unseen.toml"}) {
+        Files files = small_course();
+        files["words.md"] = "+++\n[[run]]\nlabel = 'A'\ninput = 'twice/" + name + "'\n+++\n# Words";
+        EXPECT_TRUE(contains(error_of([&] { publish(placed(files)); }), "must be left out"));
+    }
 }
 
 }  // namespace

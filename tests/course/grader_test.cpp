@@ -71,6 +71,18 @@ TEST(Grader, EachKindOfFailureIsNamed) {
     EXPECT_TRUE(contains(first_failure("__global__ void thrice() {}"), "unknown kernel 'twice'"));
 }
 
+TEST(Grader, AFigureThatARunHasNoCauseForIsZeroOrNone) {
+    for (const auto& [figure, passes] : {std::pair("Local accesses", true),
+                                         {"Constant addresses", false},
+                                         {"/launches/7/cycles", false}}) {
+        Files files = small_course();
+        files["twice/exercise.md"] =
+            replaced(files["twice/exercise.md"], "Sectors per load", figure);
+        Exercise exercise("twice/exercise.md", course_reader(files));
+        EXPECT_EQ(Grader(exercise, {"a.cu", kGoodTwice}).finish().has_passed(), passes) << figure;
+    }
+}
+
 TEST(Grader, WrongCodeEarnsNoBudget) {
     const Json grade = graded(twice_with("if (i < n) out[i] = n == 40 ? 0 : 2 * in[i];"));
     EXPECT_EQ(grade["score"], 2);

@@ -23,7 +23,11 @@ function assertFails(build, args, files, status, message) {
     const result = call(build, args, folderWith(files));
     assert.equal(result.status, status, `${args.join(" ")}: ${result.stderr}`);
     assert.match(result.stderr, message);
-    assert.equal(result.stdout, "");
+    if (args.includes("--json")) {
+        assert.match(JSON.parse(result.stdout).error.text, message);
+    } else {
+        assert.equal(result.stdout, "");
+    }
 }
 
 for (const [name, build] of Object.entries({ native, wasm })) {

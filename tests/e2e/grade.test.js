@@ -92,7 +92,13 @@ test("in a class of 200, each broken submission fails alone and for its own caus
     assert.equal(slow.score, 3);
     assert.deepEqual(
         slow.tests.map(({ status, visibility }) => `${status} ${visibility}`),
-        ["passed visible", "passed visible", "passed after_published", "failed visible"],
+        [
+            "passed visible",
+            "passed visible",
+            "passed after_published",
+            "failed visible",
+            "failed after_published",
+        ],
     );
 });
 

@@ -21,7 +21,7 @@ test("--launch takes shapes, numbers and buffers of each kind", () => {
     const run = (launch) =>
         call(native, ["run", "k.cu", "--launch", launch, "--dump", "o=o.bin"], cwd);
     const good =
-        "k<<<1, dim3(2, 2), 16>>>(o: i32[4] = 100, i32[4] = iota, i32[4] = b.csv, 0.5, -1)";
+        "k<<<1, dim3(2, 2), 16>>>(o: i32[4] = 100, i32[4] = iota, i32[4] = b.csv, 0.5f, -1);";
     assert.equal(run(good).status, 0);
     assert.deepEqual(
         [...new Int32Array(Uint8Array.from(readFileSync(join(cwd, "o.bin"))).buffer)],

@@ -59,6 +59,44 @@ TEST(Homework, AnEditThatWasNeverRunOutlastsAnotherLessonAndAnotherVisit) {
               "__global__ void unrelated() {}");
 }
 
+TEST(Homework, GoingBackOrEditingAnOlderRunLosesNoSource) {
+    Student student;
+    student.run(kSlowTwice);
+    student.run(kGoodTwice);
+    const auto slow = [&] {
+        return student.workspace.run_history().of(student.workspace.model()).at(1);
+    };
+    student.workspace.compare_with(*slow());
+    student.workspace.set_focus(1);
+    student.settle();
+    EXPECT_EQ(student.work().source, kGoodTwice);
+    student.run(kSlowTwice + " ");
+    student.workspace.set_focus(0);
+    student.settle();
+    student.workspace.remove_run(1);
+    student.workspace.model().edit("// Typed.");
+    student.settle();
+    student.workspace.go_back_to(*slow());
+    student.settle();
+    const Student later(student.workspace.homework().take_changes().at("Small/twice"));
+    EXPECT_EQ(later.source(), kSlowTwice);
+    EXPECT_EQ(later.work().earlier,
+              (std::vector<std::string>{"// Typed.", kSlowTwice + " ", kGoodTwice}));
+}
+
+TEST(Homework, AnEditToATestIsKeptAndChangesNoGrade) {
+    Student student;
+    student.run(kGoodTwice);
+    student.workspace.model().show_source("all.toml");
+    student.run("Broken");
+    Student later(student.workspace.homework().take_changes().at("Small/twice"));
+    EXPECT_TRUE(contains(later.workspace.model().error(), "all.toml:1"));
+    EXPECT_TRUE(later.workspace.homework().grade.has_passed());
+    later.workspace.restart_exercise();
+    later.settle();
+    EXPECT_EQ(later.workspace.model().error(), "");
+}
+
 TEST(Homework, WorkOfFormat1Opens) {
     const Student student(
         R"({"format":1,"key":"Small/twice","source":"// \u00c3\u00a9","passed":true,)"

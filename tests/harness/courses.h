@@ -25,7 +25,7 @@ inline std::string twice_workload(const std::string& count) {
 /// Named from its folder.
 inline Files small_course() {
     return {{"course.toml", "title = 'Small'\ncontents = ['words', 'twice']"},
-            {"words.md", "# Words\n\nOnly text."},
+            {"words.md", "# Words\n\nOnly text.<!-- The answer.\n```\n-->"},
             {"twice/exercise.md", R"(+++
 solution = "secret.cu"
 headers = ["given.h"]

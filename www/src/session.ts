@@ -290,7 +290,8 @@ export class Session {
             page.showLessons(
                 query.has("lesson") ||
                     query.has("exercise") ||
-                    (fragment !== "" && page.state().showsLessons),
+                    ((fragment !== "" || (query.has("project") && page.state().hasLesson)) &&
+                        page.state().showsLessons),
             );
             page.show(view);
         }

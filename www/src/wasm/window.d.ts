@@ -32,6 +32,8 @@ export interface State {
     isFirstScreen: boolean;
     /** The open lesson's name would bring back these very runs. */
     isLesson: boolean;
+    /** A lesson or an exercise is open, whatever has become of its runs. */
+    hasLesson: boolean;
     /** An exercise is open, whose source is kept apart from any project. */
     isHomework: boolean;
     listsExercises: boolean;

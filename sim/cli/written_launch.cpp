@@ -1,16 +1,17 @@
-#include "session/workload/written_launch.h"
+#include "cli/written_launch.h"
 
 #include <fmt/core.h>
 
 #include <sstream>
 
 #include "config/toml_file.h"
+#include "session/experiment.h"
 #include "support/suggest.h"
 
-namespace warpscope {
+namespace warpscope::cli {
 namespace {
 
-[[noreturn]] void refuse(std::string_view part, const char* example) {
+[[noreturn]] void refuse_spelling(std::string_view part, const char* example) {
     throw InputError({kWrittenLaunch},
                      fmt::format("{} is not written like {}", quote(part), example));
 }
@@ -30,10 +31,10 @@ std::vector<std::string_view> items_of(std::string_view list) {
     return items;
 }
 
-std::int64_t whole_number(std::string_view text) {
+std::int64_t size_in(std::string_view text) {
     const std::optional<std::int64_t> number = parse_integer<std::int64_t>(trim(text));
     if (!number) {
-        refuse(text, "256");
+        refuse_spelling(text, "256");
     }
     return *number;
 }
@@ -44,13 +45,17 @@ toml::array sizes_of(std::string_view text) {
     }
     toml::array sizes;
     for (const std::string_view size : items_of(text)) {
-        sizes.push_back(whole_number(size));
+        sizes.push_back(size_in(size));
     }
     return sizes;
 }
 
 /// Returns false if it is no number.
-bool add_number(std::string_view text, const auto& add) {
+bool take_number(std::string_view text, const auto& add) {
+    if (const std::size_t digit = text.find_last_not_of("fFuUlL");
+        digit != text.npos && std::string_view("0123456789.").find(text[digit]) != text.npos) {
+        text = text.substr(0, digit + 1);
+    }
     if (const auto whole = parse_integer<std::int64_t>(text)) {
         return add(*whole), true;
     }
@@ -65,14 +70,14 @@ std::string add_buffer(std::string_view text, std::size_t index, toml::table& bu
     const std::size_t close = text.find(']');
     const std::string_view rest = close == text.npos ? "" : trim(text.substr(close + 1));
     if (close == text.npos || open > close || (!rest.empty() && rest[0] != '=')) {
-        refuse(text, "1.5 or x: f32[1024] = iota");
+        refuse_spelling(text, "1.5 or x: f32[1024] = iota");
     }
     const std::string_view head = text.substr(0, open);
     const std::size_t colon = head.find(':');
     toml::table buffer{{"type", trim(head.substr(colon + 1))},
-                       {"count", whole_number(text.substr(open + 1, close - open - 1))}};
+                       {"count", size_in(text.substr(open + 1, close - open - 1))}};
     if (const std::string_view init = rest.empty() ? "" : trim(rest.substr(1));
-        !rest.empty() && !add_number(init, [&](auto number) { buffer.insert("init", number); })) {
+        !rest.empty() && !take_number(init, [&](auto number) { buffer.insert("init", number); })) {
         buffer.insert(names_a_file(init) ? "file" : "init", init);
     }
     std::string name =
@@ -86,26 +91,29 @@ std::string add_buffer(std::string_view text, std::size_t index, toml::table& bu
 }  // namespace
 
 std::string workload_for(std::string_view launch, const std::string& source) {
-    launch = trim(launch);
+    if (!is_cuda_source(source) && !has_extension(source, ".ptx")) {
+        throw InputError({source}, "--launch is for a file of CUDA C or PTX");
+    }
+    launch = trim(launch.substr(0, launch.find_last_not_of("; ") + 1));
     const std::size_t open = launch.find("<<<");
     const std::size_t close = launch.find(">>>", open);
     const std::string_view call = close == launch.npos ? "" : trim(launch.substr(close + 3));
     const std::vector<std::string_view> shape =
         items_of(call.empty() ? "" : launch.substr(open + 3, close - open - 3));
     if (!call.starts_with('(') || !call.ends_with(')') || shape.size() < 2 || shape.size() > 3) {
-        refuse(launch, "kernel<<<4, 256>>>(f32[1024], 1024)");
+        refuse_spelling(launch, "kernel<<<4, 256>>>(f32[1024], 1024)");
     }
     toml::table buffers;
     toml::array arguments;
     for (const std::string_view item : items_of(call.substr(1, call.size() - 2))) {
-        if (!add_number(item, [&](auto number) { arguments.push_back(number); })) {
+        if (!take_number(item, [&](auto number) { arguments.push_back(number); })) {
             arguments.push_back(add_buffer(item, arguments.size(), buffers));
         }
     }
     toml::table command{{"kernel", trim(launch.substr(0, open))},
                         {"grid", sizes_of(shape[0])},
                         {"block", sizes_of(shape[1])},
-                        {"shared_bytes", shape.size() == 3 ? whole_number(shape[2]) : 0},
+                        {"shared_bytes", shape.size() == 3 ? size_in(shape[2]) : 0},
                         {"args", std::move(arguments)}};
     command.is_inline(true);
     std::ostringstream text;
@@ -114,4 +122,4 @@ std::string workload_for(std::string_view launch, const std::string& source) {
     return text.str();
 }
 
-}  // namespace warpscope
+}  // namespace warpscope::cli
