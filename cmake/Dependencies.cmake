@@ -82,7 +82,13 @@ if(NOT WARPSCOPE_UTFCPP_INCLUDE_DIR)
     set(WARPSCOPE_UTFCPP_INCLUDE_DIR "${utfcpp_SOURCE_DIR}/source")
 endif()
 
-if(NOT WARPSCOPE_PFR_INCLUDE_DIR)
+# Only the window's protocol needs it. The command line uses that to check lessons, which is not
+# worth a download to a build of the command line alone, nor the time to one within another project.
+if(WARPSCOPE_GUI OR WARPSCOPE_TESTS OR SKBUILD OR
+        (PROJECT_IS_TOP_LEVEL AND (WARPSCOPE_PFR_INCLUDE_DIR OR EXISTS "${WARPSCOPE_SOURCES_DIR}/pfr")))
+    set(WARPSCOPE_WINDOW_MODEL ON)
+endif()
+if(WARPSCOPE_WINDOW_MODEL AND NOT WARPSCOPE_PFR_INCLUDE_DIR)
     warpscope_fetch(pfr boostorg/pfr boost-1.81.0)
     set(WARPSCOPE_PFR_INCLUDE_DIR "${pfr_SOURCE_DIR}/include")
 endif()

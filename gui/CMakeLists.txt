@@ -17,7 +17,7 @@ file(GLOB files CONFIGURE_DEPENDS headless/*.cpp headless/*.h)
 add_library(warpscope_headless STATIC ${files})
 target_link_libraries(warpscope_headless PUBLIC warpscope_gui_model)
 warpscope_use_layers(warpscope_headless "${files}" viewer)
-target_link_libraries(warpscope_cli PRIVATE warpscope_headless)
+target_link_libraries(warpscope_cli INTERFACE $<LINK_ONLY:warpscope_headless>)
 set_property(GLOBAL APPEND PROPERTY WARPSCOPE_OBJECTS
     "$<TARGET_OBJECTS:warpscope_gui_model>" "$<TARGET_OBJECTS:warpscope_headless>")
 

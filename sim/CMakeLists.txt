@@ -41,13 +41,18 @@ warpscope_add_layer(analysis COLD USES session)
 warpscope_add_layer(studies COLD USES analysis)
 warpscope_add_layer(api COLD USES analysis)
 warpscope_add_layer(course COLD USES analysis)
-warpscope_add_layer(cli COLD USES api studies course server WITHOUT serve)
+warpscope_add_layer(cli COLD USES api studies course server WITHOUT serve APART lesson_faults.cpp)
 
 # The window uses the protocol, and nothing else of the simulator.
-warpscope_add_layer(viewer/protocol COLD USES reports
-    SEES isa/unit.h machine/config/gpu_config.h machine/config/setting_info.h)
-target_include_directories(warpscope_protocol SYSTEM PRIVATE "${WARPSCOPE_PFR_INCLUDE_DIR}")
-warpscope_add_layer(viewer COLD USES studies course protocol WITHOUT protocol)
+if(WARPSCOPE_WINDOW_MODEL)
+    warpscope_add_layer(viewer/protocol COLD USES reports
+        SEES isa/unit.h machine/config/gpu_config.h machine/config/setting_info.h)
+    target_include_directories(warpscope_protocol SYSTEM PRIVATE "${WARPSCOPE_PFR_INCLUDE_DIR}")
+    warpscope_add_layer(viewer COLD USES studies course protocol WITHOUT protocol)
+    # For that file alone, so that ccache serves the rest to builds of both kinds.
+    set_source_files_properties(cli/lesson_faults.cpp PROPERTIES
+        COMPILE_DEFINITIONS WARPSCOPE_WINDOW_MODEL INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/gui")
+endif()
 
 # In the page these run while the user waits, but far less than the machine does.
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -58,7 +63,7 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
         target_compile_options(warpscope_${layer} PRIVATE -Oz)
     endforeach()
 endif()
-warpscope_refuse_strays(runtime/native cli/serve)
+warpscope_refuse_strays(runtime/native cli/serve viewer)
 
 add_library(Warpscope::Warpscope ALIAS warpscope_cli)
 target_compile_features(warpscope_api PUBLIC cxx_std_20)

@@ -7,11 +7,11 @@
 
 #include "analysis/error_json.h"
 #include "cli/course_site.h"
+#include "cli/lesson_faults.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
 #include "course/exercise_check.h"
 #include "course/publish.h"
-#include "headless/lesson_check.h"
 #include "support/suggest.h"
 
 namespace warpscope::cli {
@@ -33,8 +33,8 @@ public:
         std::size_t failed = 0;
         const Course course = read_course(placed_, std::string(kCourseFolder));
         for (const Lesson& lesson : course.lessons) {
-            std::vector<std::string> faults = faults_of(lesson);
-            std::ranges::move(check_links(lesson, course), std::back_inserter(faults));
+            std::vector<std::string> faults = exercise_faults(lesson);
+            std::ranges::move(lesson_faults(lesson, course, files_), std::back_inserter(faults));
             const std::string file = on_disk(lesson.path);
             Json& entry = json["contents"].emplace_back();
             entry = {{"name", lesson.name},
@@ -115,9 +115,9 @@ public:
     }
 
 private:
-    std::vector<std::string> faults_of(const Lesson& lesson) const {
+    std::vector<std::string> exercise_faults(const Lesson& lesson) const {
         if (!lesson.is_exercise()) {
-            return check_lesson(lesson, files_);
+            return {};
         }
         try {
             Exercise exercise(lesson.path, course_reader(placed_));

@@ -19,14 +19,16 @@ int run(const Arguments& arguments) {
     const Stopwatch stopwatch;
     check_explainable(arguments);
     FileDigests files;
-    ExperimentRequest request = request_for(arguments, arguments.request.input);
-    request.workload =
-        arguments.launch.empty() ? "" : workload_for(arguments.launch, request.input);
+    const std::string& input = arguments.request.input;
+    ExperimentRequest request = request_for(arguments, input);
+    if (!arguments.launch.empty()) {
+        request.workload = workload_for(arguments.launch, input);
+        request.input = kWrittenLaunch;
+    }
     request.host.open = supplied_files(arguments, noting_reader(files));
     const Experiment experiment = prepare_experiment(request, noting_reader(files));
     RunOutputs outputs(arguments, experiment, files);
-    if (experiment.compilation && !arguments.json && !arguments.quiet &&
-        names_a_file(request.input)) {
+    if (experiment.compilation && !arguments.json && !arguments.quiet && names_a_file(input)) {
         print_diagnostics(experiment.compilation->remarks);
     }
     Run run(experiment, outputs.log());
@@ -35,7 +37,7 @@ int run(const Arguments& arguments) {
     outputs.note_start(gpu);
     {
         Checkpointer checkpointer(arguments, experiment, files, run.gpu);
-        run_with_progress(run, request.input, !arguments.json,
+        run_with_progress(run, input, !arguments.json,
                           [&](ProgressLine& line) { return checkpointer.go_on(line); });
         if (status_of(gpu, host) == RunStatus::Running) {
             return checkpointer.exit_status();
@@ -62,7 +64,7 @@ int run(const Arguments& arguments) {
     note_if_nothing_timed(gpu);
     if (arguments.json || !arguments.quiet || !arguments.html.empty()) {
         const Explanation explanation = explain(arguments, gpu, experiment);
-        const auto content = [&] { return ReportContent(gpu, request.input, explanation.verdict); };
+        const auto content = [&] { return ReportContent(gpu, input, explanation.verdict); };
         if (arguments.json) {
             print_json(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host,
                                    &explanation));

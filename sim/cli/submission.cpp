@@ -4,10 +4,14 @@
 #include <zlib.h>
 #endif
 
-#include <filesystem>
+#include <utf8.h>
 
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "analysis/result_json.h"
 #include "cli/base64.h"
-#include "model/setup_json.h"
+#include "reports/course.h"
 #include "support/os/host.h"
 
 namespace warpscope::cli {
@@ -38,20 +42,21 @@ std::string gunzip([[maybe_unused]] std::string packed) {
 
 /// That of the run that the student was looking at.
 NamedFile source_in_link(std::string_view link, const std::string& starter) {
-    protocol::Load run;
     try {
-        const gui::Json json = gui::Json::parse(
+        const Json json = Json::parse(
             gunzip(from_base64(link.substr(link.find(kLinkStart) + kLinkStart.find('.') + 1))));
-        run = gui::read_setup(json.at("runs").at(json.at("focus").get<std::size_t>()));
-    } catch (const gui::Json::exception&) {
-        throw InputError({}, "the link is damaged, perhaps cut short when it was copied");
-    }
-    for (const auto& [name, bytes] : run.files) {
-        const bool is_run = name == run.input || (name.starts_with(kLessonFolder) &&
-                                                  file_name(name) == file_name(starter));
-        if (is_run && is_cuda_source(name)) {
-            return {std::string(file_name(name)), bytes};
+        const Json& run = json.at("runs").at(json.at("focus").get<std::size_t>());
+        for (const auto& [name, text] : run.at("files").get<CourseFiles>()) {
+            const bool is_run = name == run.at("input") || (name.starts_with(kLessonFolder) &&
+                                                            file_name(name) == file_name(starter));
+            if (is_run && is_cuda_source(name)) {
+                // A link has each byte as the character of that number.
+                const std::u32string bytes = utf8::utf8to32(text);
+                return {std::string(file_name(name)), {bytes.begin(), bytes.end()}};
+            }
         }
+    } catch (const Json::exception&) {
+        throw InputError({}, "the link is damaged, perhaps cut short when it was copied");
     }
     throw InputError({}, "the link holds no source for this exercise");
 }

@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "config/toml_file.h"
-#include "session/experiment.h"
 #include "support/suggest.h"
 
 namespace warpscope::cli {

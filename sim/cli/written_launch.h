@@ -6,6 +6,9 @@
 
 namespace warpscope::cli {
 
+/// Stands where a workload file's name would.
+inline constexpr const char* kWrittenLaunch = "--launch";
+
 /// The text of the workload that means "scale<<<4, 256>>>(x: f32[1024] = iota, 1024)". The launch
 /// is on its first line. Throws InputError.
 std::string workload_for(std::string_view launch, const std::string& source);

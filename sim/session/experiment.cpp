@@ -102,16 +102,16 @@ void load_workload(std::string_view bytes, const ExperimentRequest& request, Exp
     }
 }
 
-void load_written_launch(const ExperimentRequest& request, Experiment& experiment,
+void load_given_workload(const ExperimentRequest& request, Experiment& experiment,
                          CommandLog& log) {
-    experiment.workload_path = kWrittenLaunch;
+    experiment.workload_path = request.input;
     try {
         load_workload(request.workload, request, experiment, log);
     } catch (const InputError& error) {
-        if (error.where().file != kWrittenLaunch) {
+        if (error.where().file != request.input) {
             throw;
         }
-        throw InputError({kWrittenLaunch}, error.cause());  // Nobody wrote those lines.
+        throw InputError({request.input}, error.cause());  // Nobody wrote those lines.
     }
 }
 
@@ -199,7 +199,7 @@ Experiment prepare_experiment(const ExperimentRequest& request, const FileReader
     experiment.log = log;
     if (!request.workload.empty()) {
         experiment.read_file = or_refuse(read_file);
-        load_written_launch(request, experiment, *log);
+        load_given_workload(request, experiment, *log);
         return experiment;
     }
     locate_input(request.input, read_file, experiment);

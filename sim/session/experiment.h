@@ -20,9 +20,6 @@ struct Submission {
     FileReader read_header = {};
 };
 
-/// Stands for the name of a workload that is in no file.
-inline constexpr const char* kWrittenLaunch = "--launch";
-
 struct ExperimentRequest {
     std::string input;  ///< A built-in example's name, or a workload, a capture or CUDA C.
     std::string gpu = "rtx3090";        ///< A preset's name, or a file's path.
@@ -32,7 +29,7 @@ struct ExperimentRequest {
     std::string ptx = {};   ///< A file whose kernels a program launches in place of its own.
     HostOptions host = {};  ///< Its arguments are those after the program's name.
     std::optional<Submission> submission = {};
-    std::string workload = {};  ///< The text of one that is in no file. It replaces the input.
+    std::string workload = {};  ///< The text of one that is in no file. The input only names it.
 };
 
 struct Experiment {
