@@ -47,8 +47,9 @@ NamedFile source_in_link(std::string_view link, const std::string& starter) {
             gunzip(from_base64(link.substr(link.find(kLinkStart) + kLinkStart.find('.') + 1))));
         const Json& run = json.at("runs").at(json.at("focus").get<std::size_t>());
         for (const auto& [name, text] : run.at("files").get<CourseFiles>()) {
-            const bool is_run = name == run.at("input") || (name.starts_with(kLessonFolder) &&
-                                                            file_name(name) == file_name(starter));
+            const bool is_run =
+                name == run.at("input").get<std::string>() ||
+                (name.starts_with(kLessonFolder) && file_name(name) == file_name(starter));
             if (is_run && is_cuda_source(name)) {
                 // A link has each byte as the character of that number.
                 const std::u32string bytes = utf8::utf8to32(text);
