@@ -12,10 +12,10 @@ const Homework::Work* Homework::find(const std::string& key) const {
 void Homework::note_source(const std::string& key, const std::string& source, bool is_typed) {
     constexpr std::size_t kMaxEarlier = 10;
     Work& work = works_[key];
-    std::string before = std::exchange(work.source, source);
-    if (before == source) {
+    if (work.source == source) {
         return;
     }
+    std::string before = std::exchange(work.source, source);
     changed_.insert(key);
     if (!is_typed && !before.empty()) {
         std::erase(work.earlier, source);

@@ -30,10 +30,10 @@ void Workspace::open_course(const CourseFiles& files) {
     }
     coming_course_ = std::make_shared<const CourseFiles>(placed);
     // A link's runs may start before the course has been read.
-    for (Run& run : runs_) {
-        run.model.course = course_files_ ? course_files_ : coming_course_;
-    }
     course_files_ = course_files_ ? course_files_ : coming_course_;
+    for (Run& run : runs_) {
+        run.model.course = course_files_;
+    }
     ask_tutor(protocol::ReadCourse{std::move(placed)});
 }
 

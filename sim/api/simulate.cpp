@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/result_json.h"
+#include "session/assignments.h"
 #include "session/nvcc_flags.h"
 #include "session/run.h"
 #include "support/os/host.h"
@@ -19,9 +20,7 @@ ExperimentRequest request_for(const Simulation& simulation, const FileReader& re
                                   .threads = std::max(simulation.threads, 1U),
                                   .sample = simulation.sample,
                                   .forgive_reads = simulation.forgive_reads}};
-    for (const auto& [key, value] : simulation.settings) {
-        request.set.push_back(std::string(key).append("=").append(value));
-    }
+    request.set = assignments_of(simulation.settings);
     obey_nvcc_flags(simulation.compiler_flags, request.compile);
     request.host.arguments = simulation.arguments;
     request.host.open = [&](const std::string& path) -> std::optional<std::string> {

@@ -4,6 +4,7 @@
 
 #include "course/lesson_file.h"
 #include "course/markdown_file.h"
+#include "session/assignments.h"
 #include "support/advice.h"
 #include "support/suggest.h"
 
@@ -163,7 +164,7 @@ Experiment Exercise::prepare(std::size_t test, const NamedFile& source, RunOptio
     options.max_cycles = limit;
     return prepare_experiment({.input = run.input,
                                .gpu = run.gpu,
-                               .set = assignments_of(run),
+                               .set = assignments_of(run.settings),
                                .options = std::move(options),
                                .submission = Submission{source.path, source.bytes, read_header}},
                               read_file_);
@@ -196,7 +197,7 @@ const std::vector<Exercise::Output>& Exercise::expected(std::size_t test) {
         return expected_[test];
     }
     const Lesson::Run& run = tests[test].run;
-    CommandLog log(prepare_gpu(run.gpu, assignments_of(run), read_file_));
+    CommandLog log(prepare_gpu(run.gpu, assignments_of(run.settings), read_file_));
     const Resources resources = add_buffers(WorkloadFile(run.input, read_file_), log);
     std::vector<Output> outputs;
     std::optional<std::pair<Experiment, Gpu>> solved;

@@ -78,9 +78,11 @@ std::vector<Finding> findings_in_kernels(const Gpu& gpu, const Experiment& exper
     std::vector<Finding> findings = estimate(gpu, &experiment).verdict.findings;
     std::erase_if(findings,
                   [&](const Finding& finding) { return finding.file == experiment.workload_path; });
+    if (!findings.empty()) {
+        return findings;
+    }
     const LaunchResult longest = std::ranges::max(gpu.launches(), {}, &LaunchResult::cycles);
-    if (const LaunchMetrics metrics(longest, gpu.config());
-        findings.empty() && metrics.total.resident_cycles() != 0) {
+    if (const LaunchMetrics metrics(longest, gpu.config()); metrics.total.resident_cycles() != 0) {
         findings.push_back(main_symptom(metrics));
     }
     return findings;

@@ -210,14 +210,6 @@ Lesson::Run read_run(const TomlFile& file, const toml::table& table, std::string
     return run;
 }
 
-std::vector<std::string> assignments_of(const Lesson::Run& run) {
-    std::vector<std::string> all;
-    for (const auto& [key, value] : run.settings) {
-        all.push_back(std::string(key).append("=").append(value));
-    }
-    return all;
-}
-
 Lesson read_lesson(const std::string& name, const std::string& path, const FileReader& read_file) {
     Lesson lesson = {name, path};
     if (has_extension(path, ".toml")) {

@@ -11,7 +11,5 @@ Lesson read_lesson(const std::string& name, const std::string& path, const FileR
 
 /// Its label is under the key `label_key`. The GPU and any settings of the whole file apply to it.
 Lesson::Run read_run(const TomlFile& file, const toml::table& table, std::string_view label_key);
-/// Its settings, as KEY=VALUE.
-std::vector<std::string> assignments_of(const Lesson::Run& run);
 
 }  // namespace warpscope

@@ -6,8 +6,8 @@
 
 #include "course/course.h"
 #include "course/exercise.h"
-#include "course/lesson_file.h"
 #include "course/markdown_file.h"
+#include "session/assignments.h"
 
 namespace warpscope {
 namespace {
@@ -63,7 +63,7 @@ void read_all_of(const Lesson& lesson, const FileReader& read_file) {
     read_file(lesson.path);
     for (const Lesson::Run& run : lesson.runs) {
         try {
-            prepare_experiment({run.input, run.gpu, assignments_of(run)}, read_file);
+            prepare_experiment({run.input, run.gpu, assignments_of(run.settings)}, read_file);
         } catch (const NeedsLaunch&) {
             continue;  // The window has a form for that.
         }

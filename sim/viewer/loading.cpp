@@ -2,6 +2,7 @@
 
 #include "config/settings.h"
 #include "course/course.h"
+#include "session/assignments.h"
 #include "session/nvcc_flags.h"
 #include "support/text.h"
 #include "viewer/form_experiment.h"
@@ -37,9 +38,7 @@ ExperimentRequest to_request(const Load& request, const std::shared_ptr<OpenedFi
                                  .what_if = request.what_if,
                                  .forgive_reads = program.forgive_reads},
                                 {.keep_branches = program.keep_branches}};
-    for (const auto& [key, value] : request.settings) {
-        wanted.set.push_back(std::string(key).append("=").append(value));
-    }
+    wanted.set = assignments_of(request.settings);
     obey_nvcc_flags(words_in_field(program.compiler_flags), wanted.compile);
     wanted.host.arguments = words_in_field(program.arguments);
     wanted.host.input = program.standard_input;

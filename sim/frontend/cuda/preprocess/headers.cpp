@@ -1,7 +1,6 @@
 #include "cuda/preprocess/headers.h"
 
-#include <filesystem>
-
+#include "support/paths.h"
 #include "support/presets/embedded.h"
 
 namespace warpscope::cuda {
@@ -28,7 +27,7 @@ std::optional<SourceFile> standard_header(const std::string& name) {
 
 std::optional<SourceFile> user_file(const std::string& path, const FileReader& read_file) {
     // One spelling for each file, or #pragma once would miss.
-    const std::string normal = std::filesystem::path(path).lexically_normal().generic_string();
+    const std::string normal = normal_path(path);
     std::string bytes;
     try {
         bytes = read_file(normal);
