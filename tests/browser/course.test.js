@@ -137,6 +137,8 @@ test("a folder opens in the page as it is, and a project outlasts an exercise", 
     await widgets.click("lesson/vector_add");
     await widgets.expect("exercise_verdict", /^Write the kernel/);
     await page.waitForURL(/exercise=vector_add/);
+    // The results bring a scroll bar, which moves the link.
+    await page.locator('[data-widget="test/Fast/message"]').waitFor({ state: "attached" });
     await widgets.click("link/coalescing");
     await widgets.expect("lesson_prompt");
     await page.waitForURL(/lesson=coalescing/);
