@@ -40,14 +40,14 @@ if(NOT TARGET fmt::fmt)
     warpscope_fetch(fmt fmtlib/fmt 9.1.0)
     warpscope_add_header_library(fmt::fmt "${fmt_SOURCE_DIR}/include")
     if(EMSCRIPTEN)
-        # Compiled once, where its header-only form would cost every unit two seconds.
+        # Compiled once, where its header-only form would cost every unit two seconds. No format
+        # asks for a locale, and libc++'s would add 30 KB to the page.
         file(CONFIGURE OUTPUT fmt.cpp CONTENT [[
+#define FMT_STATIC_THOUSANDS_SEPARATOR ','
 #include <fmt/format-inl.h>
 namespace fmt::detail {
 template auto dragonbox::to_decimal(float) noexcept -> dragonbox::decimal_fp<float>;
 template auto dragonbox::to_decimal(double) noexcept -> dragonbox::decimal_fp<double>;
-template locale_ref::locale_ref(const std::locale&);
-template auto locale_ref::get<std::locale>() const -> std::locale;
 template auto thousands_sep_impl(locale_ref) -> thousands_sep_result<char>;
 template auto decimal_point_impl(locale_ref) -> char;
 template void vformat_to(buffer<char>&, string_view, format_args, locale_ref);

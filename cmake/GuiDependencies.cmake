@@ -24,6 +24,7 @@ target_compile_definitions(imgui PUBLIC "ImDrawIdx=unsigned")
 target_link_libraries(imgui PUBLIC sdl2)
 if(EMSCRIPTEN)
     target_compile_definitions(imgui PUBLIC IMGUI_IMPL_OPENGL_ES3)
+    target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_DEBUG_TOOLS)
 endif()
 
 warpscope_fetch(implot epezent/implot v0.16)
@@ -41,7 +42,7 @@ enable_language(C)
 warpscope_fetch(md4c mity/md4c release-0.5.2)
 add_library(md4c STATIC EXCLUDE_FROM_ALL "${md4c_SOURCE_DIR}/src/md4c.c")
 target_include_directories(md4c SYSTEM PUBLIC "${md4c_SOURCE_DIR}/src")
-target_compile_options(md4c PRIVATE -w -Os)
+target_compile_options(md4c PRIVATE -w $<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>)
 
 # Their warnings are not ours to mend.
 target_compile_options(imgui PRIVATE -w)
@@ -50,7 +51,7 @@ target_compile_options(implot PRIVATE -w)
 # Not every widget that they offer is worth -O3's compile time and Wasm size.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(imgui PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>)
-    target_compile_options(implot PRIVATE -Os)
+    target_compile_options(implot PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>)
 endif()
 
 if(NOT EMSCRIPTEN)

@@ -1,5 +1,8 @@
 # The page's two Wasm modules: the window for the main thread, and the simulator for a Worker.
 
+# These files only pass calls on.
+add_compile_options($<$<CONFIG:Release>:-Oz>)
+
 function(add_page_module name environment)
     add_executable(${name}_module ${name}_module.cpp)
     target_link_libraries(${name}_module PUBLIC ${ARGN} embind)
@@ -12,6 +15,16 @@ endfunction()
 add_page_module(window web warpscope_gui)
 file(GLOB files window_module.cpp messages.h)
 warpscope_use_layers(window_module "${files}" protocol)
+target_link_options(window_module PRIVATE $<$<CONFIG:Release>:-Oz>)
+
+# The linker sends calls of these functions to their stand-ins, and can then drop them.
+target_sources(window_module PRIVATE unused_sdl.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS unused_sdl.cpp)
+file(READ unused_sdl.cpp text)
+string(REGEX MATCHALL "__wrap_[A-Za-z_]+" wraps "${text}")
+list(TRANSFORM wraps REPLACE "__wrap_" "LINKER:--wrap=")
+target_link_options(window_module PRIVATE ${wraps})
+
 add_page_module(simulator worker warpscope_viewer warpscope_api)
 add_custom_target(page_modules DEPENDS window_module simulator_module)
 
