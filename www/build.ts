@@ -3,6 +3,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { gzipSync } from "node:zlib";
 
 import { bundle, MODULES } from "./bundle.js";
+import { orderFunctions } from "./function_order.js";
 
 const SITE = "build/site";
 
@@ -12,7 +13,7 @@ function dataUrl(type: string, path: string): string {
 
 function singleFile(page: string, script: string): string {
     const modules = ["window", "simulator"].map((name) => {
-        const packed = gzipSync(readFileSync(`${MODULES}/${name}.wasm`), { level: 9 });
+        const packed = gzipSync(readFileSync(`${SITE}/wasm/${name}.wasm`), { level: 9 });
         return `<script id="${name}.wasm" type="application/gzip">${packed.toString("base64")}</script>`;
     });
     // Within a script, the start of an HTML comment would hide its closing tag.
@@ -33,7 +34,7 @@ for (const name of ["index.html", "style.css", "icon.svg"]) {
     copyFileSync(`www/${name}`, `${SITE}/${name}`);
 }
 for (const name of ["window.wasm", "simulator.wasm"]) {
-    copyFileSync(`${MODULES}/${name}`, `${SITE}/wasm/${name}`);
+    orderFunctions(`${MODULES}/${name}`, `${SITE}/wasm/${name}`);
 }
 mkdirSync(`${SITE}/fonts`);
 for (const name of readdirSync(MODULES).filter((each) => each.endsWith(".woff"))) {
