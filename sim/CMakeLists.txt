@@ -14,7 +14,7 @@ warpscope_add_layer(frontend/cuda COLD USES presets)
 warpscope_add_layer(machine/config COLD USES presets)
 warpscope_add_layer(machine/counters USES isa)
 warpscope_add_layer(machine/functional USES lowering counters reports
-    APART coalescer.cpp memory_instruction.cpp shared_banks.cpp compute/*.cpp)
+    APART coalescer.cpp memory_instruction.cpp shared_banks.cpp shortcuts.cpp compute/*.cpp)
 warpscope_add_layer(machine/memory USES config counters reports)
 warpscope_add_layer(machine/sm USES functional memory APART sm.cpp)
 warpscope_add_layer(machine/gpu USES sm)

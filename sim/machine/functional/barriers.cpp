@@ -20,6 +20,7 @@ void Core::arrive(const Instruction& instruction, unsigned slot, LaneMask lanes,
     }
     Block& block = blocks_[warps_[slot].block];
     Barrier& barrier = block.barriers[static_cast<std::size_t>(id)];
+    block.barriers_used = std::max(block.barriers_used, id + 1);
     if (instruction.sources[1].present()) {
         const std::uint64_t threads = registers.read_lane(instruction.sources[1], lane);
         if (threads == 0 || threads % kWarpSize != 0 || threads / kWarpSize > kMaxWarpsPerSm) {
@@ -53,7 +54,8 @@ void Core::arrive(const Instruction& instruction, unsigned slot, LaneMask lanes,
 }
 
 void Core::settle_barriers(Block& block, StepContext& context) {
-    for (Barrier& barrier : block.barriers) {
+    for (Barrier& barrier :
+         std::span(block.barriers).first(static_cast<std::size_t>(block.barriers_used))) {
         if (barrier.arrived > 0 && barrier.arrived >= barrier.needed(block.live)) {
             release(barrier, context);
         }

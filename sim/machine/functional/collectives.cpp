@@ -86,7 +86,7 @@ void Core::exchange(const Instruction& instruction, unsigned slot, const Registe
                                    stray->source));
         }
     }
-    if (const ComputeHandler handler = image_->handlers[pc]) {
+    if (const ComputeHandler handler = find_compute_handler(image_->kernel.code[pc])) {
         handler(instruction, registers, lanes);
     }
 }

@@ -14,6 +14,7 @@
 #include "functional/matrix_product.h"
 #include "functional/memory_instruction.h"
 #include "support/bits.h"
+#include "support/host_vectors.h"
 
 namespace warpscope {
 namespace {
@@ -155,26 +156,30 @@ WarpMask Core::retire(unsigned slot, Counters& counters) {
     return block.slots;
 }
 
-void Core::step_with_block(unsigned slot, StepContext& context) {
-    const Pc pc = warps_[slot].stack.pc();
-    execute(slot, context);
-    Compactor(*this, slot).note_step(pc, *context.counters);
+void Core::run(unsigned slot, StepContext& context, Cycle& clock, Cycle limit) {
+    on_best_instructions([this, slot, &context, &clock, limit] {
+        const RunningWarp warp = running(slot, context);
+        do {
+            context.now = clock++;
+        } while (step(warp, context) && clock < limit && !warp.stack.finished());
+    });
 }
 
-void Core::execute(unsigned slot, StepContext& context) {
-    ReconvergenceStack& stack = warps_[slot].stack;
+[[gnu::noinline]] void Core::step_in_full(const RunningWarp& warp, LaneMask lanes,
+                                          StepContext& context) {
+    const Pc pc = warp.stack.pc();
+    execute(warp, lanes, context);
+    if (compacts()) [[unlikely]] {
+        Compactor(*this, warp.slot).note_step(pc, *context.counters);
+    }
+}
+
+inline void Core::execute(const RunningWarp& warp, LaneMask lanes, StepContext& context) {
+    const unsigned slot = warp.slot;
+    ReconvergenceStack& stack = warp.stack;
+    const Registers& registers = warp.registers;
     const Pc pc = stack.pc();
-    const Instruction& instruction = image_->kernel.code[pc];
-    const Registers registers = registers_of(slot);
-    const LaneMask active = stack.active();
-    LaneMask lanes = active & registers.predicate(instruction.guard);
-
-    InstructionCounters& counters = context.counters->instructions[pc];
-    const unsigned active_count = active == kAllLanes ? kWarpSize : count_bits(active);
-    ++counters.warp_instructions;
-    counters.active_lanes += active_count;
-    counters.thread_instructions += lanes == active ? active_count : count_bits(lanes);
-
+    const Instruction& instruction = *warp.operations[pc].instruction;
     if ((multiplying_ & bit(slot)) != 0 && !checker_.follow_sums(*this, slot, instruction, lanes))
         [[unlikely]] {
         multiplying_ &= ~bit(slot);
@@ -196,12 +201,13 @@ void Core::execute(unsigned slot, StepContext& context) {
             return use_cluster_barrier(instruction, slot, context.now);
         }
     }
-    if (const ComputeHandler handler = image_->handlers[pc]) {
+    if (const ComputeHandler handler = warp.operations[pc].compute) {
         if (lanes != 0) {
             handler(instruction, registers, lanes);
         }
     } else if (instruction.accesses_memory()) {
-        MemoryInstruction(*this, slot, instruction, registers, context).execute(lanes, counters);
+        MemoryInstruction(*this, slot, instruction, registers, context)
+            .execute(lanes, warp.counters[pc]);
     } else if (instruction.opcode == Opcode::Branch || instruction.opcode == Opcode::Exit) {
         return branch(instruction, slot, lanes, context);
     } else if (instruction.opcode == Opcode::ReadSpecial) {

@@ -100,7 +100,8 @@ public:
         WarpMask resident = 0;
         WarpMask live = 0;  ///< Resident warps that have not exited.
         Barriers barriers = {};
-        std::uint64_t index = 0;  ///< In the order of starting.
+        std::uint64_t barriers_used = 0;  ///< No warp has arrived at those from this one on.
+        std::uint64_t index = 0;          ///< In the order of starting.
         // Warps that are at a barrier, but not at one of those above.
         WarpMask awaiting_warpgroup = 0;
         WarpMask awaiting_cluster = 0;
@@ -123,12 +124,10 @@ public:
     WarpMask retire(unsigned slot, Counters& counters);
 
     /// Runs the warp's next instruction. Throws KernelFault.
-    void step(unsigned slot, StepContext& context) {
-        if (compacts()) [[unlikely]] {
-            return step_with_block(slot, context);
-        }
-        execute(slot, context);
-    }
+    void step(unsigned slot, StepContext& context) { step(running(slot, context), context); }
+    /// Steps the warp, each time at the next tick of `clock`, until that reaches `limit`. It also
+    /// stops after any instruction that may have left something for the caller to do.
+    void run(unsigned slot, StepContext& context, Cycle& clock, Cycle limit);
     /// If so, whoever steps its warps must also run the Compactor when they are due.
     bool compacts() const { return !compactions_.empty(); }
 
@@ -233,6 +232,17 @@ private:
     friend class BulkCopy;
     friend class Compactor;
     friend class MemoryInstruction;
+    friend class Shortcuts;
+
+    /// What a warp's steps need, found once for as many as are plain.
+    struct RunningWarp {
+        unsigned slot;
+        bool is_followed;  ///< The compactor or the checker must see each of its steps.
+        ReconvergenceStack& stack;
+        const Operation* operations;
+        InstructionCounters* counters;
+        Registers registers;
+    };
 
     struct SharedPlace {
         std::uint64_t block;
@@ -265,8 +275,20 @@ private:
 
     void resize(std::size_t blocks, std::size_t slots);
     void start_warp(unsigned slot, unsigned block, unsigned index);
-    void execute(unsigned slot, StepContext& context);
-    void step_with_block(unsigned slot, StepContext& context);
+    RunningWarp running(unsigned slot, StepContext& context) {
+        return {slot,
+                compacts() || multiplying_ != 0,
+                warps_[slot].stack,
+                image_->operations.data(),
+                context.counters->instructions.data(),
+                registers_of(slot)};
+    }
+    /// Returns whether the step was plain: arithmetic, a shortcut or a branch that all lanes agree
+    /// on.
+    bool step(const RunningWarp& warp, StepContext& context);
+    /// Any instruction, once it has been counted.
+    void step_in_full(const RunningWarp& warp, LaneMask lanes, StepContext& context);
+    void execute(const RunningWarp& warp, LaneMask lanes, StepContext& context);
     void run_rare(const Instruction& instruction, unsigned slot, LaneMask lanes,
                   StepContext& context);
     void jump(const Instruction& instruction, unsigned slot, StepContext& context);
@@ -351,5 +373,43 @@ private:
     WarpMask released_ = 0;          ///< By that barrier, since the mail was last opened.
     std::uint32_t bulk_copies_ = 0;  ///< Of all launches, so that a late landing finds nothing.
 };
+
+// This is here so that it is compiled into the loops that call it.
+inline bool Core::step(const RunningWarp& warp, StepContext& context) {
+    const Pc pc = warp.stack.pc();
+    const Operation& operation = warp.operations[pc];
+    const Instruction& instruction = *operation.instruction;
+    const LaneMask active = warp.stack.active();
+    const LaneMask lanes = active & warp.registers.predicate(instruction.guard);
+
+    InstructionCounters& counters = warp.counters[pc];
+    ++counters.warp_instructions;
+    counters.active_lanes += count_bits(active);
+    counters.thread_instructions += count_bits(lanes);
+
+    if (!warp.is_followed) [[likely]] {
+        if (operation.compute != nullptr) {
+            if (lanes != 0) {
+                operation.compute(instruction, warp.registers, lanes);
+            }
+            warp.stack.jump(pc + 1);
+            return true;
+        }
+        if (operation.shortcut != nullptr) {
+            if (lanes == kAllLanes && operation.shortcut(*this, warp.slot, operation,
+                                                         warp.registers, context, counters)) {
+                warp.stack.jump(pc + 1);
+                return true;
+            }
+        } else if (instruction.opcode == Opcode::Branch && !instruction.polls &&
+                   (lanes == 0 || lanes == active)) {
+            ++counters.branches;
+            warp.stack.jump(lanes != 0 ? instruction.target : pc + 1);
+            return true;
+        }
+    }
+    step_in_full(warp, lanes, context);
+    return false;
+}
 
 }  // namespace warpscope

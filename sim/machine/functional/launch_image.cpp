@@ -47,8 +47,9 @@ LaunchImage::LaunchImage(std::shared_ptr<const Program> loaded, LaunchRequest la
             constants.emplace_back().fill(static_cast<std::uint32_t>(value >> (32 * half)));
         }
     }
-    for (const Instruction& instruction : kernel.code) {
-        handlers.push_back(find_compute_handler(instruction));
+    operations.reserve(kernel.code.size());
+    for (Pc pc = 0; pc < kernel.code.size(); ++pc) {
+        operations.push_back(operation_at(*this, pc));
     }
     for (unsigned thread = 0; thread < request.block.volume(); ++thread) {
         const Dim3 id = request.block.at(thread);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "functional/compaction_plan.h"
-#include "functional/compute/compute.h"
+#include "functional/operation.h"
 #include "isa/program.h"
 #include "reports/what_if.h"
 
@@ -70,8 +70,8 @@ struct LaunchImage {
 
     std::vector<Row> constants;
     std::vector<std::uint64_t> from_memory;
-    std::vector<ComputeHandler> handlers;        ///< By PC; null unless the instruction computes.
-    std::vector<std::array<Row, 3>> thread_ids;  ///< By warp of the block, then axis.
+    std::vector<Operation> operations;                 ///< By PC.
+    std::vector<std::array<Row, 3>> thread_ids;        ///< By warp of the block, then axis.
     std::shared_ptr<const CompactionPlan> compaction;  ///< Null unless its blocks compact.
 
     // For a launch that has a cost taken away.

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "isa/instruction.h"
 
@@ -30,12 +32,23 @@ template <class Test>
     return lanes;
 }
 
+/// Copies in pieces as wide as a handler's loads. g++ would move half as much at a time, and a load
+/// that spans two recent stores waits until both have reached the cache.
+template <unsigned kLanes>
+[[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
+    using Piece [[gnu::vector_size(32)]] = std::uint32_t;
+    for (std::size_t at = 0; at < kLanes * sizeof(std::uint32_t); at += sizeof(Piece)) {
+        Piece piece;
+        std::memcpy(&piece, static_cast<const std::byte*>(from) + at, sizeof piece);
+        std::memcpy(static_cast<std::byte*>(to) + at, &piece, sizeof piece);
+    }
+}
+
 /// Copies `lanes` of `from` into `to`.
 [[gnu::always_inline]] inline void blend(Row& __restrict to, const Row& __restrict from,
                                          LaneMask lanes) {
     if (lanes == kAllLanes) {
-        to = from;
-        return;
+        return copy_lanes<kWarpSize>(&to, &from);
     }
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         const std::uint32_t chosen =

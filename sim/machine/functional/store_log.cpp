@@ -7,6 +7,13 @@
 #include "support/bits.h"
 
 namespace warpscope {
+namespace {
+
+bool is_whole(const ByteMask& bytes) {
+    return (bytes[0] & bytes[1] & bytes[2] & bytes[3]) == ~0U;
+}
+
+}  // namespace
 
 StoreLog::Mark& StoreLog::mark(Line line) {
     Mark* known = index_.find(line);
@@ -26,7 +33,11 @@ std::byte* StoreLog::write(const DeviceMemory& memory, Line line, const ByteMask
         index = static_cast<std::uint32_t>(copies_.size());
         LineCopy& added = copies_.emplace_back();
         added.line = line;
-        std::memcpy(added.data.data(), memory.line(line), kLineBytes);
+        if (is_whole(bytes)) {
+            prefetch(memory.line(line), kLineBytes);  // For the commit.
+        } else {
+            std::memcpy(added.data.data(), memory.line(line), kLineBytes);
+        }
     }
     LineCopy& copy = copies_[index];
     for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
@@ -74,7 +85,19 @@ void StoreLog::commit(DeviceMemory& memory,
                      {.rows = deferred.sources.data()}, out);
         }
     }
-    index_.clear();
+    clear();
+}
+
+/// The index stays as large as it has ever been, so it is emptied by line.
+void StoreLog::clear() {
+    for (const LineCopy& copy : copies_) {
+        index_.erase(copy.line);
+    }
+    for (const LineAccess& access : deferred_lines_) {
+        if (index_.find(access.line) != nullptr) {
+            index_.erase(access.line);
+        }
+    }
     copies_.clear();
     deferred_.clear();
     deferred_lines_.clear();

@@ -24,6 +24,25 @@ public:
                                                         : copies_[mark->copy].data.data();
     }
 
+    /// The bytes from `address` as this SM sees them. Null unless they lie together in the host's
+    /// memory, and nothing waits for the commit there.
+    const std::byte* read_together(const DeviceMemory& memory, Address address,
+                                   unsigned bytes) const {
+        const Line first = line_of(address);
+        const Line last = line_of(address + bytes - 1);
+        for (Line line = first; !empty() && line <= last; ++line) {
+            if (const Mark* mark = index_.find(line)) {
+                return first != last || mark->ordered
+                           ? nullptr
+                           : &copies_[mark->copy].data[address % kLineBytes];
+            }
+        }
+        const std::byte* page = memory.page_of(first);
+        const auto offset = static_cast<std::uint32_t>(address % DeviceMemory::kPageBytes);
+        return page != nullptr && offset + bytes <= DeviceMemory::kPageBytes ? page + offset
+                                                                             : nullptr;
+    }
+
     /// This SM's copy of the line, in which the caller is about to write `bytes`.
     std::byte* write(const DeviceMemory& memory, Line line, const ByteMask& bytes);
 
@@ -62,6 +81,7 @@ private:
     };
 
     Mark& mark(Line line);
+    void clear();
 
     LineMap<Mark> index_;
     std::vector<LineCopy> copies_;

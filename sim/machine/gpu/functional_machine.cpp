@@ -153,8 +153,7 @@ void FunctionalMachine::run_warp(Core& core, unsigned slot, Cycle limit, DeviceM
     context.gives_way = false;
     while (!stack.finished() && (core.at_barrier() & bit(slot)) == 0 && instructions_ < limit &&
            !context.gives_way) {
-        context.now = instructions_++;
-        core.step(slot, context);
+        core.run(slot, context, instructions_, limit);
         if (context.traffic.ordered) {
             core.commit(memory);
             pass_mail();

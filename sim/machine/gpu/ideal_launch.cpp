@@ -14,7 +14,7 @@ bool can_be_waived(const LaunchImage& image, Pc pc) {
     const Instruction& instruction = image.kernel.code[pc];
     const bool is_access =
         instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
-    return (image.handlers[pc] != nullptr && !instruction.traits().has(OpcodeTraits::kMeets)) ||
+    return image.operations[pc].compute != nullptr ||
            (instruction.opcode == Opcode::Branch && !instruction.polls) ||
            (is_access && (instruction.space == Space::Shared || instruction.space == Space::Local));
 }

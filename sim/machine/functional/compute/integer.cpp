@@ -59,6 +59,16 @@ Wrapping<T> multiply_high(T a, T b) {
 }
 
 template <class T>
+Halves multiply_to_halves(T a, T b) {
+    return {wrap(a) * wrap(b), multiply_high(a, b)};
+}
+
+template <class T>
+Halves multiply_add_halves(T a, T b, Halves c) {
+    return add_halves(multiply_to_halves(a, b), c);
+}
+
+template <class T>
 Wrapping<T> multiply_high_add(T a, T b, Wrapping<T> c) {
     return multiply_high(a, b) + c;
 }
@@ -147,6 +157,27 @@ Wrapping<T> divide(const Instruction& instruction, T a, T b) {
     return static_cast<Wrapping<T>>(remainder ? a % b : a / b);
 }
 
+/// The same for words, through doubles, which vectorise. The value that is rounded lies less than a
+/// half from the quotient, by a margin of 1 / 2b that is far beyond its error.
+template <class T, bool kRemainder>
+std::uint32_t divide_words(T a, T b) {
+    const std::uint32_t by_zero = b == 0 ? ~0U : 0;
+    const double near = (absolute(a) + 0.5) / (absolute(b) - by_zero) - 0.5;
+    const auto size = static_cast<std::uint32_t>(fp::bits_of(near + 0x1.8p52));
+    const std::uint32_t quotient = std::cmp_less(a ^ b, 0) ? 0 - size : size;
+    return (kRemainder ? wrap(a) - quotient * wrap(b) : quotient) | by_zero;
+}
+
+template <class T>
+Handlers division_handlers(Opcode opcode) {
+    if constexpr (sizeof(T) == 4) {
+        return opcode == Opcode::Rem ? kVector<divide_words<T, true>>
+                                     : kVector<divide_words<T, false>>;
+    } else {
+        return kScalar<divide<T>>;
+    }
+}
+
 Operand carry_in(const Instruction& instruction) {
     return instruction.sources[instruction.opcode == Opcode::Mad ? 3 : 2];
 }
@@ -189,8 +220,10 @@ Handlers product_handlers(const Instruction& instruction) {
         });
     }
     return by_integer_type(instruction.type, [&]<class T>(T) {
-        if constexpr (sizeof(T) < 8) {
-            if (instruction.mode == Mode::Wide) {
+        if (instruction.mode == Mode::Wide) {
+            if constexpr (sizeof(T) == 4) {
+                return adds ? kVector<multiply_add_halves<T>> : kVector<multiply_to_halves<T>>;
+            } else if constexpr (sizeof(T) == 2) {
                 return adds ? kVector<multiply_wide_add<T>> : kVector<multiply_wide<T>>;
             }
         }
@@ -236,7 +269,9 @@ Handlers integer_handlers(const Instruction& instruction) {
             return by_integer_type(type, []<class T>(T) { return kScalar<absolute<T>>; });
         case Opcode::Sad:
             return by_integer_type(type, []<class T>(T) { return kScalar<add_difference<T>>; });
-        default: return by_integer_type(type, []<class T>(T) { return kScalar<divide<T>>; });
+        default:
+            return by_integer_type(
+                type, [&]<class T>(T) { return division_handlers<T>(instruction.opcode); });
     }
 }
 

@@ -1,0 +1,343 @@
+// Short ways through the commonest instructions that are not arithmetic: regular loads and stores,
+// and reads of a thread's and a block's number. Each does just what the full way would.
+#include <algorithm>
+#include <cstring>
+
+#include "functional/core.h"
+#include "functional/regular_access.h"
+#include "support/host_vectors.h"
+
+namespace warpscope {
+namespace {
+
+constexpr unsigned kHalf = RegularAccess::kHalf;
+constexpr unsigned kWordBytes = RegularAccess::kWordBytes;
+constexpr unsigned kMostBytes = 16;
+
+/// The registers of a load's results, or of a store's values.
+std::span<const Operand> data_of(const Instruction& instruction) {
+    return {
+        instruction.opcode == Opcode::Load ? &instruction.destinations[0] : &instruction.sources[1],
+        instruction.vector};
+}
+
+bool moves_whole_rows(const Instruction& instruction) {
+    const auto fills_its_rows = [&](Operand operand) {
+        return operand.present() && operand.rows * kWordBytes == size_of(instruction.type);
+    };
+    return (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) &&
+           instruction.matrices == 0 && instruction.access_bytes() <= kMostBytes &&
+           std::has_single_bit(instruction.access_bytes()) &&
+           std::ranges::all_of(data_of(instruction), fills_its_rows);
+}
+
+/// `kWord` says that each lane moves one word. That is so common that it has copies of its own.
+template <bool kWord>
+unsigned bytes_of(const Instruction& instruction) {
+    return kWord ? kWordBytes : instruction.access_bytes();
+}
+
+/// One word of each element, the first of which lies at `place`.
+void load_half(std::uint32_t* lanes, const std::byte* place, unsigned stride) {
+    if (stride == 0) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, place, kWordBytes);
+        std::fill_n(lanes, kHalf, word);
+    } else if (stride == kWordBytes) {
+        copy_lanes<kHalf>(lanes, place);
+    } else {
+        for (std::size_t lane = 0; lane < kHalf; ++lane) {
+            std::memcpy(&lanes[lane], place + lane * stride, kWordBytes);
+        }
+    }
+}
+
+template <bool kWord>
+void load_halves(const Instruction& instruction, const Registers& registers,
+                 std::array<const std::byte*, 2> places, unsigned stride) {
+    const auto load_row = [&](Row& row) {
+        load_half(&row[0], places[0], stride);
+        load_half(&row[kHalf], places[1], stride);
+        places = {places[0] + kWordBytes, places[1] + kWordBytes};
+    };
+    if constexpr (kWord) {
+        stride = stride == 0 ? 0 : kWordBytes;
+        load_row(*registers.write(instruction.destinations[0]));
+    } else {
+        for (const Operand operand : data_of(instruction)) {
+            std::ranges::for_each(std::span(registers.write(operand), operand.rows), load_row);
+        }
+    }
+}
+
+/// What a store writes, lane after lane.
+template <bool kWord>
+class StoredBytes {
+public:
+    // NOLINTNEXTLINE(*-member-init): the words are written before use.
+    StoredBytes(const Instruction& instruction, const Registers& registers)
+        : words_in_lane_(bytes_of<kWord>(instruction) / kWordBytes) {
+        if constexpr (kWord) {
+            copy_lanes<kWarpSize>(words_.data(), registers.read(instruction.sources[1]));
+        } else {
+            for (std::size_t word = 0; const Operand operand : data_of(instruction)) {
+                for (const Row& row : std::span(registers.read(operand), operand.rows)) {
+                    for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+                        words_[lane * words_in_lane_ + word] = row[lane];
+                    }
+                    ++word;
+                }
+            }
+        }
+    }
+
+    /// Copies `bytes` of a half's, from its byte `first` on.
+    void copy(std::byte* place, std::size_t half, std::size_t first, std::size_t bytes) const {
+        const std::uint32_t* words = &words_[half * kHalf * words_in_lane_ + first / kWordBytes];
+        if (bytes == std::size_t{kHalf} * kWordBytes) {
+            copy_lanes<kHalf>(place, words);
+        } else {
+            std::memcpy(place, words, bytes);
+        }
+    }
+
+private:
+    std::size_t words_in_lane_;
+    std::array<std::uint32_t, std::size_t{kWarpSize} * (kWord ? 1 : kMostBytes / kWordBytes)>
+        words_;
+};
+
+ByteMask bytes_in(WordMask words) {
+    ByteMask bytes = {};
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        // Eight bits are spread out to one in four, and each then fills its four.
+        std::uint32_t spread = words >> (8 * sector) & 0xff;
+        spread = (spread | spread << 12) & 0x000f000f;
+        spread = (spread | spread << 6) & 0x03030303;
+        bytes[sector] = ((spread | spread << 3) & 0x11111111) * 0xf;
+    }
+    return bytes;
+}
+
+unsigned l1_passes(const RegularAccess& access, std::span<const LineAccess> lines,
+                   const CorePlace& place) {
+    const unsigned passes = access.size / kWordBytes;
+    return lines.size() == 1 ? passes
+                             : std::max({passes, access.wavefronts().needed,
+                                         tag_passes(lines, place.l1_tag_banks)});
+}
+
+#if defined(__x86_64__)
+template <Operation::Shortcut kShortcut>
+WARPSCOPE_FOR_AVX2 bool shortcut_on_avx2(Core& core, unsigned slot, const Operation& operation,
+                                         const Registers& registers, StepContext& context,
+                                         InstructionCounters& counters) {
+    return kShortcut(core, slot, operation, registers, context, counters);
+}
+#endif
+
+template <Operation::Shortcut kShortcut>
+Operation::Shortcut for_host() {
+#if defined(__x86_64__)
+    return kHostHasAvx2 ? shortcut_on_avx2<kShortcut> : kShortcut;
+#else
+    return kShortcut;
+#endif
+}
+
+}  // namespace
+
+class Shortcuts {
+public:
+    static Operation::Shortcut find(const LaunchImage& image, const Instruction& instruction) {
+        if (instruction.opcode == Opcode::ReadSpecial && instruction.destinations[0].rows == 1) {
+            switch (kSpecialTraits[instruction.special].holds) {
+                case SpecialTraits::Holds::ThreadId: return for_host<read_thread_id>();
+                case SpecialTraits::Holds::BlockId: return for_host<read_block_id>();
+                default: return nullptr;
+            }
+        }
+        if (!moves_whole_rows(instruction)) {
+            return nullptr;
+        }
+        return instruction.access_bytes() == kWordBytes ? for_access<true>(image, instruction)
+                                                        : for_access<false>(image, instruction);
+    }
+
+private:
+    template <bool kWord>
+    static Operation::Shortcut for_access(const LaunchImage& image,
+                                          const Instruction& instruction) {
+        const bool loads = instruction.opcode == Opcode::Load;
+        const Space space = instruction.space;
+        const unsigned address_rows = instruction.sources[0].rows;
+        if (space == Space::Shared && address_rows == 1 && image.cluster_blocks == 1) {
+            return loads ? for_host<access_shared<kWord, true>>()
+                         : for_host<access_shared<kWord, false>>();
+        }
+        if ((space == Space::Global || space == Space::Generic) && address_rows == 2) {
+            return loads ? for_host<access_global<kWord, true>>()
+                         : for_host<access_global<kWord, false>>();
+        }
+        return nullptr;
+    }
+
+    static bool read_thread_id(Core& core, unsigned slot, const Operation& operation,
+                               const Registers& registers, StepContext& /*context*/,
+                               InstructionCounters& /*counters*/) {
+        const Instruction& instruction = *operation.instruction;
+        const auto& ids = core.image().thread_ids[core.warp(slot).index_in_block];
+        copy_lanes<kWarpSize>(registers.write(instruction.destinations[0]),
+                              &ids[kSpecialTraits[instruction.special].axis]);
+        return true;
+    }
+
+    static bool read_block_id(Core& core, unsigned slot, const Operation& operation,
+                              const Registers& registers, StepContext& /*context*/,
+                              InstructionCounters& /*counters*/) {
+        const Instruction& instruction = *operation.instruction;
+        registers.write(instruction.destinations[0])
+            ->fill(core.block_of(slot).id[kSpecialTraits[instruction.special].axis]);
+        return true;
+    }
+
+    /// The checker, the sampler and experiments need each lane's address.
+    static bool is_observed(const Core& core, unsigned slot) {
+        return core.place_.check || (core.watched_ & bit(slot)) != 0;
+    }
+
+    template <bool kWord, bool kLoads>
+    static bool access_shared(Core& core, unsigned slot, const Operation& operation,
+                              const Registers& registers, StepContext& context,
+                              InstructionCounters& counters) {
+        const Instruction& instruction = *operation.instruction;
+        const Row* bases = registers.read(instruction.sources[0]);
+        RegularAccess access = RegularAccess::guess(*bases, bytes_of<kWord>(instruction));
+        if (is_observed(core, slot) || core.place_.shared_banks != RegularAccess::kBanks ||
+            !access.describes<false>(bases) || (!kLoads && access.stride == 0)) {
+            return false;
+        }
+        auto& [lower, upper] = access.starts;
+        lower += static_cast<std::uint32_t>(instruction.offset);
+        upper += static_cast<std::uint32_t>(instruction.offset);
+        if (!access.is_aligned() || std::min(lower, upper) < operation.first_byte ||
+            Bytes{std::max(lower, upper)} + access.span() > operation.end_byte) {
+            return false;
+        }
+
+        const Wavefronts wavefronts = access.wavefronts();
+        context.traffic.clear();
+        context.traffic.wavefronts = wavefronts.needed;
+        context.traffic.conflicts = wavefronts.needed - wavefronts.ideal;
+        ++counters.shared.requests;
+        counters.shared.wavefronts += wavefronts.needed;
+        counters.shared.bank_conflicts += wavefronts.needed - wavefronts.ideal;
+
+        std::byte* memory = core.shared_of(slot);
+        if constexpr (kLoads) {
+            load_halves<kWord>(instruction, registers, {memory + lower, memory + upper},
+                               access.stride);
+        } else {
+            const StoredBytes<kWord> stored(instruction, registers);
+            stored.copy(memory + lower, 0, 0, access.span());
+            stored.copy(memory + upper, 1, 0, access.span());
+        }
+        return true;
+    }
+
+    template <bool kWord, bool kLoads>
+    static bool access_global(Core& core, unsigned slot, const Operation& operation,
+                              const Registers& registers, StepContext& context,
+                              InstructionCounters& counters) {
+        const Instruction& instruction = *operation.instruction;
+        const CorePlace& place = core.place_;
+        const Row* bases = registers.read(instruction.sources[0]);
+        RegularAccess access = RegularAccess::guess(*bases, bytes_of<kWord>(instruction));
+        if (is_observed(core, slot) || place.half_warps ||
+            (place.l1_banks != 0 && place.l1_banks != RegularAccess::kBanks) ||
+            !access.describes<true>(bases) || (!kLoads && access.stride == 0)) {
+            return false;
+        }
+        const Address base = (Address{bases[1][0]} << 32) + instruction.offset;
+        const Address lower = base + access.starts[0];
+        const Address upper = base + access.starts[1];
+        access.starts = {static_cast<std::uint32_t>(lower), static_cast<std::uint32_t>(upper)};
+        const Address first = std::min(lower, upper);
+        const Address end = std::max(lower, upper) + access.span();
+        const Address region = first >> 32 << 32;
+        const Allocation* buffer = context.memory.numbered(region);
+        if (!access.is_aligned() || (end - region) >> 32 != 0 || buffer == nullptr ||
+            !buffer->holds(first, end - first)) {
+            return false;
+        }
+
+        Traffic& traffic = context.traffic;
+        traffic.clear();
+        if (!kLoads || context.is_timed) {
+            access.list_lines(line_of(region), !kLoads, traffic);
+            traffic.l1_passes =
+                place.l1_banks != 0 ? l1_passes(access, traffic.lines_from(0), place) : 0;
+        }
+        if constexpr (kLoads) {
+            const std::array places = {
+                core.log_.read_together(context.memory, lower, access.span()),
+                core.log_.read_together(context.memory, upper, access.span())};
+            if (places[0] == nullptr || places[1] == nullptr) {
+                return false;
+            }
+            load_halves<kWord>(instruction, registers, places, access.stride);
+        } else {
+            if (core.log_.is_ordered(traffic.lines_from(0))) {
+                return false;
+            }
+            log_store(core.log_, access, StoredBytes<kWord>(instruction, registers), context);
+        }
+        count<kLoads>(access, counters.global);
+        return true;
+    }
+
+    template <bool kWord>
+    static void log_store(StoreLog& log, const RegularAccess& access,
+                          const StoredBytes<kWord>& stored, StepContext& context) {
+        const std::span<const LineAccess> lines = context.traffic.lines_from(0);
+        const Line region = lines[0].line - access.starts[0] / kLineBytes;
+        for (const LineAccess& line : lines) {
+            std::byte* copy = log.write(context.memory, line.line, bytes_in(line.words));
+            access.for_each_piece([&](RegularAccess::Piece piece) {
+                if (region + piece.start / kLineBytes == line.line) {
+                    stored.copy(copy + piece.start % kLineBytes, piece.half,
+                                piece.start - access.starts[piece.half], piece.bytes);
+                }
+            });
+        }
+    }
+
+    template <bool kLoads>
+    static void count(const RegularAccess& access, AccessCounters& counters) {
+        const unsigned lines = access.units<kLineBytes>();
+        ++(kLoads ? counters.load_requests : counters.store_requests);
+        (kLoads ? counters.load_sectors : counters.store_sectors) += access.units<kSectorBytes>();
+        (kLoads ? counters.load_lines : counters.store_lines) += lines;
+        (kLoads ? counters.load_bytes : counters.store_bytes) += Count{kWarpSize} * access.size;
+        counters.transactions += lines;
+    }
+};
+
+Operation operation_at(const LaunchImage& image, Pc pc) {
+    const Instruction& instruction = image.kernel.code[pc];
+    Operation operation = {.instruction = &instruction,
+                           .shortcut = Shortcuts::find(image, instruction),
+                           .end_byte = image.shared_bytes};
+    if (!instruction.traits().has(OpcodeTraits::kMeets)) {
+        operation.compute = find_compute_handler(instruction);
+    }
+    const std::optional<std::uint32_t> index = image.kernel.sources[pc].array;
+    if (index && instruction.space == Space::Shared) {
+        const Array& array = image.kernel.shared_arrays[*index];
+        operation.first_byte = array.offset;
+        operation.end_byte = array.bytes != 0 ? array.offset + array.bytes : image.shared_bytes;
+    }
+    return operation;
+}
+
+}  // namespace warpscope
