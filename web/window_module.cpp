@@ -2,6 +2,7 @@
 #include <emscripten/bind.h>
 
 #include "messages.h"
+#include "model/forecast_words.h"
 #include "model/marks.h"
 #include "model/pasted.h"
 #include "model/project.h"
@@ -331,6 +332,9 @@ public:
         for (const SummaryRow& row : model.view().whole.rows) {
             push_row(figures["rows"], row.label, row.value,
                      row.meaning + " Unit: " + row.unit + ".");
+        }
+        if (const gui::ForecastWords words = gui::forecast_words(model); !words.title.empty()) {
+            push_row(figures["rows"], words.title, words.time, words.basis);
         }
         for (const Finding& finding : model.findings()) {
             push_row(figures["rows"], finding.title(), "Line " + std::to_string(finding.line),

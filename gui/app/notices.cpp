@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/forecast_words.h"
 #include "reports/ratio.h"
 #include "support/text.h"
 
@@ -93,12 +94,18 @@ void draw_progress(Model& model) {
     if (next_button("Cancel", "cancel", "Stop simulating. The cycles so far can still be played")) {
         model.cancel();
     }
-    // Until a block has finished, a huge run cannot be told from an endless one.
+    // Until a block has ended, if only in a trial, a huge run cannot be told from an endless one.
+    const double share =
+        explored.fraction > 0 ? explored.fraction : model.forecast().launch.share_done;
     const bool huge =
-        explored.seconds > kHugeSeconds ||
-        (explored.fraction > 0 && explored.seconds > kHugeSeconds * explored.fraction);
+        explored.seconds > kHugeSeconds || (share > 0 && explored.seconds > kHugeSeconds * share);
     if (huge && explored.looping.message.empty() && !model.setup().program.functional) {
         offer_quicker_modes(model);
+    }
+    if (const std::string brief = forecast_words(model).brief; !brief.empty()) {
+        const std::string estimate = "First estimate: " + brief + ".";
+        same_line_if_room(width_of(estimate));
+        paragraph("progress/forecast", estimate, theme().highlight);
     }
 }
 

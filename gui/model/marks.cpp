@@ -40,10 +40,11 @@ HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total) {
     }
 }
 
-std::string gain_in_words(const Finding& finding) {
+std::string gain_in_words(const Finding& finding, const Model& model) {
+    const char* estimate = model.forecast().is_empty() ? "by estimate" : "by first estimate";
     return finding.speedup <= 1 ? ""
                                 : fmt::format("{:.2f}× as fast without it, {}", finding.speedup,
-                                              finding.measured ? "as measured" : "by estimate");
+                                              finding.measured ? "as measured" : estimate);
 }
 
 Marks marks_of(const Workspace& workspace) {
@@ -75,7 +76,7 @@ Marks marks_of(const Workspace& workspace) {
                                       : std::vector<Finding>()) {
         if (is_here(finding.file) && finding.line != 0 && finding.speedup > 1) {
             marks.findings.push_back(
-                {finding.line, finding.title() + ": " + gain_in_words(finding)});
+                {finding.line, finding.title() + ": " + gain_in_words(finding, model)});
         }
     }
     const Listing::Row* next = model.next_instruction();

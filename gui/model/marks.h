@@ -45,7 +45,7 @@ struct Marks {
 HeatMark heat_mark(HeatKind kind, const Heat& heat, const Heat& total);
 
 /// Such as "2.60× as fast without it, as measured". Empty for a limit or a symptom.
-std::string gain_in_words(const Finding& finding);
+std::string gain_in_words(const Finding& finding, const Model& model);
 
 /// For the file in the editor. Heat, findings and the running line are left out once it has been
 /// edited.

@@ -84,6 +84,7 @@ void Model::take(protocol::Failed reply) {
     analysis_ = {};
     history_ = {};
     verdict_.reset();
+    forecast_ = {};
     take(Listing());
     tiles_.clear();
     notice_.clear();
@@ -112,6 +113,9 @@ void Model::take(protocol::Loaded reply) {
 void Model::take(protocol::Explored reply) {
     const bool news = std::bit_width(reply.cycles) != std::bit_width(explored_.cycles);
     explored_ = std::move(reply);
+    if (explored_.status != RunStatus::Running) {
+        forecast_ = {};
+    }
     if (run_ended() || news) {
         view_is_stale_ = true;  // It lacks the latest figures of the whole launch.
         look_.cycle = run_ended() ? std::min(cursor(), last_cycle()) : cursor();
@@ -184,7 +188,7 @@ void Model::explain() {
 }
 
 std::vector<Finding> Model::findings() const {
-    std::vector<Finding> findings = verdict_ ? verdict_->findings : std::vector<Finding>();
+    std::vector<Finding> findings = verdict_ ? verdict_->findings : forecast_.findings;
     const std::vector<Finding>& own = view_.whole.findings;
     if (!own.empty() && std::ranges::count(findings, own[0].kernel, &Finding::kernel) == 0) {
         findings.insert(findings.end(), own.begin(), own.end());

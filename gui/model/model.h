@@ -221,14 +221,16 @@ public:
     const History& history() const { return history_; }
     /// Of the whole run, once it has finished.
     const std::optional<Verdict>& verdict() const { return verdict_; }
+    /// What can be said meanwhile. A cancelled run keeps its last.
+    const Forecast& forecast() const { return forecast_; }
     /// Null until the run has ended, and for a figure that it lacks.
     const SummaryRow* figure(std::string_view label) const;
     /// The cycles in which any kernel ran. 0 until the run has ended, and in a functional run.
     Cycle kernel_cycles() const { return history_.kernel_cycles; }
     /// At the loaded GPU's clock.
     double microseconds(Cycle cycles) const;
-    /// The verdict's, and those of the launch at the cursor if it says nothing of that kernel.
-    /// Those of a launch that the user has chosen come first.
+    /// The verdict's or the forecast's, and those of the launch at the cursor if it says nothing of
+    /// that kernel. Those of a launch that the user has chosen come first.
     std::vector<Finding> findings() const;
     /// Asks for its gains to be measured, which is done only while somebody looks at them.
     void explain();
@@ -303,6 +305,7 @@ private:
     void take(Analysis reply) { analysis_ = std::move(reply); }
     void take(History reply) { history_ = std::move(reply); }
     void take(Verdict reply) { verdict_ = std::move(reply); }
+    void take(Forecast reply) { forecast_ = std::move(reply); }
     void take(Found reply);
     void take(Output reply) { output_ = std::move(reply); }
     void take(protocol::Checked reply) { checked_ = std::move(reply); }
@@ -381,6 +384,7 @@ private:
     Analysis analysis_;
     History history_;
     std::optional<Verdict> verdict_;
+    Forecast forecast_;
     std::uint32_t explained_generation_ = 0;
     protocol::View view_;
     std::optional<Output> output_;

@@ -1,6 +1,7 @@
 // What held the run back: the line, the evidence, the gain, and what to try.
 #include <fmt/core.h>
 
+#include "model/forecast_words.h"
 #include "model/marks.h"
 #include "panels/panels.h"
 #include "support/text.h"
@@ -22,7 +23,7 @@ void draw_finding(const Ui& ui, const Finding& finding, const std::string& name,
         workspace.select_line({finding.file, finding.line}, true);
         workspace.show("source");
     }
-    if (const std::string gain = gain_in_words(finding); !gain.empty()) {
+    if (const std::string gain = gain_in_words(finding, ui.model()); !gain.empty()) {
         const Using bold(Face::Bold);
         same_line_if_room(width_of(gain));
         paragraph("gain/" + name, gain, theme().warning);
@@ -54,6 +55,16 @@ void draw_finding(const Ui& ui, const Finding& finding, const std::string& name,
     }
 }
 
+void draw_forecast(const ForecastWords& words) {
+    {
+        const Using bold(Face::Bold);
+        paragraph("forecast", words.title, theme().highlight, Role::Status);
+    }
+    paragraph("forecast/time", words.time);
+    paragraph("forecast/basis", words.basis, theme().muted);
+    ImGui::Separator();
+}
+
 void draw_experiments(const Verdict& verdict) {
     if (verdict.experiments_left != 0) {
         paragraph(
@@ -83,17 +94,23 @@ void draw_findings_panel(const Ui& ui) {
     // Copies, since a button may start another run.
     const std::vector<Finding> findings = model.findings();
     const Verdict verdict = model.verdict().value_or(Verdict());
-    if (findings.empty()) {
+    const bool is_forecast = !model.forecast().is_empty();
+    if (is_forecast) {
+        draw_forecast(forecast_words(model));
+    }
+    if (findings.empty() && is_forecast) {
+        paragraph("finding", "Nothing stands out so far.", theme().muted);
+    } else if (findings.empty()) {
         const bool finished = !model.view().whole.rows.empty();
         const char* nothing = model.is_exercise
                                   ? "Nothing stands out that the exercise lets you change."
                                   : "Nothing stands out.";
-        paragraph("finding", finished ? nothing : "Findings come when a launch has finished.",
-                  theme().muted);
+        paragraph("finding", finished ? nothing : "There are no findings yet.", theme().muted);
     }
+    const std::string& projected = model.forecast().launch.kernel;
+    const std::string title = projected.empty() ? model.view().whole.title : projected + " ";
     const bool has_kernels = std::ranges::any_of(findings, [&](const Finding& finding) {
-        return !finding.kernel.empty() &&
-               !model.view().whole.title.starts_with(short_name(finding.kernel) + " ");
+        return !finding.kernel.empty() && !title.starts_with(short_name(finding.kernel) + " ");
     });
     std::map<std::string, unsigned> seen;
     for (const Finding& finding : findings) {

@@ -17,16 +17,21 @@ void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32
     const std::string name = fmt::format("launches/{}", index + 1);
     const bool is_timed = !model.setup().program.functional;
     const bool is_slowest = has_slowest && &launch == &slowest;
-    const std::string time = is_timed ? format_time(model.microseconds(launch.cycles)) : "";
+    const Forecast::Launch& ahead = model.forecast().launch;
+    const bool is_forecast = ahead.cycles != 0 && ahead.index == index;
+    const std::string time =
+        is_timed ? format_time(model.microseconds(is_forecast ? ahead.cycles : launch.cycles)) : "";
     const bool is_shown = model.view().launch == index;
     if (ImGui::Selectable(("##" + name).c_str(), is_shown) || take_activation(name)) {
         model.choose_launch(index);
     }
     probe(name, is_shown ? "on" : "off",
-          {Role::Toggle, fmt::format("Launch {}, {}, {}{}", index + 1, launch.name, time,
+          {Role::Toggle, fmt::format("Launch {}, {}, {}{}{}", index + 1, launch.name, time,
+                                     is_forecast ? " by first estimate" : "",
                                      is_slowest ? ", the slowest" : "")});
-    tooltip(is_timed ? fmt::format("{}: {} from cycle {}", launch.name,
-                                   counted(launch.cycles, "cycle"), with_commas(launch.start))
+    tooltip(is_timed ? fmt::format("{}: {} from cycle {}{}", launch.name,
+                                   counted(launch.cycles, "cycle"), with_commas(launch.start),
+                                   is_forecast ? " so far. Its time is a first estimate" : "")
                      : launch.name);
     const ImVec2 min = ImGui::GetItemRectMin();
     Box row = Box{min.x, min.y, ImGui::GetItemRectSize().x, ImGui::GetItemRectSize().y}.inset(5, 3);
@@ -37,7 +42,7 @@ void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32
     };
     put(row.take_left(width_of(std::to_string(launches.size())) + 8), std::to_string(index + 1),
         theme().muted, 0);
-    put(row.take_right(ems(4.2F)), time, theme().text, 1);
+    put(row.take_right(ems(4.2F)), (is_forecast ? "~" : "") + time, theme().text, 1);
     put(row.take_right(ems(3.6F)), is_slowest ? "slowest" : "", theme().warning, 1);
     const auto part = static_cast<float>(ratio(launch.cycles, slowest.cycles));
     list.AddRectFilled({row.x - 3, row.y - 1}, {row.x + part * row.width, row.bottom() + 1},

@@ -75,14 +75,6 @@ void draw_panel(const Panel& panel, const Ui& ui) {
     ImGui::EndChild();
 }
 
-std::string format_time(double microseconds) {
-    if (microseconds < 1e3) {
-        return significant(microseconds) + " µs";
-    }
-    return microseconds < 1e6 ? significant(microseconds / 1e3) + " ms"
-                              : significant(microseconds / 1e6) + " s";
-}
-
 void choose_sm(const Ui& ui) {
     same_line_if_room(ems(5.5F));
     if (const auto sm = choose_number("SM", "sm", ui.model().sm(), ui.machine().sm.count)) {

@@ -1,6 +1,7 @@
 // The panels. Each is one file that draws the model, and keeps only how it is being looked at.
 #pragma once
 
+#include "model/times.h"
 #include "model/workspace.h"
 #include "panels/platform.h"
 #include "widgets/canvas.h"
@@ -80,8 +81,6 @@ void choose_sm(const Ui& ui);
 /// A table of the elements in `bytes`, the first of which has this index.
 void draw_elements(const std::string& name, std::string_view bytes, Count first,
                    const std::string& type, ImGuiTableFlags flags);
-/// In microseconds, milliseconds or seconds.
-std::string format_time(double microseconds);
 /// The trimmed source line that an instruction came from, if it is known.
 std::string source_line(const Listing& listing, const Listing::Row& row);
 /// A button that asks for a file, and opens it.

@@ -171,11 +171,11 @@ double look_at(const std::vector<const LaunchResult*>& launches, const Gpu& gpu,
 
 }  // namespace
 
-std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu) {
+std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu,
+                                                                 const LaunchResult* last) {
     std::vector<std::vector<const LaunchResult*>> all;
     std::map<const Kernel*, std::size_t> places;
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+    const auto add = [&](const LaunchResult& launch) {
         if (launch.finished && (launch.timed || gpu.options().functional) &&
             !is_stand_in(launch.kernel())) {
             const std::size_t place =
@@ -183,6 +183,12 @@ std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu)
             all.resize(std::max(all.size(), place + 1));
             all[place].push_back(&launch);
         }
+    };
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        add(gpu.launch_as_begun(index));
+    }
+    if (last != nullptr) {
+        add(*last);
     }
     return all;
 }
@@ -197,13 +203,14 @@ std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
     return find_causes(launch, CostModel(launch, config), config, experiment);
 }
 
-Suspects::Suspects(const Gpu& gpu, const Experiment* experiment) : run_cycles(real(gpu.now())) {
+Suspects::Suspects(const Gpu& gpu, const Experiment* experiment, const LaunchResult* projected)
+    : run_cycles(real(gpu.now())) {
     // An ideal run's counters are no longer those of its code.
     if (!gpu.options().what_if.is_none()) {
         return;
     }
     for (double most = 0;
-         const std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu)) {
+         const std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu, projected)) {
         const double cycles = look_at(launches, gpu, experiment, causes);
         kernel_cycles[&launches[0]->kernel()] = cycles;
         all_kernel_cycles += cycles;

@@ -13,8 +13,9 @@ namespace warpscope {
 inline constexpr double kLeastGain = 1.05;
 
 /// The finished launches that have figures to show, by kernel, in the order in which they began.
-/// Those that stand in for a library's are left out.
-std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu);
+/// Those that stand in for a library's are left out. `last` follows them, if given.
+std::vector<std::vector<const LaunchResult*>> launches_by_kernel(
+    const Gpu& gpu, const LaunchResult* last = nullptr);
 
 /// Those of one launch. None while the link holds it up, since the model knows nothing of that.
 std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
@@ -23,8 +24,8 @@ std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
 /// A whole run's causes. Repeated launches share one, with what it would save in all of them.
 struct Suspects {
     /// Without an experiment, whose sources it reads, a declaration's line is that of its first
-    /// use.
-    Suspects(const Gpu& gpu, const Experiment* experiment);
+    /// use. `projected` is a launch that is under way, as it would end.
+    Suspects(const Gpu& gpu, const Experiment* experiment, const LaunchResult* projected = nullptr);
 
     /// In the kernels' cycles, or for copies in the whole run's.
     double speedup_of(const Cause& cause) const;

@@ -22,6 +22,12 @@ using namespace protocol;
 
 constexpr double kReportSeconds = 0.05;
 constexpr double kHistorySeconds = 0.5;
+/// Figures that changed more often could not be read.
+constexpr double kForecastSeconds = 1;
+/// Until there is one to give.
+constexpr double kForecastRetrySeconds = 0.25;
+/// The run gets at least so many times the time that its forecasts take.
+constexpr double kForecastRest = 10;
 constexpr double kExperimentSeconds = 0.002;
 constexpr std::size_t kMaxShownOutputBytes = 16384;
 
@@ -269,6 +275,9 @@ void Server::explore(Open& run) {
     const RunStatus status = status_of(gpu, host);
     const double seconds = run.stopwatch.seconds();
     run.end_reported = status != RunStatus::Running || asked_.cancel;
+    if (status == RunStatus::Running) {
+        foresee(run);
+    }
     if (!run.end_reported && seconds < run.next_report_seconds) {
         return;
     }
@@ -289,7 +298,8 @@ void Server::explore(Open& run) {
     add_remarks(run.experiment, gpu, host, explored);
     if (status == RunStatus::Running) {
         if (const std::optional<LoopWatch::Place> place =
-                asked_.cancel ? run.loops.locate(gpu, host) : run.loops.look(gpu, host, seconds)) {
+                asked_.cancel ? run.loops.locate(gpu, host) : run.loops.look(gpu, host, seconds);
+            place && (asked_.cancel || !run.is_on_course)) {
             explored.looping = {Severity::Note, place->where, place->message};
         }
     }
@@ -309,6 +319,22 @@ void Server::explore(Open& run) {
     if (run.end_reported) {
         begin_checks(run);
     }
+}
+
+void Server::foresee(Open& run) {
+    const Gpu& gpu = run.playback.frontier();
+    run.forecaster.observe(gpu);
+    const double began = run.stopwatch.seconds();
+    if (began < run.next_forecast_seconds && !asked_.cancel) {
+        return;
+    }
+    Forecast forecast = run.forecaster.forecast(gpu, &run.experiment);
+    const double ended = run.stopwatch.seconds();
+    run.next_forecast_seconds =
+        ended + (forecast.is_empty() ? std::max(kForecastRetrySeconds, ended - began)
+                                     : std::max(kForecastSeconds, kForecastRest * (ended - began)));
+    run.is_on_course = forecast.launch.is_on_course;
+    reply(std::move(forecast));
 }
 
 void Server::begin_checks(Open& run) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "analysis/explainer.h"
+#include "analysis/forecaster.h"
 #include "course/grader.h"
 #include "session/loop_watch.h"
 #include "support/os/host.h"
@@ -26,6 +27,9 @@ public:
     std::vector<protocol::Message> work();
 
 private:
+    /// A shorter run goes straight to its results.
+    static constexpr double kFirstForecastSeconds = 1;
+
     struct Open {
         Experiment experiment;
         std::shared_ptr<HostProgram> host;
@@ -34,6 +38,9 @@ private:
         std::pair<unsigned, unsigned> rows = {};  ///< The slots and kinds of the last Loaded.
         Stopwatch stopwatch = {};
         LoopWatch loops = {};
+        Forecaster forecaster = {};
+        double next_forecast_seconds = kFirstForecastSeconds;
+        bool is_on_course = false;  ///< As the last forecast said of its launch.
         double next_report_seconds = 0;
         double next_history_seconds = 0;
         bool end_reported = false;
@@ -71,6 +78,7 @@ private:
     void load(const protocol::Load& request);
     bool answer(Open& run);
     void explore(Open& run);
+    void foresee(Open& run);
     void begin_checks(Open& run);
     void continue_checks(BackgroundCheck& check);
     void continue_experiments(Open& run);

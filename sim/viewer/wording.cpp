@@ -44,6 +44,12 @@ void reword(std::vector<protocol::Problem>& problems) {
     }
 }
 
+void reword(std::vector<Finding>& findings) {
+    for (Finding& finding : findings) {
+        reword(finding.message);
+    }
+}
+
 }  // namespace
 
 std::string in_window_terms(std::string message) {
@@ -73,14 +79,12 @@ protocol::Reply with_window_terms(protocol::Reply reply) {
     } else if (auto* graded = std::get_if<protocol::Graded>(&reply)) {
         for (Grade::Item& item : graded->grade.items) {
             reword(item.message);
-            for (Finding& finding : item.findings) {
-                reword(finding.message);
-            }
+            reword(item.findings);
         }
     } else if (auto* verdict = std::get_if<Verdict>(&reply)) {
-        for (Finding& finding : verdict->findings) {
-            reword(finding.message);
-        }
+        reword(verdict->findings);
+    } else if (auto* forecast = std::get_if<Forecast>(&reply)) {
+        reword(forecast->findings);
     }
     return reply;
 }

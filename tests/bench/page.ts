@@ -1,24 +1,12 @@
 // Times the page on a run of a million cycles. `scripts/bench page` runs it.
-import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { delimiter, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { chromium } from "playwright-core";
+import { type Api, loseContext, serveSite, SITE } from "./site";
 
-interface Api {
-    load(options: object): Promise<void>;
-    result(): Promise<{ cycles: number }>;
-    seek(cycle: number): Promise<number>;
-    step(cycles: number): Promise<number>;
-    widgets(): Promise<Record<string, { x: number; y: number; text: string } | undefined>>;
-    measure(): Promise<{ frameMilliseconds: number[]; memoryBytes: number }>;
-}
 declare const warpscope: Api;
 
-const SITE = "build/site";
 const N = 576;
 const files = {
     "matmul_tiled.cu": readFileSync("presets/examples/matmul_tiled.cu", "utf8"),
@@ -35,23 +23,9 @@ function printTimes(label: string, times: number[]): void {
     console.log(`| ${label} | ${String(times.length)} | ${at(0.5)} | ${at(0.99)} | ${at(1)} |`);
 }
 
-const server = createServer(({ url = "" }, response) => {
-    const path = join(SITE, new URL(url, "http://127.0.0.1").pathname);
-    response.end(existsSync(path) ? readFileSync(path) : "");
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-const browser = await chromium.launch({
-    executablePath:
-        process.env.CHROMIUM ??
-        process.env.PATH?.split(delimiter)
-            .map((folder) => join(folder, "chromium"))
-            .find(existsSync),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-});
+const { browser, address, close } = await serveSite();
 const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-await page.goto(
-    `http://127.0.0.1:${String((server.address() as AddressInfo).port)}/index.html?view=overview`,
-);
+await page.goto(`${address}?view=overview`);
 const { cycles } = await page.evaluate(async (given) => {
     await warpscope.load({ workload: "large.toml", files: given, gpu: "gtx480" });
     return warpscope.result();
@@ -73,14 +47,8 @@ for (let level = 0; level < 16; level++) {
 }
 printTimes("Building a frame, at every zoom", frames);
 
-// With no GPU at hand, painting takes longer than all the rest, so the context is given up. Frames
-// are still built.
+await page.evaluate(loseContext);
 const steps = await page.evaluate(async (last) => {
-    document
-        .querySelector("canvas")
-        ?.getContext("webgl2")
-        ?.getExtension("WEBGL_lose_context")
-        ?.loseContext();
     const times = [];
     for (let tenth = 1; tenth < 10; tenth += 2) {
         await warpscope.seek(Math.floor((last * tenth) / 10));
@@ -106,5 +74,4 @@ const bytes = loaded.reduce(
 console.log(
     `\nWasm memory: ${(memoryBytes / 1e6).toFixed(0)} MB. First load: ${(bytes / 1e6).toFixed(2)} MB gzipped.`,
 );
-await browser.close();
-server.close();
+await close();

@@ -154,3 +154,38 @@ test("a kernel with no main takes C's values, typed or pasted, and shows a pictu
     await widgets.expect("output/picture", "A picture of image: 32 rows of 32.");
     await shoot(page, "picture");
 });
+
+test("a long run gives a first estimate, refines it, and gives way to the next run's results", async (t) => {
+    const columns = (blocks) => `__global__ void sum(const float* a, float* out) {
+    int t = (blockIdx.x * 256 + threadIdx.x) % 4096;
+    float total = 0;
+    for (int k = 0; k < 64; k++) total += a[t * 64 + k];
+    out[t] = total;
+}
+int main() {
+    float *a, *out;
+    cudaMalloc(&a, 1 << 20);
+    cudaMalloc(&out, 1 << 20);
+    cudaMemset(a, 0, 1 << 20);
+    sum<<<${blocks}, 256>>>(a, out);
+    cudaDeviceSynchronize();
+}`;
+    const { page, widgets } = await visit(t, "?view=code");
+    await open(page, { "k.cu": columns(40_000) });
+    const { text } = await widgets.expect("forecast/basis", /trial of \d+ of its 40,000 blocks/);
+    await widgets.expect("forecast/time", /^About [\d.]+ m?s for launch 1, sum\.$/);
+    await widgets.expect("evidence/uncoalesced_access", /read 'a' 256 bytes apart/);
+    await widgets.expect("gain/uncoalesced_access", /by first estimate$/);
+    await widgets.expect("progress/forecast", /^First estimate: about /);
+    await page.locator("#mirror [role=status]", { hasText: "First estimate, refined" }).waitFor();
+    assert.match(await page.textContent("#results"), /First estimate.*About .*Uncoalesced/);
+    await until(async () => (await widgets.expect("forecast/basis")).text !== text, "more basis");
+    await shoot(page, "forecast");
+    await widgets.click("cancel");
+    await widgets.expect("forecast", /before the run was cancelled$/);
+
+    await paste(page, columns(16));
+    await page.keyboard.press("Control+Enter");
+    await widgets.expect("gain/uncoalesced_access", /(by estimate|as measured)$/);
+    await widgets.expectGone("forecast");
+});

@@ -12,6 +12,7 @@
 #include "config/setting_info.h"
 #include "reports/choice.h"
 #include "reports/course.h"
+#include "reports/forecast.h"
 #include "reports/grade.h"
 #include "reports/history.h"
 #include "reports/study.h"
@@ -255,10 +256,11 @@ struct Exported {
 };
 
 /// A Listing and an Analysis are of the launch under the cursor, and come before its first View.
-/// A Verdict with estimates comes when a run has finished.
+/// A Verdict with estimates comes when a run has finished. Before that, a long run sends a Forecast
+/// now and then.
 using Reply = std::variant<Catalogue, Preset, Loaded, Failed, Explored, Listing, View, Timeline,
                            Sources, FileRead, LaunchForm, Analysis, History, Found, Exported,
-                           Checked, Verdict, Output, CourseRead, Graded>;
+                           Checked, Verdict, Output, CourseRead, Graded, Forecast>;
 
 /// Each Load starts a generation, so that replies about an earlier run can be told apart.
 template <class Body>

@@ -1,0 +1,178 @@
+#include "analysis/forecaster.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analysis/findings.h"
+#include "analysis/overlap.h"
+#include "reports/ratio.h"
+
+namespace warpscope {
+namespace {
+
+/// The copies' share of the run cannot be told while more than this part of it is projected.
+constexpr double kMostProjected = 0.2;
+
+bool is_foreseeable(const Gpu& gpu) {
+    return !gpu.options().functional && gpu.options().what_if.is_none();
+}
+
+/// Launches of one kernel and shape are taken to be alike.
+class LikeLaunches {
+public:
+    void add(const LaunchResult& launch) {
+        Series& series = series_[{&launch.kernel(), launch.grid.volume(), launch.block.volume()}];
+        ++series.launches;
+        series.busy_cycles += launch.busy_cycles();
+    }
+
+    /// Their mean, without the latency.
+    std::optional<Cycle> busy_cycles(const Kernel& kernel, Dim3 grid, Dim3 block) const {
+        const auto found = series_.find({&kernel, grid.volume(), block.volume()});
+        return found == series_.end()
+                   ? std::nullopt
+                   : std::optional(found->second.busy_cycles / found->second.launches);
+    }
+
+private:
+    struct Series {
+        Count launches = 0;
+        Cycle busy_cycles = 0;
+    };
+
+    std::map<std::tuple<const Kernel*, Count, Count>, Series> series_;
+};
+
+/// Such a launch is better known from the earlier one, which ran in full.
+bool repeats_the_last(const Gpu& gpu, std::uint32_t index) {
+    if (index == 0) {
+        return false;
+    }
+    const LaunchResult& last = gpu.launch_as_begun(index - 1);
+    const LaunchResult& launch = gpu.launch_as_begun(index);
+    return last.finished && &last.kernel() == &launch.kernel() && last.grid == launch.grid &&
+           last.block == launch.block && last.parameters == launch.parameters;
+}
+
+/// Those that have yet to begin. Launches in several streams may overlap, so they get no time.
+void add_waiting_launches(const Gpu& gpu, const LikeLaunches& like, Count begun,
+                          Forecast& forecast) {
+    std::set<std::uint32_t> streams;
+    Count covered = 0;
+    Cycle cycles = 0;
+    for (const Command& command : gpu.log().commands()) {
+        const auto* launch = std::get_if<LaunchCommand>(&command);
+        if (launch == nullptr) {
+            continue;
+        }
+        const LaunchRequest& request = launch->image->request;
+        streams.insert(request.stream);
+        if (launch->image->number < begun) {
+            continue;
+        }
+        ++forecast.made_launches;
+        if (const auto busy =
+                like.busy_cycles(launch->image->kernel, request.grid, request.block)) {
+            ++covered;
+            cycles += *busy + gpu.config().chip.queued_latency(request.is_in_graph);
+        }
+    }
+    if (streams.size() == 1) {
+        forecast.covered_launches += covered;
+        forecast.kernel_cycles += cycles;
+    }
+}
+
+/// `projected` may be null. Returns false if a launch of which nothing can be told has already
+/// taken longer than all the others, which then say little of the run.
+bool add_launches(const Gpu& gpu, const LaunchResult* projected, Forecast& forecast) {
+    LikeLaunches like;
+    Overlap time;
+    Count by_host = 0;
+    Cycle unknown = 0;
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult& begun = gpu.launch_as_begun(index);
+        const LaunchResult& launch =
+            projected != nullptr && index == forecast.launch.index ? *projected : begun;
+        by_host += begun.number < kFirstChildNumber ? 1 : 0;
+        forecast.ended_launches += begun.finished ? 1 : 0;
+        const std::optional<Cycle> usual =
+            like.busy_cycles(launch.kernel(), launch.grid, launch.block);
+        if (launch.finished) {
+            like.add(launch);
+            time.add(launch.start_cycle, launch.cycles);
+            ++forecast.covered_launches;
+        } else if (usual && gpu.now() - launch.start_cycle <= launch.latency + 2 * *usual) {
+            time.add(launch.start_cycle,
+                     std::max(launch.latency + *usual, gpu.now() - launch.start_cycle));
+            ++forecast.covered_launches;
+        } else {
+            unknown = std::max(unknown, gpu.now() - launch.start_cycle);
+        }
+    }
+    forecast.made_launches = gpu.launch_count();
+    forecast.kernel_cycles = time.covered();
+    add_waiting_launches(gpu, like, by_host, forecast);
+    return unknown <= forecast.kernel_cycles;
+}
+
+}  // namespace
+
+const LaunchCommand* Forecaster::command_of(const LaunchResult& launch, const Gpu& gpu) {
+    const auto& commands = gpu.log().commands();
+    for (std::size_t step = 0; launch.number < kFirstChildNumber && step < commands.size();
+         ++step) {
+        const auto* command = std::get_if<LaunchCommand>(&commands[next_command_]);
+        if (command != nullptr && command->image->number == launch.number) {
+            return command;
+        }
+        next_command_ = (next_command_ + 1) % commands.size();
+    }
+    return nullptr;
+}
+
+void Forecaster::observe(const Gpu& gpu) {
+    // A sampled launch is an estimate already, and its clock does not follow its work.
+    if (!is_foreseeable(gpu) || gpu.options().sample) {
+        return;
+    }
+    if (projection_ && gpu.launch_as_begun(projection_->index()).finished) {
+        projection_.reset();
+    }
+    for (; !projection_ && next_launch_ < gpu.launch_count(); ++next_launch_) {
+        const LaunchResult& launch = gpu.launch_as_begun(next_launch_);
+        if (launch.finished || repeats_the_last(gpu, next_launch_)) {
+            continue;
+        }
+        if (const LaunchCommand* command = command_of(launch, gpu)) {
+            projection_ = std::make_unique<Projection>(gpu, next_launch_, *command);
+        }
+    }
+    if (projection_) {
+        projection_->observe(gpu);
+    }
+}
+
+Forecast Forecaster::forecast(const Gpu& gpu, const Experiment* experiment) {
+    if (!is_foreseeable(gpu)) {
+        return {};
+    }
+    const std::optional<Projection::Outcome> outcome =
+        projection_ ? projection_->project(gpu) : std::nullopt;
+    const LaunchResult* projected = outcome ? &outcome->launch : nullptr;
+    Forecast forecast = {.launch = outcome ? outcome->forecast : Forecast::Launch(),
+                         .may_launch_more = gpu.log().is_open()};
+    if (!add_launches(gpu, projected, forecast)) {
+        return {};
+    }
+
+    Suspects suspects(gpu, experiment, projected);
+    if (real(forecast.launch.cycles_left) > kMostProjected * real(gpu.now())) {
+        std::erase_if(suspects.causes, [](const Cause& cause) { return cause.kernel == nullptr; });
+    }
+    forecast.findings = suspects.findings(gpu);
+    return forecast;
+}
+
+}  // namespace warpscope

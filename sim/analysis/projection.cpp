@@ -1,0 +1,143 @@
+#include "analysis/projection.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "analysis/cost_model.h"
+#include "reports/ratio.h"
+
+namespace warpscope {
+namespace {
+
+/// A few trips to DRAM. Before that, warps are still in step and caches cold.
+constexpr Cycle kLeastTimedCycles = 2000;
+/// Of the trial, in warp instructions for each projection. Its first block is worth a longer wait.
+constexpr Count kTrialStep = 100'000;
+constexpr Count kFirstTrialStep = 1'000'000;
+/// Blocks that have done this much more than the trial's are unlike them.
+constexpr double kOverrun = 1.05;
+/// After this much more than the trial expects of the whole launch, it says nothing of the rest.
+constexpr double kFarOverrun = 1.5;
+
+Count rounded_count(double value) {
+    return static_cast<Count>(std::round(value));
+}
+
+template <class Group>
+void scale_counts(Group& group, double scale) {
+    auto counts = std::bit_cast<std::array<Count, sizeof(Group) / sizeof(Count)>>(group);
+    for (Count& count : counts) {
+        count = rounded_count(real(count) * scale);
+    }
+    group = std::bit_cast<Group>(counts);
+}
+
+/// What a functional run counts, for so many times its work.
+Counters scaled_work(Counters counters, double scale) {
+    scale_counts<WorkCounters>(counters, scale);
+    for (InstructionCounters& instruction : counters.instructions) {
+        scale_counts(instruction, scale);
+    }
+    return counters;
+}
+
+Bytes sampled_bytes(const Counters& counters) {
+    Bytes bytes = 0;
+    for (const auto& entry : counters.samples) {
+        bytes += entry.second.bytes;
+    }
+    return bytes;
+}
+
+Count started_blocks(const LaunchResult& launch) {
+    return launch.counters.warps / divide_up<Count>(launch.block.volume(), kWarpSize);
+}
+
+/// The rate so far is that of a full GPU, and at the end some SMs have no blocks left. The cost
+/// model says what that adds, and less of it is still to come as the last blocks end.
+double tail_cycles(const LaunchResult& whole, Count ended_blocks, const GpuConfig& config) {
+    const CostModel model(whole, config);
+    CostModel::Scenario even = model.as_run();
+    even.spread.imbalance = even.spread.rounding = 1;
+    const Count blocks = whole.grid.volume();
+    const Count wave = std::min(blocks, Count{config.sm.count} * whole.occupancy.blocks_per_sm);
+    return model.busy_cycles() * (ratio(model.busy_cycles(), model.busy_cycles(even)) - 1) *
+           std::min(1.0, ratio(blocks - ended_blocks, wave));
+}
+
+}  // namespace
+
+Projection::Projection(const Gpu& gpu, std::uint32_t index, const LaunchCommand& command)
+    : index_(index), trial_(command, gpu.config(), gpu.memory()) {}
+
+void Projection::observe(const Gpu& gpu) {
+    const LaunchResult& launch = gpu.launch_as_begun(index_);
+    const Cycle busy = gpu.now() - std::min(gpu.now(), launch.start_cycle + launch.latency);
+    if (4 * busy > 5 * marks_.back().cycles) {
+        marks_.push_back({busy, gpu.launch(index_).counters});
+    }
+    while (marks_.size() > 1 && 2 * marks_[1].cycles <= busy) {
+        marks_.pop_front();
+    }
+}
+
+/// The trial's total is a little out, and that must not swamp what is left near the end.
+double Projection::instructions_left(const LaunchResult& so_far) const {
+    const Count blocks = so_far.grid.volume();
+    const Count started = started_blocks(so_far);
+    const Count ended = so_far.counters.finished_blocks;
+    const double waiting = real(blocks - started) * trial_.mean_instructions(started);
+    const double resident = real(started - ended) * trial_.mean_instructions(ended);
+    const double all = real(blocks) * trial_.mean_instructions();
+    const double done = real(so_far.counters.total().warp_instructions);
+    if (done > all) {
+        return done > kFarOverrun * all ? 0 : waiting + resident / 2;
+    }
+    return std::clamp(all - done, waiting, waiting + resident);
+}
+
+std::optional<Projection::Outcome> Projection::project(const Gpu& gpu) {
+    const LaunchResult so_far = gpu.launch(index_);
+    if (so_far.busy_cycles() < kLeastTimedCycles) {
+        return std::nullopt;
+    }
+    trial_.advance(trial_.blocks() == 0 ? kFirstTrialStep : kTrialStep);
+    const Counters recent = so_far.counters.since(marks_.front().counters);
+    const double left = instructions_left(so_far);
+    const double stretches_left = ratio(left, recent.total().warp_instructions);
+    if (stretches_left == 0) {
+        return std::nullopt;
+    }
+    const double done = real(so_far.counters.total().warp_instructions);
+    const Count ended = so_far.counters.finished_blocks;
+
+    LaunchResult whole = so_far;
+    whole.finished = true;
+    whole.counters = scaled_work(trial_.counters(),
+                                 ratio(done + left, trial_.counters().total().warp_instructions));
+    whole.counters.add_timing(so_far.counters, 1);
+    whole.counters.add_timing(recent, stretches_left);
+    // Only a timed block's sample has the passes through the L1's banks.
+    if (sampled_bytes(so_far.counters) >= sampled_bytes(trial_.counters())) {
+        whole.counters.samples = so_far.counters.samples;
+    }
+    whole.cycles +=
+        rounded_count(stretches_left * real(so_far.busy_cycles() - marks_.front().cycles));
+    whole.cycles += rounded_count(std::max(0.0, tail_cycles(whole, ended, gpu.config())));
+
+    const double expected = real(started_blocks(so_far)) * trial_.mean_instructions();
+    return Outcome{{.index = index_,
+                    .kernel = short_name(whole.kernel().source_name),
+                    .cycles = whole.cycles,
+                    .cycles_left = whole.cycles - so_far.cycles,
+                    .share_done = done / (done + left),
+                    .blocks = whole.grid.volume(),
+                    .ended_blocks = ended,
+                    .tried_blocks = trial_.blocks(),
+                    .is_on_course = done <= kOverrun * expected},
+                   std::move(whole)};
+}
+
+}  // namespace warpscope

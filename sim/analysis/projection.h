@@ -1,0 +1,40 @@
+// Carries a launch that is under way on to its end. A trial of its blocks says how much work it
+// has, and its timed part so far says how fast that goes.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "analysis/block_trial.h"
+#include "gpu/gpu.h"
+#include "reports/forecast.h"
+
+namespace warpscope {
+
+class Projection {
+public:
+    struct Outcome {
+        Forecast::Launch forecast;
+        LaunchResult launch;  ///< As it would end.
+    };
+
+    /// The launch has just begun.
+    Projection(const Gpu& gpu, std::uint32_t index, const LaunchCommand& command);
+
+    std::uint32_t index() const { return index_; }
+    /// Call as the launch goes on, so that its recent rate can be told from its first.
+    void observe(const Gpu& gpu);
+    /// Also goes on with the trial for a moment. Nothing if it is too early to tell, or if the
+    /// launch has already done far more work than the trial allows for.
+    std::optional<Outcome> project(const Gpu& gpu);
+
+private:
+    double instructions_left(const LaunchResult& so_far) const;
+
+    std::uint32_t index_;
+    BlockTrial trial_;
+    /// From its first block to a few cycles since. The first is the latest in the first half.
+    std::deque<Stretch> marks_ = {Stretch()};
+};
+
+}  // namespace warpscope
