@@ -54,7 +54,7 @@ void BlockTrial::advance(Count instructions) {
         if (machine_.can_launch()) {
             machine_.begin_launch(launch_, 0, {{cluster_ * size, size}});
         }
-        machine_.advance(kNever, memory_);
+        machine_.advance(until, memory_);
         for (const FinishedLaunch& ended : machine_.take_finished()) {
             tried_.push_back({cluster_ * size, ended.counters.total().warp_instructions});
             counters_ += ended.counters;

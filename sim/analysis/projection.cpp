@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "analysis/cost_model.h"
 #include "reports/ratio.h"
@@ -13,9 +14,10 @@ namespace {
 
 /// A few trips to DRAM. Before that, warps are still in step and caches cold.
 constexpr Cycle kLeastTimedCycles = 2000;
-/// Of the trial, in warp instructions for each projection. Its first block is worth a longer wait.
-constexpr Count kTrialStep = 100'000;
-constexpr Count kFirstTrialStep = 1'000'000;
+/// The trial's steps follow the run's own, since some instructions cost the host far more than
+/// others. It gets this part of the run's, or this multiple until a block has ended.
+constexpr Count kTrialPace = 4;
+constexpr Count kLongestTrialStep = 1'000'000;
 /// Blocks that have done this much more than the trial's are unlike them.
 constexpr double kOverrun = 1.05;
 /// After this much more than the trial expects of the whole launch, it says nothing of the rest.
@@ -83,6 +85,16 @@ void Projection::observe(const Gpu& gpu) {
     }
 }
 
+void Projection::go_on_with_trial(Count timed_instructions) {
+    const Count fresh = timed_instructions - std::exchange(paced_by_, timed_instructions);
+    const Count step = std::min(fresh, kLongestTrialStep) / kTrialPace;
+    const Count most = std::min(fresh * kTrialPace, kLongestTrialStep);
+    trial_.advance(step);
+    for (Count spent = step; step != 0 && trial_.blocks() == 0 && spent < most; spent += step) {
+        trial_.advance(step);
+    }
+}
+
 /// The trial's total is a little out, and that must not swamp what is left near the end.
 double Projection::instructions_left(const LaunchResult& so_far) const {
     const Count blocks = so_far.grid.volume();
@@ -103,7 +115,7 @@ std::optional<Projection::Outcome> Projection::project(const Gpu& gpu) {
     if (so_far.busy_cycles() < kLeastTimedCycles) {
         return std::nullopt;
     }
-    trial_.advance(trial_.blocks() == 0 ? kFirstTrialStep : kTrialStep);
+    go_on_with_trial(so_far.counters.total().warp_instructions);
     const Counters recent = so_far.counters.since(marks_.front().counters);
     const double left = instructions_left(so_far);
     const double stretches_left = ratio(left, recent.total().warp_instructions);

@@ -29,10 +29,12 @@ public:
     std::optional<Outcome> project(const Gpu& gpu);
 
 private:
+    void go_on_with_trial(Count timed_instructions);
     double instructions_left(const LaunchResult& so_far) const;
 
     std::uint32_t index_;
     BlockTrial trial_;
+    Count paced_by_ = 0;  ///< The launch's warp instructions when the trial last went on.
     /// From its first block to a few cycles since. The first is the latest in the first half.
     std::deque<Stretch> marks_ = {Stretch()};
 };

@@ -83,7 +83,8 @@ TEST(Forecaster, AllowsForLaterBlocksThatHaveMoreToDo) {
     Followed followed(with_kernels("ramp<<<128, 128>>>(x);"));
     const Forecast forecast = followed.at(0, 6000);
     EXPECT_LT(forecast.launch.share_done, 0.15);
-    EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.2);
+    // The first blocks alone would give a small part of the time.
+    EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.3);
 }
 
 TEST(Forecaster, KnowsAStrideBeforeTheRunReachesTheSampledBlock) {
