@@ -10,7 +10,6 @@
 #include "gpu/run_types.h"
 #include "memory/dram_channel.h"
 #include "reports/warp.h"
-#include "sm/stall_ledger.h"
 
 namespace warpscope {
 

@@ -35,10 +35,7 @@ void change_instruction(const LaunchImage& image, Pc pc, bool for_local_array,
                std::ranges::count(image.kernel.code, Opcode::Atomic, &Instruction::opcode) == 0) {
         // The compiler would start all rounds' loads together, so only the last round's are
         // awaited. Without atomics, a load has its value as it issues.
-        IssueInfo& info = decoded.instructions[pc];
-        info.operands += info.written_count;
-        info.operand_count =
-            static_cast<std::uint8_t>(info.operand_count - std::exchange(info.written_count, 0));
+        decoded.forget_results(pc);
     } else if (change == Change::Floats && unit == Unit::Fp64) {
         const bool converts = instruction.opcode == Opcode::Cvt;
         if (converts && holds_floats(instruction.type) && holds_floats(instruction.source_type)) {

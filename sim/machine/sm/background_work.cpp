@@ -41,10 +41,13 @@ void BackgroundWork::start_product(Pc pc, const Instruction& instruction, Datapa
         // It waited in the branch unit, and is the tensor units' instruction.
         --context.counters->unit_instructions[static_cast<unsigned>(Unit::Branch)];
         ++context.counters->unit_instructions[static_cast<unsigned>(Unit::Tensor)];
-        BusyPeriods& unit =
-            datapath.execute.units().of(datapath.warps[slot].scheduler, Unit::Tensor);
-        unit.until() > now ? unit.end(std::max(unit.until(), products_.free_at()))
-                           : unit.begin(now + 1, products_.free_at());
+        ExecutionUnits& units = datapath.execute.units();
+        const unsigned unit = units.number_of(datapath.warps[slot].scheduler, Unit::Tensor);
+        if (units[unit].until() > now) {
+            units[unit].end(std::max(units[unit].until(), products_.free_at()));
+        } else {
+            datapath.take_unit(unit, now, products_.free_at());
+        }
         wake_up.wake_at(slot, now + 1);
         datapath.history.note_product(slot, pc, now);
     }
@@ -73,7 +76,7 @@ void BackgroundWork::start_copies(unsigned slot, Pc pc, Datapath& datapath, SmCo
             copy.groups = {stores_[slot][0].add_copy(), stores_[slot][1].add_copy()};
         }
         bulk_.add(copy, traffic, route == Route::Store ? write : Packet::Kind::Load,
-                  datapath.warps[slot].tag, datapath.warps[slot].marks[pc].address);
+                  datapath.warps[slot].tag, datapath.warps[slot].marks(pc).address);
     }
     look_at_mail(context.now);
 }
@@ -105,7 +108,7 @@ void BackgroundWork::finish_store(const BulkCopyUnit::Copy& copy, bool is_writte
         return;
     }
     const WarpSlots& warps = datapath.warps;
-    const Instruction& wait = warps.code(copy.slot, warps.ledger().current(copy.slot).pc);
+    const Instruction& wait = warps.code(copy.slot, warps[copy.slot].ledger.pc());
     if ((wait.mode == Mode::Copies) == is_written && groups.within(wait.offset)) {
         awaiting_stores_ &= ~bit(copy.slot);
         wake_up.wake_at(copy.slot, groups.landed_at());
@@ -148,8 +151,9 @@ void BackgroundWork::tick(Datapath& datapath, WakeUpLogic& wake_up, SmContext& c
         Core& core = blocks.core(place);
         const Core::Woken woken = core.open_mail(now);
         for (const Sleep& sleep : woken.sleeps) {
-            datapath.scoreboard.reserve(sleep.slot, datapath.warps.decoded(sleep.slot, sleep.pc),
-                                        {now + config_->shared.latency_cycles, Stall::Mbarrier});
+            datapath.warps[sleep.slot].scoreboard.reserve(
+                datapath.warps.decoded(sleep.slot, sleep.pc),
+                {now + config_->shared.latency_cycles, Stall::Mbarrier});
             wake_up.note_write_back(sleep.slot, datapath, context);
         }
         for (const unsigned slot : SetBits(woken.from_barrier)) {

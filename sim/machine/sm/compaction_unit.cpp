@@ -14,8 +14,8 @@ Cycle drained_at(WarpMask slots, const Datapath& datapath) {
             datapath.warps.statuses()[slot].pending_accesses != 0) {
             return Scoreboard::kUnknown;
         }
-        for (std::size_t entry = 0; entry < datapath.scoreboard.entries(slot); ++entry) {
-            latest = std::max(latest, datapath.scoreboard.written_at(slot, entry));
+        for (std::size_t entry = 0; entry < datapath.warps[slot].scoreboard.entries(); ++entry) {
+            latest = std::max(latest, datapath.warps[slot].scoreboard.written_at(entry));
         }
     }
     return latest;
@@ -37,7 +37,7 @@ bool CompactionUnit::note_step(unsigned slot, Pc pc, Datapath& datapath, WakeUpL
     }
     const IssueInfo& instruction = warps.decoded(slot, pc);
     datapath.note_divergence(slot, context);
-    datapath.fetch.stop(slot);
+    datapath.fetch.stop(slot, warps);
     warps.enter(slot, instruction.stops_fetch() ? Stall::Branch : Stall::Compaction, pc,
                 context.now + 1, context);
     wake_up.wake_at(slot, context.now + (instruction.stops_fetch() ? instruction.latency : 1));
@@ -49,7 +49,7 @@ WarpMask CompactionUnit::wake(unsigned slot, Datapath& datapath, WakeUpLogic& wa
     WarpSlots& warps = datapath.warps;
     const Cycle now = context.now;
     const auto enter = [&](unsigned each, Stall stall) {
-        warps.enter(each, stall, warps.ledger().current(each).pc, now, context);
+        warps.enter(each, stall, warps[each].ledger.pc(), now, context);
     };
     enter(slot, Stall::Compaction);
     asleep_ |= bit(slot);

@@ -68,7 +68,7 @@ public:
         const WarpSlots& warps = datapath.warps;
         const CopyGroups& copies = datapath.execute.copies(slot);
         if ((awaiting_copies_ & bit(slot)) != 0 &&
-            copies.within(warps.code(slot, warps.ledger().current(slot).pc).offset)) {
+            copies.within(warps.code(slot, warps[slot].ledger.pc()).offset)) {
             awaiting_copies_ &= ~bit(slot);
             wake_up.wake_at(slot, std::max(copies.landed_at(), now + 1));
         }

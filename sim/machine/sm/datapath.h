@@ -8,7 +8,7 @@
 #include "sm/background_work.h"
 #include "sm/execute_stage.h"
 #include "sm/fetch_unit.h"
-#include "sm/scoreboard.h"
+#include "sm/ready_warps.h"
 #include "sm/warp_history.h"
 #include "sm/warp_slots.h"
 
@@ -18,7 +18,7 @@ namespace warpscope {
 struct Datapath {
     WarpSlots warps;
     FetchUnit fetch;
-    Scoreboard scoreboard;
+    ReadyWarps ready;
     ExecuteStage execute;
     WarpHistory history;
     BackgroundWork background;
@@ -36,6 +36,28 @@ struct Datapath {
         return execute.units().of(warps[slot].scheduler, warps.decoded(slot, pc).unit);
     }
 
+    /// The warp's next instruction will have its operands in that cycle.
+    void expect_ready(unsigned slot, Cycle cycle) {
+        WarpRecord& warp = warps[slot];
+        const unsigned unit =
+            execute.units().number_of(warp.scheduler, warp.decoded[warp.buffer.pc].unit);
+        warp.unit = static_cast<std::uint16_t>(unit);
+        warp.ledger.end_stall_at(cycle);
+        ready.expect(slot, unit);
+        warps.status(slot).ready_since = cycle;
+    }
+
+    /// Fetch follows the warp's stack, which has gone elsewhere.
+    void redirect(unsigned slot) {
+        const ReconvergenceStack& stack = warps.stack(slot);
+        fetch.redirect(slot, warps, stack.pc());
+        warps.status(slot).active = stack.active();
+    }
+
+    void take_unit(unsigned number, Cycle now, Cycle until) {
+        ready.take(number, now, until, execute.units(), warps);
+    }
+
     /// The instruction at `pc` has just taken effect, and left traffic in the context.
     MemoryAccess begin_access(unsigned slot, Pc pc, const SmContext& context) {
         const Traffic& traffic = context.traffic;
@@ -51,7 +73,7 @@ struct Datapath {
                 context.now,
                 access_reason(warps.decoded(slot, pc).unit, traffic),
                 warps[slot].tag,
-                static_cast<std::uint16_t>(warps[slot].marks[pc].address)};
+                static_cast<std::uint16_t>(warps[slot].marks(pc).address)};
     }
 
     void note_divergence(unsigned slot, SmContext& context) {
@@ -69,7 +91,7 @@ struct Datapath {
 
     /// Asks the host for the registers of the warp's next instruction.
     void prefetch_operands(unsigned slot) const {
-        warps.core(slot).prefetch_rows(slot, warps.decoded(slot, fetch.buffer(slot).pc).touched());
+        warps.core(slot).prefetch_rows(slot, warps.decoded(slot, warps[slot].buffer.pc).touched());
     }
 
     /// Beyond its own size.

@@ -47,24 +47,18 @@ public:
         return warps;
     }
 
-    /// For an instruction of fixed latency. Returns when its result can be used.
-    Cycle start_operation(unsigned scheduler, unsigned slot, const IssueInfo& instruction,
-                          SmContext& context) {
-        // The unit's collector is taken until the last operand has been read.
-        const Cycle now = context.now;
+    /// For an instruction of fixed latency. Returns the cycles beyond the first that its reads
+    /// take.
+    Cycle collect_operands(unsigned scheduler, unsigned slot, const IssueInfo& instruction,
+                           Cycle now, Counters& counters) {
         const bool reuses = collectors_[scheduler].take_reuse_cache(slot);
         const Cycle delay = collectors_[scheduler].collect(instruction, reuses, now);
-        context.counters->register_reads += instruction.read_count[reuses ? 1 : 0];
-        context.counters->register_conflicts += delay;
-        units_.of(scheduler, instruction.unit)
-            .begin(now + 1, now + std::max<Cycle>(instruction.interval, delay + 1));
-        if (instruction.commits_copies && context.lanes != 0) {
-            copies_[slot].commit();
-        }
-        return now + delay + instruction.latency;
+        counters.register_reads += instruction.read_count[reuses ? 1 : 0];
+        counters.register_conflicts += delay;
+        return delay;
     }
 
-    /// Queues the context's traffic. A unit whose queue is full counts as taken.
+    /// Queues the context's traffic.
     void start_access(Unit unit, MemoryAccess access, const Instruction& instruction,
                       SmContext& context) {
         if (instruction.opcode == Opcode::CopyAsync) {
@@ -74,9 +68,6 @@ public:
             copies_[access.slot].add_arrivals(std::exchange(context.late_arrivals, 0));
         }
         load_store_.add(unit, access, instruction, context.traffic);
-        if (load_store_.is_full(unit)) {
-            units_.of(0, unit).begin(context.now + 1, kNever);
-        }
     }
 
     /// Serves the queues, and frees each unit whose queue has room again.

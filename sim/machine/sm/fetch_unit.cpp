@@ -6,11 +6,17 @@ namespace warpscope {
 
 FetchUnit::FetchUnit(const GpuConfig& config)
     : capacity_(config.sm.instruction_buffer_entries),
-      line_shift_(lowest_bit(kLineBytes / config.icache.instruction_bytes)),
       prefetch_lines_(config.icache.prefetch_lines) {
     tags_.reset(config.icache.size_bytes / kLineBytes / config.icache.ways, config.icache.ways);
-    latest_lines_.resize(tags_.capacity() / tags_.ways());
-    last_fetched_.fill(kMaxWarpsPerSm - 1);
+    latest_by_set_.resize(tags_.capacity() / tags_.ways());
+}
+
+void FetchUnit::note_use(Line line, bool has_been_fetched) {
+    const Line displaced = std::exchange(latest_by_set_[tags_.set_number(line)], line);
+    if (Line& entry = latest_[displaced % latest_.size()]; entry == displaced) {
+        entry = 0;
+    }
+    latest_[line % latest_.size()] = has_been_fetched ? line : 0;
 }
 
 void FetchUnit::warm(const DecodedKernel& kernel) {
@@ -21,11 +27,11 @@ void FetchUnit::warm(const DecodedKernel& kernel) {
 }
 
 /// The first fetch from a line that is missing, or came by prefetch, asks for those that follow.
-bool FetchUnit::look_up(unsigned slot, Line line, Cycle now, RequestQueue& memory,
-                        Counters& counters) {
+bool FetchUnit::look_up(unsigned slot, const WarpRecord& warp, Line line, Cycle now,
+                        RequestQueue& memory, Counters& counters) {
     TagArray::Way* way = tags_.find(line);
     if (way != nullptr) {
-        latest_in_set(line) = line;
+        note_use(line, true);
         if (std::exchange(tags_.touch(*way).valid, kAllSectors) != 0) {
             return true;
         }
@@ -36,13 +42,13 @@ bool FetchUnit::look_up(unsigned slot, Line line, Cycle now, RequestQueue& memor
             *waiters |= bit(slot);
             ++counters.icache.merges;
         } else {
-            request(line, bit(slot), launches_[slot], now, memory);
+            request(line, bit(slot), warp.tag, now, memory);
         }
     }
-    const Line end = std::min(line + 1 + prefetch_lines_, kernels_[slot]->end_line);
+    const Line end = std::min(line + 1 + prefetch_lines_, warp.kernel->end_line);
     for (Line ahead = line + 1; ahead < end; ++ahead) {
         if (tags_.find(ahead) == nullptr && waiting_.find(ahead) == nullptr) {
-            request(ahead, 0, launches_[slot], now, memory);
+            request(ahead, 0, warp.tag, now, memory);
             ++counters.code_prefetches;
         }
     }
@@ -59,17 +65,20 @@ void FetchUnit::request(Line line, WarpMask waiters, LaunchTag launch, Cycle now
                  .launch = launch});
 }
 
-WarpMask FetchUnit::fill(Line line) {
+WarpMask FetchUnit::fill(Line line, WarpSlots& warps) {
     const WarpMask waiters = *waiting_.find(line);
     TagArray::Way evicted;
     tags_.allocate(line, evicted).valid = waiters != 0 ? kAllSectors : 0;
-    latest_in_set(line) = waiters != 0 ? line : 0;
+    note_use(line, waiters != 0);
     waiting_.erase(line);
     awaiting_code_ &= ~waiters;
     // Waiters decode straight from the reply, or a small cache could evict the line for ever.
     WarpMask filled = 0;
     for (const unsigned slot : SetBits(waiters)) {
-        filled |= !buffers_[slot].stopped && next_line(slot) == line ? decode(slot) : 0;
+        WarpRecord& warp = warps[slot];
+        if (!warp.buffer.stopped && warp.decoded[warp.buffer.pc + warp.buffer.count].line == line) {
+            filled |= decode(slot, warp) ? bit(slot) : 0;
+        }
     }
     return filled;
 }

@@ -1,7 +1,5 @@
 #include "sm/host_prefetch.h"
 
-#include <bit>
-
 #include "support/prefetch.h"
 
 namespace warpscope {
@@ -10,17 +8,15 @@ namespace {
 constexpr Bytes kHostCacheBytes = Bytes{1} << 20;
 
 void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle from, Cycle end) {
-    const WarpMask resident = datapath.warps.resident();
     const WakeWheel& wheel = issue.wake_up().wheel();
     prefetch(&wheel);
     prefetch(&datapath.fetch);
     prefetch(&datapath.execute.load_store());
-    prefetch(&datapath.scoreboard);
-    issue.ready().prefetch(static_cast<std::size_t>(std::bit_width(resident)));
+    prefetch(&datapath.ready);
     datapath.warps.prefetch();
-    for (const unsigned slot : SetBits(issue.ready().all() | wheel.waking(resident, from, end))) {
-        datapath.scoreboard.prefetch(slot);
-        if (datapath.fetch.buffer(slot).count != 0) {
+    for (const unsigned slot : SetBits(datapath.ready.all() | wheel.waking(from, end))) {
+        datapath.warps[slot].scoreboard.prefetch();
+        if (datapath.warps[slot].buffer.count != 0) {
             datapath.prefetch_operands(slot);
         }
     }

@@ -22,7 +22,7 @@ void SmInspector::list_cores(std::vector<const Core*>& cores) const {
 
 void SmInspector::list_starved(Cycle cycle, std::vector<WarpMask>& warps) const {
     WarpMask starved = 0;
-    for (const unsigned slot : SetBits(issue_.ready().all())) {
+    for (const unsigned slot : SetBits(datapath_.ready.all())) {
         starved |= datapath_.warps.statuses()[slot].ready_since < cycle ? bit(slot) : 0;
     }
     for (const ResidentLaunch& resident : datapath_.warps.blocks().launches()) {
@@ -38,14 +38,14 @@ void SmInspector::add_open_intervals(LaunchTag tag, Cycle now, Counters& counter
         return;
     }
     for (const unsigned slot : SetBits(resident->core.resident())) {
-        datapath_.warps.ledger().charge(slot, now, counters);
-        issue_.ready().charge_open_wait(slot, datapath_, now, counters);
+        datapath_.ready.charge_open(slot, datapath_.warps[slot], datapath_.execute.units(), now,
+                                    counters);
     }
     counters.active_sm_cycles += now - resident->active_since;
 }
 
 WarpState SmInspector::last_state(unsigned slot, Cycle now) const {
-    WarpState state = now == 0 ? WarpState{} : datapath_.warps.ledger().during(slot, now - 1);
+    WarpState state = now == 0 ? WarpState{} : datapath_.warps[slot].ledger.during(now - 1);
     if (state.stall == Stall::NotSelected && datapath_.unit_for(slot, state.pc).busy_at(now - 1)) {
         state.stall = busy_reason(datapath_.warps.decoded(slot, state.pc).unit);
     }
@@ -54,7 +54,7 @@ WarpState SmInspector::last_state(unsigned slot, Cycle now) const {
 
 WarpReport SmInspector::report(unsigned slot, Cycle now) const {
     const WarpSlots& warps = datapath_.warps;
-    const Scoreboard& scoreboard = datapath_.scoreboard;
+    const Scoreboard& scoreboard = warps[slot].scoreboard;
     const Core::Warp& warp = warps.core(slot).warp(slot);
     const Stall last = last_state(slot, now).stall;
     WarpReport report = {.slot = slot,
@@ -79,12 +79,11 @@ WarpReport SmInspector::report(unsigned slot, Cycle now) const {
             report.homes.push_back(static_cast<std::uint8_t>(warps.core(slot).home_of(slot, lane)));
         }
     }
-    for (std::size_t entry = 0; entry < scoreboard.entries(slot); ++entry) {
-        report.pending_registers += scoreboard.written_at(slot, entry) > now ? 1 : 0;
+    for (std::size_t entry = 0; entry < scoreboard.entries(); ++entry) {
+        report.pending_registers += scoreboard.written_at(entry) > now ? 1 : 0;
     }
     if (!warp.stack.finished()) {
-        report.operands_at =
-            known(scoreboard.wait_for(slot, warps.decoded(slot, warp.stack.pc())).until);
+        report.operands_at = known(scoreboard.wait_for(warps.decoded(slot, warp.stack.pc())).until);
     }
     return report;
 }
@@ -93,13 +92,14 @@ WarpReport SmInspector::report(unsigned slot, Cycle now) const {
 std::vector<BufferEntry> SmInspector::instruction_buffer(unsigned slot, Cycle now) const {
     std::vector<BufferEntry> entries(datapath_.fetch.capacity());
     std::vector<std::uint16_t> written;
-    const InstructionBuffer& buffer = datapath_.fetch.buffer(slot);
+    const InstructionBuffer& buffer = datapath_.warps[slot].buffer;
     for (unsigned i = 0; i < buffer.count; ++i) {
         const IssueInfo& instruction = datapath_.warps.decoded(slot, buffer.pc + i);
         const bool independent =
             std::ranges::find_first_of(written, instruction.touched()) == written.end();
-        entries[i] = {true, buffer.pc + i,
-                      independent && datapath_.scoreboard.wait_for(slot, instruction).until <= now};
+        entries[i] = {
+            true, buffer.pc + i,
+            independent && datapath_.warps[slot].scoreboard.wait_for(instruction).until <= now};
         written.insert(written.end(), instruction.written().begin(), instruction.written().end());
     }
     return entries;
@@ -108,14 +108,14 @@ std::vector<BufferEntry> SmInspector::instruction_buffer(unsigned slot, Cycle no
 Cycle SmInspector::written_at(unsigned slot, Operand place) const {
     const Kernel& kernel = datapath_.warps.core(slot).image().kernel;
     const std::uint32_t first = place.rows == 0 ? kernel.register_rows : 0;
-    return known(datapath_.scoreboard.written_at(slot, first + place.index));
+    return known(datapath_.warps[slot].scoreboard.written_at(first + place.index));
 }
 
 std::vector<WarpEvent> SmInspector::last_events(Cycle now) const {
     std::vector<WarpEvent> events;
     const Cycle cycle = now - 1;
     for (unsigned slot = 0; now != 0 && slot < config_.sm.warp_slots(); ++slot) {
-        const WarpState state = datapath_.warps.ledger().during(slot, cycle);
+        const WarpState state = datapath_.warps[slot].ledger.during(cycle);
         const bool missed = datapath_.execute.load_store().missed_at(slot) == cycle;
         const unsigned flags = (state.stall == Stall::Issued ? WarpEvent::kIssued : 0) |
                                (missed ? WarpEvent::kMiss : 0) |
@@ -160,7 +160,7 @@ InFlight SmInspector::in_flight(Cycle now) const {
 
 void SmInspector::describe_issue(unsigned slot, Cycle now,
                                  PipelineReport::Scheduler& scheduler) const {
-    scheduler.lanes = datapath_.warps.statuses()[slot].active;
+    scheduler.lanes = datapath_.warps[slot].issued_lanes;
     const Pc last = scheduler.pc + (datapath_.history.dual_issued(slot, now - 1) ? 1 : 0);
     for (Pc pc = scheduler.pc; pc <= last; ++pc) {
         const IssueInfo& instruction = datapath_.warps.decoded(slot, pc);
@@ -178,20 +178,20 @@ PipelineReport::Fetch SmInspector::last_fetch(unsigned scheduler, Cycle now) con
     if (now == 0 || attempt.cycle != now - 1) {
         return {};
     }
-    const unsigned slot = datapath_.fetch.last_fetched(scheduler);
-    const InstructionBuffer& buffer = datapath_.fetch.buffer(slot);
+    const unsigned slot = attempt.slot;
+    const InstructionBuffer& buffer = datapath_.warps[slot].buffer;
     return {bit(slot), attempt.pc, buffer.pc + buffer.count - attempt.pc};
 }
 
 std::vector<PipelineReport::Result> SmInspector::results(Cycle now) const {
     std::vector<PipelineReport::Result> all;
-    const Scoreboard& scoreboard = datapath_.scoreboard;
     for (const unsigned slot : SetBits(datapath_.warps.resident())) {
+        const Scoreboard& scoreboard = datapath_.warps[slot].scoreboard;
         const auto earlier = static_cast<std::ptrdiff_t>(all.size());
-        for (std::size_t entry = 0; entry < scoreboard.entries(slot); ++entry) {
-            const Cycle due = scoreboard.written_at(slot, entry);
+        for (std::size_t entry = 0; entry < scoreboard.entries(); ++entry) {
+            const Cycle due = scoreboard.written_at(entry);
             const PipelineReport::Result result = {
-                slot, due - now, scoreboard.reason_for(slot, entry) != Stall::Dependency};
+                slot, due - now, scoreboard.reason_for(entry) != Stall::Dependency};
             // A wide value has several entries.
             if (due != 0 && due >= now && due != Scoreboard::kUnknown &&
                 std::find(all.begin() + earlier, all.end(), result) == all.end()) {

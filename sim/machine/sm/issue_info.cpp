@@ -1,6 +1,7 @@
 #include "sm/issue_info.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "isa/fragments.h"
 #include "sm/steering.h"
@@ -111,6 +112,16 @@ void list_operands(const Kernel& kernel, const Instruction& instruction, IssueIn
     add(more.sources);
 }
 
+void pad_operands(std::uint32_t entries, IssueInfo& info) {
+    const auto pad = [](auto& first, std::span<const std::uint16_t> all, std::uint32_t spare) {
+        for (std::size_t i = 0; i < first.size(); ++i) {
+            first[i] = i < all.size() ? all[i] : static_cast<std::uint16_t>(spare);
+        }
+    };
+    pad(info.first_touched, info.touched(), entries);
+    pad(info.first_written, info.written(), entries + 1);
+}
+
 /// A predicate takes longer to reach the issue stage, where guards are read, than other operands.
 void delay_guards(const Kernel& kernel, unsigned cycles, std::vector<IssueInfo>& infos) {
     std::vector<bool> will_guard(kernel.predicates);
@@ -182,15 +193,26 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
     delay_guards(kernel, config.unit.guard_cycles, instructions);
 
     const std::uint16_t* end = operands.data() + operands.size();
+    const Pc per_line = kLineBytes / config.icache.instruction_bytes;
     unsigned run = 0;
-    auto instruction = kernel.code.rbegin();
-    for (auto info = instructions.rbegin(); info != instructions.rend(); ++info, ++instruction) {
-        run = info->unit == Unit::Branch || instruction->opcode == Opcode::BulkCopy
+    for (auto pc = static_cast<Pc>(instructions.size()); pc-- > 0;) {
+        IssueInfo& info = instructions[pc];
+        run = info.unit == Unit::Branch || kernel.code[pc].opcode == Opcode::BulkCopy
                   ? 1
                   : std::min(run + 1, 255U);
-        info->run = static_cast<std::uint8_t>(run);
-        info->operands = end -= info->operand_count;
+        info.run = static_cast<std::uint8_t>(run);
+        info.run_in_line = static_cast<std::uint8_t>(std::min(run, per_line - pc % per_line));
+        info.line = first_line + pc / per_line;
+        info.operands = end -= info.operand_count;
+        pad_operands(scoreboard_entries, info);
     }
+}
+
+void DecodedKernel::forget_results(Pc pc) {
+    IssueInfo& info = instructions[pc];
+    info.operands += info.written_count;
+    info.operand_count -= std::exchange(info.written_count, 0);
+    pad_operands(scoreboard_entries, info);
 }
 
 void DecodedKernel::move(const GpuConfig& config, const Instruction& instruction, Pc pc,

@@ -28,6 +28,7 @@ struct IssueInfo {
     Unit unit = Unit::Integer;
     /// Instructions from this one through the next that fetch cannot see past. At most 255.
     std::uint8_t run = 0;
+    std::uint8_t run_in_line = 0;  ///< Those of them that lie in its line of code.
     std::uint8_t written_count = 0;
     std::uint8_t operand_count = 0;
     // These two are by whether the reuse cache holds what it may.
@@ -41,13 +42,20 @@ struct IssueInfo {
     bool may_signal : 1 = false;  ///< It uses an mbarrier.
     std::uint16_t interval = 0;   ///< For which it holds its unit.
     std::uint16_t latency = 0;
+    Line line = 0;
     /// Scoreboard entries, one for each row and predicate, those written first.
     const std::uint16_t* operands = nullptr;
+    // The first few of those, padded with spare entries, so that most instructions need no loop.
+    std::array<std::uint16_t, 4> first_touched = {};
+    std::array<std::uint16_t, 2> first_written = {};
 
     bool stops_fetch() const { return run == 1; }
     std::span<const std::uint16_t> written() const { return {operands, written_count}; }
     std::span<const std::uint16_t> touched() const { return {operands, operand_count}; }
 };
+
+/// After a warp's own in the scoreboard: one that is never written, and one that is never read.
+inline constexpr std::uint32_t kSpareEntries = 2;
 
 /// When an instruction takes no time.
 enum class Waiver : std::uint8_t { Never, Always, OffItsPath };
@@ -60,6 +68,8 @@ struct DecodedKernel {
 
     /// Gives an instruction of fixed latency to another such unit.
     void move(const GpuConfig& config, const Instruction& instruction, Pc pc, Unit unit);
+    /// From now on, nothing waits for what the instruction writes.
+    void forget_results(Pc pc);
 
     std::vector<IssueInfo> instructions;
     std::vector<Waiver> waivers;  ///< Empty unless a cost is taken away.

@@ -35,8 +35,7 @@ bool OutOfOrderCore::tick(Datapath& datapath, Port& port, SmContext& context) {
     bool finished = false;
     if (warps.resident() != 0) {
         if (warps.stack(kSlot).finished()) {
-            warps.enter(kSlot, Stall::Drain, warps.ledger().current(kSlot).pc, context.now,
-                        context);
+            warps.enter(kSlot, Stall::Drain, warps[kSlot].ledger.pc(), context.now, context);
             finished = buffer_.entries().empty();
         } else {
             dispatch(datapath, context);

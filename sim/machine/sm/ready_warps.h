@@ -1,12 +1,12 @@
-// The warps that schedulers pick from: decoded, and clear of the scoreboard. It also charges their
-// wait to its causes.
+// The warps that schedulers pick from: decoded, and clear of the scoreboard. It knows which of them
+// find their unit taken, and charges that part of their wait.
 #pragma once
 
 #include <algorithm>
 #include <array>
 
-#include "sm/datapath.h"
-#include "support/prefetch.h"
+#include "sm/execution_units.h"
+#include "sm/warp_slots.h"
 
 namespace warpscope {
 
@@ -15,91 +15,101 @@ inline Stall busy_reason(Unit unit) {
     return is_queued(unit) ? Stall::MemoryThrottle : Stall::UnitBusy;
 }
 
+/// A warp is put down for its unit ahead of time, so any number become ready in one step.
 class ReadyWarps {
 public:
     WarpMask all() const { return ready_; }
-    WarpMask wanting(Unit unit) const { return by_unit_[static_cast<unsigned>(unit)]; }
+    WarpMask wanting(unsigned unit) const { return ready_ & by_unit_[unit]; }
+    /// Those whose unit is free, once `free_units` has been called for the cycle.
+    WarpMask eligible() const { return ready_ & ~blocked_; }
 
-    /// Those of `warps` whose unit is free.
-    WarpMask eligible(WarpMask warps, unsigned scheduler, const ExecutionUnits& units,
-                      Cycle now) const {
-        for (const unsigned unit : SetBits(units.in_use())) {
-            const bool taken = units.of(scheduler, static_cast<Unit>(unit)).until() > now;
-            warps &= taken ? ~by_unit_[unit] : ~WarpMask{0};
-        }
-        return warps;
-    }
-
-    void add(unsigned slot, Pc pc, LaneMask active, Datapath& datapath, SmContext& context) {
-        begin_wait(slot, pc, datapath, context);
-        ready_ |= bit(slot);
-        by_unit_[static_cast<unsigned>(datapath.warps.decoded(slot, pc).unit)] |= bit(slot);
-        datapath.warps.status(slot).ready_since = context.now;
-        datapath.warps.status(slot).active = active;
-    }
-
-    /// The warp issues now. The context has its launch's counters.
-    void remove(unsigned slot, Pc pc, Datapath& datapath, SmContext& context) {
-        Counters& counters = *context.counters;
-        WarpStatus& status = datapath.warps.status(slot);
-        charge_busy_unit(slot, datapath, context.now, counters);
-        datapath.warps.enter(slot, Stall::Issued, pc, context.now, context);
-        ++status.issued;
-        counters.longest_wait = std::max(counters.longest_wait, context.now - status.ready_since);
+    void expect(unsigned slot, unsigned unit) { by_unit_[unit] |= bit(slot); }
+    void add(WarpMask expected) { ready_ |= expected; }
+    void forget(unsigned slot, unsigned unit) {
         ready_ &= ~bit(slot);
-        by_unit_[static_cast<unsigned>(datapath.warps.decoded(slot, pc).unit)] &= ~bit(slot);
+        marked_ &= ~bit(slot);
+        by_unit_[unit] &= ~bit(slot);
     }
 
-    /// From now on the scheduler holds back these ready warps, and no others.
-    void hold(WarpMask held, Datapath& datapath, SmContext& context) {
-        WarpSlots& warps = datapath.warps;
-        for (const unsigned slot : SetBits(held ^ held_)) {
-            const Pc pc = warps.ledger().current(slot).pc;
-            if ((held & bit(slot)) != 0) {
-                charge_busy_unit(slot, datapath, context.now, warps.counters(slot, context));
-                warps.enter(slot, Stall::Held, pc, context.now, context);
-            } else {
-                begin_wait(slot, pc, datapath, context);
-            }
+    void free_units(const ExecutionUnits& units, Cycle now) {
+        WarpMask blocked = 0;
+        unsigned kept = 0;
+        for (const std::uint16_t unit : taken()) {
+            const bool is_taken = units[unit].until() > now;
+            blocked |= is_taken ? by_unit_[unit] : 0;
+            taken_[kept] = unit;
+            kept += is_taken ? 1 : 0;
         }
-        held_ = held;
+        blocked_ = blocked;
+        taken_count_ = kept;
     }
 
-    /// Corrects what the ledger has charged for a wait that is still under way, if there is one.
-    void charge_open_wait(unsigned slot, const Datapath& datapath, Cycle now,
-                          Counters& counters) const {
-        if ((ready_ & ~held_ & bit(slot)) != 0 && datapath.warps.ledger().since(slot) < now) {
-            charge_busy_unit(slot, datapath, now, counters);
+    /// The first cycle from `from` on in which one of them may find its unit free.
+    Cycle next_chance(const ExecutionUnits& units, Cycle from) const {
+        WarpMask unblocked = ready_;
+        Cycle first = kNever;
+        for (const std::uint16_t unit : taken()) {
+            first = std::min(first, wanting(unit) != 0 ? units[unit].until() : kNever);
+            unblocked &= ~by_unit_[unit];
         }
+        return unblocked != 0 ? from : std::max(first, from);
     }
 
-    void prefetch(std::size_t slots) const { warpscope::prefetch(busy_mark_.data(), slots); }
-    void archive(auto& keep) { keep(ready_, held_, by_unit_, busy_mark_); }
-
-private:
-    void begin_wait(unsigned slot, Pc pc, Datapath& datapath, SmContext& context) {
-        datapath.warps.enter(slot, Stall::NotSelected, pc, context.now, context);
-        busy_mark_[slot] = datapath.unit_for(slot, pc).total_before(context.now);
+    /// Takes a free unit, from this cycle's issue until it can take another warp.
+    void take(unsigned number, Cycle now, Cycle until, ExecutionUnits& units, WarpSlots& warps) {
+        BusyPeriods& unit = units[number];
+        blocked_ |= by_unit_[number];
+        if (until == now + 1) {
+            return unit.begin_and_end(until);
+        }
+        // The unit remembers only its last period, so this is the last chance to read its total.
+        for (const unsigned slot : SetBits(wanting(number) & ~marked_)) {
+            warps[slot].busy_mark = unit.total_before(warps[slot].ledger.ready_at());
+        }
+        marked_ |= wanting(number);
+        unit.begin(now + 1, until);
+        taken_[taken_count_++] = static_cast<std::uint16_t>(number);
     }
 
     /// The ledger charges a ready warp's whole wait as "not selected". This moves the part of it in
     /// which the warp's unit was taken.
-    void charge_busy_unit(unsigned slot, const Datapath& datapath, Cycle now,
+    void charge_busy_unit(unsigned slot, const WarpRecord& warp, const BusyPeriods& unit, Cycle now,
                           Counters& counters) const {
-        const Pc pc = datapath.warps.ledger().current(slot).pc;
-        const Cycle busy = datapath.unit_for(slot, pc).total_before(now) - busy_mark_[slot];
-        if (busy > 0) {
-            const Stall reason = busy_reason(datapath.warps.decoded(slot, pc).unit);
-            StallLedger::cycles(counters, {Stall::NotSelected, pc}) -= busy;
-            StallLedger::cycles(counters, {reason, pc}) += busy;
+        const StallLedger& ledger = warp.ledger;
+        if (unit.until() > ledger.ready_at()) {
+            const Cycle mark =
+                (marked_ & bit(slot)) != 0 ? warp.busy_mark : unit.total_before(ledger.ready_at());
+            const Cycle busy = unit.total_before(now) - mark;
+            ledger.cycles(counters, Stall::NotSelected) -= busy;
+            ledger.cycles(counters, busy_reason(warp.decoded[ledger.pc()].unit)) += busy;
         }
     }
 
+    /// From now on the scheduler holds back these ready warps, and no others.
+    void hold(WarpMask held, const ExecutionUnits& units, WarpSlots& warps, SmContext& context) {
+        if (held != held_) {
+            change_holds(held, units, warps, context);
+        }
+    }
+
+    /// Adds the cycles of a resident warp that have not been charged yet.
+    void charge_open(unsigned slot, const WarpRecord& warp, const ExecutionUnits& units, Cycle now,
+                     Counters& counters) const;
+
+    void archive(auto& keep) { keep(ready_, held_, marked_, taken_count_, taken_, by_unit_); }
+
+private:
+    std::span<const std::uint16_t> taken() const { return {taken_.data(), taken_count_}; }
+    void change_holds(WarpMask held, const ExecutionUnits& units, WarpSlots& warps,
+                      SmContext& context);
+
     WarpMask ready_ = 0;
+    WarpMask blocked_ = 0;
     WarpMask held_ = 0;
-    std::array<WarpMask, kUnitCount> by_unit_ = {};
-    /// The reading of its unit's busy total when each warp began to wait.
-    std::array<Cycle, kMaxWarpsPerSm> busy_mark_ = {};
+    WarpMask marked_ = 0;  ///< Those whose records have a busy mark.
+    unsigned taken_count_ = 0;
+    std::array<std::uint16_t, ExecutionUnits::kMost> taken_ = {};  ///< Some may be free by now.
+    std::array<WarpMask, ExecutionUnits::kMost> by_unit_ = {};
 };
 
 }  // namespace warpscope

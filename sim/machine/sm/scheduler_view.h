@@ -15,7 +15,7 @@
 namespace warpscope {
 
 struct WarpStatus {
-    Cycle ready_since = 0;        ///< When its next instruction cleared the scoreboard.
+    Cycle ready_since = 0;        ///< When a ready warp's instruction cleared the scoreboard.
     std::uint64_t age = 0;        ///< Its place in the order of arrival on the SM: lower is older.
     std::uint64_t block_age = 0;  ///< The age of its block's first warp.
     LaneMask active = 0;          ///< The lanes of its next instruction.
@@ -42,11 +42,15 @@ struct SmStatus {
 
 inline const SmStatus kNoSmStatus = {};
 
+/// By slot: the warps that are older than the one in it.
+using AgeMatrix = std::array<WarpMask, kMaxWarpsPerSm>;
+
 struct SchedulerView {
     const std::array<WarpStatus, kMaxWarpsPerSm>& warps;  ///< By slot.
     Cycle now;
     unsigned scheduler = 0;  ///< Which of the SM's is picking.
     const SmStatus& sm = kNoSmStatus;
+    const AgeMatrix* older = nullptr;  ///< A quicker way to the ages, which a test may leave out.
 
     /// The warp of `mask` for which `key(status)` is least.
     template <class Key>
@@ -74,11 +78,14 @@ struct SchedulerView {
     }
 
     unsigned oldest(WarpMask mask) const {
-        std::uint64_t best = ~std::uint64_t{0};
-        for (const unsigned slot : SetBits(mask)) {
-            best = std::min(best, warps[slot].age * kMaxWarpsPerSm + slot);
+        if (older == nullptr) {
+            return least(mask, [](const WarpStatus& warp) { return warp.age; });
         }
-        return static_cast<unsigned>(best % kMaxWarpsPerSm);
+        unsigned best = lowest_bit(mask);
+        while ((mask &= (*older)[best]) != 0) {
+            best = lowest_bit(mask);
+        }
+        return best;
     }
 };
 

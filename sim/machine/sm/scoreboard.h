@@ -1,8 +1,7 @@
-// The scoreboard: for each warp's registers, when the value in flight is written back.
+// A warp's scoreboard: for each of its registers, when the value in flight is written back.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "counters/stall.h"
@@ -24,46 +23,42 @@ public:
         Stall reason;
     };
 
-    void start_warp(unsigned slot, std::uint32_t entries) { entries_[slot].assign(entries, 0); }
+    void reset(std::uint32_t entries) {
+        entries_.assign(entries + kSpareEntries, encode({0, Stall::Dependency}));
+    }
 
     /// The latest of the instruction's operands.
-    Wait wait_for(unsigned slot, const IssueInfo& instruction) const {
-        const std::uint64_t* entries = entries_[slot].data();
-        std::uint64_t latest = encode({0, Stall::Dependency});
-        for (const std::uint16_t entry : instruction.touched()) {
-            latest = std::max(latest, entries[entry]);
+    Wait wait_for(const IssueInfo& instruction) const {
+        const std::uint64_t* entries = entries_.data();
+        const auto& first = instruction.first_touched;
+        std::uint64_t latest = std::max(std::max(entries[first[0]], entries[first[1]]),
+                                        std::max(entries[first[2]], entries[first[3]]));
+        for (std::size_t i = first.size(); i < instruction.operand_count; ++i) {
+            latest = std::max(latest, entries[instruction.operands[i]]);
         }
         return {latest >> kStallBits, static_cast<Stall>(latest % bit(kStallBits))};
     }
 
-    void prefetch(unsigned slot) const {
+    void reserve(const IssueInfo& instruction, Wait wait) {
+        std::uint64_t* entries = entries_.data();
+        const auto& first = instruction.first_written;
+        entries[first[0]] = entries[first[1]] = encode(wait);
+        for (std::size_t i = first.size(); i < instruction.written_count; ++i) {
+            entries[instruction.operands[i]] = encode(wait);
+        }
+    }
+
+    Cycle written_at(std::size_t entry) const { return entries_[entry] >> kStallBits; }
+    Stall reason_for(std::size_t entry) const {
+        return static_cast<Stall>(entries_[entry] % bit(kStallBits));
+    }
+    std::size_t entries() const { return entries_.size() - kSpareEntries; }
+
+    void prefetch() const {
         constexpr std::size_t kMostEntries = 48;
-        warpscope::prefetch(entries_[slot].data(), std::min(entries_[slot].size(), kMostEntries));
+        warpscope::prefetch(entries_.data(), std::min(entries_.size(), kMostEntries));
     }
-
-    Cycle written_at(unsigned slot, std::size_t entry) const {
-        return entries_[slot][entry] >> kStallBits;
-    }
-    Stall reason_for(unsigned slot, std::size_t entry) const {
-        return static_cast<Stall>(entries_[slot][entry] % bit(kStallBits));
-    }
-    std::size_t entries(unsigned slot) const { return entries_[slot].size(); }
-
-    void reserve(unsigned slot, const IssueInfo& instruction, Wait wait) {
-        std::uint64_t* entries = entries_[slot].data();
-        for (const std::uint16_t entry : instruction.written()) {
-            entries[entry] = encode(wait);
-        }
-    }
-
-    std::size_t footprint() const {
-        std::size_t bytes = 0;
-        for (const std::vector<std::uint64_t>& entries : entries_) {
-            bytes += entries.size() * sizeof entries[0];
-        }
-        return bytes;
-    }
-
+    std::size_t footprint() const { return entries_.size() * sizeof entries_[0]; }
     void archive(auto& keep) { keep(entries_); }
 
 private:
@@ -72,7 +67,7 @@ private:
         return wait.until << kStallBits | static_cast<unsigned>(wait.reason);
     }
 
-    std::array<std::vector<std::uint64_t>, kMaxWarpsPerSm> entries_;
+    std::vector<std::uint64_t> entries_;
 };
 
 }  // namespace warpscope

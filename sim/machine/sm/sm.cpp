@@ -62,7 +62,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
                     return;
                 }
                 context.now = now;
-                tick(port, context);
+                tick(now, port, context, tick_everything);
             }
         });
     } catch (const KernelFault& stopped) {
@@ -71,28 +71,37 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
     }
 }
 
-inline Cycle Sm::next_event(Cycle from, const Port& port) const {
-    if (issue_.has_work(load_store()) || datapath_.fetch.wanting() != 0) {
+[[gnu::always_inline]] inline Cycle Sm::next_event(Cycle from, const Port& port) const {
+    const Cycle next_wake = issue_.wake_up().wheel().next_wake(from);
+    if (datapath_.fetch.wanting() != 0 || next_wake == from) {
         return from;
     }
-    return std::max(from,
-                    std::min({issue_.wake_up().wheel().next_wake(from), port.next_arrival(),
-                              load_store().next_event(port), datapath_.background.next_event()}));
+    const Cycle next_issue = datapath_.ready.next_chance(datapath_.execute.units(), from);
+    if (next_issue == from) {
+        return from;
+    }
+    return std::max(
+        from, std::min({next_wake, next_issue, port.next_arrival(), load_store().next_event(port),
+                        datapath_.background.next_event()}));
 }
 
 /// Fetch comes last, so that what is fetched in one cycle issues in the next at the earliest.
-inline void Sm::tick(Port& port, SmContext& context) {
-    if (port.next_arrival() <= context.now) {
+[[gnu::always_inline]] inline void Sm::tick(Cycle now, Port& port, SmContext& context,
+                                            bool tick_everything) {
+    const bool receives = port.next_arrival() <= now;
+    if (receives) {
         receive(port, context);
         write_back(datapath_, issue_, context);
     }
-    issue_.tick(datapath_, context);
-    if (datapath_.background.next_event() <= context.now) [[unlikely]] {
+    issue_.tick(datapath_, now, context);
+    if (datapath_.background.next_event() <= now) [[unlikely]] {
         datapath_.background.tick(datapath_, issue_.wake_up(), context);
     }
-    execute(port, context);
-    write_back(datapath_, issue_, context);
-    fetch(context);
+    if (receives || load_store().next_event(port) <= now || tick_everything) {
+        execute(port, context);
+        write_back(datapath_, issue_, context);
+    }
+    fetch(now, context);
 }
 
 /// Takes the replies that have crossed the interconnect.
@@ -107,8 +116,8 @@ void Sm::receive(Port& port, SmContext& context) {
         load_store.requests().note_background_reply();
         blocks().note_background_reply(reply.launch, context.now + 1);
         if (reply.kind == Packet::Kind::Code) {
-            for (const unsigned slot : SetBits(datapath_.fetch.fill(reply.line))) {
-                issue_.note_decoded(slot, datapath_, context);
+            for (const unsigned slot : SetBits(datapath_.fetch.fill(reply.line, datapath_.warps))) {
+                issue_.wake_up().check_scoreboard(slot, datapath_, context.now, context);
             }
         } else if (reply.is_bulk) {
             datapath_.background.receive(reply, datapath_, issue_.wake_up(), context.now);
@@ -130,19 +139,18 @@ inline void Sm::execute(Port& port, SmContext& context) {
     }
 }
 
-/// For one warp of each scheduler.
-inline void Sm::fetch(SmContext& context) {
-    const WarpSlots& warps = datapath_.warps;
+/// For one warp of each scheduler. Their order decides whose miss asks for a line.
+[[gnu::always_inline]] inline void Sm::fetch(Cycle now, SmContext& context) {
+    WarpSlots& warps = datapath_.warps;
+    FetchUnit& fetch = datapath_.fetch;
     RequestQueue& memory = datapath_.execute.load_store().requests();
-    for (unsigned scheduler = 0; scheduler < warps.scheduler_count(); ++scheduler) {
-        const WarpMask candidates = datapath_.fetch.wanting() & warps.of_scheduler(scheduler);
-        if (candidates == 0) {
-            continue;
-        }
-        const WarpMask refilled =
-            datapath_.fetch.fetch(scheduler, candidates, context.now, memory, context.launches);
-        if (refilled != 0) {
-            issue_.note_decoded(lowest_bit(refilled), datapath_, context);
+    WarpMask wanting = fetch.wanting();
+    for (unsigned scheduler = 0; wanting != 0; ++scheduler) {
+        const WarpMask candidates = wanting & warps.of_scheduler(scheduler);
+        wanting &= ~candidates;
+        if (candidates != 0 && fetch.fetch(scheduler, candidates, warps, memory, context)) {
+            issue_.wake_up().check_scoreboard(fetch.last_attempt(scheduler).slot, datapath_, now,
+                                              context);
         }
     }
 }

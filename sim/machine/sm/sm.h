@@ -56,10 +56,10 @@ public:
 
 private:
     Cycle next_event(Cycle from, const Port& port) const;
-    void tick(Port& port, SmContext& context);
+    void tick(Cycle now, Port& port, SmContext& context, bool tick_everything);
     void receive(Port& port, SmContext& context);
     void execute(Port& port, SmContext& context);
-    void fetch(SmContext& context);
+    void fetch(Cycle now, SmContext& context);
     void advance_out_of_order(Cycle from, Cycle end, Port& port, SmContext& context);
 
     const GpuConfig* config_;

@@ -4,8 +4,7 @@
 namespace warpscope {
 
 Waiver IssueStage::waiver_of(unsigned slot, Pc pc, const WarpSlots& warps) {
-    const std::vector<Waiver>& waivers =
-        warps.blocks().launches()[warps[slot].place].launch.decoded->waivers;
+    const std::vector<Waiver>& waivers = warps[slot].kernel->waivers;
     return waivers.empty() ? Waiver::Never : waivers[pc];
 }
 
@@ -24,8 +23,10 @@ bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& conte
                (waiver == Waiver::OffItsPath && (warp.stack.active() & kLaneBits[lane]) == 0);
     };
     context.counters = &warps.counters(slot, context);
-    while (datapath.fetch.buffer(slot).count != 0 && is_waived(warp.stack.pc())) {
+    WarpRecord& record = warps[slot];
+    while (record.buffer.count != 0 && is_waived(warp.stack.pc())) {
         const Pc pc = warp.stack.pc();
+        datapath.ready.forget(slot, record.unit);
         InstructionCounters& counters = context.counters->instructions[pc];
         const InstructionCounters before = counters;
         core.step(slot, context);
@@ -36,12 +37,17 @@ bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& conte
         }
 
         const Pc next = warp.stack.pc();
-        datapath.fetch.skip_to(slot, next);
-        if (datapath.fetch.buffer(slot).count == 0 ||
-            datapath.scoreboard.wait_for(slot, warps.decoded(slot, next)).until > context.now) {
-            wake_up_.check_scoreboard(slot, datapath, context);
+        datapath.fetch.skip_to(slot, warps, next);
+        warps.status(slot).active = warp.stack.active();
+        if (record.buffer.count == 0 ||
+            record.scoreboard.wait_for(record.decoded[next]).until > context.now) {
+            wake_up_.check_scoreboard(slot, datapath, context.now, context);
             return false;
         }
+    }
+    if (record.buffer.count != 0) {
+        warps.enter(slot, Stall::NotSelected, record.buffer.pc, context.now, context);
+        datapath.expect_ready(slot, context.now);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "sm/datapath.h"
 #include "sm/wake_wheel.h"
@@ -9,26 +10,34 @@
 
 namespace warpscope {
 
+/// Most warps wait a few cycles for an operand, and are then ready with no more work. Any other has
+/// an alarm, and is looked at when it wakes.
 class WakeUpLogic {
 public:
     /// Finds what the warp waits for from the next cycle on, and when that will end if it is known.
-    void check_scoreboard(unsigned slot, Datapath& datapath, SmContext& context) {
-        const Cycle next = context.now + 1;
-        const InstructionBuffer& buffer = datapath.fetch.buffer(slot);
-        if (buffer.count == 0) {
-            datapath.warps.enter(slot, Stall::Fetch, buffer.pc, next, context);
-            return;
+    [[gnu::always_inline]] void check_scoreboard(unsigned slot, Datapath& datapath, Cycle now,
+                                                 SmContext& context) {
+        WarpRecord& warp = datapath.warps[slot];
+        Counters& counters = datapath.warps.counters(slot, context);
+        const Pc pc = warp.buffer.pc;
+        if (warp.buffer.count == 0) {
+            return warp.ledger.enter(Stall::Fetch, pc, now + 1, counters);
         }
-        const Scoreboard::Wait wait =
-            datapath.scoreboard.wait_for(slot, datapath.warps.decoded(slot, buffer.pc));
-        datapath.warps.enter(slot, wait.reason, buffer.pc, next, context);
+        const Scoreboard::Wait wait = warp.scoreboard.wait_for(warp.decoded[pc]);
+        warp.ledger.enter(wait.reason, pc, now + 1, counters);
         if (wait.until == Scoreboard::kUnknown) {
             awaiting_memory_ |= bit(slot);
+            return;
+        }
+        const Cycle ready_at = std::max(wait.until, now + 1);
+        datapath.expect_ready(slot, ready_at);
+        if (ready_at - now < WakeWheel::kSpokes) [[likely]] {
+            wheel_.put(slot, ready_at);
         } else {
-            wheel_.wake_at(slot, std::max(wait.until, next));
-            if (kCanPrefetch && context.warps_are_cold) {
-                datapath.prefetch_operands(slot);
-            }
+            wake_at(slot, ready_at);
+        }
+        if (kCanPrefetch && context.warps_are_cold) {
+            datapath.prefetch_operands(slot);
         }
     }
 
@@ -36,21 +45,40 @@ public:
     void note_write_back(unsigned slot, Datapath& datapath, SmContext& context) {
         if ((awaiting_memory_ & bit(slot)) != 0) {
             awaiting_memory_ &= ~bit(slot);
-            check_scoreboard(slot, datapath, context);
+            check_scoreboard(slot, datapath, context.now, context);
         }
     }
 
-    void wake_at(unsigned slot, Cycle cycle) { wheel_.wake_at(slot, cycle); }
-    WarpMask take_due(Cycle now) { return wheel_.take_due(now); }
+    /// Sets an alarm.
+    void wake_at(unsigned slot, Cycle cycle) {
+        alarms_[slot] = cycle;
+        alarmed_ |= bit(slot);
+        wheel_.put(slot, cycle);
+    }
+
+    /// Those that have no alarm are ready. For the others, `has_rung` must be asked.
+    WarpMask take_due(Cycle now) { return wheel_.take(now); }
+    WarpMask alarmed() const { return alarmed_; }
+    bool has_rung(unsigned slot, Cycle now) {
+        if ((alarmed_ & bit(slot)) != 0 && alarms_[slot] != now) {
+            wheel_.put(slot, alarms_[slot]);
+            return false;
+        }
+        alarmed_ &= ~bit(slot);
+        return true;
+    }
+
     const WakeWheel& wheel() const { return wheel_; }
     /// Held by a load whose write-back time is unknown.
     WarpMask awaiting_memory() const { return awaiting_memory_; }
 
-    void archive(auto& keep) { keep(awaiting_memory_, wheel_); }
+    void archive(auto& keep) { keep(awaiting_memory_, alarmed_, wheel_, alarms_); }
 
 private:
     WarpMask awaiting_memory_ = 0;
+    WarpMask alarmed_ = 0;
     WakeWheel wheel_;
+    std::array<Cycle, kMaxWarpsPerSm> alarms_ = {};
 };
 
 }  // namespace warpscope

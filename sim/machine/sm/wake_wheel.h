@@ -2,37 +2,34 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "support/bits.h"
 #include "support/types.h"
 
 namespace warpscope {
 
-/// A timing wheel of 64 cycles. A later wake-up is passed over until its turn comes round.
+/// A timing wheel. A warp is taken each time that its spoke comes round, so one that sleeps for
+/// longer than a turn must be put back.
 class WakeWheel {
 public:
-    void wake_at(unsigned slot, Cycle cycle) {
-        wake_[slot] = cycle;
+    static constexpr unsigned kSpokes = 64;
+
+    void put(unsigned slot, Cycle cycle) {
         spokes_[cycle % kSpokes] |= bit(slot);
         occupied_ |= bit(cycle % kSpokes);
     }
 
-    WarpMask take_due(Cycle now) {
-        WarpMask& spoke = spokes_[now % kSpokes];
-        WarpMask due = 0;
-        for (const unsigned slot : SetBits(spoke)) {
-            due |= wake_[slot] == now ? bit(slot) : 0;
-        }
-        spoke &= ~due;
-        occupied_ &= spoke == 0 ? ~bit(now % kSpokes) : ~WarpMask{0};
-        return due;
+    WarpMask take(Cycle now) {
+        occupied_ &= ~bit(now % kSpokes);
+        return std::exchange(spokes_[now % kSpokes], 0);
     }
 
-    /// Those of `warps` that are asleep at `from`, and wake before `end`.
-    WarpMask waking(WarpMask warps, Cycle from, Cycle end) const {
+    /// Those whose spokes come round from `from` up to `end`.
+    WarpMask waking(Cycle from, Cycle end) const {
         WarpMask due = 0;
-        for (const unsigned slot : SetBits(warps)) {
-            due |= wake_[slot] - from < end - from ? bit(slot) : 0;
+        for (const unsigned spoke : SetBits(occupied_)) {
+            due |= (spoke - from) % kSpokes < end - from ? spokes_[spoke] : 0;
         }
         return due;
     }
@@ -45,11 +42,8 @@ public:
     }
 
 private:
-    static constexpr unsigned kSpokes = 64;
-
     std::uint64_t occupied_ = 0;
     std::array<WarpMask, kSpokes> spokes_ = {};
-    std::array<Cycle, kMaxWarpsPerSm> wake_ = {};
 };
 
 }  // namespace warpscope

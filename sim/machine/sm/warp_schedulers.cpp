@@ -14,6 +14,7 @@ void WarpSchedulers::restart(LoadStoreUnit& load_store) {
             *policy_, SchedulerSetup{*config_, seeds.next(), load_store.l1().lines(), argument_});
         whole_sm_ = objects_[0]->serves_whole_sm() && config_->sm.reorder_entries == 0;
     } while (!whole_sm_ && objects_.size() < config_->sm.schedulers);
+    is_default_ = dynamic_cast<const Default*>(objects_[0].operator->()) != nullptr;
     load_store.serve_scheduler(whole_sm_, whole_sm_ ? objects_[0]->replay_capacity() : 0);
     holds_ = {};
 }
@@ -35,13 +36,14 @@ void WarpSchedulers::refuse_pick() {
 }
 
 SchedulerView WarpSchedulers::view(unsigned scheduler, const Datapath& datapath,
-                                   const ReadyWarps& ready, WarpMask awaiting_memory, Cycle now) {
+                                   WarpMask awaiting_memory, Cycle now) {
     status_.running = datapath.warps.running();
     status_.awaiting_memory = awaiting_memory;
-    status_.at_memory = ready.wanting(Unit::LoadStore);
+    status_.at_memory =
+        datapath.ready.wanting(datapath.execute.units().number_of(0, Unit::LoadStore));
     status_.at_load &= status_.at_memory;
     datapath.execute.load_store().describe(status_);
-    return {datapath.warps.statuses(), now, scheduler, status_};
+    return {datapath.warps.statuses(), now, scheduler, status_, &datapath.warps.ages()};
 }
 
 WarpMask WarpSchedulers::hold(const SchedulerView& view) {
@@ -52,7 +54,7 @@ WarpMask WarpSchedulers::hold(const SchedulerView& view) {
 void WarpSchedulers::note_issue(unsigned slot, Pc pc, const WarpSlots& warps,
                                 const Traffic& traffic) {
     const bool accesses = warps.decoded(slot, pc).unit == Unit::LoadStore;
-    objects_[0]->on_issue({slot, warps[slot].marks[pc], count_bits(warps.statuses()[slot].active),
+    objects_[0]->on_issue({slot, warps[slot].marks(pc), count_bits(warps.statuses()[slot].active),
                            accesses ? unsigned{traffic.line_count} : 0});
 }
 
@@ -60,7 +62,7 @@ void WarpSchedulers::take_cache_events(Datapath& datapath) {
     auto& events = datapath.execute.load_store().events();
     for (auto& [event, pc] : events) {
         if (event.kind != CacheEvent::Kind::Eviction) {
-            event.code = datapath.warps[event.slot].marks[pc];
+            event.code = datapath.warps[event.slot].marks(pc);
         }
         objects_[0]->on_cache(event);
     }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sm/datapath.h"
-#include "sm/ready_warps.h"
+#include "sm/greedy_then_oldest.h"
 #include "sm/scheduler.h"
 
 namespace warpscope {
@@ -25,8 +25,17 @@ public:
     void start_warp(unsigned slot, unsigned scheduler);
     void finish_warp(unsigned slot, unsigned scheduler);
 
-    /// One of `eligible`, which is not empty.
-    unsigned pick(WarpMask eligible, const SchedulerView& view) {
+    /// One of `eligible`, which is not empty. The default policy is compiled into the SM's loop.
+    [[gnu::always_inline]] unsigned pick(unsigned scheduler, WarpMask eligible,
+                                         const WarpSlots& warps, Cycle now) {
+        const auto view = [&]() -> SchedulerView {
+            return {warps.statuses(), now, scheduler, kNoSmStatus, &warps.ages()};
+        };
+        return is_default_
+                   ? static_cast<Default*>(objects_[scheduler].operator->())->pick(eligible, view())
+                   : ask(eligible, view());
+    }
+    unsigned ask(WarpMask eligible, const SchedulerView& view) {
         const unsigned slot = object_for(view.scheduler)->pick(eligible, view);
         if (whole_sm_) {
             reasons_[view.scheduler] = objects_[0]->reason();
@@ -46,8 +55,8 @@ public:
     bool hold_loads_of(unsigned slot) const { return (holds_.loads & bit(slot)) != 0; }
 
     // Only for a scheduler of the whole SM.
-    SchedulerView view(unsigned scheduler, const Datapath& datapath, const ReadyWarps& ready,
-                       WarpMask awaiting_memory, Cycle now);
+    SchedulerView view(unsigned scheduler, const Datapath& datapath, WarpMask awaiting_memory,
+                       Cycle now);
     /// The warps that may not issue their next instruction.
     WarpMask hold(const SchedulerView& view);
     WarpMask may_miss(const SchedulerView& view) { return objects_[0]->may_miss(view); }
@@ -70,6 +79,8 @@ public:
     void archive(Archive& keep, LoadStoreUnit& load_store);
 
 private:
+    using Default = SchedulerFor<GreedyThenOldest>;
+
     [[noreturn]] static void refuse_pick();
     const SchedulerHandle& object_for(unsigned scheduler) const {
         return objects_[whole_sm_ ? 0 : scheduler];
@@ -82,6 +93,7 @@ private:
 
     std::vector<SchedulerHandle> objects_;
     bool whole_sm_ = false;
+    bool is_default_ = false;
     Holds holds_;
     SmStatus status_;
     std::array<std::string_view, kMaxSchedulers> reasons_ = {};

@@ -7,19 +7,9 @@
 #include "sm/resident_blocks.h"
 #include "sm/scheduler_view.h"
 #include "sm/sm_context.h"
-#include "sm/stall_ledger.h"
+#include "sm/warp_record.h"
 
 namespace warpscope {
-
-/// Whose warp is in a slot.
-struct WarpContext {
-    const IssueInfo* decoded = nullptr;
-    const CodeMarks* marks = nullptr;
-    std::uint32_t launch = 0;  ///< Its index, in the order in which launches began.
-    std::uint8_t place = 0;    ///< Of that launch, among the resident ones.
-    LaunchTag tag = 0;
-    std::uint8_t scheduler = 0;  ///< Fixed for the slot.
-};
 
 class WarpSlots {
 public:
@@ -46,36 +36,34 @@ public:
     unsigned scheduler_count() const { return scheduler_count_; }
     WarpMask of_scheduler(unsigned scheduler) const { return by_scheduler_[scheduler]; }
 
-    const WarpContext& operator[](unsigned slot) const { return contexts_[slot]; }
-    Core& core(unsigned slot) { return blocks_.core(contexts_[slot].place); }
-    const Core& core(unsigned slot) const { return blocks_.launches()[contexts_[slot].place].core; }
+    WarpRecord& operator[](unsigned slot) { return records_[slot]; }
+    const WarpRecord& operator[](unsigned slot) const { return records_[slot]; }
+    Core& core(unsigned slot) { return blocks_.core(records_[slot].place); }
+    const Core& core(unsigned slot) const { return blocks_.launches()[records_[slot].place].core; }
     const ReconvergenceStack& stack(unsigned slot) const { return core(slot).warp(slot).stack; }
     const Instruction& code(unsigned slot, Pc pc) const {
         return core(slot).image().kernel.code[pc];
     }
-    const IssueInfo& decoded(unsigned slot, Pc pc) const { return contexts_[slot].decoded[pc]; }
+    const IssueInfo& decoded(unsigned slot, Pc pc) const { return records_[slot].decoded[pc]; }
     Counters& counters(unsigned slot, const SmContext& context) const {
-        return context.launches[contexts_[slot].tag];
+        return context.launches[records_[slot].tag];
     }
 
     WarpStatus& status(unsigned slot) { return status_[slot]; }
     const std::array<WarpStatus, kMaxWarpsPerSm>& statuses() const { return status_; }
 
-    const StallLedger& ledger() const { return ledger_; }
+    const AgeMatrix& ages() const { return older_; }
+
     /// From cycle `at` on, the warp's time is charged to `stall` and to the instruction at `pc`.
     void enter(unsigned slot, Stall stall, Pc pc, Cycle at, SmContext& context) {
-        ledger_.enter(slot, {stall, pc, contexts_[slot].launch}, at, counters(slot, context));
+        records_[slot].ledger.enter(stall, pc, at, counters(slot, context));
     }
 
     void prefetch() const;
+    Bytes footprint() const;
 
     /// `running` has the GPU's launches, by tag.
     void archive(Archive& keep, std::span<const SmLaunch> running);
-    /// After an archive is read, which holds no addresses.
-    void relink(unsigned slot, const DecodedKernel& kernel) {
-        contexts_[slot].decoded = kernel.instructions.data();
-        contexts_[slot].marks = kernel.marks.data();
-    }
 
 private:
     unsigned scheduler_count_;
@@ -85,9 +73,9 @@ private:
     WarpMask exited_ = 0;
     std::uint64_t arrivals_ = 0;
     ResidentBlocks blocks_;
-    std::array<WarpContext, kMaxWarpsPerSm> contexts_ = {};
+    std::array<WarpRecord, kMaxWarpsPerSm> records_ = {};
     std::array<WarpStatus, kMaxWarpsPerSm> status_ = {};
-    StallLedger ledger_;
+    AgeMatrix older_ = {};
 };
 
 }  // namespace warpscope

@@ -15,8 +15,8 @@ inline void write_back(Datapath& datapath, IssueStage& issue, SmContext& context
     std::vector<MemoryAccess>& completed = datapath.execute.load_store().completed();
     for (const MemoryAccess& access : completed) {
         const unsigned slot = access.slot;
-        datapath.scoreboard.reserve(slot, warps.decoded(slot, access.pc),
-                                    {access.ready, access.reason});
+        datapath.warps[slot].scoreboard.reserve(warps.decoded(slot, access.pc),
+                                                {access.ready, access.reason});
         if (access.copy != MemoryAccess::kNoCopy) {
             const unsigned due = datapath.execute.copies(slot).answer(access.copy, access.ready);
             warps.core(slot).complete_arrivals(slot, due);

@@ -40,12 +40,12 @@ TEST(Scoreboard, KeepsAnyReasonApartFromItsTime) {
     const std::uint16_t entry = 0;
     const IssueInfo writer = {.written_count = 1, .operand_count = 1, .operands = &entry};
     Scoreboard scoreboard;
-    scoreboard.start_warp(0, 1);
+    scoreboard.reset(1);
     for (const Cycle until : {Cycle{2}, Scoreboard::kUnknown}) {
         for (unsigned reason = 0; reason < 256; ++reason) {
-            scoreboard.reserve(0, writer, {until, static_cast<Stall>(reason)});
-            EXPECT_EQ(scoreboard.wait_for(0, writer).until, until);
-            EXPECT_EQ(scoreboard.wait_for(0, writer).reason, static_cast<Stall>(reason));
+            scoreboard.reserve(writer, {until, static_cast<Stall>(reason)});
+            EXPECT_EQ(scoreboard.wait_for(writer).until, until);
+            EXPECT_EQ(scoreboard.wait_for(writer).reason, static_cast<Stall>(reason));
         }
     }
 }
