@@ -262,7 +262,7 @@ std::vector<double> CostModel::lone_cycles(const Scenario& scenario) const {
             latest = results[entry].ready > latest.ready ? results[entry] : latest;
         }
         const double wait = std::max(0.0, latest.ready - now);
-        const double own = info.stops_fetch() ? work.latency : 1;
+        const double own = info.stops_fetch ? work.latency : 1;
         cycles[latest.from] +=
             wait * std::min(work.executions, scenario.work[latest.from].executions);
         cycles[pc] += own * work.executions;

@@ -8,6 +8,10 @@ namespace warpscope {
 /// Everything that such a function calls within its file is compiled into it, for those hosts.
 #define WARPSCOPE_FOR_AVX2 [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
 
+/// For a step of a hot loop. Forcing it inline here would keep its own callees out of such a
+/// function.
+#define WARPSCOPE_INLINE inline
+
 inline const bool kHostHasAvx2 = [] {
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -32,6 +36,8 @@ auto on_best_instructions(Work work) {
 }
 
 #else
+
+#define WARPSCOPE_INLINE [[gnu::always_inline]] inline
 
 inline constexpr bool kHostHasAvx2 = false;
 

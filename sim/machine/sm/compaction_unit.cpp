@@ -38,9 +38,9 @@ bool CompactionUnit::note_step(unsigned slot, Pc pc, Datapath& datapath, WakeUpL
     const IssueInfo& instruction = warps.decoded(slot, pc);
     datapath.note_divergence(slot, context);
     datapath.fetch.stop(slot, warps);
-    warps.enter(slot, instruction.stops_fetch() ? Stall::Branch : Stall::Compaction, pc,
+    warps.enter(slot, instruction.stops_fetch ? Stall::Branch : Stall::Compaction, pc,
                 context.now + 1, context);
-    wake_up.wake_at(slot, context.now + (instruction.stops_fetch() ? instruction.latency : 1));
+    wake_up.wake_at(slot, context.now + (instruction.stops_fetch ? instruction.latency : 1));
     return true;
 }
 

@@ -31,18 +31,22 @@ struct Datapath {
     WarpMask start_block(const SmLaunch& launch, std::uint64_t index, Cycle now,
                          Counters& counters);
 
+    /// `cycle` must be the last one simulated.
+    WarpState state_during(unsigned slot, Cycle cycle) const {
+        WarpState state = warps[slot].ledger.during(cycle);
+        state.launch =
+            history.arrived(slot) > cycle ? warps[slot].earlier_launch : warps[slot].launch;
+        return state.stall == Stall::Vacant ? WarpState{} : state;
+    }
+
     /// The unit that the warp's instruction at `pc` would take.
     const BusyPeriods& unit_for(unsigned slot, Pc pc) const {
         return execute.units().of(warps[slot].scheduler, warps.decoded(slot, pc).unit);
     }
 
     /// The warp's next instruction will have its operands in that cycle.
-    void expect_ready(unsigned slot, Cycle cycle) {
-        WarpRecord& warp = warps[slot];
-        const unsigned unit =
-            execute.units().number_of(warp.scheduler, warp.decoded[warp.buffer.pc].unit);
-        warp.unit = static_cast<std::uint16_t>(unit);
-        warp.ledger.end_stall_at(cycle);
+    void expect_ready(unsigned slot, WarpRecord& warp, const IssueInfo& next, Cycle cycle) {
+        const unsigned unit = warp.unit = execute.units().number_of(warp.scheduler, next.unit);
         ready.expect(slot, unit);
         warps.status(slot).ready_since = cycle;
     }

@@ -27,10 +27,12 @@ void FetchUnit::warm(const DecodedKernel& kernel) {
 }
 
 /// The first fetch from a line that is missing, or came by prefetch, asks for those that follow.
-bool FetchUnit::look_up(unsigned slot, const WarpRecord& warp, Line line, Cycle now,
-                        RequestQueue& memory, Counters& counters) {
+bool FetchUnit::look_up(unsigned slot, const WarpRecord& warp, Cycle now, RequestQueue& memory,
+                        Counters& counters) {
+    const Line line = warp.decoded[warp.buffer.end].line;
     TagArray::Way* way = tags_.find(line);
     if (way != nullptr) {
+        ++counters.icache.hits;
         note_use(line, true);
         if (std::exchange(tags_.touch(*way).valid, kAllSectors) != 0) {
             return true;
@@ -76,7 +78,7 @@ WarpMask FetchUnit::fill(Line line, WarpSlots& warps) {
     WarpMask filled = 0;
     for (const unsigned slot : SetBits(waiters)) {
         WarpRecord& warp = warps[slot];
-        if (!warp.buffer.stopped && warp.decoded[warp.buffer.pc + warp.buffer.count].line == line) {
+        if ((stopped_ & bit(slot)) == 0 && warp.decoded[warp.buffer.end].line == line) {
             filled |= decode(slot, warp) ? bit(slot) : 0;
         }
     }

@@ -6,6 +6,7 @@
 #include "memory/request_queue.h"
 #include "memory/tag_array.h"
 #include "sm/warp_slots.h"
+#include "support/host_vectors.h"
 #include "support/line_map.h"
 
 namespace warpscope {
@@ -16,7 +17,7 @@ public:
 
     unsigned capacity() const { return capacity_; }
     /// The warps that have room in their buffer and can be fetched for.
-    WarpMask wanting() const { return has_room_ & ~awaiting_code_; }
+    WarpMask wanting() const { return has_room_ & ~(stopped_ | awaiting_code_); }
 
     struct Attempt {
         Cycle cycle = kNever;
@@ -29,14 +30,15 @@ public:
 
     /// Empties the buffer, and fetches from `pc` on.
     void redirect(unsigned slot, WarpSlots& warps, Pc pc) {
-        warps[slot].buffer = {pc, 0, false};
+        warps[slot].buffer = {pc, pc};
+        stopped_ &= ~bit(slot);
         has_room_ |= bit(slot);
     }
 
     /// Empties the buffer, and fetches nothing until it is redirected.
     void stop(unsigned slot, WarpSlots& warps) {
-        warps[slot].buffer = {warps[slot].buffer.pc, 0, true};
-        has_room_ &= ~bit(slot);
+        warps[slot].buffer.end = warps[slot].buffer.pc;
+        stopped_ |= bit(slot);
     }
 
     /// Redirects it at no cost, unless the warp awaits a line.
@@ -52,23 +54,21 @@ public:
 
     void pop(unsigned slot, InstructionBuffer& buffer) {
         ++buffer.pc;
-        --buffer.count;
-        has_room_ |= WarpMask{buffer.stopped ? 0U : 1U} << slot;
+        has_room_ |= bit(slot);
     }
 
     /// Fetches for the next of one scheduler's `candidates`, round robin. Returns whether that
     /// warp's buffer was empty and no longer is.
-    [[gnu::always_inline]] bool fetch(unsigned scheduler, WarpMask candidates, WarpSlots& warps,
-                                      RequestQueue& memory, const SmContext& context) {
-        const unsigned slot = next_bit_after(candidates, attempts_[scheduler].slot);
+    WARPSCOPE_INLINE bool fetch(unsigned scheduler, WarpMask candidates, WarpSlots& warps,
+                                RequestQueue& memory, Cycle now, const SmContext& context) {
+        Attempt& attempt = attempts_[scheduler];
+        const unsigned slot = next_bit_after(candidates, attempt.slot);
         WarpRecord& warp = warps[slot];
-        const Pc pc = warp.buffer.pc + warp.buffer.count;
-        const Line line = warp.decoded[pc].line;
-        attempts_[scheduler] = {context.now, pc, slot};
-        Counters& counters = warps.counters(slot, context);
-        if (line != latest_[line % latest_.size()] &&
-            !look_up(slot, warp, line, context.now, memory, counters)) [[unlikely]] {
-            return false;
+        const Line line = warp.decoded[warp.buffer.end].line;
+        Counters& counters = *context.links[warp.tag].counters;
+        attempt = {now, warp.buffer.end, slot};
+        if (line != latest_[line % latest_.size()]) [[unlikely]] {
+            return look_up(slot, warp, now, memory, counters) && decode(slot, warp);
         }
         ++counters.icache.hits;
         return decode(slot, warp);
@@ -80,23 +80,23 @@ public:
     std::size_t footprint() const { return tags_.footprint() + waiting_.footprint(); }
 
     void archive(auto& keep) {
-        keep(has_room_, awaiting_code_, attempts_, latest_, latest_by_set_, tags_, waiting_);
+        keep(has_room_, stopped_, awaiting_code_, attempts_, latest_, latest_by_set_, tags_,
+             waiting_);
     }
 
 private:
     /// Fills the buffer as far as the line's end or the next branch. Returns whether it was empty.
     bool decode(unsigned slot, WarpRecord& warp) {
-        const unsigned held = warp.buffer.count;
-        const IssueInfo& first = warp.decoded[warp.buffer.pc + held];
-        const unsigned count = std::min<unsigned>(capacity_ - held, first.run_in_line);
-        const bool stops = count == first.run;
-        warp.buffer.count = static_cast<std::uint16_t>(held + count);
-        warp.buffer.stopped = stops;
-        has_room_ &= ~(WarpMask{stops || held + count == capacity_ ? 1U : 0U} << slot);
-        return held == 0;
+        const auto [pc, from] = warp.buffer;
+        const IssueInfo& first = warp.decoded[from];
+        const Pc end = std::min(pc + capacity_, first.fetch_end);
+        warp.buffer.end = end;
+        has_room_ &= ~(static_cast<WarpMask>(end == pc + capacity_) << slot);
+        stopped_ |= static_cast<WarpMask>(end == first.run_end) << slot;
+        return from == pc;
     }
 
-    bool look_up(unsigned slot, const WarpRecord& warp, Line line, Cycle now, RequestQueue& memory,
+    bool look_up(unsigned slot, const WarpRecord& warp, Cycle now, RequestQueue& memory,
                  Counters& counters);
     void request(Line line, WarpMask waiters, LaunchTag launch, Cycle now, RequestQueue& memory);
     void note_use(Line line, bool has_been_fetched);
@@ -104,6 +104,7 @@ private:
     unsigned capacity_;
     Line prefetch_lines_;
     WarpMask has_room_ = 0;
+    WarpMask stopped_ = 0;  ///< A branch has been fetched, and is not resolved yet.
     WarpMask awaiting_code_ = 0;
     std::array<Attempt, kMaxSchedulers> attempts_ = {};
     /// Lines that are the most recently used of their sets, so that a look-up would change nothing.

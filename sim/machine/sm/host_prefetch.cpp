@@ -16,7 +16,7 @@ void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle fro
     datapath.warps.prefetch();
     for (const unsigned slot : SetBits(datapath.ready.all() | wheel.waking(from, end))) {
         datapath.warps[slot].scoreboard.prefetch();
-        if (datapath.warps[slot].buffer.count != 0) {
+        if (!datapath.warps[slot].buffer.empty()) {
             datapath.prefetch_operands(slot);
         }
     }

@@ -45,7 +45,7 @@ void SmInspector::add_open_intervals(LaunchTag tag, Cycle now, Counters& counter
 }
 
 WarpState SmInspector::last_state(unsigned slot, Cycle now) const {
-    WarpState state = now == 0 ? WarpState{} : datapath_.warps[slot].ledger.during(now - 1);
+    WarpState state = now == 0 ? WarpState{} : datapath_.state_during(slot, now - 1);
     if (state.stall == Stall::NotSelected && datapath_.unit_for(slot, state.pc).busy_at(now - 1)) {
         state.stall = busy_reason(datapath_.warps.decoded(slot, state.pc).unit);
     }
@@ -93,7 +93,7 @@ std::vector<BufferEntry> SmInspector::instruction_buffer(unsigned slot, Cycle no
     std::vector<BufferEntry> entries(datapath_.fetch.capacity());
     std::vector<std::uint16_t> written;
     const InstructionBuffer& buffer = datapath_.warps[slot].buffer;
-    for (unsigned i = 0; i < buffer.count; ++i) {
+    for (unsigned i = 0; buffer.pc + i < buffer.end; ++i) {
         const IssueInfo& instruction = datapath_.warps.decoded(slot, buffer.pc + i);
         const bool independent =
             std::ranges::find_first_of(written, instruction.touched()) == written.end();
@@ -115,7 +115,7 @@ std::vector<WarpEvent> SmInspector::last_events(Cycle now) const {
     std::vector<WarpEvent> events;
     const Cycle cycle = now - 1;
     for (unsigned slot = 0; now != 0 && slot < config_.sm.warp_slots(); ++slot) {
-        const WarpState state = datapath_.warps[slot].ledger.during(cycle);
+        const WarpState state = datapath_.state_during(slot, cycle);
         const bool missed = datapath_.execute.load_store().missed_at(slot) == cycle;
         const unsigned flags = (state.stall == Stall::Issued ? WarpEvent::kIssued : 0) |
                                (missed ? WarpEvent::kMiss : 0) |
@@ -180,7 +180,7 @@ PipelineReport::Fetch SmInspector::last_fetch(unsigned scheduler, Cycle now) con
     }
     const unsigned slot = attempt.slot;
     const InstructionBuffer& buffer = datapath_.warps[slot].buffer;
-    return {bit(slot), attempt.pc, buffer.pc + buffer.count - attempt.pc};
+    return {bit(slot), attempt.pc, buffer.end - attempt.pc};
 }
 
 std::vector<PipelineReport::Result> SmInspector::results(Cycle now) const {

@@ -194,14 +194,16 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
 
     const std::uint16_t* end = operands.data() + operands.size();
     const Pc per_line = kLineBytes / config.icache.instruction_bytes;
-    unsigned run = 0;
-    for (auto pc = static_cast<Pc>(instructions.size()); pc-- > 0;) {
+    auto run_end = static_cast<Pc>(instructions.size());
+    for (Pc pc = run_end; pc-- > 0;) {
         IssueInfo& info = instructions[pc];
-        run = info.unit == Unit::Branch || kernel.code[pc].opcode == Opcode::BulkCopy
-                  ? 1
-                  : std::min(run + 1, 255U);
-        info.run = static_cast<std::uint8_t>(run);
-        info.run_in_line = static_cast<std::uint8_t>(std::min(run, per_line - pc % per_line));
+        info.stops_fetch = info.unit == Unit::Branch ||
+                           kernel.code[pc].opcode == Opcode::BulkCopy ||
+                           pc + 1 == instructions.size();
+        info.is_plain = !info.stops_fetch && !is_queued(info.unit) && info.unit != Unit::Tensor &&
+                        !info.commits_copies;
+        info.run_end = run_end = info.stops_fetch ? pc + 1 : run_end;
+        info.fetch_end = std::min(run_end, (pc / per_line + 1) * per_line);
         info.line = first_line + pc / per_line;
         info.operands = end -= info.operand_count;
         pad_operands(scoreboard_entries, info);

@@ -24,11 +24,10 @@ struct WarpgroupTimes {
 };
 WarpgroupTimes warpgroup_times(const GpuConfig& config, const Instruction& instruction);
 
-struct IssueInfo {
+struct alignas(64) IssueInfo {
     Unit unit = Unit::Integer;
-    /// Instructions from this one through the next that fetch cannot see past. At most 255.
-    std::uint8_t run = 0;
-    std::uint8_t run_in_line = 0;  ///< Those of them that lie in its line of code.
+    bool stops_fetch = false;  ///< Fetch cannot see past it.
+    bool is_plain = false;     ///< It has a fixed latency, and needs nothing but its unit.
     std::uint8_t written_count = 0;
     std::uint8_t operand_count = 0;
     // These two are by whether the reuse cache holds what it may.
@@ -43,13 +42,14 @@ struct IssueInfo {
     std::uint16_t interval = 0;   ///< For which it holds its unit.
     std::uint16_t latency = 0;
     Line line = 0;
+    Pc run_end = 0;    ///< After the first from here on that stops fetch.
+    Pc fetch_end = 0;  ///< Likewise, or the end of its line if that comes sooner.
     /// Scoreboard entries, one for each row and predicate, those written first.
     const std::uint16_t* operands = nullptr;
     // The first few of those, padded with spare entries, so that most instructions need no loop.
     std::array<std::uint16_t, 4> first_touched = {};
     std::array<std::uint16_t, 2> first_written = {};
 
-    bool stops_fetch() const { return run == 1; }
     std::span<const std::uint16_t> written() const { return {operands, written_count}; }
     std::span<const std::uint16_t> touched() const { return {operands, operand_count}; }
 };

@@ -22,7 +22,7 @@ bool IssueStage::issue_second(unsigned slot, Pc first, Datapath& datapath, SmCon
     WarpSlots& warps = datapath.warps;
     const WarpRecord& warp = warps[slot];
     const Pc second = first + 1;
-    if (warp.buffer.count == 0 || warps.stack(slot).pc() != second ||
+    if (warp.buffer.empty() || warps.stack(slot).pc() != second ||
         (compacts_ && CompactionUnit::holds(slot, warps)) ||
         (schedulers_.hold_loads_of(slot) && warp.marks(second).is_load) ||
         (has_waivers_ && waiver_of(slot, second, warps) != Waiver::Never)) {
@@ -38,7 +38,7 @@ bool IssueStage::issue_second(unsigned slot, Pc first, Datapath& datapath, SmCon
     datapath.history.note_dual_issue(slot, context.now);
     context.copies_in_flight = datapath.execute.has_copies_in_flight(slot);
     warps.core(slot).step(slot, context);
-    dispatch(slot, second, unit, datapath, context.now, context);
+    dispatch(slot, unit, datapath, context);
     return true;
 }
 

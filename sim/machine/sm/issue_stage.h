@@ -35,6 +35,7 @@ public:
     void note_block(const DecodedKernel& kernel) {
         has_waivers_ |= !kernel.waivers.empty();
         watched_ = has_waivers_ || compacts_ || schedulers_.serve_whole_sm() ? ~WarpMask{0} : 0;
+        is_plain_ = !dual_issue_ && !compacts_ && !schedulers_.serve_whole_sm();
     }
     void note_copy(unsigned slot, Datapath& datapath, Cycle now) {
         control_.note_copy(slot, datapath, wake_up_, now);
@@ -50,7 +51,7 @@ public:
     /// The datapath must have been read already.
     void archive(Archive& keep, Datapath& datapath) {
         schedulers_.archive(keep, datapath.execute.load_store());
-        keep(has_waivers_, watched_, first_scheduler_, wake_up_, control_, compaction_);
+        keep(has_waivers_, is_plain_, watched_, first_scheduler_, wake_up_, control_, compaction_);
     }
 
 private:
@@ -63,10 +64,15 @@ private:
     unsigned pick_for_whole_sm(unsigned scheduler, WarpMask eligible, Datapath& datapath,
                                SmContext& context);
     void issue(unsigned slot, Datapath& datapath, Cycle now, SmContext& context);
+    /// Returns whether the warp goes on to its next instruction.
+    bool dispatch_in_full(unsigned slot, Datapath& datapath, SmContext& context);
     /// Returns whether the instruction after `first` could issue with it, and has.
     bool issue_second(unsigned slot, Pc first, Datapath& datapath, SmContext& context);
-    void dispatch(unsigned slot, Pc pc, unsigned unit, Datapath& datapath, Cycle now,
-                  SmContext& context);
+    void dispatch(unsigned slot, unsigned unit, Datapath& datapath, SmContext& context);
+    void send_to_unit(unsigned slot, WarpRecord& warp, const IssueInfo& instruction, unsigned unit,
+                      Datapath& datapath, Counters& counters);
+    static void start_operation(unsigned slot, WarpRecord& warp, const IssueInfo& instruction,
+                                unsigned unit, Datapath& datapath, Cycle now, Counters& counters);
     static void queue_access(unsigned slot, Pc pc, unsigned unit, Datapath& datapath,
                              SmContext& context);
 
@@ -79,6 +85,7 @@ private:
     bool dual_issue_;
     bool compacts_;
     bool has_waivers_ = false;
+    bool is_plain_ = false;         ///< Nothing hears of an issue, or adds to it.
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
     WarpMask watched_ = 0;          ///< All, if each warp must be looked at when it wakes.
     ControlUnit control_;
@@ -89,8 +96,7 @@ private:
 
 // These are here so that they are compiled into the SM's loop.
 
-[[gnu::always_inline]] inline void IssueStage::tick(Datapath& datapath, Cycle now,
-                                                    SmContext& context) {
+WARPSCOPE_INLINE void IssueStage::tick(Datapath& datapath, Cycle now, SmContext& context) {
     ReadyWarps& ready = datapath.ready;
     const WarpMask due = wake_up_.take_due(now);
     const WarpMask looked_at = due & (wake_up_.alarmed() | watched_);
@@ -125,8 +131,8 @@ private:
 }
 
 /// A warp wakes either with its next instruction's operands ready, or with a branch resolved.
-[[gnu::always_inline]] inline void IssueStage::wake(unsigned slot, Datapath& datapath, Cycle now,
-                                                    SmContext& context) {
+WARPSCOPE_INLINE void IssueStage::wake(unsigned slot, Datapath& datapath, Cycle now,
+                                       SmContext& context) {
     if (compacts_ && CompactionUnit::holds(slot, datapath.warps)) [[unlikely]] {
         return wake_compacted(slot, datapath, context);
     }
@@ -134,7 +140,7 @@ private:
         return;
     }
     const WarpRecord& warp = datapath.warps[slot];
-    if (warp.buffer.count == 0) {
+    if (warp.buffer.empty()) {
         datapath.redirect(slot);
         return datapath.warps.enter(slot, Stall::Fetch, warp.buffer.pc, now, context);
     }
@@ -144,75 +150,105 @@ private:
     }
 }
 
-[[gnu::always_inline]] inline void IssueStage::issue(unsigned slot, Datapath& datapath, Cycle now,
-                                                     SmContext& context) {
-    WarpSlots& warps = datapath.warps;
-    WarpRecord& warp = warps[slot];
-    Core& core = warps.core(slot);
-    Counters& counters = warps.counters(slot, context);
-    context.counters = &counters;
+WARPSCOPE_INLINE void IssueStage::issue(unsigned slot, Datapath& datapath, Cycle now,
+                                        SmContext& context) {
+    WarpRecord& warp = datapath.warps[slot];
+    const LaunchLinks& launch = context.links[warp.tag];
+    context.counters = launch.counters;
     context.released = 0;
     context.copies_in_flight = datapath.execute.has_copies_in_flight(slot);
-    core.step(slot, context);
+    launch.core->step(slot, context);
 
-    Pc pc = warp.buffer.pc;
+    const Pc pc = warp.buffer.pc;
     const unsigned unit = warp.unit;
-    WarpStatus& status = warps.status(slot);
-    datapath.ready.charge_busy_unit(slot, warp, datapath.execute.units()[unit], now, counters);
+    const IssueInfo& instruction = warp.decoded[pc];
+    Counters& counters = *launch.counters;
+    WarpStatus& status = datapath.warps.status(slot);
+    datapath.ready.end_wait(slot, warp, datapath.execute.units()[unit], now, launch.by_pc[pc]);
     datapath.ready.forget(slot, unit);
-    warp.ledger.issue(now, counters);
+    warp.ledger.close_with_issue(now, launch.by_pc[pc]);
     warp.issued_lanes = status.active;
     ++status.issued;
-    counters.longest_wait = std::max(counters.longest_wait, now - status.ready_since);
+    if (now - status.ready_since > counters.longest_wait) [[unlikely]] {
+        counters.longest_wait = now - status.ready_since;
+    }
 
-    dispatch(slot, pc, unit, datapath, now, context);
+    const IssueInfo* next = &instruction + 1;
+    if (instruction.is_plain && is_plain_) [[likely]] {
+        send_to_unit(slot, warp, instruction, unit, datapath, counters);
+        start_operation(slot, warp, instruction, unit, datapath, now, counters);
+    } else if (dispatch_in_full(slot, datapath, context)) {
+        next = warp.decoded + warp.buffer.pc;
+    } else {
+        return;
+    }
+    // The stack may have switched to another side of a branch, whose code is not in the buffer.
+    const ReconvergenceStack& stack = launch.core->warp(slot).stack;
+    status.active = stack.active();
+    if (stack.pc() != warp.buffer.pc) [[unlikely]] {
+        datapath.redirect(slot);
+    }
+    wake_up_.go_on(slot, warp, next, datapath, now, context);
+}
+
+WARPSCOPE_INLINE bool IssueStage::dispatch_in_full(unsigned slot, Datapath& datapath,
+                                                   SmContext& context) {
+    const WarpRecord& warp = datapath.warps[slot];
+    Pc pc = warp.buffer.pc;
+    dispatch(slot, warp.unit, datapath, context);
     if (dual_issue_ && issue_second(slot, pc, datapath, context)) [[unlikely]] {
         ++pc;
     }
     if (compacts_ && compaction_.note_step(slot, pc, datapath, wake_up_, context)) [[unlikely]] {
-        return;
+        return false;
     }
-    if (warp.decoded[pc].stops_fetch()) {
-        if (control_.resolve(slot, pc, datapath, wake_up_, context)) {
-            retire(slot, warps, context);
-        }
-        return;
+    if (!warp.decoded[pc].stops_fetch) {
+        return true;
     }
-    // The stack may have switched to another side of a branch, whose code is not in the buffer.
-    const ReconvergenceStack& stack = core.warp(slot).stack;
-    status.active = stack.active();
-    if (stack.pc() != pc + 1) [[unlikely]] {
-        datapath.redirect(slot);
+    if (control_.resolve(slot, pc, datapath, wake_up_, context)) {
+        retire(slot, datapath.warps, context);
     }
-    wake_up_.check_scoreboard(slot, datapath, now, context);
+    return false;
 }
 
 /// Sends an instruction that has taken effect to its unit, and reserves its destinations.
-[[gnu::always_inline]] inline void IssueStage::dispatch(unsigned slot, Pc pc, unsigned unit,
-                                                        Datapath& datapath, Cycle now,
-                                                        SmContext& context) {
+WARPSCOPE_INLINE void IssueStage::dispatch(unsigned slot, unsigned unit, Datapath& datapath,
+                                           SmContext& context) {
     WarpRecord& warp = datapath.warps[slot];
-    ExecuteStage& execute = datapath.execute;
-    Counters& counters = *context.counters;
+    const Pc pc = warp.buffer.pc;
     const IssueInfo& instruction = warp.decoded[pc];
-    const unsigned scheduler = warp.scheduler;
-    datapath.fetch.pop(slot, warp.buffer);
+    send_to_unit(slot, warp, instruction, unit, datapath, *context.counters);
     if (schedulers_.serve_whole_sm()) [[unlikely]] {
         schedulers_.note_issue(slot, pc, datapath.warps, context.traffic);
-    }
-    ++counters.unit_instructions[static_cast<unsigned>(instruction.unit)];
-    if (execute.units().is_shared(unit)) {
-        first_scheduler_ = scheduler + 1 == datapath.warps.scheduler_count() ? 0 : scheduler + 1;
     }
     if (is_queued(instruction.unit)) {
         return queue_access(slot, pc, unit, datapath, context);
     }
     datapath.note_product(instruction.unit, slot, pc, context);
     if (instruction.commits_copies && context.lanes != 0) [[unlikely]] {
-        execute.copies(slot).commit();
+        datapath.execute.copies(slot).commit();
     }
-    // The unit's collector is taken until the last operand has been read.
-    const Cycle delay = execute.collect_operands(scheduler, slot, instruction, now, counters);
+    start_operation(slot, warp, instruction, unit, datapath, context.now, *context.counters);
+}
+
+WARPSCOPE_INLINE void IssueStage::send_to_unit(unsigned slot, WarpRecord& warp,
+                                               const IssueInfo& instruction, unsigned unit,
+                                               Datapath& datapath, Counters& counters) {
+    datapath.fetch.pop(slot, warp.buffer);
+    ++counters.unit_instructions[static_cast<unsigned>(instruction.unit)];
+    if (datapath.execute.units().is_shared(unit)) {
+        const unsigned next = warp.scheduler + 1U;
+        first_scheduler_ = next == datapath.warps.scheduler_count() ? 0 : next;
+    }
+}
+
+/// For an instruction of fixed latency. Its unit is taken until the last operand has been read.
+WARPSCOPE_INLINE void IssueStage::start_operation(unsigned slot, WarpRecord& warp,
+                                                  const IssueInfo& instruction, unsigned unit,
+                                                  Datapath& datapath, Cycle now,
+                                                  Counters& counters) {
+    const Cycle delay =
+        datapath.execute.collect_operands(warp.scheduler, slot, instruction, now, counters);
     datapath.take_unit(unit, now, now + std::max<Cycle>(instruction.interval, delay + 1));
     warp.scoreboard.reserve(instruction, {now + delay + instruction.latency, Stall::Dependency});
 }

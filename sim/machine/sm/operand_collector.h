@@ -14,7 +14,7 @@ public:
     OperandCollector() = default;
     explicit OperandCollector(const GpuConfig& config)
         : reads_per_bank_(config.register_file.reads_per_bank),
-          one_a_cycle_(config.sm.issue_width == 1) {}
+          idle_from_(config.sm.issue_width == 1 ? 0 : kNever) {}
 
     /// Whether the reuse cache is this warp's. It is from now on.
     bool take_reuse_cache(unsigned slot) {
@@ -25,7 +25,7 @@ public:
 
     /// Reserves the instruction's reads. Returns the cycles beyond the first that they take.
     Cycle collect(const IssueInfo& instruction, bool reuses, Cycle now) {
-        if (!instruction.conflicts[reuses ? 1 : 0] && idle_from_ <= now && one_a_cycle_) {
+        if (!instruction.conflicts[reuses ? 1 : 0] && idle_from_ <= now) [[likely]] {
             return 0;
         }
         const Cycle first_turn = now * reads_per_bank_;
@@ -42,10 +42,9 @@ public:
 
 private:
     Cycle reads_per_bank_ = 1;
-    bool one_a_cycle_ = true;
     bool reused_ = false;
     unsigned last_slot_ = 0;
-    Cycle idle_from_ = 0;
+    Cycle idle_from_ = 0;                   ///< Never, if two instructions may come in one cycle.
     std::array<Cycle, 16> next_turn_ = {};  ///< By bank. A cycle has `reads_per_bank_` turns.
 };
 

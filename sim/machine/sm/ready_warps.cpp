@@ -7,14 +7,15 @@ void ReadyWarps::change_holds(WarpMask held, const ExecutionUnits& units, WarpSl
     const Cycle now = context.now;
     for (const unsigned slot : SetBits(held ^ held_)) {
         WarpRecord& warp = warps[slot];
-        Counters& counters = warps.counters(slot, context);
+        InstructionCounters* const by_pc = context.links[warp.tag].by_pc;
+        const Pc pc = warp.ledger.pc();
         if ((held & bit(slot)) != 0) {
-            charge_busy_unit(slot, warp, units[warp.unit], now, counters);
-            warp.ledger.settle(now, counters);
-            warp.ledger.enter(Stall::Held, warp.ledger.pc(), now, counters);
+            end_wait(slot, warp, units[warp.unit], now, by_pc[pc]);
+            warp.ledger.close_ready(now, by_pc[pc]);
+            warp.ledger.set(Stall::Held, pc);
         } else {
-            warp.ledger.enter(Stall::NotSelected, warp.ledger.pc(), now, counters);
-            warp.ledger.end_stall_at(now);
+            warp.ledger.close(now, by_pc);
+            warp.ledger.set(Stall::NotSelected, pc, now);
             marked_ &= ~bit(slot);
         }
     }
@@ -22,7 +23,8 @@ void ReadyWarps::change_holds(WarpMask held, const ExecutionUnits& units, WarpSl
 }
 
 void ReadyWarps::charge_open(unsigned slot, const WarpRecord& warp, const ExecutionUnits& units,
-                             Cycle now, Counters& counters) const {
+                             Cycle now, Counters& totals) const {
+    InstructionCounters& counters = totals.instructions[warp.ledger.pc()];
     if ((ready_ & ~held_ & bit(slot)) == 0) {
         return warp.ledger.charge_stalled(now, counters);
     }

@@ -27,7 +27,6 @@ public:
     void add(WarpMask expected) { ready_ |= expected; }
     void forget(unsigned slot, unsigned unit) {
         ready_ &= ~bit(slot);
-        marked_ &= ~bit(slot);
         by_unit_[unit] &= ~bit(slot);
     }
 
@@ -73,15 +72,11 @@ public:
 
     /// The ledger charges a ready warp's whole wait as "not selected". This moves the part of it in
     /// which the warp's unit was taken.
-    void charge_busy_unit(unsigned slot, const WarpRecord& warp, const BusyPeriods& unit, Cycle now,
-                          Counters& counters) const {
-        const StallLedger& ledger = warp.ledger;
-        if (unit.until() > ledger.ready_at()) {
-            const Cycle mark =
-                (marked_ & bit(slot)) != 0 ? warp.busy_mark : unit.total_before(ledger.ready_at());
-            const Cycle busy = unit.total_before(now) - mark;
-            ledger.cycles(counters, Stall::NotSelected) -= busy;
-            ledger.cycles(counters, busy_reason(warp.decoded[ledger.pc()].unit)) += busy;
+    void end_wait(unsigned slot, const WarpRecord& warp, const BusyPeriods& unit, Cycle now,
+                  InstructionCounters& counters) {
+        if (unit.until() > warp.ledger.ready_at()) {
+            charge_busy_unit(slot, warp, unit, now, counters);
+            marked_ &= ~bit(slot);
         }
     }
 
@@ -94,12 +89,20 @@ public:
 
     /// Adds the cycles of a resident warp that have not been charged yet.
     void charge_open(unsigned slot, const WarpRecord& warp, const ExecutionUnits& units, Cycle now,
-                     Counters& counters) const;
+                     Counters& totals) const;
 
     void archive(auto& keep) { keep(ready_, held_, marked_, taken_count_, taken_, by_unit_); }
 
 private:
     std::span<const std::uint16_t> taken() const { return {taken_.data(), taken_count_}; }
+    void charge_busy_unit(unsigned slot, const WarpRecord& warp, const BusyPeriods& unit, Cycle now,
+                          InstructionCounters& counters) const {
+        const Cycle mark =
+            (marked_ & bit(slot)) != 0 ? warp.busy_mark : unit.total_before(warp.ledger.ready_at());
+        const Cycle busy = unit.total_before(now) - mark;
+        cycles_in(counters, Stall::NotSelected) -= busy;
+        cycles_in(counters, busy_reason(warp.decoded[warp.ledger.pc()].unit)) += busy;
+    }
     void change_holds(WarpMask held, const ExecutionUnits& units, WarpSlots& warps,
                       SmContext& context);
 

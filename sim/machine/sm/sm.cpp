@@ -42,6 +42,7 @@ WarpMask Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now,
 }
 
 void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
+    datapath_.warps.link(context);
     try {
         if (std::exchange(has_mail_, false)) {
             datapath_.background.look_at_mail(from);
@@ -71,7 +72,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
     }
 }
 
-[[gnu::always_inline]] inline Cycle Sm::next_event(Cycle from, const Port& port) const {
+WARPSCOPE_INLINE Cycle Sm::next_event(Cycle from, const Port& port) const {
     const Cycle next_wake = issue_.wake_up().wheel().next_wake(from);
     if (datapath_.fetch.wanting() != 0 || next_wake == from) {
         return from;
@@ -86,8 +87,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
 }
 
 /// Fetch comes last, so that what is fetched in one cycle issues in the next at the earliest.
-[[gnu::always_inline]] inline void Sm::tick(Cycle now, Port& port, SmContext& context,
-                                            bool tick_everything) {
+WARPSCOPE_INLINE void Sm::tick(Cycle now, Port& port, SmContext& context, bool tick_everything) {
     const bool receives = port.next_arrival() <= now;
     if (receives) {
         receive(port, context);
@@ -140,7 +140,7 @@ inline void Sm::execute(Port& port, SmContext& context) {
 }
 
 /// For one warp of each scheduler. Their order decides whose miss asks for a line.
-[[gnu::always_inline]] inline void Sm::fetch(Cycle now, SmContext& context) {
+WARPSCOPE_INLINE void Sm::fetch(Cycle now, SmContext& context) {
     WarpSlots& warps = datapath_.warps;
     FetchUnit& fetch = datapath_.fetch;
     RequestQueue& memory = datapath_.execute.load_store().requests();
@@ -148,7 +148,7 @@ inline void Sm::execute(Port& port, SmContext& context) {
     for (unsigned scheduler = 0; wanting != 0; ++scheduler) {
         const WarpMask candidates = wanting & warps.of_scheduler(scheduler);
         wanting &= ~candidates;
-        if (candidates != 0 && fetch.fetch(scheduler, candidates, warps, memory, context)) {
+        if (candidates != 0 && fetch.fetch(scheduler, candidates, warps, memory, now, context)) {
             issue_.wake_up().check_scoreboard(fetch.last_attempt(scheduler).slot, datapath_, now,
                                               context);
         }

@@ -7,13 +7,22 @@ namespace warpscope {
 
 class RemoteMemory;
 
+/// Short ways to what a launch has on this SM, for the length of one turn.
+struct alignas(32) LaunchLinks {
+    Core* core;
+    Counters* counters;
+    InstructionCounters* by_pc;
+};
+
 struct SmContext : StepContext {
     LaunchCounters launches;
+    std::array<LaunchLinks, kLaunchTags> links;  ///< By tag, for the resident launches only.
     std::size_t sms_in_use = 1;
     const RemoteMemory* remote = nullptr;
     Count blocks_waiting = 0;
     bool warps_are_cold = false;  ///< In the host's cache, after the other SMs' turns.
 
+    // NOLINTNEXTLINE(*-member-init): the links are written before use.
     SmContext(const DeviceMemory& device, LaunchCounters by_tag)
         : StepContext(device, by_tag[0]), launches(by_tag) {
         is_timed = true;

@@ -10,83 +10,78 @@
 
 namespace warpscope {
 
+inline Count& cycles_in(InstructionCounters& counters, Stall stall) {
+    return counters.stalls[static_cast<std::size_t>(stall)];
+}
+
 /// A stall whose end is known turns into "not selected" by itself, and both are charged at issue.
 class StallLedger {
 public:
-    Pc pc() const { return current_.pc; }
+    Pc pc() const { return pc_; }
     /// When "not selected" begins, or kNever.
     Cycle ready_at() const { return ready_at_; }
 
-    /// `cycle` must be the last one simulated.
+    /// `cycle` must be the last one simulated. The launch is left to the caller.
     WarpState during(Cycle cycle) const {
         if (since_ > cycle) {
-            return previous_;
+            return {previous_stall_, previous_pc_};
         }
-        return {cycle < ready_at_ ? current_.stall : Stall::NotSelected, current_.pc,
-                current_.launch};
+        return {cycle < ready_at_ ? stall_ : Stall::NotSelected, pc_};
     }
 
-    /// The slot was vacant, and holds a warp of that launch from `now` on.
-    void start(std::uint32_t launch, Cycle now) {
-        previous_ = now > since_ ? current_ : previous_;
-        current_ = {Stall::Fetch, 0, launch};
+    /// The slot was vacant, and holds a warp from `now` on.
+    void start(Cycle now) {
+        previous_stall_ = now > since_ ? Stall::Vacant : previous_stall_;
         since_ = now;
+        set(Stall::Fetch, 0);
     }
 
-    void finish(Cycle end, Counters& counters) {
-        enter(Stall::Vacant, 0, end, counters);
-        current_ = {};
-    }
-
-    /// The warp is in this state from cycle `at` on. Any wait to be selected must be settled first.
-    void enter(Stall stall, Pc pc, Cycle at, Counters& counters) {
+    /// Ends the present state before cycle `at`. `set` must follow.
+    void close(Cycle at, InstructionCounters* by_pc) {
         if (at > since_) {
-            cycles(counters, current_.stall) += at - since_;
-            previous_ = current_;
+            cycles_in(by_pc[pc_], stall_) += at - since_;
+            previous_stall_ = stall_;
+            previous_pc_ = pc_;
             since_ = at;
         }
-        current_.stall = stall;
-        current_.pc = pc;
-        ready_at_ = kNever;
     }
-    void end_stall_at(Cycle cycle) { ready_at_ = cycle; }
-
-    /// Charges a ready warp up to `now`, with all of its wait to issue as "not selected".
-    void settle(Cycle now, Counters& counters) {
-        charge_ready(now, counters);
-        since_ = now;
+    /// The same for a ready warp, with all of its wait to issue as "not selected".
+    void close_ready(Cycle at, InstructionCounters& counters) {
+        charge_ready(at, counters);
+        since_ = at;
     }
-
-    /// The same, and then this cycle as its issue. The next state must be entered from the next.
-    void issue(Cycle now, Counters& counters) {
-        const WarpState issued = {Stall::Issued, current_.pc, current_.launch};
+    /// The same again, and then this cycle as its issue.
+    void close_with_issue(Cycle now, InstructionCounters& counters) {
         charge_ready(now, counters);
-        ++cycles(counters, Stall::Issued);
-        previous_ = issued;
+        ++cycles_in(counters, Stall::Issued);
+        previous_stall_ = Stall::Issued;
+        previous_pc_ = pc_;
         since_ = now + 1;
     }
 
-    // These two add what has not been charged yet, and change nothing here.
-    void charge_stalled(Cycle now, Counters& counters) const {
-        cycles(counters, current_.stall) += std::max(now, since_) - since_;
-    }
-    void charge_ready(Cycle now, Counters& counters) const {
-        auto& stalls = counters.instructions[current_.pc].stalls;
-        const Cycle ready_at = ready_at_;
-        stalls[static_cast<std::size_t>(current_.stall)] += ready_at - since_;
-        stalls[static_cast<std::size_t>(Stall::NotSelected)] += now - ready_at;
+    void set(Stall stall, Pc pc, Cycle ready_at = kNever) {
+        stall_ = stall;
+        pc_ = pc;
+        ready_at_ = ready_at;
     }
 
-    /// Those of the current instruction.
-    Count& cycles(Counters& counters, Stall stall) const {
-        return counters.instructions[current_.pc].stalls[static_cast<std::size_t>(stall)];
+    // These two add what has not been charged yet, and change nothing here.
+    void charge_stalled(Cycle now, InstructionCounters& counters) const {
+        cycles_in(counters, stall_) += std::max(now, since_) - since_;
+    }
+    void charge_ready(Cycle now, InstructionCounters& counters) const {
+        const Cycle ready_at = ready_at_;
+        cycles_in(counters, stall_) += ready_at - since_;
+        cycles_in(counters, Stall::NotSelected) += now - ready_at;
     }
 
 private:
     Cycle since_ = 0;
     Cycle ready_at_ = kNever;
-    WarpState current_;
-    WarpState previous_;
+    Pc pc_ = 0;
+    Stall stall_ = Stall::Vacant;
+    Stall previous_stall_ = Stall::Vacant;
+    Pc previous_pc_ = 0;
 };
 
 }  // namespace warpscope

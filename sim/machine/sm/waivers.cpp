@@ -24,7 +24,7 @@ bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& conte
     };
     context.counters = &warps.counters(slot, context);
     WarpRecord& record = warps[slot];
-    while (record.buffer.count != 0 && is_waived(warp.stack.pc())) {
+    while (!record.buffer.empty() && is_waived(warp.stack.pc())) {
         const Pc pc = warp.stack.pc();
         datapath.ready.forget(slot, record.unit);
         InstructionCounters& counters = context.counters->instructions[pc];
@@ -39,15 +39,16 @@ bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& conte
         const Pc next = warp.stack.pc();
         datapath.fetch.skip_to(slot, warps, next);
         warps.status(slot).active = warp.stack.active();
-        if (record.buffer.count == 0 ||
+        if (record.buffer.empty() ||
             record.scoreboard.wait_for(record.decoded[next]).until > context.now) {
             wake_up_.check_scoreboard(slot, datapath, context.now, context);
             return false;
         }
     }
-    if (record.buffer.count != 0) {
-        warps.enter(slot, Stall::NotSelected, record.buffer.pc, context.now, context);
-        datapath.expect_ready(slot, context.now);
+    if (!record.buffer.empty()) {
+        record.ledger.close(context.now, context.links[record.tag].by_pc);
+        record.ledger.set(Stall::NotSelected, record.buffer.pc, context.now);
+        datapath.expect_ready(slot, record, record.decoded[record.buffer.pc], context.now);
     }
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include "sm/datapath.h"
 #include "sm/wake_wheel.h"
+#include "support/host_vectors.h"
 #include "support/prefetch.h"
 
 namespace warpscope {
@@ -15,22 +16,27 @@ namespace warpscope {
 class WakeUpLogic {
 public:
     /// Finds what the warp waits for from the next cycle on, and when that will end if it is known.
-    [[gnu::always_inline]] void check_scoreboard(unsigned slot, Datapath& datapath, Cycle now,
-                                                 SmContext& context) {
+    void check_scoreboard(unsigned slot, Datapath& datapath, Cycle now, SmContext& context) {
         WarpRecord& warp = datapath.warps[slot];
-        Counters& counters = datapath.warps.counters(slot, context);
+        warp.ledger.close(now + 1, context.links[warp.tag].by_pc);
+        go_on(slot, warp, warp.decoded + warp.buffer.pc, datapath, now, context);
+    }
+
+    /// The same, for a warp whose ledger is closed. `next` is the instruction at its buffer's head.
+    WARPSCOPE_INLINE void go_on(unsigned slot, WarpRecord& warp, const IssueInfo* next,
+                                Datapath& datapath, Cycle now, const SmContext& context) {
         const Pc pc = warp.buffer.pc;
-        if (warp.buffer.count == 0) {
-            return warp.ledger.enter(Stall::Fetch, pc, now + 1, counters);
+        if (warp.buffer.empty()) {
+            return warp.ledger.set(Stall::Fetch, pc);
         }
-        const Scoreboard::Wait wait = warp.scoreboard.wait_for(warp.decoded[pc]);
-        warp.ledger.enter(wait.reason, pc, now + 1, counters);
+        const Scoreboard::Wait wait = warp.scoreboard.wait_for(*next);
         if (wait.until == Scoreboard::kUnknown) {
             awaiting_memory_ |= bit(slot);
-            return;
+            return warp.ledger.set(wait.reason, pc);
         }
         const Cycle ready_at = std::max(wait.until, now + 1);
-        datapath.expect_ready(slot, ready_at);
+        warp.ledger.set(wait.reason, pc, ready_at);
+        datapath.expect_ready(slot, warp, *next, ready_at);
         if (ready_at - now < WakeWheel::kSpokes) [[likely]] {
             wheel_.put(slot, ready_at);
         } else {

@@ -9,28 +9,28 @@ namespace warpscope {
 
 /// A buffer always holds consecutive instructions, since nothing is fetched past a branch.
 struct InstructionBuffer {
-    Pc pc = 0;  ///< Of the first entry, or of the next to fetch if there is none.
-    std::uint16_t count = 0;
-    bool stopped = true;  ///< A branch has been fetched, and is not resolved yet.
+    Pc pc = 0;   ///< Of the first entry.
+    Pc end = 0;  ///< Of the next to fetch.
+
+    bool empty() const { return pc == end; }
 };
 
 struct alignas(64) WarpRecord {
-    // Constant, and kept alive by the command log.
-    const DecodedKernel* kernel = nullptr;
-    const IssueInfo* decoded = nullptr;
-
+    const IssueInfo* decoded = nullptr;  ///< Constant, and kept alive by the command log.
     InstructionBuffer buffer;
     std::uint8_t place = 0;  ///< Of its launch, among the resident ones.
     LaunchTag tag = 0;
     std::uint16_t scheduler = 0;  ///< Fixed for the slot.
-    std::uint16_t unit = 0;       ///< The number of the one that its next instruction takes.
-    Scoreboard scoreboard;
-    std::uint32_t launch = 0;  ///< Its index, in the order in which launches began.
-    LaneMask issued_lanes = 0;
-
+    std::uint32_t unit = 0;       ///< The number of the one that its next instruction takes.
     StallLedger ledger;
+    Scoreboard scoreboard;
+
     Cycle busy_mark =
         0;  ///< Its unit's busy total when it became ready, if ReadyWarps has read it.
+    const DecodedKernel* kernel = nullptr;
+    LaneMask issued_lanes = 0;
+    std::uint32_t launch = 0;          ///< Its index, in the order in which launches began.
+    std::uint32_t earlier_launch = 0;  ///< That of the slot's last warp.
 
     const CodeMarks& marks(Pc pc) const { return kernel->marks[pc]; }
 
@@ -40,7 +40,8 @@ struct alignas(64) WarpRecord {
     }
     /// An archive holds no addresses, so it must be linked again.
     void archive(auto& keep) {
-        keep(buffer, place, tag, unit, scoreboard, launch, issued_lanes, ledger, busy_mark);
+        keep(buffer, place, tag, unit, scoreboard, launch, earlier_launch, issued_lanes, ledger,
+             busy_mark);
     }
 };
 

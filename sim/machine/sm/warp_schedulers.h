@@ -10,6 +10,7 @@
 #include "sm/datapath.h"
 #include "sm/greedy_then_oldest.h"
 #include "sm/scheduler.h"
+#include "support/host_vectors.h"
 
 namespace warpscope {
 
@@ -26,8 +27,8 @@ public:
     void finish_warp(unsigned slot, unsigned scheduler);
 
     /// One of `eligible`, which is not empty. The default policy is compiled into the SM's loop.
-    [[gnu::always_inline]] unsigned pick(unsigned scheduler, WarpMask eligible,
-                                         const WarpSlots& warps, Cycle now) {
+    WARPSCOPE_INLINE unsigned pick(unsigned scheduler, WarpMask eligible, const WarpSlots& warps,
+                                   Cycle now) {
         const auto view = [&]() -> SchedulerView {
             return {warps.statuses(), now, scheduler, kNoSmStatus, &warps.ages()};
         };

@@ -1,6 +1,7 @@
 #include "sm/warp_slots.h"
 
 #include <bit>
+#include <utility>
 
 #include "support/prefetch.h"
 
@@ -27,9 +28,9 @@ WarpMask WarpSlots::start_block(const SmLaunch& launch, std::uint64_t index, Cyc
         warp.link(*launch.decoded);
         warp.place = static_cast<std::uint8_t>(place);
         warp.tag = launch.tag;
-        warp.launch = launch.index;
+        warp.earlier_launch = std::exchange(warp.launch, launch.index);
         warp.scoreboard.reset(launch.decoded->scoreboard_entries);
-        warp.ledger.start(launch.index, now);
+        warp.ledger.start(now);
         status_[slot] = {.age = arrivals_++, .block_age = block_age};
         older_[slot] = resident_;
         resident_ |= bit(slot);
@@ -37,9 +38,20 @@ WarpMask WarpSlots::start_block(const SmLaunch& launch, std::uint64_t index, Cyc
     return slots;
 }
 
+void WarpSlots::link(SmContext& context) {
+    for (std::size_t place = 0; const ResidentLaunch& resident : blocks_.launches()) {
+        if (resident.is_running()) {
+            Counters& counters = context.launches[resident.launch.tag];
+            context.links[resident.launch.tag] = {&blocks_.core(place), &counters,
+                                                  counters.instructions.data()};
+        }
+        ++place;
+    }
+}
+
 void WarpSlots::retire(unsigned slot, SmContext& context) {
     const Cycle end = context.now + 1;
-    records_[slot].ledger.finish(end, counters(slot, context));
+    enter(slot, Stall::Vacant, 0, end, context);
     resident_ &= ~bit(slot);
     exited_ &= ~bit(slot);
     blocks_.retire_warp(records_[slot].place, slot, end, counters(slot, context));

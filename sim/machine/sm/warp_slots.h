@@ -46,8 +46,10 @@ public:
     }
     const IssueInfo& decoded(unsigned slot, Pc pc) const { return records_[slot].decoded[pc]; }
     Counters& counters(unsigned slot, const SmContext& context) const {
-        return context.launches[records_[slot].tag];
+        return *context.links[records_[slot].tag].counters;
     }
+    /// Before the stages tick.
+    void link(SmContext& context);
 
     WarpStatus& status(unsigned slot) { return status_[slot]; }
     const std::array<WarpStatus, kMaxWarpsPerSm>& statuses() const { return status_; }
@@ -56,7 +58,9 @@ public:
 
     /// From cycle `at` on, the warp's time is charged to `stall` and to the instruction at `pc`.
     void enter(unsigned slot, Stall stall, Pc pc, Cycle at, SmContext& context) {
-        records_[slot].ledger.enter(stall, pc, at, counters(slot, context));
+        WarpRecord& warp = records_[slot];
+        warp.ledger.close(at, context.links[warp.tag].by_pc);
+        warp.ledger.set(stall, pc);
     }
 
     void prefetch() const;
