@@ -125,6 +125,16 @@ public:
 
     /// Runs the warp's next instruction. Throws KernelFault.
     void step(unsigned slot, StepContext& context) { step(running(slot, context), context); }
+    /// Runs the arithmetic that the warp has yet to do before `pc`, and in which no sides meet.
+    void catch_up(unsigned slot, Pc pc, StepContext& context) {
+        catch_up(running(slot, context), pc);
+    }
+    /// The same, and then the instruction at `pc`.
+    void step_at(unsigned slot, Pc pc, StepContext& context) {
+        const RunningWarp warp = running(slot, context);
+        catch_up(warp, pc);
+        step(warp, context);
+    }
     /// Steps the warp, each time at the next tick of `clock`, until that reaches `limit`. It also
     /// stops after any instruction that may have left something for the caller to do.
     void run(unsigned slot, StepContext& context, Cycle& clock, Cycle limit);
@@ -286,6 +296,7 @@ private:
     /// Returns whether the step was plain: arithmetic, a shortcut or a branch that all lanes agree
     /// on.
     bool step(const RunningWarp& warp, StepContext& context);
+    static void catch_up(const RunningWarp& warp, Pc end);
     /// Any instruction, once it has been counted.
     void step_in_full(const RunningWarp& warp, LaneMask lanes, StepContext& context);
     void execute(const RunningWarp& warp, LaneMask lanes, StepContext& context);
@@ -374,7 +385,28 @@ private:
     std::uint32_t bulk_copies_ = 0;  ///< Of all launches, so that a late landing finds nothing.
 };
 
-// This is here so that it is compiled into the loops that call it.
+// These are here so that they are compiled into the loops that call them.
+
+inline void Core::catch_up(const RunningWarp& warp, Pc end) {
+    const Pc first = warp.stack.pc();
+    if (first == end) {
+        return;
+    }
+    const LaneMask active = warp.stack.active();
+    const unsigned active_count = count_bits(active);
+    InstructionCounters* counters = warp.counters + first;
+    for (const Operation& operation : std::span(warp.operations + first, end - first)) {
+        const LaneMask lanes = active & warp.registers.predicate(operation.instruction->guard);
+        ++counters->warp_instructions;
+        counters->active_lanes += active_count;
+        (counters++)->thread_instructions += count_bits(lanes);
+        if (lanes != 0) {
+            operation.compute(*operation.instruction, warp.registers, lanes);
+        }
+    }
+    warp.stack.jump(end);
+}
+
 inline bool Core::step(const RunningWarp& warp, StepContext& context) {
     const Pc pc = warp.stack.pc();
     const Operation& operation = warp.operations[pc];

@@ -7,7 +7,7 @@ WarpMask Datapath::start_block(const SmLaunch& launch, std::uint64_t index, Cycl
     execute.units().set_in_use(execute.units().in_use() | launch.decoded->units);
     const WarpMask slots = warps.start_block(launch, index, now, counters);
     for (const unsigned slot : SetBits(slots)) {
-        redirect(slot);
+        redirect(slot, warps.stack(slot));
         history.start_warp(slot, now);
     }
     return slots;

@@ -51,11 +51,15 @@ struct Datapath {
         warps.status(slot).ready_since = cycle;
     }
 
-    /// Fetch follows the warp's stack, which has gone elsewhere.
-    void redirect(unsigned slot) {
-        const ReconvergenceStack& stack = warps.stack(slot);
-        fetch.redirect(slot, warps, stack.pc());
+    /// After the warp's stack may have changed.
+    void note_stack(unsigned slot, const ReconvergenceStack& stack) {
+        warps[slot].reconvergence = stack.reconvergence();
         warps.status(slot).active = stack.active();
+    }
+    /// Fetch follows the stack, which has gone elsewhere.
+    void redirect(unsigned slot, const ReconvergenceStack& stack) {
+        fetch.redirect(slot, warps, stack.pc());
+        note_stack(slot, stack);
     }
 
     void take_unit(unsigned number, Cycle now, Cycle until) {
@@ -94,8 +98,9 @@ struct Datapath {
     }
 
     /// Asks the host for the registers of the warp's next instruction.
-    void prefetch_operands(unsigned slot) const {
-        warps.core(slot).prefetch_rows(slot, warps.decoded(slot, warps[slot].buffer.pc).touched());
+    void prefetch_operands(unsigned slot, const SmContext& context) const {
+        const WarpRecord& warp = warps[slot];
+        context.links[warp.tag].core->prefetch_rows(slot, warp.decoded[warp.buffer.pc].touched());
     }
 
     /// Beyond its own size.

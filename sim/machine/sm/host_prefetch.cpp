@@ -7,7 +7,8 @@ namespace {
 
 constexpr Bytes kHostCacheBytes = Bytes{1} << 20;
 
-void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle from, Cycle end) {
+void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle from, Cycle end,
+                    const SmContext& context) {
     const WakeWheel& wheel = issue.wake_up().wheel();
     prefetch(&wheel);
     prefetch(&datapath.fetch);
@@ -17,7 +18,7 @@ void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle fro
     for (const unsigned slot : SetBits(datapath.ready.all() | wheel.waking(from, end))) {
         datapath.warps[slot].scoreboard.prefetch();
         if (!datapath.warps[slot].buffer.empty()) {
-            datapath.prefetch_operands(slot);
+            datapath.prefetch_operands(slot, context);
         }
     }
 }
@@ -26,11 +27,10 @@ void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle fro
 
 void prefetch_epoch(const Datapath& datapath, const IssueStage& issue, const Port& port, Cycle from,
                     Cycle end, SmContext& context) {
-    context.warps_are_cold =
-        datapath.warps.blocks().footprint() * context.sms_in_use > kHostCacheBytes;
+    context.warps_are_cold = datapath.warps.register_bytes() * context.sms_in_use > kHostCacheBytes;
     datapath.execute.load_store().prefetch(port, end);
     if (context.warps_are_cold) {
-        prefetch_warps(datapath, issue, from, end);
+        prefetch_warps(datapath, issue, from, end, context);
     }
 }
 

@@ -27,7 +27,7 @@ WarpgroupTimes warpgroup_times(const GpuConfig& config, const Instruction& instr
 struct alignas(64) IssueInfo {
     Unit unit = Unit::Integer;
     bool stops_fetch = false;  ///< Fetch cannot see past it.
-    bool is_plain = false;     ///< It has a fixed latency, and needs nothing but its unit.
+    bool is_plain = false;     ///< It computes on the warp's registers, in a fixed time.
     std::uint8_t written_count = 0;
     std::uint8_t operand_count = 0;
     // These two are by whether the reuse cache holds what it may.

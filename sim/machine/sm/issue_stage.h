@@ -1,5 +1,6 @@
 // The issue stage: in each cycle every scheduler picks a ready warp, whose next instruction takes
-// effect and goes to its unit.
+// effect and goes to its unit. Nothing else can see a warp's arithmetic, so that is only timed at
+// first. It takes effect in one go, before the warp's next other instruction or the SM's turn ends.
 #pragma once
 
 #include <utility>
@@ -14,9 +15,10 @@ namespace warpscope {
 
 class IssueStage {
 public:
-    IssueStage(const GpuConfig& config, WarpSchedulers schedulers)
+    IssueStage(const GpuConfig& config, WarpSchedulers schedulers, bool check)
         : dual_issue_(config.sm.issue_width > 1),
           compacts_(config.sm.reconvergence == Reconvergence::Compaction),
+          check_(check),
           control_(config),
           schedulers_(std::move(schedulers)) {}
 
@@ -25,6 +27,9 @@ public:
     const WarpSchedulers& schedulers() const { return schedulers_; }
 
     void tick(Datapath& datapath, Cycle now, SmContext& context);
+
+    /// At the end of the SM's turn.
+    void catch_up(const Datapath& datapath, SmContext& context);
 
     /// For a scheduler of the whole SM, which may choose whose loads can miss.
     WarpMask may_miss(const Datapath& datapath, Cycle now) {
@@ -35,7 +40,7 @@ public:
     void note_block(const DecodedKernel& kernel) {
         has_waivers_ |= !kernel.waivers.empty();
         watched_ = has_waivers_ || compacts_ || schedulers_.serve_whole_sm() ? ~WarpMask{0} : 0;
-        is_plain_ = !dual_issue_ && !compacts_ && !schedulers_.serve_whole_sm();
+        is_plain_ = !dual_issue_ && !check_ && watched_ == 0;
     }
     void note_copy(unsigned slot, Datapath& datapath, Cycle now) {
         control_.note_copy(slot, datapath, wake_up_, now);
@@ -64,8 +69,9 @@ private:
     unsigned pick_for_whole_sm(unsigned scheduler, WarpMask eligible, Datapath& datapath,
                                SmContext& context);
     void issue(unsigned slot, Datapath& datapath, Cycle now, SmContext& context);
-    /// Returns whether the warp goes on to its next instruction.
-    bool dispatch_in_full(unsigned slot, Datapath& datapath, SmContext& context);
+    void issue_in_full(unsigned slot, Datapath& datapath, SmContext& context);
+    static void end_wait(unsigned slot, WarpRecord& warp, const LaunchLinks& launch,
+                         Datapath& datapath, Cycle now);
     /// Returns whether the instruction after `first` could issue with it, and has.
     bool issue_second(unsigned slot, Pc first, Datapath& datapath, SmContext& context);
     void dispatch(unsigned slot, unsigned unit, Datapath& datapath, SmContext& context);
@@ -84,10 +90,12 @@ private:
 
     bool dual_issue_;
     bool compacts_;
+    bool check_;
     bool has_waivers_ = false;
     bool is_plain_ = false;         ///< Nothing hears of an issue, or adds to it.
     unsigned first_scheduler_ = 0;  ///< Schedulers take turns at the units that they share.
     WarpMask watched_ = 0;          ///< All, if each warp must be looked at when it wakes.
+    WarpMask behind_ = 0;           ///< They have issued arithmetic that has not taken effect.
     ControlUnit control_;
     CompactionUnit compaction_;
     WarpSchedulers schedulers_;
@@ -141,7 +149,7 @@ WARPSCOPE_INLINE void IssueStage::wake(unsigned slot, Datapath& datapath, Cycle 
     }
     const WarpRecord& warp = datapath.warps[slot];
     if (warp.buffer.empty()) {
-        datapath.redirect(slot);
+        datapath.redirect(slot, context.links[warp.tag].core->warp(slot).stack);
         return datapath.warps.enter(slot, Stall::Fetch, warp.buffer.pc, now, context);
     }
     datapath.ready.add(bit(slot));
@@ -153,62 +161,74 @@ WARPSCOPE_INLINE void IssueStage::wake(unsigned slot, Datapath& datapath, Cycle 
 WARPSCOPE_INLINE void IssueStage::issue(unsigned slot, Datapath& datapath, Cycle now,
                                         SmContext& context) {
     WarpRecord& warp = datapath.warps[slot];
+    const IssueInfo* instruction = warp.decoded + warp.buffer.pc;
+    if (!instruction->is_plain || !is_plain_ || warp.buffer.pc + 1 == warp.reconvergence) {
+        return issue_in_full(slot, datapath, context);
+    }
+    const LaunchLinks& launch = context.links[warp.tag];
+    behind_ |= bit(slot);
+    end_wait(slot, warp, launch, datapath, now);
+    send_to_unit(slot, warp, *instruction, warp.unit, datapath, *launch.counters);
+    start_operation(slot, warp, *instruction, warp.unit, datapath, now, *launch.counters);
+    wake_up_.go_on(slot, warp, instruction + 1, datapath, now, context);
+}
+
+WARPSCOPE_INLINE void IssueStage::end_wait(unsigned slot, WarpRecord& warp,
+                                           const LaunchLinks& launch, Datapath& datapath,
+                                           Cycle now) {
+    InstructionCounters& counters = launch.by_pc[warp.buffer.pc];
+    datapath.ready.end_wait(slot, warp, datapath.execute.units()[warp.unit], now, counters);
+    datapath.ready.forget(slot, warp.unit);
+    warp.ledger.close_with_issue(now, counters);
+
+    WarpStatus& status = datapath.warps.status(slot);
+    warp.issued_lanes = status.active;
+    ++status.issued;
+    if (now - status.ready_since > launch.counters->longest_wait) [[unlikely]] {
+        launch.counters->longest_wait = now - status.ready_since;
+    }
+}
+
+WARPSCOPE_INLINE void IssueStage::issue_in_full(unsigned slot, Datapath& datapath,
+                                                SmContext& context) {
+    WarpRecord& warp = datapath.warps[slot];
     const LaunchLinks& launch = context.links[warp.tag];
     context.counters = launch.counters;
     context.released = 0;
     context.copies_in_flight = datapath.execute.has_copies_in_flight(slot);
-    launch.core->step(slot, context);
+    behind_ &= ~bit(slot);
+    launch.core->step_at(slot, warp.buffer.pc, context);
 
-    const Pc pc = warp.buffer.pc;
-    const unsigned unit = warp.unit;
-    const IssueInfo& instruction = warp.decoded[pc];
-    Counters& counters = *launch.counters;
-    WarpStatus& status = datapath.warps.status(slot);
-    datapath.ready.end_wait(slot, warp, datapath.execute.units()[unit], now, launch.by_pc[pc]);
-    datapath.ready.forget(slot, unit);
-    warp.ledger.close_with_issue(now, launch.by_pc[pc]);
-    warp.issued_lanes = status.active;
-    ++status.issued;
-    if (now - status.ready_since > counters.longest_wait) [[unlikely]] {
-        counters.longest_wait = now - status.ready_since;
-    }
-
-    const IssueInfo* next = &instruction + 1;
-    if (instruction.is_plain && is_plain_) [[likely]] {
-        send_to_unit(slot, warp, instruction, unit, datapath, counters);
-        start_operation(slot, warp, instruction, unit, datapath, now, counters);
-    } else if (dispatch_in_full(slot, datapath, context)) {
-        next = warp.decoded + warp.buffer.pc;
-    } else {
-        return;
-    }
-    // The stack may have switched to another side of a branch, whose code is not in the buffer.
-    const ReconvergenceStack& stack = launch.core->warp(slot).stack;
-    status.active = stack.active();
-    if (stack.pc() != warp.buffer.pc) [[unlikely]] {
-        datapath.redirect(slot);
-    }
-    wake_up_.go_on(slot, warp, next, datapath, now, context);
-}
-
-WARPSCOPE_INLINE bool IssueStage::dispatch_in_full(unsigned slot, Datapath& datapath,
-                                                   SmContext& context) {
-    const WarpRecord& warp = datapath.warps[slot];
     Pc pc = warp.buffer.pc;
+    end_wait(slot, warp, launch, datapath, context.now);
     dispatch(slot, warp.unit, datapath, context);
     if (dual_issue_ && issue_second(slot, pc, datapath, context)) [[unlikely]] {
         ++pc;
     }
     if (compacts_ && compaction_.note_step(slot, pc, datapath, wake_up_, context)) [[unlikely]] {
-        return false;
+        return;
     }
-    if (!warp.decoded[pc].stops_fetch) {
-        return true;
+    if (warp.decoded[pc].stops_fetch) {
+        if (control_.resolve(slot, pc, datapath, wake_up_, context)) {
+            retire(slot, datapath.warps, context);
+        }
+        return;
     }
-    if (control_.resolve(slot, pc, datapath, wake_up_, context)) {
-        retire(slot, datapath.warps, context);
+    const ReconvergenceStack& stack = launch.core->warp(slot).stack;
+    if (stack.pc() == pc + 1) [[likely]] {
+        datapath.note_stack(slot, stack);
+    } else {  // It has switched to another side of a branch, whose code is not in the buffer.
+        datapath.redirect(slot, stack);
     }
-    return false;
+    wake_up_.go_on(slot, warp, warp.decoded + pc + 1, datapath, context.now, context);
+}
+
+inline void IssueStage::catch_up(const Datapath& datapath, SmContext& context) {
+    for (const unsigned slot : SetBits(std::exchange(behind_, 0))) {
+        const WarpRecord& warp = datapath.warps[slot];
+        context.counters = context.links[warp.tag].counters;
+        context.links[warp.tag].core->catch_up(slot, warp.buffer.pc, context);
+    }
 }
 
 /// Sends an instruction that has taken effect to its unit, and reserves its destinations.

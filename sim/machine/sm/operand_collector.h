@@ -9,7 +9,7 @@
 
 namespace warpscope {
 
-class OperandCollector {
+class alignas(64) OperandCollector {
 public:
     OperandCollector() = default;
     explicit OperandCollector(const GpuConfig& config)

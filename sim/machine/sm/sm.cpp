@@ -18,7 +18,7 @@ Sm::Sm(const GpuConfig& config, unsigned index, const PolicyInfo& scheduler, std
        bool check, std::string_view scheduler_argument)
     : config_(&config),
       datapath_(config, index, check),
-      issue_(config, {config, scheduler, scheduler_argument, Random(seed).next() + index}),
+      issue_(config, {config, scheduler, scheduler_argument, Random(seed).next() + index}, check),
       out_of_order_(config) {
     datapath_.execute.load_store().set_seed(Random(~seed).next() + index);
 }
@@ -60,13 +60,14 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
             for (Cycle now = from;; ++now) {
                 now = tick_everything ? now : next_event(now, port);
                 if (now >= end) {
-                    return;
+                    return issue_.catch_up(datapath_, context);
                 }
                 context.now = now;
                 tick(now, port, context, tick_everything);
             }
         });
     } catch (const KernelFault& stopped) {
+        issue_.catch_up(datapath_, context);
         fault_ = stopped.fault();
         fault_->cycle = context.now;
     }

@@ -38,7 +38,7 @@ bool IssueStage::pass_waived(unsigned slot, Datapath& datapath, SmContext& conte
 
         const Pc next = warp.stack.pc();
         datapath.fetch.skip_to(slot, warps, next);
-        warps.status(slot).active = warp.stack.active();
+        datapath.note_stack(slot, warp.stack);
         if (record.buffer.empty() ||
             record.scoreboard.wait_for(record.decoded[next]).until > context.now) {
             wake_up_.check_scoreboard(slot, datapath, context.now, context);

@@ -43,7 +43,7 @@ public:
             wake_at(slot, ready_at);
         }
         if (kCanPrefetch && context.warps_are_cold) {
-            datapath.prefetch_operands(slot);
+            datapath.prefetch_operands(slot, context);
         }
     }
 

@@ -28,6 +28,7 @@ struct alignas(64) WarpRecord {
     Cycle busy_mark =
         0;  ///< Its unit's busy total when it became ready, if ReadyWarps has read it.
     const DecodedKernel* kernel = nullptr;
+    Pc reconvergence = kNoPc;  ///< As on top of its stack.
     LaneMask issued_lanes = 0;
     std::uint32_t launch = 0;          ///< Its index, in the order in which launches began.
     std::uint32_t earlier_launch = 0;  ///< That of the slot's last warp.
@@ -40,8 +41,8 @@ struct alignas(64) WarpRecord {
     }
     /// An archive holds no addresses, so it must be linked again.
     void archive(auto& keep) {
-        keep(buffer, place, tag, unit, scoreboard, launch, earlier_launch, issued_lanes, ledger,
-             busy_mark);
+        keep(buffer, place, tag, unit, scoreboard, launch, earlier_launch, reconvergence,
+             issued_lanes, ledger, busy_mark);
     }
 };
 

@@ -35,6 +35,8 @@ WarpMask WarpSlots::start_block(const SmLaunch& launch, std::uint64_t index, Cyc
         older_[slot] = resident_;
         resident_ |= bit(slot);
     }
+    register_bytes_ = sizeof(Row) * launch.decoded->scoreboard_entries *
+                      static_cast<Bytes>(std::popcount(resident_));
     return slots;
 }
 

@@ -65,6 +65,8 @@ public:
 
     void prefetch() const;
     Bytes footprint() const;
+    /// Roughly what the resident warps' registers take on the host.
+    Bytes register_bytes() const { return register_bytes_; }
 
     /// `running` has the GPU's launches, by tag.
     void archive(Archive& keep, std::span<const SmLaunch> running);
@@ -76,6 +78,7 @@ private:
     WarpMask resident_ = 0;
     WarpMask exited_ = 0;
     std::uint64_t arrivals_ = 0;
+    Bytes register_bytes_ = 0;
     ResidentBlocks blocks_;
     std::array<WarpRecord, kMaxWarpsPerSm> records_ = {};
     std::array<WarpStatus, kMaxWarpsPerSm> status_ = {};
