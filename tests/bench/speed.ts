@@ -21,6 +21,7 @@ const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: {
         peer: { type: "string" },
+        release: { type: "string" },
         gpu: { type: "string", default: "gtx480" },
         repeats: { type: "string", default: "3" },
         only: { type: "string" },
@@ -78,7 +79,7 @@ function rates(size: Size, name: string): Row {
         "Wasm timing": rate(wasmTiming),
         "Wasm functional": rate(wasmFunctional),
         "Wasm peak": peakOf(wasmTiming),
-        "Wasm/native": wasmTiming.seconds / timing.seconds,
+        "Wasm/native": resultOf(wasmTiming).host.seconds / resultOf(timing).host.seconds,
     };
 }
 
@@ -111,7 +112,31 @@ function scaling(name: string): Row {
             resultOf(large).warp_instructions / resultOf(small).warp_instructions,
         "Time, large/default": large.seconds / small.seconds,
         "Two threads' speed-up": one.seconds / two.seconds,
+        "Serial share": Math.max((2 * two.seconds) / one.seconds - 1, 0),
         "With summaries/without": summarised.seconds / plain.seconds,
+    };
+}
+
+/** Both run the other build's capture, since an earlier build cannot read a later one's. */
+function besideRelease(release: string, name: string): Row {
+    const capture = join(scratch, `release-${name}.wscap`);
+    const source = [`presets/examples/${name}.cu`, "--functional", "--capture", capture];
+    run([release, "run", ...source, "--", String(sizeOf(name, 1))]);
+    const args = ["run", capture, "--gpu", options.gpu, "--threads", "1", "--json"];
+    const { ours, theirs, ourFunctional, theirFunctional } = inTurn(
+        {
+            ours: [...native, ...args],
+            theirs: [release, ...args],
+            ourFunctional: [...native, ...args, "--functional"],
+            theirFunctional: [release, ...args, "--functional"],
+        },
+        repeats,
+    );
+    return {
+        "Ours, s": ours.seconds,
+        "Release, s": theirs.seconds,
+        "Timed speed-up": theirs.seconds / ours.seconds,
+        "Functional speed-up": theirFunctional.seconds / ourFunctional.seconds,
     };
 }
 
@@ -237,6 +262,15 @@ const parts: Record<string, () => void> = {
                     `if (a[t + ${i}] > x) a[t + 3 * ${i}] = x += a[${i} * n]; else y ^= x + ${i};`,
             ),
         });
+    },
+    release() {
+        const { release } = options;
+        if (release === undefined) {
+            console.error("Skipped: the release's table, which needs --release PROGRAM.");
+            return;
+        }
+        const rows = rowsOf(names, (name) => besideRelease(release, name));
+        printTable(`\`${options.gpu}\``, rows, ["Timed speed-up", "Functional speed-up"]);
     },
     peer() {
         const { peer } = options;
