@@ -31,8 +31,8 @@ add_library(warpscope_library STATIC ${objects} $<TARGET_OBJECTS:toml>)
 set_target_properties(warpscope_library PROPERTIES OUTPUT_NAME warpscope LINKER_LANGUAGE CXX)
 install(TARGETS warpscope_library DESTINATION lib/warpscope)
 install(DIRECTORY sim/api/warpscope DESTINATION include)
-foreach(header support/archive.h support/bits.h support/error.h support/prefetch.h
-        support/random.h support/types.h
+foreach(header support/archive.h support/bits.h support/byte_vector.h support/divisor.h
+        support/error.h support/prefetch.h support/random.h support/types.h
         machine/config/gpu_config.h machine/config/setting_info.h machine/config/settings.h
         machine/config/policy.h machine/memory/dram_scheduler.h machine/memory/replacement_policy.h
         machine/memory/requester.h machine/memory/tag_array.h

@@ -10,27 +10,32 @@ template <class T>
 class Pool {
 public:
     std::uint32_t add(const T& item) {
-        if (free_.empty()) {
-            items_.push_back(item);
-            return static_cast<std::uint32_t>(items_.size() - 1);
+        if (vacancies_ == 0) {
+            grow();
         }
-        const std::uint32_t index = free_.back();
-        free_.pop_back();
+        const std::uint32_t index = free_[--vacancies_];
         items_[index] = item;
         return index;
     }
 
-    void remove(std::uint32_t index) { free_.push_back(index); }
+    void remove(std::uint32_t index) { free_[vacancies_++] = index; }
 
     T& operator[](std::uint32_t index) { return items_[index]; }
     const T& operator[](std::uint32_t index) const { return items_[index]; }
     std::size_t footprint() const { return items_.size() * sizeof(T); }
 
-    void archive(auto& keep) { keep(items_, free_); }
+    void archive(auto& keep) { keep(items_, free_, vacancies_); }
 
 private:
+    [[gnu::noinline]] void grow() {
+        free_.emplace_back();
+        remove(static_cast<std::uint32_t>(items_.size()));
+        items_.emplace_back();
+    }
+
     std::vector<T> items_;
-    std::vector<std::uint32_t> free_;
+    std::vector<std::uint32_t> free_;  ///< A stack, with room for every item.
+    std::uint32_t vacancies_ = 0;
 };
 
 }  // namespace warpscope

@@ -10,57 +10,57 @@ namespace warpscope {
 template <class T>
 class Ring {
 public:
-    bool empty() const { return head_ == tail_; }
-    std::uint32_t size() const { return tail_ - head_; }
+    bool empty() const { return size_ == 0; }
+    std::uint32_t size() const { return size_; }
     std::size_t footprint() const { return items_.size() * sizeof(T); }
 
-    T& front() { return items_[head_ & mask_]; }
-    const T& front() const { return items_[head_ & mask_]; }
-    T& back() { return items_[(tail_ - 1) & mask_]; }
+    T& front() { return items_[head_]; }
+    const T& front() const { return items_[head_]; }
+    T& back() { return (*this)[size_ - 1]; }
 
     /// An empty ring starts again from its first item, which is likelier to be in the host's cache.
-    void pop() {
-        const bool is_last = ++head_ == tail_;
-        head_ = is_last ? 0 : head_;
-        tail_ = is_last ? 0 : tail_;
+    void pop(std::uint32_t count = 1) {
+        size_ -= count;
+        head_ = size_ == 0 ? 0 : (head_ + count) & mask_;
     }
+    void clear() { head_ = size_ = 0; }
     /// Counted from the front.
     T& operator[](std::uint32_t index) { return items_[(head_ + index) & mask_]; }
     const T& operator[](std::uint32_t index) const { return items_[(head_ + index) & mask_]; }
 
     template <class Visit>
     void for_each(Visit visit) const {
-        for (std::uint32_t index = head_; index != tail_; ++index) {
-            visit(items_[index & mask_]);
+        for (std::uint32_t index = 0; index < size_; ++index) {
+            visit((*this)[index]);
         }
     }
 
-    void push(const T& item) {
-        if (size() == mask_) {
+    /// Adds an item for the caller to fill in.
+    T& push() {
+        if (size_ == mask_ + 1) {
             grow();
         }
-        items_[tail_++ & mask_] = item;
+        return (*this)[size_++];
     }
+    T& push(const T& item) { return push() = item; }
 
-    void archive(auto& keep) { keep(items_, head_, tail_, mask_); }
+    void archive(auto& keep) { keep(items_, head_, size_, mask_); }
 
 private:
     [[gnu::noinline]] void grow() {
         std::vector<T> larger(std::max<std::size_t>(8, 2 * items_.size()));
-        const std::uint32_t count = size();
-        for (std::uint32_t i = 0; i < count; ++i) {
-            larger[i] = items_[(head_ + i) & mask_];
+        for (std::uint32_t i = 0; i < size_; ++i) {
+            larger[i] = (*this)[i];
         }
         items_.swap(larger);
         head_ = 0;
-        tail_ = count;
         mask_ = static_cast<std::uint32_t>(items_.size() - 1);
     }
 
     std::vector<T> items_;
     std::uint32_t head_ = 0;
-    std::uint32_t tail_ = 0;
-    std::uint32_t mask_ = 0;
+    std::uint32_t size_ = 0;
+    std::uint32_t mask_ = ~0U;  ///< One less than its room.
 };
 
 }  // namespace warpscope

@@ -22,7 +22,10 @@ struct OneSet {
             const Packet request = {.line = static_cast<Line>(letter), .pc = pc};
             TagArray::Way evicted;
             if (TagArray::Way* way = tags.find(request.line)) {
-                tags.hit(*way, request, 0);
+                if (tags.has_policy()) {
+                    tags.tell_of_hit(*way, request, 0);
+                }
+                tags.touch(*way);
                 outcomes += 'h';
             } else if (tags.declines(request.line, request, 0)) {
                 outcomes += 'b';

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "harness/testing.h"
+#include "support/divisor.h"
 #include "support/line_map.h"
 #include "support/random.h"
 #include "support/ring.h"
@@ -28,6 +29,48 @@ TEST(LineMap, AgreesWithAMapThroughInsertionsAndRemovals) {
         }
     }
     EXPECT_EQ(table.size(), reference.size());
+}
+
+TEST(LineMap, FindsLinesThatOverflowTheirBucket) {
+    // Multiples of a Fibonacci number are what a golden-ratio hash sends to one bucket.
+    constexpr Line kStride = 832040;
+    Random random(4);
+    LineMap<Line> table;
+    std::map<Line, std::uint32_t> handles;
+    for (unsigned step = 0; step < 20000; ++step) {
+        const auto line = static_cast<Line>(random.below(400) * kStride);
+        const bool present = handles.contains(line);
+        const auto handle = present ? handles[line] : static_cast<std::uint32_t>(random.below(600));
+        const Line* found = table.find(line, handle);
+        ASSERT_EQ(found, table.find(line));
+        ASSERT_EQ(found != nullptr, present);
+        if (step % 5000 == 4999) {
+            table.clear();
+            handles.clear();
+        } else if (present) {
+            ASSERT_EQ(*found, ~line);
+            table.erase_found(*found);
+            handles.erase(line);
+        } else {
+            handles[line] = table.handle_of(table.insert(line, ~line));
+        }
+        ASSERT_EQ(table.size(), handles.size());
+    }
+}
+
+TEST(Divisor, AgreesWithDivision) {
+    Random random(5);
+    for (std::uint32_t trial = 1; trial < 4000; ++trial) {
+        const auto large = static_cast<std::uint32_t>(random.next() >> (32 + trial % 32)) | 1;
+        const std::uint32_t value = trial < 2000 ? trial : large;
+        const Divisor divisor(value);
+        const std::uint32_t top = ~0U / value * value;
+        for (const std::uint32_t number :
+             {0U, value - 1, value, top - 1, top, ~0U, static_cast<std::uint32_t>(random.next())}) {
+            ASSERT_EQ(number / divisor, number / value) << number << " / " << value;
+            ASSERT_EQ(number % divisor, number % value) << number << " % " << value;
+        }
+    }
 }
 
 TEST(SmallVector, AgreesWithAVectorAsItLeavesItsOwnRoom) {

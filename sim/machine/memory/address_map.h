@@ -3,6 +3,7 @@
 
 #include "config/gpu_config.h"
 #include "support/bits.h"
+#include "support/divisor.h"
 #include "support/types.h"
 
 namespace warpscope {
@@ -27,7 +28,7 @@ public:
           stripe_shift_(lowest_bit(config.dram.striped_banks)),
           hash_(config.dram.mapping == AddressMapping::Hashed ? 0x9e3779b1U : 0) {}
 
-    std::uint32_t slices() const { return slices_; }
+    std::uint32_t slices() const { return slices_.value(); }
 
     std::uint32_t slice_of(Line line) const { return rotated(line >> chunk_shift_, slices_); }
 
@@ -44,8 +45,8 @@ public:
 
     /// Undoes `within_slice`.
     Line from_slice(Line within, std::uint32_t slice) const {
-        const std::uint32_t first = (within >> chunk_shift_) * slices_;
-        const std::uint32_t chunk = first + (slice + slices_ - rotated(first, slices_)) % slices_;
+        const std::uint32_t first = (within >> chunk_shift_) * slices();
+        const std::uint32_t chunk = first + (slice + slices() - rotated(first, slices_)) % slices_;
         return chunk << chunk_shift_ | (within & ((1U << chunk_shift_) - 1));
     }
 
@@ -58,14 +59,14 @@ public:
     }
 
 private:
-    std::uint32_t rotated(std::uint32_t item, std::uint32_t count) const {
+    std::uint32_t rotated(std::uint32_t item, const Divisor& count) const {
         return (item % count + ((item / count * hash_) >> 16)) % count;
     }
 
     std::uint32_t channels_;
     std::uint32_t slices_per_channel_;
-    std::uint32_t slices_;
-    std::uint32_t banks_;
+    Divisor slices_;
+    Divisor banks_;
     unsigned chunk_shift_;
     unsigned row_shift_;
     unsigned stripe_shift_;

@@ -2,7 +2,17 @@
 
 namespace warpscope {
 
-TagArray::Way& CacheTags::allocate_by_policy(const CacheAccess& access, Way& evicted) {
+[[gnu::noinline]] void CacheTags::tell_of_hit(const Way& way, const Packet& cause, unsigned sm) {
+    policy_->on_hit(describe(way.line, cause, sm), way.place);
+}
+
+[[gnu::noinline]] bool CacheTags::policy_declines(Line line, const Packet& cause, unsigned sm) {
+    return find(line) == nullptr && policy_->bypass(describe(line, cause, sm));
+}
+
+[[gnu::noinline]] TagArray::Way& CacheTags::allocate_by_policy(Line line, Way& evicted,
+                                                               const Packet& cause, unsigned sm) {
+    const CacheAccess access = describe(line, cause, sm);
     if (Way* const way = find(access.line)) {
         if (access.writes) {
             policy_->on_hit(access, way->place);

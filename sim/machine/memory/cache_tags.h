@@ -16,23 +16,19 @@ public:
         policy_ = setup.sets == 0 ? Handle() : Handle(policy, setup);
     }
 
-    Way& hit(Way& way, const Packet& cause, unsigned sm) {
-        if (policy_) [[unlikely]] {
-            policy_->on_hit(describe(way.line, cause, sm), way.place);
-        }
-        return touch(way);
-    }
+    /// For a cache that has a policy, before the way is touched.
+    void tell_of_hit(const Way& way, const Packet& cause, unsigned sm);
 
     bool has_policy() const { return static_cast<bool>(policy_); }
     /// Whether data that has come for a read is to go past the cache.
     bool declines(Line line, const Packet& cause, unsigned sm) {
-        return policy_ && find(line) == nullptr && policy_->bypass(describe(line, cause, sm));
+        return policy_ && policy_declines(line, cause, sm);
     }
 
     /// Finds or makes the line's way and touches it. `evicted` gets the way that made room.
     Way& allocate(Line line, Way& evicted, const Packet& cause, unsigned sm) {
         if (policy_) [[unlikely]] {
-            return allocate_by_policy(describe(line, cause, sm), evicted);
+            return allocate_by_policy(line, evicted, cause, sm);
         }
         return TagArray::allocate(line, evicted);
     }
@@ -53,7 +49,8 @@ private:
         return {line, set_number(line), cause.requester(sm),
                 cause.writes() || cause.kind == Packet::Kind::Atomic, cause.is_prefetch()};
     }
-    Way& allocate_by_policy(const CacheAccess& access, Way& evicted);
+    bool policy_declines(Line line, const Packet& cause, unsigned sm);
+    Way& allocate_by_policy(Line line, Way& evicted, const Packet& cause, unsigned sm);
 
     Handle policy_;
 };

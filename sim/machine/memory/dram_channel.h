@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "counters/counters.h"
@@ -10,20 +9,19 @@
 #include "memory/dram_scheduler.h"
 #include "memory/dram_timer.h"
 #include "reports/memory.h"
+#include "support/pool.h"
 
 namespace warpscope {
 
 /// Up to one line, read or written.
 struct DramRequest {
-    static constexpr std::uint32_t kForCache = ~0U;
-
     DramPlace place = {};
     Line line = 0;
     SectorMask sectors = 0;
     bool write = false;
     std::uint8_t slice = 0;  ///< Its place among the channel's slices.
     LaunchTag launch = 0;
-    std::uint32_t token = kForCache;  ///< The slice's name for a read that bypasses its cache.
+    std::uint32_t token = 0;  ///< The slice's name for the request that a read is for.
     Requester by = {};
 };
 
@@ -32,14 +30,10 @@ class DramChannel {
 public:
     using Clock = DramClock;
 
-    struct Completion {
-        DramRequest request;
-        Clock data_end = 0;
-    };
-
     explicit DramChannel(const GpuConfig& config, bool traced = false, std::uint64_t seed = 0);
 
-    bool has_room() const { return queued_ < config_.queue_requests; }
+    bool has_room() const { return queued_ < capacity_; }
+    bool is_idle() const { return queued_ == 0; }
     void add(const DramRequest& request, Clock now);
 
     /// When the next command can issue, or kNever if no request waits. An idle channel catches up
@@ -47,8 +41,13 @@ public:
     Clock next_command() const { return queued_ == 0 ? kNever : next_.at; }
     /// The launch that the next command is charged to.
     LaunchTag next_launch() const;
-    /// Issues that command. Returns the request if this was its last burst.
-    std::optional<Completion> issue(DramCounters& counters);
+    /// Issues that command. If it was a request's last burst, returns the request, which stays
+    /// there until the next is added.
+    const DramRequest* issue(DramCounters& counters);
+    /// When the data of the burst just issued has passed.
+    Clock data_end() const {
+        return timer_.data_end(writing_ ? DramCommand::Write : DramCommand::Read, now_);
+    }
 
     /// Every command so far, if the channel is traced.
     const std::vector<DramTraceEntry>& trace() const { return trace_; }
@@ -57,67 +56,76 @@ public:
     void for_each_request(const std::function<void(const DramRequest&, Hop)>& visit) const;
 
     std::size_t footprint() const {
-        return banks_.size() * sizeof(Bank) + timer_.footprint() + queued_ * sizeof(Queued) +
+        return banks_.size() * sizeof(Bank) + timer_.footprint() + queue_.footprint() +
                trace_.size() * sizeof(DramTraceEntry) + entries_.size() * sizeof(DramEntry);
     }
 
     void archive(auto& keep) {
-        keep(timer_, banks_, waiting_banks_, queued_, arrivals_, now_, next_, writing_,
-             latest_launch_, refresh_due_, refresh_banks_, commands_, recent_, trace_, scheduler_,
-             entries_, orders_);
+        keep(timer_, banks_, queue_, waiting_banks_, unused_banks_, out_of_turn_, queued_,
+             arrivals_, now_, next_, writing_, latest_launch_, refresh_due_, refresh_banks_,
+             commands_, recent_, trace_, scheduler_, entries_, places_);
     }
 
 private:
     static constexpr std::size_t kRecentCommands = 128;
 
+    /// A request's index in `queue_`. A bank's requests form a ring, oldest first, whose head is at
+    /// the bank's own number.
+    using Place = std::uint16_t;
+
     struct Queued {
         DramRequest request;
-        std::uint64_t order = 0;
+        Place older = 0;
+        Place newer = 0;
+        std::uint16_t order = 0;  ///< From 1.
         std::uint8_t bursts_left = 0;
         bool counted = false;
     };
 
     struct Bank {
         DramCommand command = DramCommand::None;  ///< What its chosen request needs next.
-        bool unused = false;                      ///< Activated, and not yet read or written.
         bool committed = false;  ///< Its chosen request has had its row opened, or a burst.
+        Place chosen = 0;
         std::uint32_t open_row = kClosedRow;
-        std::uint32_t chosen = 0;
-        std::uint64_t chosen_order = 0;  ///< Lower goes first. Under a scheduler, from 1.
-        std::vector<Queued> queue;       ///< Oldest first.
         std::array<Clock, 5> last = {kNever, kNever, kNever, kNever, kNever};  ///< By command.
-
-        void archive(auto& keep) {
-            keep(command, unused, committed, open_row, chosen, chosen_order, queue, last);
-        }
     };
 
     struct Plan {
         Clock at = kNever;
-        std::uint64_t rank = 0;  ///< Breaks ties: refresh, then bursts, then the oldest request.
         unsigned bank = 0;
         DramCommand command = DramCommand::None;
-
-        bool for_refresh() const { return rank == 0; }
+        bool for_refresh = false;
     };
 
-    void choose_request(Bank& bank);
+    template <class Visit>
+    void for_each_queued(unsigned bank, Visit visit) const {
+        for (Place at = queue_[bank].newer; at != bank; at = queue_[at].newer) {
+            visit(at);
+        }
+    }
+    void renumber();
+    void choose_request(unsigned bank, Place from);
     void choose_by_rank();
-    static void work_on(Bank& bank, std::uint32_t chosen, std::uint64_t order);
-    bool must_wait_its_turn(const Bank& bank) const;
+    void work_on(unsigned bank, Place chosen, unsigned order);
     void plan();
+    void plan_among(std::uint64_t banks);
     void plan_refresh();
-    void consider(const Plan& candidate);
+    void consider_for_refresh(Clock at, unsigned bank, DramCommand command);
     void issue_for_refresh();
-    void record(DramCommand command, unsigned bank, std::uint32_t row);
-    std::optional<Completion> burst(Bank& bank, DramCounters& counters);
+    void record(std::uint32_t row);
+    void retire(unsigned bank);
 
-    DramConfig config_;
+    std::uint32_t capacity_;
+    std::uint32_t burst_bytes_;
+    std::array<std::uint8_t, kAllSectors + 1> bursts_for_ = {};  ///< By sectors.
     DramTimer timer_;
     std::vector<Bank> banks_;
+    Pool<Queued> queue_;
     std::uint64_t waiting_banks_ = 0;
+    std::uint64_t unused_banks_ = 0;  ///< Activated, and not yet read or written.
+    std::uint64_t out_of_turn_ = 0;   ///< Those that the scheduler keeps from moving data.
     std::uint32_t queued_ = 0;
-    std::uint64_t arrivals_ = 0;
+    std::uint16_t arrivals_ = 0;
     Clock now_ = 0;
     Plan next_;
     bool writing_ = false;
@@ -125,18 +133,19 @@ private:
 
     PolicyHandle<DramScheduler> scheduler_;
     bool keeps_order_;
-    // Only with a scheduler: the whole queue, oldest first, and each entry's `order`.
+    // Only with a scheduler: the whole queue, oldest first, and each entry's place.
     std::vector<DramEntry> entries_;
-    std::vector<std::uint64_t> orders_;
+    std::vector<Place> places_;
 
+    bool refreshes_by_bank_;
     Clock refresh_interval_;
     Clock refresh_due_;
     std::uint64_t refresh_banks_;  ///< Those that the next refresh covers.
 
     Count commands_ = 0;
-    std::array<DramTraceEntry, kRecentCommands> recent_ = {};
     bool traced_;
     std::vector<DramTraceEntry> trace_;
+    std::array<DramTraceEntry, kRecentCommands> recent_ = {};
 };
 
 }  // namespace warpscope

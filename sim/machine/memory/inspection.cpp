@@ -49,13 +49,14 @@ void Interconnect::list_in_flight(RequestList& list, Cycle now) const {
     };
     for (const bool at_sm : {true, false}) {
         for (const Port& port : at_sm ? sm_ports_ : slice_ports_) {
-            for (const Packet& packet : port.outbox_) {
-                add(packet, !at_sm, packet.time + config_.latency_cycles);
-            }
-            port.inbox_.for_each([&](const Packet& packet) { add(packet, at_sm, packet.time); });
+            port.outbox_.for_each([&](const SentPacket& sent) {
+                add(sent.packet, !at_sm, sent.packet.time + config_.latency_cycles);
+            });
+            port.for_each_arrival(kNever, ~0U,
+                                  [&](const Packet& packet) { add(packet, at_sm, packet.time); });
         }
-        for (const Packet& packet : (at_sm ? replies_ : requests_).travelling) {
-            add(packet, at_sm, packet.time);
+        for (const SentPacket& sent : (at_sm ? replies_ : requests_).travelling) {
+            add(sent.packet, at_sm, sent.packet.time);
         }
     }
     remote_.for_each_waiting([&](const Packet& packet) { add(packet, false, packet.time); });
@@ -73,29 +74,34 @@ CacheReport L2Slice::report() const {
 }
 
 void L2Slice::list_in_flight(RequestList& list) const {
-    to_dram_.for_each([&](const DramRequest& read) { list_in_flight(list, read, Hop::DramQueue); });
-    fills_.for_each([&](const Fill& fill) { list_in_flight(list, fill.request, Hop::DramData); });
+    to_dram_.for_each(
+        [&](const Timed& read) { list_in_flight(list, read.request, Hop::DramQueue); });
+    fills_.for_each([&](const Timed& fill) { list_in_flight(list, fill.request, Hop::DramData); });
     replies_.for_each([&](const Packet& reply) { list.add(Hop::L2, reply, reply.to, number_); });
 }
 
 void L2Slice::list_in_flight(RequestList& list, const DramRequest& request, Hop hop) const {
-    const auto add = [&](const Packet& packet) { list.add(hop, packet, packet.from, number_); };
-    if (request.token != DramRequest::kForCache) {
-        add(bypassing_[request.token]);
-    } else if (!request.write) {
+    const auto add = [&](std::uint32_t waiter) {
+        list.add(hop, waiting_[waiter], waiting_[waiter].from, number_);
+    };
+    if (request.write) {
+        return;
+    }
+    if (is_cached(waiting_[request.token])) {
         mshrs_.for_each_waiter(request.line, request.sectors, add);
+    } else {
+        add(request.token);
     }
 }
 
 void DramChannel::for_each_request(
     const std::function<void(const DramRequest&, Hop)>& visit) const {
     for (const unsigned index : SetBits(waiting_banks_)) {
-        const Bank& bank = banks_[index];
-        const bool opening = bank.unused || !is_burst(bank.command);
-        for (const Queued& queued : bank.queue) {
-            const Hop served = opening ? Hop::RowOpening : Hop::DramData;
-            visit(queued.request, queued.counted ? served : Hop::DramQueue);
-        }
+        const bool opening = (unused_banks_ & bit(index)) != 0 || !is_burst(banks_[index].command);
+        const Hop served = opening ? Hop::RowOpening : Hop::DramData;
+        for_each_queued(index, [&](Place at) {
+            visit(queue_[at].request, queue_[at].counted ? served : Hop::DramQueue);
+        });
     }
 }
 
@@ -106,11 +112,12 @@ ChannelReport DramChannel::report(Clock now) const {
         current.issue_for_refresh();
     }
     ChannelReport report = {now};
-    for (const Bank& bank : current.banks_) {
+    for (unsigned index = 0; const Bank& bank : current.banks_) {
         report.banks.push_back({bank.open_row, {}, bank.last});
-        for (const Queued& queued : bank.queue) {
-            report.banks.back().queue.push_back({queued.request.place.row, queued.request.write});
-        }
+        for_each_queued(index++, [&](Place at) {
+            const DramRequest& request = queue_[at].request;
+            report.banks.back().queue.push_back({request.place.row, request.write});
+        });
     }
     for (Count i = current.commands_ - std::min<Count>(current.commands_, kRecentCommands);
          i < current.commands_; ++i) {

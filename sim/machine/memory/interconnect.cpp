@@ -1,8 +1,5 @@
 #include "memory/interconnect.h"
 
-#include <numeric>
-#include <utility>
-
 #include "memory/address_map.h"
 
 namespace warpscope {
@@ -15,8 +12,8 @@ constexpr std::uint32_t kIdealCredits = 16384;
 
 Port::Port(const InterconnectConfig& config)
     : credits_(config.ideal ? kIdealCredits : config.queue_packets), ideal_(config.ideal) {
-    for (unsigned sectors = 0; sectors <= kSectorsPerLine; ++sectors) {
-        const unsigned flits = divide_up(sectors * kSectorBytes, config.flit_bytes);
+    for (unsigned sectors = 0; sectors <= kAllSectors; ++sectors) {
+        const unsigned flits = divide_up(count_sectors(sectors) * kSectorBytes, config.flit_bytes);
         flits_for_[sectors] = static_cast<std::uint8_t>(std::max(flits, 1U));
     }
 }
@@ -26,10 +23,10 @@ Interconnect::Interconnect(const GpuConfig& config)
       far_cycles_(config.l2.far_cycles),
       sm_ports_(config.sm.count, Port(config_)),
       slice_ports_(AddressMap(config).slices(), Port(config_)),
-      requests_{&Counters::requests, &Packet::from, config_.ideal ? 0 : config_.tpc_request_flits,
-                sm_ports_.size()},
-      replies_{&Counters::replies, &Packet::to, config_.ideal ? 0 : config_.gpc_reply_flits,
-               slice_ports_.size()},
+      requests_(make_network(&Counters::requests, &Packet::from,
+                             config_.ideal ? 0 : config_.tpc_request_flits, sm_ports_.size())),
+      replies_(make_network(&Counters::replies, &Packet::to,
+                            config_.ideal ? 0 : config_.gpc_reply_flits, slice_ports_.size())),
       remote_(config) {
     const Clusters clusters(config);
     requests_.link_free_at.resize(clusters.tpcs());
@@ -38,6 +35,12 @@ Interconnect::Interconnect(const GpuConfig& config)
         requests_.link_of.push_back(static_cast<std::uint16_t>(clusters.tpc_of(sm)));
         replies_.link_of.push_back(static_cast<std::uint16_t>(clusters.gpc_of(sm)));
     }
+}
+
+Interconnect::Network Interconnect::make_network(NetworkCounters Counters::*counters,
+                                                 std::uint16_t Packet::*sm,
+                                                 std::uint32_t link_flits, std::size_t senders) {
+    return {counters, sm, link_flits != 0, Divisor(std::max(link_flits, 1U)), senders};
 }
 
 void Interconnect::route_requests(std::size_t sms, Cycle start, Cycle end,
@@ -49,104 +52,127 @@ void Interconnect::route_replies(std::size_t sms, Cycle start, Cycle end, Launch
     route(replies_, slice_ports_, std::span(sm_ports_).first(sms), start, end, counters);
 }
 
-void Interconnect::route(Network& network, std::span<Port> senders, std::span<Port> receivers,
-                         Cycle start, Cycle end, LaunchCounters counters) {
+void Interconnect::return_credits(std::span<Port> senders, std::span<Port> receivers) {
     for (Port& receiver : receivers) {
-        for (const std::uint16_t sender : receiver.taken_from_) {
-            ++senders[sender].credits_;
+        if (const std::uint32_t taken = receiver.taken_; taken != 0) {
+            for (std::uint32_t i = 0; i < taken; ++i) {
+                ++senders[receiver.inbox_[i].from].credits_;
+            }
+            receiver.inbox_.pop(taken);
+            receiver.taken_ = 0;
         }
-        receiver.taken_from_.clear();
-    }
-
-    collect(network, senders);
-    if (network.link_flits != 0 && !network.sent.empty()) {
-        sort_by_time(network, network.sent, start);
-        network.sent.swap(network.sorted);
-    }
-    for (Packet& packet : network.sent) {
-        const Cycle at_link = network.link_flits == 0 ? 0 : wait_for_link(network, packet);
-        NetworkCounters& own = counters[packet.launch].*network.counters;
-        ++own.packets;
-        own.flits += packet.flits;
-        own.queue_cycles += packet.waited + at_link;
-        own.cluster_cycles += at_link;
-        packet.time += at_link + config_.latency_cycles + (packet.far ? far_cycles_ : 0);
-    }
-    if (&network == &requests_ && remote_.is_in_use()) {
-        remote_.delay(network.sent, end + config_.latency_cycles, counters);
-    }
-    network.travelling.insert(network.travelling.end(), network.sent.begin(), network.sent.end());
-    if (!network.travelling.empty()) {
-        deliver(network, receivers, end, counters);
     }
 }
 
-/// The sender that comes first, and so wins a tie, changes from epoch to epoch.
-void Interconnect::collect(Network& network, std::span<Port> senders) {
-    network.sent.clear();
-    const std::size_t first = std::min(network.epochs++ % network.senders, senders.size());
+/// The sender that comes first, and so wins a tie, changes from epoch to epoch. The packets stay
+/// where they are until the senders next send.
+template <class Visit>
+void Interconnect::collect(Network& network, std::span<Port> senders, Visit visit) {
+    const std::size_t first = std::min(network.epochs % network.senders, senders.size());
     for (const std::span<Port> part : {senders.subspan(first), senders.first(first)}) {
         for (Port& sender : part) {
             if (!sender.outbox_.empty()) {
-                network.sent.insert(network.sent.end(), sender.outbox_.begin(),
-                                    sender.outbox_.end());
+                // A ring that is only ever cleared is in one piece.
+                for (SentPacket& sent : std::span(&sender.outbox_.front(), sender.outbox_.size())) {
+                    visit(sent);
+                }
                 sender.outbox_.clear();
             }
         }
     }
 }
 
-Cycle Interconnect::wait_for_link(Network& network, const Packet& packet) {
-    Cycle& free_at = network.link_free_at[network.link_of[packet.*network.sm]];
-    const Cycle first_flit = std::max(free_at, packet.time * network.link_flits);
-    free_at = first_flit + packet.flits;
-    return first_flit / network.link_flits - packet.time;
+void Interconnect::route(Network& network, std::span<Port> senders, std::span<Port> receivers,
+                         Cycle start, Cycle end, LaunchCounters counters) {
+    return_credits(senders, receivers);
+    std::size_t sent_count = 0;
+    for (const Port& sender : senders) {
+        sent_count += sender.outbox_.size();
+    }
+    const std::uint32_t latency = config_.latency_cycles;
+    // Sets each packet's time to that of its arrival, and hands it on.
+    const auto cross = [&](auto hand_on) {
+        const auto depart = [&](SentPacket& sent, Cycle at_link) {
+            NetworkCounters& own = counters[sent.packet.launch].*network.counters;
+            ++own.packets;
+            own.flits += sent.flits;
+            own.queue_cycles += sent.waited + at_link;
+            own.cluster_cycles += at_link;
+            sent.packet.time += at_link + latency + (sent.packet.far ? far_cycles_ : 0);
+            hand_on(sent);
+        };
+        if (!network.has_links) {
+            collect(network, senders, [&](SentPacket& sent) { depart(sent, 0); });
+        } else if (sent_count != 0) {
+            network.by_departure.begin(start, latency, sent_count);
+            collect(network, senders, [&](SentPacket& sent) { network.by_departure.add(sent); });
+            for (SentPacket* sent : network.by_departure.finish().within) {
+                depart(*sent, wait_for_link(network, *sent));
+            }
+        }
+    };
+
+    if (&network == &requests_ && remote_.is_in_use()) [[unlikely]] {
+        network.spare.clear();
+        cross([&](const SentPacket& sent) { network.spare.push_back(sent); });
+        remote_.delay(network.spare, end + latency, counters);
+        network.travelling.insert(network.travelling.end(), network.spare.begin(),
+                                  network.spare.end());
+        sent_count = 0;
+    }
+    if (sent_count != 0 || !network.travelling.empty()) {
+        network.by_arrival.begin(end, latency, sent_count + network.travelling.size());
+        for (SentPacket& sent : network.travelling) {
+            network.by_arrival.add(sent);
+        }
+        cross([&](SentPacket& sent) { network.by_arrival.add(sent); });
+        deliver(network, receivers, counters);
+    }
+    ++network.epochs;
+}
+
+Cycle Interconnect::wait_for_link(Network& network, const SentPacket& sent) {
+    Cycle& free_at = network.link_free_at[network.link_of[sent.packet.*network.sm]];
+    const Cycle ready = sent.packet.time * network.link_flits.value();
+    const Cycle first_flit = std::max(free_at, ready);
+    free_at = first_flit + sent.flits;
+    return static_cast<std::uint32_t>(first_flit - ready) / network.link_flits;
 }
 
 /// Hands over only what arrives in the coming epoch, since a later packet may yet be overtaken.
-void Interconnect::deliver(Network& network, std::span<Port> receivers, Cycle from,
+void Interconnect::deliver(Network& network, std::span<Port> receivers,
                            LaunchCounters counters) const {
-    sort_by_time(network, network.travelling, from);
-    for (Packet& packet : network.sorted) {
+    const TimeSort::Sorted sorted = network.by_arrival.finish();
+    const bool has_ports = !config_.ideal;
+    const bool is_reply = &network == &replies_;
+    const auto own = network.counters;
+    for (const SentPacket* sent : sorted.within) {
+        const Packet& packet = sent->packet;
         Port& receiver = receivers[packet.to];
-        if (!config_.ideal) {
-            const Cycle first_flit = std::max(packet.time, receiver.in_free_at_);
-            (counters[packet.launch].*network.counters).queue_cycles += first_flit - packet.time;
+        Cycle arrival = packet.time;
+        if (has_ports) {
+            const Cycle first_flit = std::max(arrival, receiver.in_free_at_);
+            (counters[packet.launch].*own).queue_cycles += first_flit - arrival;
             // A bulk copy's lines enter shared memory whole, and its own unit sets their pace.
-            receiver.in_free_at_ =
-                first_flit + (packet.is_bulk && &network == &replies_ ? 1 : packet.flits);
-            packet.time = receiver.in_free_at_ - 1;
+            arrival = first_flit + (packet.is_bulk && is_reply ? 0 : sent->flits - 1);
+            receiver.in_free_at_ = arrival + 1;
         }
-        receiver.inbox_.push(packet);
+        receiver.next_arrival_ = receiver.inbox_.empty() ? arrival : receiver.next_arrival_;
+        receiver.inbox_.push(packet).time = arrival;
     }
-}
-
-/// A counting sort into `sorted`, of the packets within one latency of `from`. The rest stay.
-void Interconnect::sort_by_time(Network& network, std::vector<Packet>& packets, Cycle from) const {
-    std::vector<std::uint32_t>& positions = network.positions;
-    const Cycle span = config_.latency_cycles;
-    positions.assign(config_.latency_cycles + 2, 0);
-    for (const Packet& packet : packets) {
-        ++positions[static_cast<std::size_t>(std::min(packet.time - from, span)) + 1];
+    network.spare.clear();
+    for (const SentPacket* sent : sorted.later) {
+        network.spare.push_back(*sent);
     }
-    std::partial_sum(positions.begin(), positions.end(), positions.begin());
-    network.sorted.resize(positions[config_.latency_cycles]);
-    std::size_t kept = 0;
-    for (const Packet& packet : packets) {
-        if (packet.time - from < span) {
-            network.sorted[positions[static_cast<std::size_t>(packet.time - from)]++] = packet;
-        } else {
-            packets[kept++] = packet;
-        }
-    }
-    packets.resize(kept);
+    network.travelling.swap(network.spare);
 }
 
 std::size_t Interconnect::footprint() const {
-    std::size_t bytes = (requests_.travelling.size() + replies_.travelling.size()) * sizeof(Packet);
+    std::size_t bytes =
+        (requests_.travelling.size() + replies_.travelling.size()) * sizeof(SentPacket);
     for (const std::vector<Port>* ports : {&sm_ports_, &slice_ports_}) {
         for (const Port& port : *ports) {
-            bytes += sizeof port + port.inbox_.footprint() + port.outbox_.size() * sizeof(Packet);
+            bytes += sizeof port + port.inbox_.footprint() + port.outbox_.footprint();
         }
     }
     return bytes + remote_.footprint();

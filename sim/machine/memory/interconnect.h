@@ -10,8 +10,10 @@
 #include "memory/clusters.h"
 #include "memory/remote_memory.h"
 #include "memory/request_list.h"
+#include "memory/time_sort.h"
 #include "reports/memory.h"
 #include "support/bits.h"
+#include "support/divisor.h"
 #include "support/ring.h"
 
 namespace warpscope {
@@ -25,35 +27,43 @@ public:
     /// The first cycle in which a packet can leave, as far as is known in this epoch.
     Cycle next_departure() const { return credits_ > 0 ? out_free_at_ : kNever; }
 
-    void send(Packet packet, SectorMask data, Cycle now) {
-        packet.flits = flits_for_[count_sectors(data)];
-        packet.waited = static_cast<std::uint32_t>(now - packet.time);
-        packet.time = now;
-        out_free_at_ = ideal_ ? now : now + packet.flits;
-        --credits_;
-        outbox_.push_back(packet);
+    /// `data` is the sectors that it carries.
+    void send(const Packet& packet, SectorMask data, Cycle now) {
+        (depart(data, static_cast<std::uint32_t>(now - packet.time), now) = packet).time = now;
     }
+    /// Sends a packet for the caller to fill in, with `now` for its time.
+    Packet& depart(SectorMask data, std::uint32_t waited, Cycle now) {
+        const std::uint32_t flits = flits_for_[data];
+        out_free_at_ = ideal_ ? now : now + flits;
+        --credits_;
+        SentPacket& sent = outbox_.push();
+        sent.waited = waited;
+        sent.flits = flits;
+        return sent.packet;
+    }
+    /// For an owner that sends after the fact: it has sent all that could leave before `cycle`.
+    void close_before(Cycle cycle) { out_free_at_ = std::max(out_free_at_, cycle); }
 
-    Cycle next_arrival() const { return inbox_.empty() ? kNever : inbox_.front().time; }
+    Cycle next_arrival() const { return next_arrival_; }
     /// Visits the packets that arrive before `end`, or the first `most` of them.
     template <class Visit>
     void for_each_arrival(Cycle end, std::uint32_t most, Visit visit) const {
-        most = std::min(most, inbox_.size());
-        for (std::uint32_t i = 0; i < most && inbox_[i].time < end; ++i) {
+        most = taken_ + std::min(most, inbox_.size() - taken_);
+        for (std::uint32_t i = taken_; i < most && inbox_[i].time < end; ++i) {
             visit(inbox_[i]);
         }
     }
-    const Packet& peek() const { return inbox_.front(); }
+    const Packet& peek() const { return inbox_[taken_]; }
 
-    Packet take() {
-        const Packet packet = inbox_.front();
-        inbox_.pop();
-        taken_from_.push_back(packet.from);
+    /// The reference holds until the epoch ends.
+    const Packet& take() {
+        const Packet& packet = inbox_[taken_++];
+        next_arrival_ = inbox_[taken_].time | (taken_ == inbox_.size() ? kNever : 0);
         return packet;
     }
 
     void archive(auto& keep) {
-        keep(credits_, out_free_at_, in_free_at_, inbox_, outbox_, taken_from_);
+        keep(credits_, out_free_at_, outbox_, inbox_, taken_, next_arrival_, in_free_at_);
     }
 
 private:
@@ -61,13 +71,14 @@ private:
 
     std::uint32_t credits_;
     bool ideal_;
-    std::array<std::uint8_t, kSectorsPerLine + 1> flits_for_ = {};  ///< By sectors of data.
+    std::array<std::uint8_t, kAllSectors + 1> flits_for_ = {};  ///< By the sectors of data.
     Cycle out_free_at_ = 0;
-    std::vector<Packet> outbox_;
+    Ring<SentPacket> outbox_;
 
     // The other network's half, which another thread may be routing.
     alignas(64) Ring<Packet> inbox_;
-    std::vector<std::uint16_t> taken_from_;
+    std::uint32_t taken_ = 0;  ///< They stay in the inbox until their credits are returned.
+    Cycle next_arrival_ = kNever;
     Cycle in_free_at_ = 0;
 };
 
@@ -97,28 +108,31 @@ private:
     struct alignas(64) Network {
         NetworkCounters Counters::*counters;
         std::uint16_t Packet::*sm;  ///< The packet's end at an SM.
-        std::uint32_t link_flits;   ///< In a cycle, on a cluster's link. 0 for no limit.
+        bool has_links;             ///< Whether a cluster's link limits it.
+        Divisor link_flits;         ///< In a cycle.
         std::size_t senders;
         std::uint32_t epochs = 0;
         std::vector<std::uint16_t> link_of = {};  ///< By SM.
         std::vector<Cycle> link_free_at = {};     ///< In flit times.
-        std::vector<Packet> travelling = {};      ///< Their times are those of arrival.
+        std::vector<SentPacket> travelling = {};  ///< Their times are those of arrival.
 
         // Kept only for their storage.
-        std::vector<Packet> sent = {};
-        std::vector<Packet> sorted = {};
-        std::vector<std::uint32_t> positions = {};
+        TimeSort by_departure = {};
+        TimeSort by_arrival = {};
+        std::vector<SentPacket> spare = {};
 
         void archive(auto& keep) { keep(epochs, link_free_at, travelling); }
     };
 
+    static Network make_network(NetworkCounters Counters::*counters, std::uint16_t Packet::*sm,
+                                std::uint32_t link_flits, std::size_t senders);
     void route(Network& network, std::span<Port> senders, std::span<Port> receivers, Cycle start,
                Cycle end, LaunchCounters counters);
-    static void collect(Network& network, std::span<Port> senders);
-    static Cycle wait_for_link(Network& network, const Packet& packet);
-    void deliver(Network& network, std::span<Port> receivers, Cycle from,
-                 LaunchCounters counters) const;
-    void sort_by_time(Network& network, std::vector<Packet>& packets, Cycle from) const;
+    static void return_credits(std::span<Port> senders, std::span<Port> receivers);
+    template <class Visit>
+    static void collect(Network& network, std::span<Port> senders, Visit visit);
+    static Cycle wait_for_link(Network& network, const SentPacket& sent);
+    void deliver(Network& network, std::span<Port> receivers, LaunchCounters counters) const;
 
     InterconnectConfig config_;
     Cycle far_cycles_;

@@ -41,7 +41,7 @@ void L1Cache::archive(Archive& keep) {
     if (const std::uint32_t ways = keep.pass(tags_.ways()); keep.is_reading() && ways != 0) {
         reset(ways);
     }
-    keep(tags_, mshrs_, evicted_, last_owner_, merged_);
+    keep(tags_, mshrs_, evicted_, unknown_, last_owner_, merged_);
 }
 
 bool L1Cache::fetch_ahead(Packet request, RequestQueue& queue) {
@@ -50,50 +50,24 @@ bool L1Cache::fetch_ahead(Packet request, RequestQueue& queue) {
         queue.is_full()) {
         return false;
     }
+    unknown_ = kNoLine;
     mshrs_.add_unawaited(request.line, request.sectors);
     queue.push(request);
     return true;
 }
 
-L1Cache::Outcome L1Cache::load(Packet request, RequestQueue& queue, CacheCounters& counters) {
-    TagArray::Way* way = tags_.find(request.line);
-    const unsigned absent = way == nullptr ? kAllSectors : kAllSectors & ~way->valid;
-    const auto needed = static_cast<SectorMask>(request.sectors & absent);
-    if (way != nullptr && needed == 0) {
-        last_owner_ = tags_.hit(*way, request, sm_).owner;
-        ++counters.hits;
-        return Outcome::Hit;
-    }
-
-    auto* entry = mshrs_.find(request.line);
-    const unsigned on_its_way = entry == nullptr ? 0 : entry->pending;
-    request.sectors = static_cast<SectorMask>((config_.sectored ? needed : absent) & ~on_its_way);
-    if (!mshrs_.has_room(entry) || (request.sectors != 0 && queue.is_full())) {
-        return Outcome::Refused;
-    }
-    mshrs_.add(entry, request.line, needed, request.sectors, request.token);
-    ++counters.misses;
-    merged_ = request.sectors == 0;
-    if (merged_) {
-        ++counters.merges;
-    } else {
-        queue.push(request);
-    }
-    return Outcome::Sent;
-}
-
-/// Stores, atomics, and loads that bypass the cache.
 L1Cache::Outcome L1Cache::pass_on(const Packet& request, RequestQueue& queue,
                                   CacheCounters& counters) {
     if (queue.is_full()) {
         return Outcome::Refused;
     }
+    unknown_ = kNoLine;
     const bool store = request.kind == Packet::Kind::Store;
     if (request.kind == Packet::Kind::Load || config_.size_bytes == 0) {
         counters.bypasses += request.kind == Packet::Kind::Load ? 1 : 0;
     } else if (store && request.line >= kFirstLocalLine) {
         // No other SM can make a local line stale.
-        TagArray::Way& way = allocate(request, queue, counters);
+        TagArray::Way& way = allocate(request, request.time, queue, counters);
         way.valid |= request.sectors;
         if (config_.write_back_local) {
             way.dirty |= request.sectors;
@@ -104,28 +78,22 @@ L1Cache::Outcome L1Cache::pass_on(const Packet& request, RequestQueue& queue,
             tags_.invalidate(*way);
         }
     } else if (config_.write_allocate && whole_sectors(request.words) != 0) {
-        allocate(request, queue, counters).valid |= whole_sectors(request.words);
+        allocate(request, request.time, queue, counters).valid |= whole_sectors(request.words);
     }
     queue.push(request);
     return Outcome::Sent;
 }
 
-TagArray::Way& L1Cache::allocate(const Packet& cause, RequestQueue& queue,
-                                 CacheCounters& counters) {
-    TagArray::Way evicted;
-    TagArray::Way& way = tags_.allocate(cause.line, evicted, cause, sm_);
-    way.owner = way.valid == 0 ? cause.slot : way.owner;
-    evicted_ = evicted;
-    if (evicted.dirty != 0) {
-        ++counters.write_backs;
-        queue.push({.time = cause.time,
-                    .line = evicted.line,
-                    .words = words_of(evicted.dirty),
-                    .kind = Packet::Kind::WriteBack,
-                    .sectors = evicted.dirty,
-                    .launch = cause.launch});
-    }
-    return way;
+/// Of the way that has just been evicted.
+void L1Cache::write_back(LaunchTag launch, Cycle now, RequestQueue& queue,
+                         CacheCounters& counters) const {
+    ++counters.write_backs;
+    queue.push({.time = now,
+                .line = evicted_.line,
+                .words = words_of(evicted_.dirty),
+                .kind = Packet::Kind::WriteBack,
+                .sectors = evicted_.dirty,
+                .launch = launch});
 }
 
 }  // namespace warpscope

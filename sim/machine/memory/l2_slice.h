@@ -24,17 +24,30 @@ public:
 
     unsigned number() const { return number_; }
 
-    /// Takes at most one fill and one request, and sends what replies its port allows.
-    void tick(Cycle now, Port& port, LaunchCounters counters);
-    /// The first cycle in which `tick` would do anything. It may lie in the past.
-    Cycle next_event(const Port& port) const;
+    /// The cycles before this have been simulated.
+    Cycle reached() const { return reached_; }
+    /// Takes at most one fill and one request in each cycle before `end`. The channel has
+    /// simulated the cycles before `channel_reached`, and the slice stops early if it needs to know
+    /// whether later ones make room in its queue.
+    void advance(Cycle end, Cycle channel_reached, Port& port, LaunchCounters counters);
+    /// Once it and the channel have reached `end`. Sends the replies that have left by then.
+    void settle(Cycle end, Port& port);
+    /// Whether it has nothing to do with the channel before `end`.
+    bool is_idle(Cycle end, const Port& port) const {
+        return port.next_arrival() >= end && fills_.empty() && next_offer_ == kNever;
+    }
 
-    /// What it will need in the cycles from `from` up to `end`.
-    void prefetch(const Port& port, Cycle from, Cycle end) const;
+    /// What it will need in the cycles up to `end`.
+    void prefetch(const Port& port, Cycle end) const;
 
-    bool wants_dram() const { return !to_dram_.empty(); }
-    DramRequest take_dram_request();
-    void add_fill(const DramRequest& request, Cycle arrival) { fills_.push({request, arrival}); }
+    /// The cycle from which the channel may take its next request, or kNever if it has made none.
+    Cycle next_offer() const { return next_offer_; }
+    /// The reference holds until the slice next advances.
+    const DramRequest& take_dram_request(Cycle now);
+    void add_fill(const DramRequest& request, Cycle arrival) {
+        next_fill_ = std::min(next_fill_, arrival);
+        fills_.push({request, arrival});
+    }
 
     /// Takes in a line that the host wrote, at no cost.
     void warm(Line line);
@@ -55,52 +68,65 @@ public:
     std::size_t footprint() const;
 
     void archive(auto& keep) {
-        keep(tags_, near_, bypassing_, partly_written_, mshrs_, to_dram_, fills_, replies_,
-             free_at_, blocked_, replayed_);
+        keep(tags_, near_, waiting_, partly_written_, mshrs_, to_dram_, fills_, replies_, reached_,
+             next_fill_, next_offer_, dram_room_at_, free_at_, replayed_);
     }
 
 private:
-    struct Fill {
+    /// What `accept` gives in place of a cycle in which to try again.
+    static constexpr Cycle kAccepted = 0;
+
+    struct Timed {
         DramRequest request;
-        Cycle arrival;
+        Cycle time = 0;
     };
 
-    bool dram_queue_is_full() const { return to_dram_.size() >= config_.queue_requests; }
-    /// The replies still in the pipeline take no room in the queue.
-    bool reply_queue_is_full() const {
-        return replies_.size() >= config_.latency_cycles + config_.queue_requests;
+    bool is_cached(const Packet& request) const {
+        return config_.caches_global || request.kind < Packet::Kind::Load;
     }
 
     void take_fill(Cycle now, LaunchCounters counters);
-    bool accept(const Packet& request, Cycle now, Counters& counters);
-    bool bypass(const Packet& request, Line line, Cycle now, CacheCounters& counters);
-    bool read(const Packet& request, Line line, Cycle now, Counters& counters);
-    void write(const Packet& request, Line line, CacheCounters& counters);
+    Cycle accept(const Packet& request, Cycle now, Port& port, Counters& counters);
+    Cycle wait_for_reply_room(Cycle now, Port& port);
+    void bypass(const Packet& request, Line line, Cycle now, CacheCounters& counters);
+    void end_bypass(const DramRequest& fill, Cycle now);
+    Cycle read(const Packet& request, Line line, Cycle now, Counters& counters);
+    void write(const Packet& request, Line line, Cycle now, CacheCounters& counters);
     bool bring_near(const Packet& request, Line line);
     Packet cause_of(const DramRequest& fill) const;
-    TagArray::Way& allocate(Line line, const Packet& cause, CacheCounters& counters);
+    void evict(const TagArray::Way& way, LaunchTag launch, Cycle now, CacheCounters& counters);
     void forget_words(Line line);
-    void send_to_dram(DramRequest request);
-    void reply(Packet request, Cycle now);
+    void send_to_dram(DramRequest request, Cycle now);
+    void find_dram_room();
+    Packet& reply(const Packet& request, Cycle now);
+    void send_replies(Cycle end, Port& port);
+
+    Cycle reached_ = 0;
+    Cycle next_fill_ = kNever;
+    Cycle next_offer_ = kNever;
+    /// The first cycle in which the queue to DRAM has room, if the channel has got that far.
+    Cycle dram_room_at_ = 0;
+    Cycle free_at_ = 0;
+    bool replayed_ = false;  ///< The first request has been counted as a replay.
+    /// Each with the cycle of its offer. The first `handed_over_` have gone to the channel, and
+    /// have instead the first cycle in which they are out of the queue.
+    Ring<Timed> to_dram_;
+    std::uint32_t handed_over_ = 0;
+    Ring<Timed> fills_;
+    Ring<Packet> replies_;  ///< Until it settles, some may have left.
 
     L2Config config_;
     AddressMap map_;
-    Clusters clusters_;
     std::uint8_t index_;
     std::uint16_t number_;
-    unsigned sectors_per_burst_;
+    std::array<SectorMask, kAllSectors + 1> widened_ = {};  ///< To whole bursts.
     CacheTags tags_;
+    MshrTable mshrs_;
+    Pool<Packet> waiting_;  ///< For DRAM, in an MSHR or going past the cache.
+    LineMap<WordMask> partly_written_;
+    Clusters clusters_;
     /// In a divided L2, what each side has used lately, and so finds in its own half.
     std::array<TagArray, 2> near_;
-    Pool<Packet> bypassing_;
-    LineMap<WordMask> partly_written_;
-    MshrTable<Packet> mshrs_;
-    Ring<DramRequest> to_dram_;
-    Ring<Fill> fills_;
-    Ring<Packet> replies_;
-    Cycle free_at_ = 0;
-    bool blocked_ = false;   ///< The first request was refused, and nothing has been freed since.
-    bool replayed_ = false;  ///< The first request has been counted as a replay.
 };
 
 }  // namespace warpscope

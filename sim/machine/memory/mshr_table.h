@@ -7,27 +7,31 @@
 
 namespace warpscope {
 
-template <class Waiter>
+/// A waiter is named by a number that means something to the cache.
 class MshrTable {
+    struct Waiter {
+        std::uint32_t name = 0;
+        std::uint32_t next = 0;
+        SectorMask needed = 0;
+    };
+
 public:
+    /// It holds its first waiter, which is mostly the only one.
     struct Entry {
         SectorMask pending = 0;
+        SectorMask first_needs = 0;
         std::uint16_t waiters = 0;
-        std::uint32_t first = kEnd;
-        std::uint32_t last = kEnd;
+        std::uint32_t first = 0;
+        std::uint32_t last = 0;  ///< Of the later waiters, which form a ring.
     };
 
     MshrTable(std::uint32_t lines, std::uint32_t merges) : lines_(lines), merges_(merges) {}
 
     /// The pointer holds until the table next changes.
     Entry* find(Line line) { return entries_.find(line); }
-
+    Entry* find(Line line, std::uint32_t handle) { return entries_.find(line, handle); }
     void prefetch(Line line) const { entries_.prefetch(line); }
-    void prefetch_waiter(Line line) const {
-        if (const Entry* entry = entries_.find(line); entry != nullptr && entry->waiters != 0) {
-            warpscope::prefetch(&nodes_[entry->first]);
-        }
-    }
+    void prefetch(Line line, std::uint32_t handle) const { entries_.prefetch(line, handle); }
 
     std::uint32_t size() const { return entries_.size(); }
     bool has_room(const Entry* entry) const {
@@ -35,12 +39,15 @@ public:
     }
 
     /// `entry` is what `find` gave. The waiter needs `needed`, and `fetched` is now on its way.
-    void add(Entry* entry, Line line, SectorMask needed, SectorMask fetched, const Waiter& waiter) {
+    /// Returns a handle that spares `find` its search.
+    std::uint32_t add(Entry* entry, Line line, SectorMask needed, SectorMask fetched,
+                      std::uint32_t waiter) {
         if (entry == nullptr) {
-            entry = &entries_.insert(line, {});
+            return entries_.handle_of(entries_.insert(line, {fetched, needed, 1, waiter}));
         }
         entry->pending |= fetched;
-        append(*entry, nodes_.add({waiter, kEnd, needed}));
+        append(*entry, waiter, needed);
+        return entries_.handle_of(*entry);
     }
 
     /// For a line with no entry, whose sectors no one waits for yet.
@@ -48,31 +55,33 @@ public:
 
     /// Calls `serve`, oldest first, for each waiter that `sectors` completes.
     template <class Serve>
-    void fill(Line line, SectorMask sectors, Serve serve) {
-        Entry& entry = *entries_.find(line);
-        std::uint32_t next = entry.first;
-        entry = {static_cast<SectorMask>(entry.pending & ~sectors)};
-        while (next != kEnd) {
-            const std::uint32_t index = next;
-            Node& node = nodes_[index];
-            next = node.next;
-            node.needed &= static_cast<SectorMask>(~sectors);
-            if (node.needed == 0) {
-                serve(node.waiter);
-                nodes_.remove(index);
+    void fill(Entry& entry, SectorMask sectors, Serve serve) {
+        if (entry.waiters == 1 && entry.pending == sectors) {
+            serve(entry.first);
+            entries_.erase_found(entry);
+            return;
+        }
+        Waiter waiter = {entry.first, 0, entry.first_needs};
+        std::uint32_t next = entry.waiters > 1 ? later_[entry.last].next : 0;
+        entry.pending &= static_cast<SectorMask>(~sectors);
+        for (unsigned left = std::exchange(entry.waiters, 0); left != 0;) {
+            if ((waiter.needed & ~sectors) == 0) {
+                serve(waiter.name);
             } else {
-                append(entry, index);
+                append(entry, waiter.name, static_cast<SectorMask>(waiter.needed & ~sectors));
+            }
+            if (--left != 0) {
+                waiter = later_[next];
+                later_.remove(std::exchange(next, waiter.next));
             }
         }
         if (entry.pending == 0) {
-            entries_.erase(line);
+            entries_.erase_found(entry);
         }
     }
 
     /// The line must have one.
-    const Waiter& first_waiter(Line line) const {
-        return nodes_[entries_.find(line)->first].waiter;
-    }
+    std::uint32_t first_waiter(Line line) const { return entries_.find(line)->first; }
 
     /// By line.
     std::vector<MshrReport> report() const {
@@ -84,39 +93,43 @@ public:
         return reports;
     }
 
-    /// Those that need any of `sectors`.
+    /// Those that need any of `sectors`, oldest first.
     template <class Visit>
     void for_each_waiter(Line line, SectorMask sectors, Visit visit) const {
         const Entry* entry = entries_.find(line);
-        for (std::uint32_t at = entry == nullptr ? kEnd : entry->first; at != kEnd;
-             at = nodes_[at].next) {
-            if ((nodes_[at].needed & sectors) != 0) {
-                visit(nodes_[at].waiter);
+        if (entry == nullptr || entry->waiters == 0) {
+            return;
+        }
+        if ((entry->first_needs & sectors) != 0) {
+            visit(entry->first);
+        }
+        for (std::uint32_t seen = 1, at = entry->last; seen < entry->waiters; ++seen) {
+            at = later_[at].next;
+            if ((later_[at].needed & sectors) != 0) {
+                visit(later_[at].name);
             }
         }
     }
 
-    std::size_t footprint() const { return entries_.footprint() + nodes_.footprint(); }
+    std::size_t footprint() const { return entries_.footprint() + later_.footprint(); }
 
-    void archive(auto& keep) { keep(entries_, nodes_); }
+    void archive(auto& keep) { keep(entries_, later_); }
 
 private:
-    static constexpr std::uint32_t kEnd = ~0U;
-
-    struct Node {
-        Waiter waiter;
-        std::uint32_t next;
-        SectorMask needed;
-    };
-
-    void append(Entry& entry, std::uint32_t index) {
-        nodes_[index].next = kEnd;
-        (entry.waiters++ == 0 ? entry.first : nodes_[entry.last].next) = index;
-        entry.last = index;
+    void append(Entry& entry, std::uint32_t name, SectorMask needed) {
+        if (entry.waiters++ == 0) {
+            entry.first = name;
+            entry.first_needs = needed;
+            return;
+        }
+        const std::uint32_t index = later_.add({name, 0, needed});
+        Waiter& before = later_[entry.waiters == 2 ? index : entry.last];
+        later_[index].next = before.next;
+        before.next = entry.last = index;
     }
 
     LineMap<Entry> entries_;
-    Pool<Node> nodes_;
+    Pool<Waiter> later_;
     std::uint32_t lines_;
     std::uint32_t merges_;
 };

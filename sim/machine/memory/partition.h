@@ -9,6 +9,8 @@
 
 namespace warpscope {
 
+/// The slices and the channel do not go cycle by cycle together. Each in turn runs as far as it can
+/// without hearing more from the others, which is mostly to the end of the epoch.
 class alignas(64) Partition {
 public:
     Partition(const GpuConfig& config, unsigned channel, bool trace_dram, std::uint64_t seed);
@@ -25,13 +27,11 @@ public:
     void list_in_flight(RequestList& list) const;
     std::size_t footprint() const;
 
-    void archive(auto& keep) { keep(slices_, dram_, reached_, next_command_, next_slice_); }
+    void archive(auto& keep) { keep(slices_, dram_, reached_, next_slice_); }
 
 private:
-    void tick(Cycle now, std::span<Port> ports, LaunchCounters counters,
-              std::span<const LaunchCounters> of_slices);
-    Cycle next_event(std::span<const Port> ports) const;
-    void note_next_command();
+    void advance_channel(Cycle end, LaunchCounters counters);
+    Cycle hand_over(Cycle now, DramChannel::Clock clock);
 
     /// The first DRAM clock that does not begin before core cycle `cycle`.
     DramChannel::Clock clock_at(Cycle cycle) const {
@@ -43,11 +43,11 @@ private:
     std::uint64_t core_mhz_;
     std::uint64_t dram_mhz_;
     Cycle controller_latency_;
+    bool is_cold_;  ///< In the host's cache, after the other parts' turns.
     std::vector<L2Slice> slices_;
-    DramChannel dram_;
-    Cycle reached_ = 0;
-    Cycle next_command_ = kNever;
+    Cycle reached_ = 0;        ///< By the channel.
     unsigned next_slice_ = 0;  ///< The slices take turns at the controller.
+    DramChannel dram_;
 };
 
 }  // namespace warpscope

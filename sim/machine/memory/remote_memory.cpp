@@ -104,25 +104,27 @@ bool RemoteMemory::hold(Packet& request, Page& page, LinkCounters& counters) {
     return true;
 }
 
-void RemoteMemory::delay(std::vector<Packet>& requests, Cycle horizon, LaunchCounters counters) {
+void RemoteMemory::delay(std::vector<SentPacket>& requests, Cycle horizon,
+                         LaunchCounters counters) {
     const auto is_later = [](const Waiting& a, const Waiting& b) {
-        return std::tie(a.request.time, a.order) > std::tie(b.request.time, b.order);
+        return std::tie(a.sent.packet.time, a.order) > std::tie(b.sent.packet.time, b.order);
     };
     std::size_t kept = 0;
-    for (Packet& request : requests) {
+    for (SentPacket& sent : requests) {
+        Packet& request = sent.packet;
         const std::size_t index = request.line / (kManagedPageBytes / kLineBytes);
         if (index < pages_.size() &&
             (pages_[index].pinned_buffers != 0 || pages_[index].arrival > request.time) &&
             hold(request, pages_[index], counters[request.launch].link)) {
-            waiting_.push_back({request, arrivals_++});
+            waiting_.push_back({sent, arrivals_++});
             std::ranges::push_heap(waiting_, is_later);
         } else {
-            requests[kept++] = request;
+            requests[kept++] = sent;
         }
     }
     requests.resize(kept);
-    while (!waiting_.empty() && waiting_.front().request.time < horizon) {
-        requests.push_back(waiting_.front().request);
+    while (!waiting_.empty() && waiting_.front().sent.packet.time < horizon) {
+        requests.push_back(waiting_.front().sent);
         std::ranges::pop_heap(waiting_, is_later);
         waiting_.pop_back();
     }

@@ -31,11 +31,11 @@ public:
     bool is_in_use() const { return !buffers_.empty() || !waiting_.empty(); }
     /// Takes those of `requests` that must wait for the link, and gives back the ones that arrive
     /// before `horizon`. A request's time is that of its arrival at the L2.
-    void delay(std::vector<Packet>& requests, Cycle horizon, LaunchCounters counters);
+    void delay(std::vector<SentPacket>& requests, Cycle horizon, LaunchCounters counters);
     template <class Visit>
     void for_each_waiting(Visit visit) const {
         for (const Waiting& waiting : waiting_) {
-            visit(waiting.request);
+            visit(waiting.sent.packet);
         }
     }
 
@@ -60,7 +60,7 @@ private:
     };
 
     struct Waiting {
-        Packet request;
+        SentPacket sent;
         Count order = 0;
     };
 

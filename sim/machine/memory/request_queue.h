@@ -19,21 +19,26 @@ public:
 
     void push(const Packet& request) {
         background_ += request.in_background() ? 1 : 0;
-        queue_.push(request);
+        address(queue_.push(request));
+    }
+    /// Adds a request that an instruction waits for. The caller fills it in, and then has it
+    /// addressed.
+    Packet& push_awaited() { return queue_.push(); }
+    void address(Packet& request) const {
+        request.from = sm_;
+        request.to = static_cast<std::uint16_t>(map_.slice_of(request.line));
     }
 
+    bool empty() const { return queue_.empty(); }
     Cycle next_send(const Port& port) const {
         return queue_.empty() ? kNever : port.next_departure();
     }
 
     /// Sends the oldest request. `next_send` must allow it.
     void send(Port& port, Cycle now) {
-        Packet packet = queue_.front();
+        const Packet& request = queue_.front();
+        port.send(request, request.request_has_data() ? request.sectors : 0, now);
         queue_.pop();
-        packet.from = sm_;
-        packet.to = static_cast<std::uint16_t>(map_.slice_of(packet.line));
-        const bool has_data = packet.writes() || packet.kind == Packet::Kind::Atomic;
-        port.send(packet, has_data ? packet.sectors : 0, now);
     }
 
     /// Whether a request that no warp waits for is still unanswered.
@@ -50,11 +55,11 @@ public:
     void archive(auto& keep) { keep(background_, queue_); }
 
 private:
+    Ring<Packet> queue_;
+    std::uint32_t background_ = 0;
     AddressMap map_;
     std::uint32_t capacity_;
     std::uint16_t sm_;
-    std::uint32_t background_ = 0;
-    Ring<Packet> queue_;
 };
 
 }  // namespace warpscope

@@ -74,17 +74,20 @@ public:
 
     /// Serves the head of each queue, then sends what the port allows.
     void tick(Cycle now, Port& port, LaunchCounters counters) {
-        for (Pipe& pipe : pipes_) {
-            while (!pipe.queue.empty() && pipe.free_at <= now && serve(pipe, now, counters)) {
-            }
+        if (due_ <= now || !requests_.empty()) {
+            work(now, port, counters);
         }
-        if (!replays_.empty() && pipes_[0].free_at <= now) [[unlikely]] {
-            replay(now, counters);
-        }
-        while (requests_.next_send(port) <= now) {
-            requests_.send(port, now);
-            unblock();
-        }
+    }
+
+    /// For an SM that has nothing else to do before `end`: takes replies and ticks, from `from` on,
+    /// for as long as that cannot concern the SM. Returns the cycle in which it stopped, of which
+    /// it may have done a part. The SM goes on with that one, and first writes back.
+    Cycle run_alone(Cycle from, Cycle end, Port& port, LaunchCounters counters);
+
+    /// The next tick tries a refused request again. It does anyway once anything has been freed.
+    void unblock() {
+        due_ = blocked_ != 0 ? 0 : due_;
+        blocked_ = 0;
     }
 
     /// After `tick`, so that loads have had the MSHRs first.
@@ -94,13 +97,7 @@ public:
     }
 
     /// The first cycle in which `tick` would do anything. It may lie in the past.
-    Cycle next_event(const Port& port) const {
-        if (has_unsent()) [[unlikely]] {
-            return 0;
-        }
-        return std::min(std::min(pipes_[0].next_event(), pipes_[1].next_event()),
-                        requests_.next_send(port));
-    }
+    Cycle next_event(const Port& port) const { return std::min(due_, requests_.next_send(port)); }
 
     /// The accesses answered in full. The SM empties the list.
     std::vector<MemoryAccess>& completed() { return completed_; }
@@ -137,36 +134,46 @@ public:
     std::size_t footprint() const;
 
     void archive(auto& keep) {
-        keep(pipes_, requests_, l1_, constant_, texture_, accesses_, completed_, missed_at_,
-             events_, replays_, unsent_, replaying_, may_miss_, prefetch_unit_);
+        keep(due_, blocked_, pipes_, requests_, l1_, constant_, texture_, accesses_, completed_,
+             missed_at_, events_, replays_, unsent_, replaying_, may_miss_, prefetch_unit_);
     }
 
 private:
+    enum class Route : std::uint8_t {
+        Load,        ///< Through the L1, with no scheduler or prefetcher to tell.
+        Banks,       ///< Of shared memory.
+        Cache,       ///< Any other access to a cache, or past it.
+        Ideal,       ///< It hits, whatever the cache holds.
+        Replayable,  ///< A load through the L1 that may be set aside.
+    };
+
     struct Request {
-        Packet packet;                  ///< Its token names the access.
-        std::uint32_t bank_cycles = 0;  ///< If not 0, it goes to shared memory and not to a cache.
+        Line line = 0;
+        std::uint32_t token = 0;  ///< Names the access.
+        /// The words that a store writes in full, or the cycles that the banks take to answer.
+        std::uint32_t detail = 0;
+        SectorMask sectors = 0;
+        std::uint8_t repeats = 0;
         std::uint16_t cycles = 1;  ///< For which it holds the queue. 0 if the next goes with it.
-        bool last = false;         ///< Of its instruction.
-        bool is_ideal = false;
-        bool may_replay = false;
+        Packet::Kind kind = Packet::Kind::Fill;
+        LaunchTag launch = 0;
+        Route route = Route::Cache;
+        bool last = false;  ///< Of its instruction.
     };
 
     struct Pipe {
         Ring<Request> queue;
-        CacheCounters Counters::*counters = &Counters::l1;
-        std::uint32_t instructions = 0;
         Cycle free_at = 0;
-        bool blocked = false;  ///< The first request was refused, and nothing has been freed since.
+        std::uint32_t instructions = 0;
         bool replayed = false;  ///< The first request has been counted as a replay.
 
-        Cycle next_event() const { return queue.empty() || blocked ? kNever : free_at; }
-        void archive(auto& keep) { keep(queue, instructions, free_at, blocked, replayed); }
+        void archive(auto& keep) { keep(queue, free_at, instructions, replayed); }
     };
 
     /// A count for each warp.
     struct Tally {
-        std::array<std::uint16_t, kMaxWarpsPerSm> counts = {};
         WarpMask mask = 0;  ///< Those above 0.
+        std::array<std::uint16_t, kMaxWarpsPerSm> counts = {};
 
         void add(unsigned slot) {
             ++counts[slot];
@@ -177,38 +184,55 @@ private:
 
     static std::size_t index_of(Unit unit) { return unit == Unit::Texture ? 1 : 0; }
 
+    bool is_observed() const { return reports_events_ || prefetch_unit_.is_on(); }
     Packet::Kind kind_of(Unit unit, const Instruction& instruction, const Traffic& traffic,
-                         Line line) const;
+                         bool is_local) const;
+    unsigned add_banks(Pipe& pipe, std::uint32_t token, const Instruction& instruction,
+                       const Traffic& traffic);
+    unsigned add_lines(Unit unit, std::uint32_t token, const Instruction& instruction,
+                       const Traffic& traffic);
+    void reroute(Unit unit, const Instruction& instruction, const Traffic& traffic);
+    Packet packet_of(const Request& request, Cycle now) const;
     L1Cache& cache_for(Packet::Kind kind);
-    bool serve(Pipe& pipe, Cycle now, LaunchCounters counters);
-    bool access_cache(Pipe& pipe, Cycle now, LaunchCounters counters);
-    void note_outcome(const Packet& request, L1Cache::Outcome outcome, Cycle now,
-                      LaunchCounters counters);
+    void work(Cycle now, Port& port, LaunchCounters counters);
+    void serve_others(Cycle now, Port& port, LaunchCounters counters);
+    void send(Cycle now, Port& port);
+    Cycle due_of(unsigned index) const;
+    bool serve(unsigned index, Cycle now, Port& port, LaunchCounters counters);
+    bool load(const Request& request, Cycle now, Port& port, CacheCounters& counters);
+    bool access_cache(unsigned index, Cycle now, LaunchCounters counters);
+    L1Cache::Outcome access(const Request& request, Cycle now, CacheCounters& counters);
+    void ask_for(Packet& packet, const Request& request, SectorMask sectors, std::uint32_t mshr,
+                 Cycle now) const;
+    void note_outcome(const Request& request, L1Cache::Outcome outcome, Cycle now);
+    void report(const Request& request, L1Cache::Outcome outcome, Cycle now,
+                LaunchCounters counters);
     void note_eviction();
-    L1Cache::Outcome access_if_allowed(const Packet& request, CacheCounters& counters);
-    bool set_aside(const Packet& request);
-    void replay(Cycle now, LaunchCounters counters);
+    bool set_aside(const Request& request);
     void answer(std::uint32_t token, Cycle ready);
-    void unblock() { pipes_[0].blocked = pipes_[1].blocked = false; }
 
-    const GpuConfig* config_;
+    Cycle due_ = kNever;  ///< When a queue can next be served.
+    /// A bit for each pipe whose first request was refused, with nothing freed since.
+    unsigned blocked_ = 0;
     std::uint32_t capacity_;
-    std::array<Pipe, 2> pipes_;
+    std::vector<MemoryAccess> completed_;
     RequestQueue requests_;
+    std::array<Pipe, 2> pipes_;
+    Pool<MemoryAccess> accesses_;
+    const GpuConfig* config_;
+    unsigned least_cycles_;  ///< For which an instruction holds its queue.
+    bool is_cold_;           ///< In the host's cache, after the other SMs' turns.
+    bool reports_events_ = false;
+    unsigned replay_capacity_ = 0;
+    std::vector<std::pair<CacheEvent, Pc>> events_;
+    WatchedAccess watched_;
     L1Cache l1_;
+    PrefetchUnit prefetch_unit_;
+    Tally unsent_;  ///< Requests that could yet be set aside, or have been.
+    std::array<Cycle, kMaxWarpsPerSm> missed_at_;
     L1Cache constant_;
     L1Cache texture_;
-    PrefetchUnit prefetch_unit_;
-    Pool<MemoryAccess> accesses_;
-    std::vector<MemoryAccess> completed_;
-    std::array<Cycle, kMaxWarpsPerSm> missed_at_;
-    WatchedAccess watched_;
-
-    bool reports_events_ = false;
-    std::vector<std::pair<CacheEvent, Pc>> events_;
-    unsigned replay_capacity_ = 0;
-    Ring<Packet> replays_;
-    Tally unsent_;  ///< Requests that could yet be set aside, or have been.
+    Ring<Request> replays_;
     Tally replaying_;
     WarpMask may_miss_ = ~WarpMask{0};
 };

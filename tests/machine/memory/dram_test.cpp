@@ -38,12 +38,12 @@ Served serve(const std::vector<Arrival>& arrivals,
                          arrivals[next].write,
                          0,
                          0,
-                         DramRequest::kForCache,
+                         0,
                          {.slot = arrivals[next].warp}},
                         arrivals[next].at);
             ++next;
-        } else if (const auto completion = channel.issue(served.counters)) {
-            served.data_ends[completion->request.line] = completion->data_end;
+        } else if (const DramRequest* done = channel.issue(served.counters)) {
+            served.data_ends[done->line] = channel.data_end();
         }
     }
     return served;
