@@ -58,7 +58,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
         }
         on_best_instructions([=, this, &port, &context] {
             for (Cycle now = from;; ++now) {
-                now = tick_everything ? now : next_event(now, port);
+                now = tick_everything ? now : next_event(now, end, port, context);
                 if (now >= end) {
                     return issue_.catch_up(datapath_, context);
                 }
@@ -73,7 +73,8 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
     }
 }
 
-WARPSCOPE_INLINE Cycle Sm::next_event(Cycle from, const Port& port) const {
+/// Meanwhile the load/store unit does what it can alone.
+WARPSCOPE_INLINE Cycle Sm::next_event(Cycle from, Cycle end, Port& port, SmContext& context) {
     const Cycle next_wake = issue_.wake_up().wheel().next_wake(from);
     if (datapath_.fetch.wanting() != 0 || next_wake == from) {
         return from;
@@ -82,14 +83,21 @@ WARPSCOPE_INLINE Cycle Sm::next_event(Cycle from, const Port& port) const {
     if (next_issue == from) {
         return from;
     }
-    return std::max(
-        from, std::min({next_wake, next_issue, port.next_arrival(), load_store().next_event(port),
-                        datapath_.background.next_event()}));
+    const Cycle own =
+        std::max(from, std::min({next_wake, next_issue, datapath_.background.next_event(), end}));
+    if (std::max(from, std::min(port.next_arrival(), load_store().next_event(port))) >= own) {
+        return own;
+    }
+    return datapath_.execute.load_store().run_alone(from, own, port, context.launches);
 }
 
 /// Fetch comes last, so that what is fetched in one cycle issues in the next at the earliest.
 WARPSCOPE_INLINE void Sm::tick(Cycle now, Port& port, SmContext& context, bool tick_everything) {
-    const bool receives = port.next_arrival() <= now;
+    if (tick_everything) {
+        datapath_.execute.load_store().unblock();
+    }
+    const bool receives =
+        port.next_arrival() <= now || !datapath_.execute.load_store().completed().empty();
     if (receives) {
         receive(port, context);
         write_back(datapath_, issue_, context);
