@@ -141,13 +141,8 @@ public:
     /// If so, whoever steps its warps must also run the Compactor when they are due.
     bool compacts() const { return !compactions_.empty(); }
 
-    /// Numbers beyond the warp's rows are passed over.
-    void prefetch_rows(unsigned slot, std::span<const std::uint16_t> rows) const {
-        const std::size_t count = image_->kernel.register_rows;
-        for (const std::uint16_t row : rows) {
-            prefetch(rows_.data() + slot * count + (row < count ? row : 0));
-        }
-    }
+    /// Slot after slot.
+    const Row* rows() const { return rows_.data(); }
     void prefetch_warps() const {
         prefetch(warps_.data(), warps_.size());
         prefetch(predicates_.data(), predicates_.size());

@@ -15,18 +15,28 @@ public:
         : barrier_cycles_(config.unit.barrier_cycles),
           arrival_cycles_(config.unit.arrival_cycles) {}
 
-    /// For an instruction that fetch cannot see past. Returns whether the warp can retire.
+    /// The warp has just issued the branch at `pc`.
+    static void resolve_branch(unsigned slot, Pc pc, Datapath& datapath, WakeUpLogic& wake_up,
+                               SmContext& context) {
+        WarpRecord& warp = datapath.warps[slot];
+        datapath.note_divergence(slot, context);
+        warp.ledger.set(Stall::Branch, pc);
+        wake_up.wake_at(slot, context.now + warp.decoded[pc].latency);
+    }
+
+    /// For any other instruction that fetch cannot see past. Returns whether the warp can retire.
     [[nodiscard]] bool resolve(unsigned slot, Pc pc, Datapath& datapath, WakeUpLogic& wake_up,
                                SmContext& context) {
         WarpSlots& warps = datapath.warps;
-        const Instruction& instruction = warps.code(slot, pc);
+        const LaunchLinks& launch = context.links[warps[slot].tag];
+        const Instruction& instruction = launch.code[pc];
         if (instruction.traits().has(OpcodeTraits::kBackground)) [[unlikely]] {
             datapath.background.issue(slot, pc, datapath, wake_up, context);
             return false;
         }
         const CopyGroups& copies = datapath.execute.copies(slot);
         const Cycle resolved = context.now + warps.decoded(slot, pc).latency;
-        const bool finished = warps.stack(slot).finished();
+        const bool finished = launch.core->warp(slot).stack.finished();
         const bool accesses_pending = warps.status(slot).pending_accesses > 0;
         const bool waits_for_copies = instruction.opcode == Opcode::CopyWait && context.lanes != 0;
         datapath.note_divergence(slot, context);
@@ -35,7 +45,7 @@ public:
         if (finished) {
             stall = Stall::Drain;
             warps.note_exit(slot, context.now);
-        } else if (((warps.core(slot).at_barrier() | context.released) & bit(slot)) != 0) {
+        } else if (((launch.core->at_barrier() | context.released) & bit(slot)) != 0) {
             stall = Stall::Barrier;
         } else if (accesses_pending && instruction.opcode == Opcode::Fence &&
                    instruction.mode != Mode::Proxy) {

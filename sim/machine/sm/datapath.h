@@ -69,8 +69,9 @@ struct Datapath {
     /// The instruction at `pc` has just taken effect, and left traffic in the context.
     MemoryAccess begin_access(unsigned slot, Pc pc, const SmContext& context) {
         const Traffic& traffic = context.traffic;
+        const IssueInfo& instruction = warps.decoded(slot, pc);
         history.note_access(slot, pc, traffic.conflicts != 0, context.now);
-        if (warps.code(slot, pc).matrices != 0) {
+        if (instruction.moves_tile) {
             history.note_tile(slot, pc, context.now);
         }
         WarpStatus& status = warps.status(slot);
@@ -79,9 +80,9 @@ struct Datapath {
         return {slot,
                 pc,
                 context.now,
-                access_reason(warps.decoded(slot, pc).unit, traffic),
+                access_reason(instruction.unit, traffic),
                 warps[slot].tag,
-                static_cast<std::uint16_t>(warps[slot].marks(pc).address)};
+                instruction.address};
     }
 
     void note_divergence(unsigned slot, SmContext& context) {
@@ -100,7 +101,10 @@ struct Datapath {
     /// Asks the host for the registers of the warp's next instruction.
     void prefetch_operands(unsigned slot, const SmContext& context) const {
         const WarpRecord& warp = warps[slot];
-        context.links[warp.tag].core->prefetch_rows(slot, warp.decoded[warp.buffer.pc].touched());
+        const LaunchLinks& launch = context.links[warp.tag];
+        for (const std::uint16_t row : warp.decoded[warp.buffer.pc].first_rows) {
+            prefetch(launch.rows + slot * launch.rows_per_warp + row);
+        }
     }
 
     /// Beyond its own size.

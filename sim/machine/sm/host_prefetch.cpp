@@ -5,7 +5,8 @@
 namespace warpscope {
 namespace {
 
-constexpr Bytes kHostCacheBytes = Bytes{1} << 20;
+/// Up to this much, the registers in use stay near enough that asking for them costs more.
+constexpr Bytes kHostCacheBytes = Bytes{3} << 20;
 
 void prefetch_warps(const Datapath& datapath, const IssueStage& issue, Cycle from, Cycle end,
                     const SmContext& context) {

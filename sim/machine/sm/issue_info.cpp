@@ -111,6 +111,13 @@ void list_operands(const Kernel& kernel, const Instruction& instruction, IssueIn
     add({&instruction.guard, 1});
     add(instruction.sources);
     add(more.sources);
+
+    auto row = info.first_rows.begin();
+    for (const std::uint16_t entry : std::span(entries).last(info.operand_count)) {
+        if (entry < kernel.register_rows && row != info.first_rows.end()) {
+            std::fill(row++, info.first_rows.end(), entry);
+        }
+    }
 }
 
 void pad_operands(std::uint32_t entries, IssueInfo& info) {
@@ -183,6 +190,9 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
         info.shuffles = instruction.opcode == Opcode::Shfl && is_queued(info.unit);
         info.may_signal = instruction.opcode == Opcode::Mbarrier;
         info.commits_copies = instruction.opcode == Opcode::CopyCommit;
+        info.moves_tile = instruction.matrices != 0;
+        info.is_branch = instruction.opcode == Opcode::Branch;
+        info.address = static_cast<std::uint16_t>(marks[pc].address);
         units |= 1U << static_cast<unsigned>(info.unit);
         if (!is_queued(info.unit)) {
             set_times(config, instruction, info);

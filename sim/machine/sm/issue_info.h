@@ -39,7 +39,9 @@ struct alignas(64) IssueInfo {
     bool commits_copies : 1 = false;
     bool shuffles : 1 = false;    ///< Through the banks of shared memory.
     bool may_signal : 1 = false;  ///< It uses an mbarrier.
-    std::uint16_t interval = 0;   ///< For which it holds its unit.
+    bool moves_tile : 1 = false;  ///< An ldmatrix or an stmatrix.
+    bool is_branch : 1 = false;
+    std::uint16_t interval = 0;  ///< For which it holds its unit.
     std::uint16_t latency = 0;
     Line line = 0;
     Pc run_end = 0;    ///< After the first from here on that stops fetch.
@@ -49,6 +51,8 @@ struct alignas(64) IssueInfo {
     // The first few of those, padded with spare entries, so that most instructions need no loop.
     std::array<std::uint16_t, 4> first_touched = {};
     std::array<std::uint16_t, 2> first_written = {};
+    std::array<std::uint16_t, 4> first_rows = {};  ///< Those worth asking the host for.
+    std::uint16_t address = 0;                     ///< As a Requester has it.
 
     std::span<const std::uint16_t> written() const { return {operands, written_count}; }
     std::span<const std::uint16_t> touched() const { return {operands, operand_count}; }

@@ -208,13 +208,16 @@ WARPSCOPE_INLINE void IssueStage::issue_in_full(unsigned slot, Datapath& datapat
     if (compacts_ && compaction_.note_step(slot, pc, datapath, wake_up_, context)) [[unlikely]] {
         return;
     }
+    const ReconvergenceStack& stack = launch.core->warp(slot).stack;
+    if (warp.decoded[pc].is_branch && !stack.finished()) {
+        return ControlUnit::resolve_branch(slot, pc, datapath, wake_up_, context);
+    }
     if (warp.decoded[pc].stops_fetch) {
         if (control_.resolve(slot, pc, datapath, wake_up_, context)) {
             retire(slot, datapath.warps, context);
         }
         return;
     }
-    const ReconvergenceStack& stack = launch.core->warp(slot).stack;
     if (stack.pc() == pc + 1) [[likely]] {
         datapath.note_stack(slot, stack);
     } else {  // It has switched to another side of a branch, whose code is not in the buffer.
@@ -295,7 +298,8 @@ inline void IssueStage::queue_access(unsigned slot, Pc pc, unsigned unit, Datapa
         return;
     }
     const MemoryAccess access = datapath.begin_access(slot, pc, context);
-    datapath.execute.start_access(instruction.unit, access, datapath.warps.code(slot, pc), context);
+    datapath.execute.start_access(instruction.unit, access, context.links[warp.tag].code[pc],
+                                  context);
     warp.scoreboard.reserve(instruction, {Scoreboard::kUnknown, access.reason});
     if (datapath.execute.load_store().is_full(instruction.unit)) {
         datapath.take_unit(unit, context.now, kNever);

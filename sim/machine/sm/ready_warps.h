@@ -32,24 +32,29 @@ public:
 
     void free_units(const ExecutionUnits& units, Cycle now) {
         WarpMask blocked = 0;
-        unsigned kept = 0;
-        for (const std::uint16_t unit : taken()) {
-            const bool is_taken = units[unit].until() > now;
-            blocked |= is_taken ? by_unit_[unit] : 0;
-            taken_[kept] = unit;
-            kept += is_taken ? 1 : 0;
+        for (unsigned word = 0; word < taken_.size(); ++word) {
+            std::uint64_t still_taken = 0;
+            for (const unsigned index : SetBits(taken_[word])) {
+                const unsigned unit = 64 * word + index;
+                const auto is_taken = static_cast<std::uint64_t>(units[unit].until() > now);
+                blocked |= by_unit_[unit] & (0 - is_taken);
+                still_taken |= is_taken << index;
+            }
+            taken_[word] = still_taken;
         }
         blocked_ = blocked;
-        taken_count_ = kept;
     }
 
     /// The first cycle from `from` on in which one of them may find its unit free.
     Cycle next_chance(const ExecutionUnits& units, Cycle from) const {
         WarpMask unblocked = ready_;
         Cycle first = kNever;
-        for (const std::uint16_t unit : taken()) {
-            first = std::min(first, wanting(unit) != 0 ? units[unit].until() : kNever);
-            unblocked &= ~by_unit_[unit];
+        for (unsigned word = 0; word < taken_.size(); ++word) {
+            for (const unsigned index : SetBits(taken_[word])) {
+                const unsigned unit = 64 * word + index;
+                first = std::min(first, wanting(unit) != 0 ? units[unit].until() : kNever);
+                unblocked &= ~by_unit_[unit];
+            }
         }
         return unblocked != 0 ? from : std::max(first, from);
     }
@@ -67,7 +72,7 @@ public:
         }
         marked_ |= wanting(number);
         unit.begin(now + 1, until);
-        taken_[taken_count_++] = static_cast<std::uint16_t>(number);
+        taken_[number / 64] |= bit(number % 64);
     }
 
     /// The ledger charges a ready warp's whole wait as "not selected". This moves the part of it in
@@ -91,10 +96,9 @@ public:
     void charge_open(unsigned slot, const WarpRecord& warp, const ExecutionUnits& units, Cycle now,
                      Counters& totals) const;
 
-    void archive(auto& keep) { keep(ready_, held_, marked_, taken_count_, taken_, by_unit_); }
+    void archive(auto& keep) { keep(ready_, held_, marked_, taken_, by_unit_); }
 
 private:
-    std::span<const std::uint16_t> taken() const { return {taken_.data(), taken_count_}; }
     void charge_busy_unit(unsigned slot, const WarpRecord& warp, const BusyPeriods& unit, Cycle now,
                           InstructionCounters& counters) const {
         const Cycle mark =
@@ -110,8 +114,8 @@ private:
     WarpMask blocked_ = 0;
     WarpMask held_ = 0;
     WarpMask marked_ = 0;  ///< Those whose records have a busy mark.
-    unsigned taken_count_ = 0;
-    std::array<std::uint16_t, ExecutionUnits::kMost> taken_ = {};  ///< Some may be free by now.
+    /// A bit for each unit that may still be taken.
+    std::array<std::uint64_t, divide_up(ExecutionUnits::kMost, 64U)> taken_ = {};
     std::array<WarpMask, ExecutionUnits::kMost> by_unit_ = {};
 };
 

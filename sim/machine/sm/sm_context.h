@@ -8,10 +8,13 @@ namespace warpscope {
 class RemoteMemory;
 
 /// Short ways to what a launch has on this SM, for the length of one turn.
-struct alignas(32) LaunchLinks {
+struct alignas(64) LaunchLinks {
     Core* core;
     Counters* counters;
     InstructionCounters* by_pc;
+    const Instruction* code;
+    const Row* rows;  ///< Of slot 0.
+    std::size_t rows_per_warp;
 };
 
 struct SmContext : StepContext {

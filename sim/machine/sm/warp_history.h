@@ -15,7 +15,9 @@ public:
     void note_dual_issue(unsigned slot, Cycle now) { warps_[slot].dual_issued = now; }
     void note_access(unsigned slot, Pc pc, bool has_conflicts, Cycle now) {
         warps_[slot].access = {now, pc};
-        warps_[slot].conflicted = has_conflicts ? now : warps_[slot].conflicted;
+        if (has_conflicts) {
+            warps_[slot].conflicted = now;
+        }
     }
     void note_product(unsigned slot, Pc pc, Cycle now) { warps_[slot].product = {now, pc}; }
     /// An ldmatrix or an stmatrix.

@@ -44,8 +44,11 @@ void WarpSlots::link(SmContext& context) {
     for (std::size_t place = 0; const ResidentLaunch& resident : blocks_.launches()) {
         if (resident.is_running()) {
             Counters& counters = context.launches[resident.launch.tag];
-            context.links[resident.launch.tag] = {&blocks_.core(place), &counters,
-                                                  counters.instructions.data()};
+            const Kernel& kernel = resident.launch.image->kernel;
+            context.links[resident.launch.tag] = {
+                &blocks_.core(place),         &counters,
+                counters.instructions.data(), kernel.code.data(),
+                resident.core.rows(),         kernel.register_rows};
         }
         ++place;
     }
