@@ -4,9 +4,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "analysis/cost_model.h"
+#include "analysis/metrics.h"
 #include "reports/ratio.h"
 
 namespace warpscope {
@@ -18,6 +20,8 @@ constexpr Cycle kLeastTimedCycles = 2000;
 /// others. It gets this part of the run's, or this multiple until a block has ended.
 constexpr Count kTrialPace = 4;
 constexpr Count kLongestTrialStep = 1'000'000;
+/// About the most of its peak that DRAM reaches, with reads and writes mixed.
+constexpr double kStreamingShare = 0.9;
 /// Blocks that have done this much more than the trial's are unlike them.
 constexpr double kOverrun = 1.05;
 /// After this much more than the trial expects of the whole launch, it says nothing of the rest.
@@ -55,6 +59,37 @@ Bytes sampled_bytes(const Counters& counters) {
 
 Count started_blocks(const LaunchResult& launch) {
     return launch.counters.warps / divide_up<Count>(launch.block.volume(), kWarpSize);
+}
+
+/// The bytes that it stores, each counted once as far as the buffers' sizes show.
+Bytes stored_bytes(const Counters& counters) {
+    std::map<std::pair<Address, Bytes>, Bytes> by_buffer;
+    for (const auto& [pc, sample] : counters.samples) {
+        by_buffer[{sample.target.buffer, sample.target.buffer_bytes}] +=
+            rounded_count(real(counters.instructions[pc].global.store_bytes) *
+                          ratio(sample.new_bytes, sample.bytes));
+    }
+    Bytes bytes = 0;
+    for (const auto& [buffer, stored] : by_buffer) {
+        bytes += std::min(stored, buffer.second);
+    }
+    return bytes;
+}
+
+/// Write-backs begin only once the L2 is full, so an early rate leaves them out. What the L2
+/// cannot keep is owed to DRAM, and the launch takes at least the time for that.
+void add_owed_writes(LaunchResult& whole, const LaunchResult& so_far, const GpuConfig& config) {
+    const Bytes stored = stored_bytes(whole.counters);
+    const Bytes owed = stored - std::min<Bytes>(stored, config.l2.size_bytes);
+    DramCounters& dram = whole.counters.dram;
+    if (owed <= dram.write_bytes) {
+        return;
+    }
+    dram.write_bytes = owed;
+    const DramCounters& moved = so_far.counters.dram;
+    const Bytes left = dram.read_bytes + dram.write_bytes - moved.read_bytes - moved.write_bytes;
+    const double rate = kStreamingShare * peak_dram_bytes_per_cycle(config);
+    whole.cycles = std::max(whole.cycles, so_far.cycles + rounded_count(real(left) / rate));
 }
 
 /// The rate so far is that of a full GPU, and at the end some SMs have no blocks left. The cost
@@ -137,6 +172,7 @@ std::optional<Projection::Outcome> Projection::project(const Gpu& gpu) {
     }
     whole.cycles +=
         rounded_count(stretches_left * real(so_far.busy_cycles() - marks_.front().cycles));
+    add_owed_writes(whole, so_far, gpu.config());
     whole.cycles += rounded_count(std::max(0.0, tail_cycles(whole, ended, gpu.config())));
 
     const double expected = real(started_blocks(so_far)) * trial_.mean_instructions();

@@ -10,9 +10,10 @@ namespace warpscope::test {
 namespace {
 
 struct Followed {
-    explicit Followed(const std::string& source, const RunOptions& options = {})
+    explicit Followed(const std::string& source, const RunOptions& options = {},
+                      const std::vector<std::string>& set = {})
         : experiment(
-              prepare_experiment({"k.cu", "mini", {}, options}, reader_of({{"k.cu", source}}))),
+              prepare_experiment({"k.cu", "mini", set, options}, reader_of({{"k.cu", source}}))),
           run(experiment) {}
 
     /// When that launch has had its blocks for so long.
@@ -85,6 +86,24 @@ TEST(Forecaster, AllowsForLaterBlocksThatHaveMoreToDo) {
     EXPECT_LT(forecast.launch.share_done, 0.15);
     // The first blocks alone would give a small part of the time.
     EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.3);
+}
+
+TEST(Forecaster, AllowsForWriteBacksBeforeTheL2HasFilled) {
+    Followed followed(R"(
+        __global__ void copy(const float4* from, float4* to) {
+            to[blockIdx.x * 256 + threadIdx.x] = from[blockIdx.x * 256 + threadIdx.x];
+        }
+        int main() {
+            float4 *from, *to;
+            cudaMalloc(&from, 8 << 20);
+            cudaMalloc(&to, 8 << 20);
+            copy<<<2048, 256>>>(from, to);
+            cudaDeviceSynchronize();
+        })",
+                      {}, {"l2.size_bytes=1048576"});
+    const Forecast forecast = followed.at(0, 2200);
+    ASSERT_EQ(followed.run.gpu.launch(0).counters.dram.write_bytes, 0U);
+    EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.25);
 }
 
 TEST(Forecaster, KnowsAStrideBeforeTheRunReachesTheSampledBlock) {
