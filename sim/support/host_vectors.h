@@ -19,20 +19,21 @@ inline const bool kHostHasAvx2 = [] {
            __builtin_cpu_supports("popcnt");
 }();
 
-template <class Work>
-WARPSCOPE_FOR_AVX2 auto on_avx2(Work work) {
-    return work();
+template <class Work, class... Args>
+WARPSCOPE_FOR_AVX2 auto on_avx2(Work work, Args... args) {
+    return work(args...);
 }
 
-template <class Work>
-[[gnu::noinline]] auto on_baseline(Work work) {
-    return work();
+template <class Work, class... Args>
+[[gnu::noinline]] auto on_baseline(Work work, Args... args) {
+    return work(args...);
 }
 
-/// Calls `work`, of which there is a copy for each kind of host.
-template <class Work>
-auto on_best_instructions(Work work) {
-    return kHostHasAvx2 ? on_avx2(work) : on_baseline(work);
+/// Calls `work`, of which there is a copy for each kind of host. `args` travel in registers,
+/// where more than two words of captures would go through memory.
+template <class Work, class... Args>
+auto on_best_instructions(Work work, Args... args) {
+    return kHostHasAvx2 ? on_avx2(work, args...) : on_baseline(work, args...);
 }
 
 #else
@@ -41,9 +42,9 @@ auto on_best_instructions(Work work) {
 
 inline constexpr bool kHostHasAvx2 = false;
 
-template <class Work>
-auto on_best_instructions(Work work) {
-    return work();
+template <class Work, class... Args>
+auto on_best_instructions(Work work, Args... args) {
+    return work(args...);
 }
 
 #endif

@@ -35,18 +35,22 @@ LaneMask coalesce_at_once(Line first_line, const Row& offsets, LaneMask lanes, T
 void coalesce_by_lane(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
     LineAccess* const begin = traffic.lines.data() + traffic.line_count;
     LineAccess* end = begin;
-    std::uint64_t seen = 0;  // A filter that spares most new lines the search.
+    // By its low bits, the place of the last line that had them, from 1. It spares most the search.
+    std::array<std::uint8_t, 512> places = {};
     for (const unsigned lane : SetBits(lanes)) {
         const Line line = first_line + offsets[lane] / kLineBytes;
-        LineAccess* access = (seen & bit(line % 64)) == 0
-                                 ? end
-                                 : std::ranges::find(begin, end, line, &LineAccess::line);
-        if (access == end) {
-            *end++ = {line, 0, 0, 0, 0};
-            seen |= bit(line % 64);
+        std::uint8_t& place = places[(line ^ line >> 9) % places.size()];
+        LineAccess* access = place == 0 ? end : &begin[place - 1];
+        if (place != 0 && access->line != line) [[unlikely]] {
+            access = std::ranges::find(begin, end, line, &LineAccess::line);
         }
-        access->lanes |= kLaneBits[lane];
-        access->sectors |= sector_of(offsets[lane]);
+        if (access == end) {
+            *end++ = {line, kLaneBits[lane], sector_of(offsets[lane]), 0, 0};
+            place = static_cast<std::uint8_t>(end - begin);
+        } else {
+            access->lanes |= kLaneBits[lane];
+            access->sectors |= sector_of(offsets[lane]);
+        }
     }
     traffic.line_count += static_cast<unsigned>(end - begin);
 }
@@ -54,8 +58,11 @@ void coalesce_by_lane(Line first_line, const Row& offsets, LaneMask lanes, Traff
 }  // namespace
 
 void coalesce(Line first_line, const Row& offsets, LaneMask lanes, Traffic& traffic) {
-    lanes =
-        on_best_instructions([&] { return coalesce_at_once(first_line, offsets, lanes, traffic); });
+    lanes = on_best_instructions(
+        [first_line, lanes](const Row* row, Traffic* into) {
+            return coalesce_at_once(first_line, *row, lanes, *into);
+        },
+        &offsets, &traffic);
     if (lanes != 0) {
         coalesce_by_lane(first_line, offsets, lanes, traffic);
     }
@@ -119,6 +126,20 @@ WordMask whole_words(const ByteMask& bytes) {
         words |= ((whole | whole >> 12) & 0xff) << (8 * sector);
     }
     return words;
+}
+
+ByteMask bytes_in(WordMask words) {
+    static constexpr auto kSpread = [] {
+        std::array<std::uint32_t, 256> bytes = {};
+        for (unsigned sector_words = 0; sector_words < bytes.size(); ++sector_words) {
+            for (const unsigned word : SetBits(sector_words)) {
+                bytes[sector_words] |= 0xfU << (4 * word);
+            }
+        }
+        return bytes;
+    }();
+    return {kSpread[words & 0xff], kSpread[words >> 8 & 0xff], kSpread[words >> 16 & 0xff],
+            kSpread[words >> 24]};
 }
 
 /// NVIDIA's hash is not published. This one is like it in that aligned neighbours never meet.

@@ -64,6 +64,7 @@ void list_addresses(Line first_line, const Row& offsets, LaneMask lanes, Traffic
 
 ByteMask bytes_touched(const Row& offsets, LaneMask lanes, unsigned access_bytes);
 WordMask whole_words(const ByteMask& bytes);
+ByteMask bytes_in(WordMask words);
 
 /// The cycles that a load takes to look up its lines, if each of `banks` tag banks takes one.
 unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks);

@@ -156,13 +156,55 @@ WarpMask Core::retire(unsigned slot, Counters& counters) {
     return block.slots;
 }
 
+WARPSCOPE_INLINE std::pair<Pc, bool> Core::run_straight(const RunningWarp& warp, Count most,
+                                                        StepContext& context) {
+    const Pc first = warp.stack.pc();
+    const LaneMask lanes = warp.stack.active();
+    const Count lane_count = count_bits(lanes);
+    // A reconvergence point that lies behind gives a huge distance, and so no limit.
+    const Pc end =
+        first + static_cast<Pc>(std::min<Count>(most, warp.stack.reconvergence() - first));
+    Pc pc = first;
+    bool is_unfinished = false;
+    for (; pc != end && warp.operations[pc].is_straight; ++pc) {
+        const Operation& operation = warp.operations[pc];
+        InstructionCounters& counters = warp.counters[pc];
+        ++counters.warp_instructions;
+        counters.active_lanes += lane_count;
+        counters.thread_instructions += lane_count;
+        if (operation.compute != nullptr) {
+            operation.compute(*operation.instruction, warp.registers, lanes);
+        } else if (lanes != kAllLanes || !operation.shortcut(*this, warp.slot, operation,
+                                                             warp.registers, context, counters)) {
+            is_unfinished = true;
+            break;
+        }
+    }
+    if (pc != first) {
+        warp.stack.jump(pc);
+    }
+    return {pc - first + (is_unfinished ? 1 : 0), is_unfinished};
+}
+
 void Core::run(unsigned slot, StepContext& context, Cycle& clock, Cycle limit) {
-    on_best_instructions([this, slot, &context, &clock, limit] {
-        const RunningWarp warp = running(slot, context);
+    const auto run_warp = [this, slot](StepContext* shared, Cycle* time, Cycle end) {
+        const RunningWarp warp = running(slot, *shared);
         do {
-            context.now = clock++;
-        } while (step(warp, context) && clock < limit && !warp.stack.finished());
-    });
+            if (!warp.is_followed) {
+                const auto [begun, is_unfinished] = run_straight(warp, end - *time, *shared);
+                *time += begun;
+                if (is_unfinished) {
+                    shared->now = *time - 1;
+                    return step_in_full(warp, warp.stack.active(), *shared);
+                }
+                if (*time == end || warp.stack.finished()) {
+                    return;
+                }
+            }
+            shared->now = (*time)++;
+        } while (step(warp, *shared) && *time < end && !warp.stack.finished());
+    };
+    on_best_instructions(run_warp, &context, &clock, limit);
 }
 
 [[gnu::noinline]] void Core::step_in_full(const RunningWarp& warp, LaneMask lanes,

@@ -17,6 +17,7 @@
 #include "functional/reconvergence_stack.h"
 #include "functional/store_log.h"
 #include "support/bits.h"
+#include "support/host_vectors.h"
 #include "support/prefetch.h"
 
 namespace warpscope {
@@ -288,10 +289,12 @@ private:
                 context.counters->instructions.data(),
                 registers_of(slot)};
     }
-    /// Returns whether the step was plain: arithmetic, a shortcut or a branch that all lanes agree
-    /// on.
+    /// Returns whether the step was plain: arithmetic, a shortcut or a uniform branch.
     bool step(const RunningWarp& warp, StepContext& context);
     static void catch_up(const RunningWarp& warp, Pc end);
+    /// Does the same as `step` for up to `most` instructions, while they are plain and have no
+    /// guard. Returns how many it began, and whether the last of those still needs `step_in_full`.
+    std::pair<Pc, bool> run_straight(const RunningWarp& warp, Count most, StepContext& context);
     /// Any instruction, once it has been counted.
     void step_in_full(const RunningWarp& warp, LaneMask lanes, StepContext& context);
     void execute(const RunningWarp& warp, LaneMask lanes, StepContext& context);
@@ -402,7 +405,7 @@ inline void Core::catch_up(const RunningWarp& warp, Pc end) {
     warp.stack.jump(end);
 }
 
-inline bool Core::step(const RunningWarp& warp, StepContext& context) {
+WARPSCOPE_INLINE bool Core::step(const RunningWarp& warp, StepContext& context) {
     const Pc pc = warp.stack.pc();
     const Operation& operation = warp.operations[pc];
     const Instruction& instruction = *operation.instruction;

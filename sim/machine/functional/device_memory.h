@@ -106,6 +106,13 @@ public:
         return page == nullptr ? nullptr : page->data();
     }
 
+    /// Null unless the bytes lie in one page, and that has been written.
+    const std::byte* read_together(Address address, unsigned bytes) const {
+        const std::byte* page = page_of(line_of(address));
+        const auto offset = static_cast<std::uint32_t>(address % kPageBytes);
+        return page != nullptr && offset + bytes <= kPageBytes ? page + offset : nullptr;
+    }
+
     /// Null if it has never been written. Whoever keeps a copy of the pointer keeps these bytes.
     const std::shared_ptr<Page>& shared_page(Bytes physical) const {
         return pages_[static_cast<std::size_t>(physical / kPageBytes)];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functional/distinct_lanes.h"
 #include "functional/shared_banks.h"
 #include "functional/transfer.h"
 #include "support/bits.h"
@@ -149,13 +150,8 @@ inline unsigned MemoryInstruction::l1_passes(LaneMask lanes,
                             : passes;
 }
 
-void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
-    group.lanes = check_buffer(group);
-    if (group.lanes == 0) {
-        return;
-    }
+inline std::span<LineAccess> MemoryInstruction::list_lines(Group group, AccessCounters& counters) {
     const Line region = line_of(Address{group.high} << 32);
-    const unsigned size = instruction_.access_bytes();
     Traffic& traffic = context_.traffic;
     const unsigned first = traffic.line_count;
     coalesce(region, low_, group.lanes, traffic);
@@ -163,7 +159,7 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
     if (core_.place_.half_warps) {
         counters.transactions -= traffic.line_count - first;
         traffic.line_count = first;
-        coalesce_half_warps(region, low_, group.lanes, size, traffic);
+        coalesce_half_warps(region, low_, group.lanes, instruction_.access_bytes(), traffic);
         counters.transactions += traffic.line_count - first;
     }
     const std::span<LineAccess> lines = traffic.lines_from(first);
@@ -172,12 +168,21 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
     if (core_.place_.l1_banks != 0 && !goes_past) {
         traffic.l1_passes += l1_passes(group.lanes, lines);
     }
+    return lines;
+}
 
+void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
+    group.lanes = check_buffer(group);
+    if (group.lanes == 0 ||
+        (instruction_.opcode == Opcode::Load && load_past_log(group, counters))) {
+        return;
+    }
+    const std::span<LineAccess> lines = list_lines(group, counters);
     StoreLog& log = core_.log_;
     const bool deferred = instruction_.opcode == Opcode::Atomic || log.is_ordered(lines);
     if (deferred) {
         log.defer(instruction_, slot_, registers_, low_, lines);
-        traffic.ordered = true;
+        context_.traffic.ordered = true;
     } else if (instruction_.opcode == Opcode::Load) {
         return load_lines(group.lanes, lines);
     }
@@ -187,14 +192,58 @@ void MemoryInstruction::access_global(Group group, AccessCounters& counters) {
                 instruction_.combines ? 1 : most_on_one_address(low_, access.lanes));
             counters.atomic_conflicts += access.repeats - 1U;
         } else if (instruction_.opcode == Opcode::Store) {
-            const ByteMask bytes = bytes_touched(low_, access.lanes, size);
-            access.words = whole_words(bytes);
-            if (!deferred) {
-                std::byte* line = log.write(context_.memory, access.line, bytes);
-                store(instruction_, {line, low_, access.lanes, kLineBytes - 1}, registers_);
-            }
+            store_line(access, deferred);
         }
     }
+}
+
+inline void MemoryInstruction::store_line(LineAccess& access, bool deferred) {
+    const unsigned size = instruction_.access_bytes();
+    ByteMask bytes = {};
+    if (size < kWordBytes) {
+        bytes = bytes_touched(low_, access.lanes, size);
+        access.words = whole_words(bytes);
+    } else {
+        for (const unsigned lane : SetBits(access.lanes)) {
+            access.words |= ((1U << size / kWordBytes) - 1)
+                            << (low_[lane] % kLineBytes / kWordBytes);
+        }
+        bytes = bytes_in(access.words);
+    }
+    if (!deferred) {
+        std::byte* line = core_.log_.write(context_.memory, access.line, bytes);
+        store(instruction_, {line, low_, access.lanes, kLineBytes - 1}, registers_);
+    }
+}
+
+inline bool MemoryInstruction::load_past_log(Group group, AccessCounters& counters) {
+    const StoreLog& log = core_.log_;
+    const Address region = Address{group.high} << 32;
+    if (!log.empty()) {
+        const Allocation* buffer = context_.memory.numbered(region);
+        if (buffer == nullptr ||
+            log.may_hold(line_of(buffer->address), line_of(buffer->address + buffer->bytes - 1))) {
+            return false;
+        }
+    }
+    if (context_.is_timed || core_.place_.half_warps || (core_.watched_ & bit(slot_)) != 0) {
+        list_lines(group, counters);
+    } else {
+        // Nobody will look at the lines, and counting them is quicker than listing them.
+        const DistinctLanes distinct(low_, group.lanes);
+        count(count_bits(distinct.firsts(kLineBytes)), count_bits(distinct.firsts(kSectorBytes)),
+              group.lanes, counted_global_, counters);
+    }
+    const std::uint32_t first = low_[lowest_bit(group.lanes)];
+    const std::byte* page = context_.memory.page_of(line_of(region + first));
+    const LaneMask elsewhere = lanes_where(
+        [&](unsigned lane) { return (low_[lane] ^ first) >= DeviceMemory::kPageBytes; });
+    if (page != nullptr && (group.lanes & elsewhere) == 0) {
+        load(instruction_, {page, low_, group.lanes, DeviceMemory::kPageBytes - 1}, registers_);
+    } else {
+        gather(instruction_, context_.memory, line_of(region), low_, group.lanes, registers_);
+    }
+    return true;
 }
 
 /// Lines that lie in memory as they are numbered, as those of one page do, are read in one pass.
@@ -326,24 +375,29 @@ void MemoryInstruction::access_parameters(Group group) {
 
 void MemoryInstruction::count(unsigned first, LaneMask lanes, AccessCounters& counters) {
     const std::span<const LineAccess> lines = context_.traffic.lines_from(first);
-    counters.transactions += lines.size();
-    // An instruction is one request, however many buffers its lanes point into.
-    bool& counted = lines[0].line >= kFirstLocalLine ? counted_local_ : counted_global_;
-    const Count requests = std::exchange(counted, true) ? 0 : 1;
-    const Count bytes = Count{count_bits(lanes)} * instruction_.access_bytes();
     Count sectors = 0;
     for (const LineAccess& access : lines) {
         sectors += count_sectors(access.sectors);
     }
+    count(lines.size(), sectors, lanes,
+          lines[0].line >= kFirstLocalLine ? counted_local_ : counted_global_, counters);
+}
+
+inline void MemoryInstruction::count(Count lines, Count sectors, LaneMask lanes, bool& counted,
+                                     AccessCounters& counters) {
+    counters.transactions += lines;
+    // An instruction is one request, however many buffers its lanes point into.
+    const Count requests = std::exchange(counted, true) ? 0 : 1;
+    const Count bytes = Count{count_bits(lanes)} * instruction_.access_bytes();
     if (instruction_.opcode == Opcode::Load || instruction_.opcode == Opcode::CopyAsync) {
         counters.load_requests += requests;
         counters.load_sectors += sectors;
-        counters.load_lines += lines.size();
+        counters.load_lines += lines;
         counters.load_bytes += bytes;
     } else if (instruction_.opcode == Opcode::Store) {
         counters.store_requests += requests;
         counters.store_sectors += sectors;
-        counters.store_lines += lines.size();
+        counters.store_lines += lines;
         counters.store_bytes += bytes;
     } else {
         counters.atomic_requests += requests;

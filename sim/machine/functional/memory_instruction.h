@@ -45,6 +45,11 @@ private:
     /// Takes the lanes that share the high half of the lowest one's address.
     Group take_group(LaneMask& lanes) const;
     void access_global(Group group, AccessCounters& counters);
+    /// Appends the group's lines to the traffic, counts them and returns them.
+    std::span<LineAccess> list_lines(Group group, AccessCounters& counters);
+    /// Returns false, having done nothing, if the SM may have written any of the lines.
+    bool load_past_log(Group group, AccessCounters& counters);
+    void store_line(LineAccess& access, bool deferred);
     void load_lines(LaneMask lanes, std::span<const LineAccess> lines);
     void access_constant(Group group);
     void access_shared(Group group, SharedCounters& counters);
@@ -63,6 +68,7 @@ private:
     void add_local_traffic(unsigned home, LaneMask lanes);
     /// Counts the traffic's lines from `first` on.
     void count(unsigned first, LaneMask lanes, AccessCounters& counters);
+    void count(Count lines, Count sectors, LaneMask lanes, bool& counted, AccessCounters& counters);
     unsigned l1_passes(LaneMask lanes, std::span<const LineAccess> lines) const;
     void count_rounds(LaneMask lanes);
     void count_shared(LaneMask lanes, bool broadcast, SharedCounters& counters);

@@ -21,7 +21,8 @@ struct Operation {
     Shortcut shortcut = nullptr;
     /// The part of shared memory that an access must stay within.
     std::uint32_t first_byte = 0;
-    std::uint32_t end_byte = 0;
+    std::uint32_t end_byte : 31 = 0;
+    std::uint32_t is_straight : 1 = 0;  ///< It has no guard, and computes or has a shortcut.
 };
 
 Operation operation_at(const LaunchImage& image, Pc pc);

@@ -32,13 +32,15 @@ template <class Test>
     return lanes;
 }
 
+/// For the few loops that the compilers do not vectorise well by themselves.
+using EightLanes [[gnu::vector_size(32)]] = std::uint32_t;
+
 /// Copies in pieces as wide as a handler's loads. g++ would move half as much at a time, and a load
 /// that spans two recent stores waits until both have reached the cache.
 template <unsigned kLanes>
 [[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
-    using Piece [[gnu::vector_size(32)]] = std::uint32_t;
-    for (std::size_t at = 0; at < kLanes * sizeof(std::uint32_t); at += sizeof(Piece)) {
-        Piece piece;
+    for (std::size_t at = 0; at < kLanes * sizeof(std::uint32_t); at += sizeof(EightLanes)) {
+        EightLanes piece;
         std::memcpy(&piece, static_cast<const std::byte*>(from) + at, sizeof piece);
         std::memcpy(static_cast<std::byte*>(to) + at, &piece, sizeof piece);
     }
@@ -50,6 +52,9 @@ template <unsigned kLanes>
     if (lanes == kAllLanes) {
         return copy_lanes<kWarpSize>(&to, &from);
     }
+#ifdef __clang__  // It would add a second, scalar loop in case `to` is the table of bits.
+#pragma clang loop vectorize(assume_safety)
+#endif
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         const std::uint32_t chosen =
             0U - static_cast<std::uint32_t>((lanes & kLaneBits[lane]) != 0);

@@ -8,6 +8,7 @@
 #include "functional/coalescer.h"
 #include "functional/shared_banks.h"
 #include "support/bits.h"
+#include "support/host_vectors.h"
 
 namespace warpscope {
 
@@ -16,11 +17,12 @@ struct RegularAccess {
     static constexpr unsigned kWordBytes = 4;
     static constexpr unsigned kBanks = 32;
 
-    /// The bytes that a half wants from one line.
+    /// The bytes that some neighbouring lanes want from one line.
     struct Piece {
-        unsigned half;
         std::uint32_t start;
         unsigned bytes;
+        unsigned first_lane;
+        unsigned lanes;
     };
 
     std::array<std::uint32_t, 2> starts;  ///< The offsets of lanes 0 and 16.
@@ -34,7 +36,7 @@ struct RegularAccess {
 
     /// Whether every lane has its offset in `rows[0]`, and with `kWide` the same word in `rows[1]`.
     template <bool kWide>
-    bool describes(const Row* rows) const {
+    WARPSCOPE_INLINE bool describes(const Row* rows) const {
         static constexpr auto kPlaces = [] {
             std::array<Row, 2> places = {};  // Within its half, and all ones in the upper half.
             for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -71,15 +73,23 @@ struct RegularAccess {
     /// Calls `visit(piece)` in the order of the lanes.
     template <class Visit>
     void for_each_piece(Visit visit) const {
-        for (unsigned half = 0; half < 2; ++half) {
-            std::uint32_t start = starts[half];
-            for (unsigned left = span(); left != 0;) {
-                const unsigned bytes = std::min(left, kLineBytes - start % kLineBytes);
-                visit(Piece{half, start, bytes});
-                start += bytes;
-                left -= bytes;
-            }
+        const bool is_one_run = starts[1] == starts[0] + kHalf * stride;
+        std::uint32_t start = starts[0];
+        for (unsigned lane = 0; lane < kWarpSize;) {
+            const unsigned left = (lane >= kHalf || is_one_run ? kWarpSize : kHalf) - lane;
+            const unsigned room = (kLineBytes - start % kLineBytes) >> lowest_bit(size);
+            const unsigned lanes = stride == 0 ? left : std::min(left, room);
+            visit(Piece{start, (lanes - 1) * stride + size, lane, lanes});
+            lane += lanes;
+            start = lane == kHalf ? starts[1] : start + lanes * stride;
         }
+    }
+
+    /// The units of its line that a piece touches.
+    template <unsigned kUnitBytes>
+    static std::uint32_t mask_of(Piece piece) {
+        const unsigned first = piece.start % kLineBytes;
+        return bits_between(first / kUnitBytes, (first + piece.bytes - 1) / kUnitBytes);
     }
 
     /// As `coalesce` does for empty traffic, and with the words of a store.
@@ -87,19 +97,20 @@ struct RegularAccess {
         LineAccess* const begin = traffic.lines.data();
         LineAccess* end = begin;
         for_each_piece([&](Piece piece) {
-            const Line line = first_line + piece.start / kLineBytes;
-            LineAccess* access = begin;
-            while (access != end && access->line != line) {
-                ++access;
+            const LineAccess wanted = {
+                first_line + piece.start / kLineBytes,
+                bits_between(piece.first_lane, piece.first_lane + piece.lanes - 1),
+                static_cast<SectorMask>(mask_of<kSectorBytes>(piece)), 0,
+                stores ? mask_of<kWordBytes>(piece) : 0};
+            for (LineAccess& known : std::span(begin, end)) {
+                if (known.line == wanted.line) {
+                    known.lanes |= wanted.lanes;
+                    known.sectors |= wanted.sectors;
+                    known.words |= wanted.words;
+                    return;
+                }
             }
-            if (access == end) {
-                *end++ = {line, 0, 0, 0, 0};
-            }
-            const unsigned first = piece.start % kLineBytes;
-            const unsigned last = first + piece.bytes - 1;
-            access->lanes |= lanes_of(piece);
-            access->sectors |= bits_between(first / kSectorBytes, last / kSectorBytes);
-            access->words |= stores ? bits_between(first / kWordBytes, last / kWordBytes) : 0;
+            *end++ = wanted;
         });
         traffic.line_count = static_cast<unsigned>(end - begin);
     }
@@ -120,12 +131,6 @@ struct RegularAccess {
 private:
     static std::uint32_t bits_between(unsigned first, unsigned last) {
         return (2U << last) - (1U << first);
-    }
-
-    LaneMask lanes_of(Piece piece) const {
-        const unsigned first = (piece.start - starts[piece.half]) >> lowest_bit(size);
-        const unsigned count = stride == 0 ? kHalf : piece.bytes >> lowest_bit(size);
-        return bits_between(first, first + count - 1) << (kHalf * piece.half);
     }
 };
 

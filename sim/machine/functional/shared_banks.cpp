@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functional/distinct_lanes.h"
 #include "support/bits.h"
 #include "support/host_vectors.h"
 
@@ -18,20 +19,17 @@ unsigned deepest_column(const Row& cells, LaneMask lanes, unsigned columns, bool
     if (broadcast && (lanes & lanes_where(far)) == 0) {
         return 1;
     }
-    std::array<std::array<std::uint32_t, kWarpSize>, kWarpSize> wanted;
-    std::array<std::uint8_t, kWarpSize> depth = {};
-    std::uint32_t highest = 0;
-    unsigned deepest = 0;
+    std::uint32_t wanted = 0;
     for (const unsigned lane : SetBits(lanes)) {
-        const std::uint32_t cell = cells[lane];
-        const unsigned column = cell & (columns - 1);
-        const std::uint32_t* const begin = wanted[column].data();
-        const std::uint32_t* const end = begin + depth[column];
-        if (!broadcast || cell > highest || std::find(begin, end, cell) == end) {
-            wanted[column][depth[column]++] = cell;
-            deepest = std::max<unsigned>(deepest, depth[column]);
-            highest = std::max(highest, cell);
-        }
+        wanted |= 1U << (cells[lane] & (columns - 1));
+    }
+    if (count_bits(wanted) == count_bits(lanes)) {
+        return 1;
+    }
+    std::array<std::uint8_t, kWarpSize> depth = {};
+    unsigned deepest = 0;
+    for (const unsigned lane : SetBits(broadcast ? DistinctLanes(cells, lanes).firsts() : lanes)) {
+        deepest = std::max<unsigned>(deepest, ++depth[cells[lane] & (columns - 1)]);
     }
     return deepest;
 }
@@ -75,7 +73,8 @@ Wavefronts wavefronts_of(const Row& offsets, LaneMask lanes, unsigned access_byt
 Wavefronts count_wavefronts(const Row& offsets, LaneMask lanes, unsigned access_bytes,
                             unsigned banks, bool broadcast) {
     return on_best_instructions(
-        [&] { return wavefronts_of(offsets, lanes, access_bytes, banks, broadcast); });
+        [](const Row* row, auto... rest) { return wavefronts_of(*row, rest...); }, &offsets, lanes,
+        access_bytes, banks, broadcast);
 }
 
 }  // namespace warpscope

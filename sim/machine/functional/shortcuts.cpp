@@ -38,7 +38,7 @@ unsigned bytes_of(const Instruction& instruction) {
 }
 
 /// One word of each element, the first of which lies at `place`.
-void load_half(std::uint32_t* lanes, const std::byte* place, unsigned stride) {
+WARPSCOPE_INLINE void load_half(std::uint32_t* lanes, const std::byte* place, unsigned stride) {
     if (stride == 0) {
         std::uint32_t word = 0;
         std::memcpy(&word, place, kWordBytes);
@@ -53,8 +53,8 @@ void load_half(std::uint32_t* lanes, const std::byte* place, unsigned stride) {
 }
 
 template <bool kWord>
-void load_halves(const Instruction& instruction, const Registers& registers,
-                 std::array<const std::byte*, 2> places, unsigned stride) {
+WARPSCOPE_INLINE void load_halves(const Instruction& instruction, const Registers& registers,
+                                  std::array<const std::byte*, 2> places, unsigned stride) {
     const auto load_row = [&](Row& row) {
         load_half(&row[0], places[0], stride);
         load_half(&row[kHalf], places[1], stride);
@@ -91,13 +91,17 @@ public:
         }
     }
 
-    /// Copies `bytes` of a half's, from its byte `first` on.
-    void copy(std::byte* place, std::size_t half, std::size_t first, std::size_t bytes) const {
-        const std::uint32_t* words = &words_[half * kHalf * words_in_lane_ + first / kWordBytes];
-        if (bytes == std::size_t{kHalf} * kWordBytes) {
+    /// Copies those of some neighbouring lanes.
+    void copy(std::byte* place, std::size_t first_lane, std::size_t lanes) const {
+        const std::size_t each = kWord ? 1 : words_in_lane_;
+        const std::uint32_t* words = &words_[first_lane * each];
+        const std::size_t count = lanes * each;
+        if (count == kHalf) {
             copy_lanes<kHalf>(place, words);
+        } else if (count == kWarpSize) {
+            copy_lanes<kWarpSize>(place, words);
         } else {
-            std::memcpy(place, words, bytes);
+            std::memcpy(place, words, count * kWordBytes);
         }
     }
 
@@ -107,24 +111,18 @@ private:
         words_;
 };
 
-ByteMask bytes_in(WordMask words) {
-    ByteMask bytes = {};
-    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-        // Eight bits are spread out to one in four, and each then fills its four.
-        std::uint32_t spread = words >> (8 * sector) & 0xff;
-        spread = (spread | spread << 12) & 0x000f000f;
-        spread = (spread | spread << 6) & 0x03030303;
-        bytes[sector] = ((spread | spread << 3) & 0x11111111) * 0xf;
+/// Kept apart, so that a functional run's loads need few of the host's registers.
+template <bool kStores>
+[[gnu::noinline]] void describe_traffic(RegularAccess access, Line region, const CorePlace& place,
+                                        Traffic& traffic) {
+    access.list_lines(region, kStores, traffic);
+    if (place.l1_banks != 0) {
+        const unsigned passes = access.size / kWordBytes;
+        traffic.l1_passes = traffic.line_count == 1
+                                ? passes
+                                : std::max({passes, access.wavefronts().needed,
+                                            tag_passes(traffic.lines_from(0), place.l1_tag_banks)});
     }
-    return bytes;
-}
-
-unsigned l1_passes(const RegularAccess& access, std::span<const LineAccess> lines,
-                   const CorePlace& place) {
-    const unsigned passes = access.size / kWordBytes;
-    return lines.size() == 1 ? passes
-                             : std::max({passes, access.wavefronts().needed,
-                                         tag_passes(lines, place.l1_tag_banks)});
 }
 
 #if defined(__x86_64__)
@@ -239,8 +237,8 @@ private:
                                access.stride);
         } else {
             const StoredBytes<kWord> stored(instruction, registers);
-            stored.copy(memory + lower, 0, 0, access.span());
-            stored.copy(memory + upper, 1, 0, access.span());
+            stored.copy(memory + lower, 0, kHalf);
+            stored.copy(memory + upper, kHalf, kHalf);
         }
         return true;
     }
@@ -274,42 +272,33 @@ private:
         Traffic& traffic = context.traffic;
         traffic.clear();
         if (!kLoads || context.is_timed) {
-            access.list_lines(line_of(region), !kLoads, traffic);
-            traffic.l1_passes =
-                place.l1_banks != 0 ? l1_passes(access, traffic.lines_from(0), place) : 0;
+            describe_traffic<!kLoads>(access, line_of(region), place, traffic);
         }
+        StoreLog& log = core.log_;
         if constexpr (kLoads) {
-            const std::array places = {
-                core.log_.read_together(context.memory, lower, access.span()),
-                core.log_.read_together(context.memory, upper, access.span())};
+            const bool is_logged = log.may_hold(line_of(first), line_of(end - 1));
+            const auto place_of = [&](Address address) {
+                return is_logged ? log.read_together(context.memory, address, access.span())
+                                 : context.memory.read_together(address, access.span());
+            };
+            const std::array places = {place_of(lower), place_of(upper)};
             if (places[0] == nullptr || places[1] == nullptr) {
                 return false;
             }
             load_halves<kWord>(instruction, registers, places, access.stride);
         } else {
-            if (core.log_.is_ordered(traffic.lines_from(0))) {
+            if (log.is_ordered(traffic.lines_from(0))) {
                 return false;
             }
-            log_store(core.log_, access, StoredBytes<kWord>(instruction, registers), context);
+            const StoredBytes<kWord> stored(instruction, registers);
+            access.for_each_piece([&](RegularAccess::Piece piece) {
+                std::byte* line = log.write(context.memory, line_of(region + piece.start),
+                                            bytes_in(RegularAccess::mask_of<kWordBytes>(piece)));
+                stored.copy(line + piece.start % kLineBytes, piece.first_lane, piece.lanes);
+            });
         }
         count<kLoads>(access, counters.global);
         return true;
-    }
-
-    template <bool kWord>
-    static void log_store(StoreLog& log, const RegularAccess& access,
-                          const StoredBytes<kWord>& stored, StepContext& context) {
-        const std::span<const LineAccess> lines = context.traffic.lines_from(0);
-        const Line region = lines[0].line - access.starts[0] / kLineBytes;
-        for (const LineAccess& line : lines) {
-            std::byte* copy = log.write(context.memory, line.line, bytes_in(line.words));
-            access.for_each_piece([&](RegularAccess::Piece piece) {
-                if (region + piece.start / kLineBytes == line.line) {
-                    stored.copy(copy + piece.start % kLineBytes, piece.half,
-                                piece.start - access.starts[piece.half], piece.bytes);
-                }
-            });
-        }
     }
 
     template <bool kLoads>
@@ -331,6 +320,8 @@ Operation operation_at(const LaunchImage& image, Pc pc) {
     if (!instruction.traits().has(OpcodeTraits::kMeets)) {
         operation.compute = find_compute_handler(instruction);
     }
+    operation.is_straight = (operation.compute != nullptr || operation.shortcut != nullptr) &&
+                            instruction.guard.index == 0 && !instruction.guard.negated;
     const std::optional<std::uint32_t> index = image.kernel.sources[pc].array;
     if (index && instruction.space == Space::Shared) {
         const Array& array = image.kernel.shared_arrays[*index];

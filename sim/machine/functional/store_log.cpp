@@ -17,7 +17,22 @@ bool is_whole(const ByteMask& bytes) {
 
 StoreLog::Mark& StoreLog::mark(Line line) {
     Mark* known = index_.find(line);
+    lowest_ = std::min(lowest_, line);
+    highest_ = std::max(highest_, line);
     return known != nullptr ? *known : index_.insert(line, {});
+}
+
+const std::byte* StoreLog::read_together(const DeviceMemory& memory, Address address,
+                                         unsigned bytes) const {
+    const Line first = line_of(address);
+    const Line last = line_of(address + bytes - 1);
+    for (Line line = first; line <= last; ++line) {
+        if (const Mark* mark = index_.find(line)) {
+            return first != last || mark->ordered ? nullptr
+                                                  : &copies_[mark->copy].data[address % kLineBytes];
+        }
+    }
+    return memory.read_together(address, bytes);
 }
 
 bool StoreLog::is_ordered(std::span<const LineAccess> lines) {
@@ -64,6 +79,10 @@ void StoreLog::commit(DeviceMemory& memory,
                       const std::function<Registers(unsigned)>& registers_of) {
     for (const LineCopy& copy : copies_) {
         std::byte* line = memory.writable_line(copy.line);
+        if (is_whole(copy.written)) {
+            std::memcpy(line, copy.data.data(), kLineBytes);
+            continue;
+        }
         for (std::size_t sector = 0; sector < kSectorsPerLine; ++sector) {
             const std::size_t start = sector * kSectorBytes;
             if (copy.written[sector] == ~0U) {
@@ -98,6 +117,8 @@ void StoreLog::clear() {
             index_.erase(access.line);
         }
     }
+    lowest_ = ~Line{0};
+    highest_ = 0;
     copies_.clear();
     deferred_.clear();
     deferred_lines_.clear();

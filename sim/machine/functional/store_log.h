@@ -13,6 +13,8 @@ namespace warpscope {
 class StoreLog {
 public:
     bool empty() const { return index_.empty(); }
+    /// False only if it holds none of these lines. Most kernels read other buffers than they write.
+    bool may_hold(Line first, Line last) const { return first <= highest_ && last >= lowest_; }
 
     /// Whether any of the lines has an atomic, or something behind one, waiting for the commit.
     bool is_ordered(std::span<const LineAccess> lines);
@@ -24,24 +26,10 @@ public:
                                                         : copies_[mark->copy].data.data();
     }
 
-    /// The bytes from `address` as this SM sees them. Null unless they lie together in the host's
-    /// memory, and nothing waits for the commit there.
+    /// The same for bytes that lie together in the host's memory. It is null for others, and where
+    /// something waits for the commit.
     const std::byte* read_together(const DeviceMemory& memory, Address address,
-                                   unsigned bytes) const {
-        const Line first = line_of(address);
-        const Line last = line_of(address + bytes - 1);
-        for (Line line = first; !empty() && line <= last; ++line) {
-            if (const Mark* mark = index_.find(line)) {
-                return first != last || mark->ordered
-                           ? nullptr
-                           : &copies_[mark->copy].data[address % kLineBytes];
-            }
-        }
-        const std::byte* page = memory.page_of(first);
-        const auto offset = static_cast<std::uint32_t>(address % DeviceMemory::kPageBytes);
-        return page != nullptr && offset + bytes <= DeviceMemory::kPageBytes ? page + offset
-                                                                             : nullptr;
-    }
+                                   unsigned bytes) const;
 
     /// This SM's copy of the line, in which the caller is about to write `bytes`.
     std::byte* write(const DeviceMemory& memory, Line line, const ByteMask& bytes);
@@ -56,7 +44,9 @@ public:
 
     std::size_t footprint() const;
 
-    void archive(auto& keep) { keep(index_, copies_, deferred_, deferred_lines_); }
+    void archive(auto& keep) {
+        keep(index_, lowest_, highest_, copies_, deferred_, deferred_lines_);
+    }
 
 private:
     static constexpr std::uint32_t kNoCopy = ~0U;
@@ -84,6 +74,8 @@ private:
     void clear();
 
     LineMap<Mark> index_;
+    Line lowest_ = ~Line{0};
+    Line highest_ = 0;
     std::vector<LineCopy> copies_;
     std::vector<Deferred> deferred_;
     std::vector<LineAccess> deferred_lines_;

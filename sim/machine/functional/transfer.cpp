@@ -32,7 +32,7 @@ std::uint64_t read_value(const std::byte* place, Type type) {
 template <class Visit>
 void for_each_lane(LaneMask lanes, Visit visit) {
     if (lanes == kAllLanes) {
-#pragma GCC unroll 32
+#pragma GCC unroll 8
         for (unsigned lane = 0; lane < kWarpSize; ++lane) {
             visit(lane);
         }
@@ -43,12 +43,36 @@ void for_each_lane(LaneMask lanes, Visit visit) {
     }
 }
 
-template <class T>
-void load_row(Row& __restrict row, const std::byte* __restrict base, const Row& __restrict offsets,
-              std::uint32_t offset_mask, LaneMask lanes) {
-    for_each_lane(lanes, [&](unsigned lane) {
-        row[lane] = read_as<T>(base + (offsets[lane] & offset_mask));
-    });
+template <class T, class PlaceOf>
+void load_row(Row& __restrict row, LaneMask lanes, PlaceOf place_of, std::size_t offset) {
+    for_each_lane(lanes, [&](unsigned lane) { row[lane] = read_as<T>(place_of(lane) + offset); });
+}
+
+template <class PlaceOf>
+void load_lanes(const Instruction& instruction, LaneMask lanes, PlaceOf place_of,
+                const Registers& out) {
+    const std::size_t size = size_of(instruction.type);
+    for (unsigned i = 0; i < instruction.vector; ++i) {
+        const Operand destination = instruction.destinations[i];
+        if (!destination.present()) {
+            continue;
+        }
+        Row* rows = out.write(destination);
+        if (size == std::size_t{4} * destination.rows) {
+            for (std::size_t half = 0; half < destination.rows; ++half) {
+                load_row<std::uint32_t>(rows[half], lanes, place_of, i * size + 4 * half);
+            }
+        } else if (size == 2 && destination.rows == 1 && !is_signed(instruction.type)) {
+            load_row<std::uint16_t>(*rows, lanes, place_of, i * size);
+        } else if (size == 1 && destination.rows == 1 && !is_signed(instruction.type)) {
+            load_row<std::uint8_t>(*rows, lanes, place_of, i * size);
+        } else {
+            for (const unsigned lane : SetBits(lanes)) {
+                out.write_lane(destination, lane,
+                               read_value(place_of(lane) + i * size, instruction.type));
+            }
+        }
+    }
 }
 
 void apply_atomic(const Instruction& instruction, Space space, const LanePlaces<std::byte>& places,
@@ -81,28 +105,16 @@ void apply_atomic(const Instruction& instruction, Space space, const LanePlaces<
 
 void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
           const Registers& out) {
-    const std::size_t size = size_of(instruction.type);
-    for (unsigned i = 0; i < instruction.vector; ++i) {
-        const Operand destination = instruction.destinations[i];
-        if (!destination.present()) {
-            continue;
-        }
-        const LanePlaces<const std::byte> element = {from.base + i * size, from.offsets, from.lanes,
-                                                     from.offset_mask};
-        if (size == 4 && destination.rows == 1) {
-            load_row<std::uint32_t>(*out.write(destination), element.base, from.offsets,
-                                    from.offset_mask, from.lanes);
-            continue;
-        }
-        if (size == 2 && destination.rows == 1 && !is_signed(instruction.type)) {
-            load_row<std::uint16_t>(*out.write(destination), element.base, from.offsets,
-                                    from.offset_mask, from.lanes);
-            continue;
-        }
-        for (const unsigned lane : SetBits(from.lanes)) {
-            out.write_lane(destination, lane, read_value(element.of(lane), instruction.type));
-        }
-    }
+    load_lanes(
+        instruction, from.lanes, [from](unsigned lane) { return from.of(lane); }, out);
+}
+
+void gather(const Instruction& instruction, const DeviceMemory& memory, Line first_line,
+            const Row& offsets, LaneMask lanes, const Registers& out) {
+    const auto place_of = [&memory, first_line, &offsets](unsigned lane) {
+        return memory.line(first_line + offsets[lane] / kLineBytes) + offsets[lane] % kLineBytes;
+    };
+    load_lanes(instruction, lanes, place_of, out);
 }
 
 void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include "functional/device_memory.h"
 #include "functional/registers.h"
 
 namespace warpscope {
@@ -21,6 +22,9 @@ struct LanePlaces {
 
 void load(const Instruction& instruction, const LanePlaces<const std::byte>& from,
           const Registers& out);
+/// From any pages of device memory. Each lane's offset counts from `first_line`.
+void gather(const Instruction& instruction, const DeviceMemory& memory, Line first_line,
+            const Row& offsets, LaneMask lanes, const Registers& out);
 void store(const Instruction& instruction, const LanePlaces<std::byte>& to, const Registers& in);
 
 /// For an access that takes effect later: has its sources but the address refer to `rows`, which

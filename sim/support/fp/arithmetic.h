@@ -26,16 +26,44 @@ T multiply(T a, T b, Round round) {
     return exact ? a * b : fma(a, b, T{0}, round);
 }
 
-/// The product is exact in a double. The sum is rounded to odd there, which makes a second rounding
-/// to a narrower format harmless (Boldo and Melquiond, 2008).
+/// A result, and what its rounding lost.
+struct Rounded {
+    double value;
+    double error;
+};
+
+/// Knuth's sum.
+inline Rounded add_exactly(double a, double b) {
+    const double sum = a + b;
+    const double part = sum - a;
+    return {sum, (a - (sum - part)) + (b - part)};
+}
+
+/// Dekker's product, by halves of 26 bits. Nothing in it may overflow or underflow.
+inline Rounded multiply_exactly(double a, double b) {
+    const auto halves_of = [](double value) {
+        const double scaled = value * (0x1p27 + 1);
+        const double high = scaled - (scaled - value);
+        return Rounded{high, value - high};
+    };
+    const Rounded x = halves_of(a);
+    const Rounded y = halves_of(b);
+    const double product = a * b;
+    return {product, x.value * y.value - product + x.value * y.error + x.error * y.value +
+                         x.error * y.error};
+}
+
+/// Rounding to odd makes a second, coarser rounding harmless (Boldo and Melquiond, 2008).
+inline double add_to_odd(double a, double b) {
+    const Rounded sum = add_exactly(a, b);
+    const std::uint64_t inexact = std::fabs(sum.error) > 0 ? 1 : 0;
+    const std::uint64_t outwards = ((bits_of(sum.value) ^ bits_of(sum.error)) >> 63) & inexact;
+    return std::bit_cast<double>((bits_of(sum.value) - outwards) | inexact);
+}
+
+/// The product is exact in a double.
 inline double fma_to_odd(float a, float b, float c) {
-    const double product = static_cast<double>(a) * b;
-    const double sum = product + c;
-    const double part = sum - product;
-    const double error = (product - (sum - part)) + (c - part);
-    const std::uint64_t inexact = std::fabs(error) > 0 ? 1 : 0;
-    const std::uint64_t rounded_outwards = ((bits_of(sum) ^ bits_of(error)) >> 63) & inexact;
-    return std::bit_cast<double>((bits_of(sum) - rounded_outwards) | inexact);
+    return add_to_odd(static_cast<double>(a) * b, c);
 }
 
 /// Likewise to a float, which then rounds to a half as the exact result would.
@@ -50,6 +78,27 @@ inline float fma_to_odd_float(float a, float b, float c) {
 /// Rounds to nearest with no branch, so that a loop over lanes vectorises.
 inline float fma_through_double(float a, float b, float c) {
     return static_cast<float>(fma_to_odd(a, b, c));
+}
+
+/// A result that is right unless there is doubt.
+struct Guess {
+    double value;
+    bool doubt;
+};
+
+/// To the nearest and with no branch, in Boldo and Melquiond's way. It doubts operands that are
+/// huge, tiny or not finite.
+inline Guess guess_fma(double a, double b, double c) {
+    const auto is_moderate = [](double value) {
+        return static_cast<unsigned>(std::fabs(value) < 0x1p400) &
+               (static_cast<unsigned>(std::fabs(value) > 0x1p-400) |
+                static_cast<unsigned>(value == 0));
+    };
+    const Rounded product = multiply_exactly(a, b);
+    const Rounded sum = add_exactly(product.value, c);
+    const double rest = add_to_odd(sum.error, product.error);
+    // Subtracting +0 leaves a zero its sign, where adding it would not.
+    return {sum.value - (0 - rest), (is_moderate(a) & is_moderate(b) & is_moderate(c)) == 0};
 }
 
 }  // namespace warpscope::fp

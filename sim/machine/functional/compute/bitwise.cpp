@@ -29,6 +29,23 @@ T shift_right(T a, Word distance) {
     return std::is_signed_v<T> || distance < kWidth<T> ? shifted : 0;
 }
 
+template <class T, T (*kShift)(T, Word)>
+T by_constant(T a, Uniform distance) {
+    return kShift(a, distance.value);
+}
+
+/// Wasm's vectors, and SSE's, shift only by one distance for all lanes.
+template <class T, T (*kShift)(T, Word)>
+constexpr Handlers kConstantShift = {run_baseline<by_constant<T, kShift>>, kVector<kShift>.avx2};
+
+Handlers constant_shift_handlers(const Instruction& instruction) {
+    if (instruction.opcode == Opcode::Shl) {
+        return kConstantShift<Word, shift_left<Word>>;
+    }
+    return is_signed(instruction.type) ? kConstantShift<std::int32_t, shift_right<std::int32_t>>
+                                       : kConstantShift<Word, shift_right<Word>>;
+}
+
 Word funnel_shift(const Instruction& instruction, Word low, Word high, Word amount) {
     const Mode mode = instruction.mode;
     const bool wraps = mode == Mode::LeftWrap || mode == Mode::RightWrap;
@@ -184,6 +201,10 @@ Handlers bitwise_handlers(const Instruction& instruction) {
     const Type type = instruction.type;
     if (type == Type::Pred) {
         return {predicate_logic};
+    }
+    if ((instruction.opcode == Opcode::Shl || instruction.opcode == Opcode::Shr) &&
+        size_of(type) == sizeof(Word) && instruction.sources[1].kind == Operand::Kind::Constant) {
+        return constant_shift_handlers(instruction);
     }
     switch (instruction.opcode) {
         case Opcode::Shr:

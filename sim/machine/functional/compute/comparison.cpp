@@ -7,13 +7,47 @@
 namespace warpscope::compute {
 namespace {
 
+/// A 64-bit integer, compared by halves as its rows hold it. `High` has its sign.
+template <class High>
+struct Long {
+    std::uint32_t low;
+    High high;
+
+    bool operator==(Long other) const {
+        return ((low ^ other.low) | static_cast<std::uint32_t>(high ^ other.high)) == 0;
+    }
+    bool operator<(Long other) const {
+        return (static_cast<unsigned>(high < other.high) |
+                (static_cast<unsigned>(high == other.high) &
+                 static_cast<unsigned>(low < other.low))) != 0;
+    }
+    bool operator>(Long other) const { return other < *this; }
+    bool operator<=(Long other) const { return !(other < *this); }
+    bool operator>=(Long other) const { return !(*this < other); }
+};
+
+}  // namespace
+
+template <class High>
+class Source<Long<High>> : Source<Halves> {
+public:
+    using Source<Halves>::Source;
+
+    Long<High> operator[](unsigned lane) const {
+        const Halves halves = Source<Halves>::operator[](lane);
+        return {halves.low, static_cast<High>(halves.high)};
+    }
+};
+
+namespace {
+
 // clang-format off
 template <class T> bool less(T a, T b) { return a < b; }
 template <class T> bool greater(T a, T b) { return a > b; }
 template <class T> bool equal(T a, T b) { return a == b; }
 template <class T> bool at_most(T a, T b) { return a <= b; }
 template <class T> bool at_least(T a, T b) { return a >= b; }
-template <class T> bool differs(T a, T b) { return a < b || a > b; }
+template <class T> bool differs(T a, T b) { return std::is_floating_point_v<T> ? a < b || a > b : a != b; }
 template <class T> bool ordered(T a, T b) { return !std::isunordered(a, b); }
 // clang-format on
 
@@ -36,7 +70,7 @@ Handlers handlers_for(const Instruction& instruction) {
             return kScalar<with_flush<kTest>>;
         }
     }
-    if constexpr (sizeof(T) == 4) {
+    if constexpr (sizeof(T) == 4 || std::is_class_v<T>) {
         return kVector<kTest>;
     } else {
         return kScalar<kTest>;
@@ -162,7 +196,11 @@ Handlers comparison_handlers(const Instruction& instruction) {
     if (instruction.opcode == Opcode::Set || is_half(instruction.type)) {
         return {instruction.opcode == Opcode::Set ? set_value : test_halves};
     }
-    const auto choose = [&]<class T>(T) { return handlers_of_type<T>(instruction); };
+    const auto choose = [&]<class T>(T) {
+        using High = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
+        constexpr bool kIsLong = std::is_integral_v<T> && sizeof(T) == 8;
+        return handlers_of_type<std::conditional_t<kIsLong, Long<High>, T>>(instruction);
+    };
     return is_float(instruction.type) ? by_float_type(instruction.type, choose)
                                       : by_integer_type(instruction.type, choose);
 }

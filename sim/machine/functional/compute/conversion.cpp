@@ -154,6 +154,29 @@ float truncated(float value) {
     return std::trunc(value);
 }
 
+/// What C's cast gives, and PTX's limits where that is undefined.
+std::uint32_t truncated_to_int(std::uint32_t bits) {
+    const std::uint32_t size = bits & ~fp::Single::kSign;
+    const std::uint32_t fits = size < fp::bits_of(0x1p31F) ? ~0U : 0;
+    const std::uint32_t limit = size > fp::Single::kInfinity ? 0 : INT32_MAX + (bits >> 31);
+    const auto whole = static_cast<std::int32_t>(std::bit_cast<float>(bits & fits));
+    return static_cast<std::uint32_t>(whole) | (limit & ~fits);
+}
+
+bool is_integer_in_word(Type type) {
+    return !holds_floats(type) && size_of(type) != 0 && size_of(type) <= 4;
+}
+
+std::uint32_t extended(std::uint32_t bits, Type type) {
+    const std::uint32_t mask = ~0U >> (32 - bits_in(type));
+    const std::uint32_t sign = is_signed(type) ? mask / 2 + 1 : 0;
+    return ((bits & mask) ^ sign) - sign;
+}
+
+std::uint32_t resized(const Instruction& instruction, std::uint32_t bits) {
+    return extended(extended(bits, instruction.source_type), instruction.type);
+}
+
 template <class From>
 Handlers from_word(Type type) {
     switch (type) {
@@ -178,6 +201,14 @@ Handlers conversion_handlers(const Instruction& instruction) {
     if (to == Type::F32 && instruction.source_type == to && instruction.rounding == Rounding::Rzi &&
         !instruction.saturate && !instruction.flush_to_zero) {
         return kVector<truncated>;
+    }
+    if (to == Type::S32 && instruction.source_type == Type::F32 &&
+        instruction.rounding == Rounding::Rzi && instruction.destinations[0].rows == 1) {
+        return kVector<truncated_to_int>;
+    }
+    if (is_integer_in_word(to) && is_integer_in_word(instruction.source_type) &&
+        !instruction.saturate && instruction.destinations[0].rows == 1) {
+        return kVector<resized>;
     }
     const bool plain =
         !instruction.saturate && !instruction.flush_to_zero &&

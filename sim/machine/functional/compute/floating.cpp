@@ -1,4 +1,8 @@
 // Floating-point arithmetic. The plain forms vectorise; the others read their modifiers by lane.
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 #include "functional/compute/lanewise.h"
 #include "functional/compute/values.h"
 #include "support/fp/arithmetic.h"
@@ -13,6 +17,8 @@ template <class T> T subtract(T a, T b) { return a - b; }
 template <class T> T multiply(T a, T b) { return a * b; }
 template <class T> T divide(T a, T b) { return a / b; }
 template <class T> T root(T a) { return std::sqrt(a); }
+float reciprocal(float a) { return 1 / a; }
+float reciprocal_root(float a) { return static_cast<float>(1 / std::sqrt(static_cast<double>(a))); }
 template <class T> T negate(T a) { return -a; }
 template <class T> T absolute(T a) { return std::fabs(a); }
 template <class T> T host_fma(T a, T b, T c) { return std::fma(a, b, c); }
@@ -27,6 +33,74 @@ T portable_fma(T a, T b, T c) {
     } else {
         return fp::fma(a, b, c, fp::Round::Nearest);
     }
+}
+
+[[gnu::flatten]] void guess_double_fma(const Instruction& instruction, const Registers& registers,
+                                       LaneMask lanes) {
+    const auto guess_for = lane_function<fp::guess_fma>(instruction, registers);
+    std::array<Row, 2> results;
+    const LaneMask doubtful = lanes_where([&](unsigned lane) {
+        const fp::Guess guess = guess_for(lane);
+        results[0][lane] = static_cast<std::uint32_t>(fp::bits_of(guess.value));
+        results[1][lane] = static_cast<std::uint32_t>(fp::bits_of(guess.value) >> 32);
+        return guess.doubt;
+    });
+    if ((doubtful & lanes) != 0) {
+        return run_baseline<portable_fma<double>>(instruction, registers, lanes);
+    }
+    Row* destination = registers.write(instruction.destinations[0]);
+    blend(destination[0], results[0], lanes);
+    blend(destination[1], results[1], lanes);
+}
+
+#ifdef __wasm_simd128__
+/// Rounds to a double and then to a float. That can be wrong only where the double lies midway
+/// between two floats, whose place among its bits is known unless the result is subnormal. It is
+/// spelled out because clang narrows doubles one at a time.
+void guess_single_fma(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    constexpr int kLostBits = fp::Double::kFractionBits - fp::Single::kFractionBits;
+    const auto sums_at = [a = registers.read(instruction.sources[0]),
+                          b = registers.read(instruction.sources[1]),
+                          c = registers.read(instruction.sources[2])](unsigned lane) {
+        const auto widened = [lane](const Row* row) {
+            return wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(&(*row)[lane]));
+        };
+        return wasm_f64x2_add(wasm_f64x2_mul(widened(a), widened(b)), widened(c));
+    };
+    Row results;
+    v128_t doubts = wasm_u32x4_splat(0);
+    for (unsigned lane = 0; lane < kWarpSize; lane += 4) {
+        const v128_t first = sums_at(lane);
+        const v128_t second = sums_at(lane + 2);
+        const v128_t rounded = wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(first),
+                                                  wasm_f32x4_demote_f64x2_zero(second), 0, 2);
+        wasm_v128_store(&results[lane], rounded);
+        const v128_t lost =
+            wasm_i32x4_shl(wasm_i32x4_shuffle(first, second, 0, 2, 4, 6), 32 - kLostBits);
+        const v128_t below = wasm_i32x4_sub(wasm_f32x4_abs(rounded), wasm_u32x4_splat(1));
+        doubts |= wasm_i32x4_eq(lost, wasm_u32x4_splat(1U << 31)) |
+                  wasm_u32x4_lt(below, wasm_u32x4_splat(1U << fp::Single::kFractionBits)) |
+                  wasm_f32x4_ne(rounded, rounded);
+    }
+    if (wasm_v128_any_true(doubts)) {
+        return run_baseline<portable_fma<float>>(instruction, registers, lanes);
+    }
+    blend(*registers.write(instruction.destinations[0]), results, lanes);
+}
+#endif
+
+/// A host with no fused multiply-add first tries a way that is nearly always known to be right.
+template <class T>
+Handlers plain_fma_handlers() {
+    Handlers handlers = kVector<portable_fma<T>, host_fma<T>>;
+    if constexpr (std::is_same_v<T, double>) {
+        handlers.baseline = guess_double_fma;
+    } else {
+#ifdef __wasm_simd128__
+        handlers.baseline = guess_single_fma;
+#endif
+    }
+    return handlers;
 }
 
 template <class U>
@@ -122,6 +196,16 @@ float flushed_exp2(float a) {
     return fp::flush_to_zero(fp::exp2(a));
 }
 
+template <float (*kFunction)(float)>
+float flushing(float a) {
+    return fp::flush_to_zero(kFunction(fp::flush_to_zero(a)));
+}
+
+template <float (*kFunction)(float)>
+Handlers rounded_to_nearest(const Instruction& instruction) {
+    return instruction.flush_to_zero ? kVector<flushing<kFunction>> : kVector<kFunction>;
+}
+
 template <class T>
 bool classify(const Instruction& instruction, T a) {
     switch (instruction.mode) {
@@ -166,7 +250,7 @@ Handlers handlers_of_type(const Instruction& instruction) {
             if (plain && instruction.mode == Mode::AddendLessProduct) {
                 return kVector<less_product<T, portable_fma<T>>, less_product<T, host_fma<T>>>;
             }
-            return plain ? kVector<portable_fma<T>, host_fma<T>> : kScalar<fused<T>>;
+            return plain ? plain_fma_handlers<T>() : kScalar<fused<T>>;
         default: return kScalar<unary<T>>;
     }
 }
@@ -177,6 +261,15 @@ Handlers float_handlers(const Instruction& instruction) {
     if (instruction.type == Type::F64 && instruction.mode == Mode::Approx &&
         instruction.flush_to_zero) {
         return kScalar<rough_double>;
+    }
+    if (instruction.type == Type::F32 && round_of(instruction) == fp::Round::Nearest &&
+        !instruction.saturate) {
+        switch (instruction.opcode) {
+            case Opcode::Rcp: return rounded_to_nearest<reciprocal>(instruction);
+            case Opcode::Sqrt: return rounded_to_nearest<root<float>>(instruction);
+            case Opcode::Rsqrt: return rounded_to_nearest<reciprocal_root>(instruction);
+            default: break;
+        }
     }
     switch (instruction.opcode) {
         case Opcode::Sin: return kScalar<transcendental<fp::sin>>;

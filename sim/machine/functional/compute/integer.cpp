@@ -161,10 +161,15 @@ Wrapping<T> divide(const Instruction& instruction, T a, T b) {
 /// half from the quotient, by a margin of 1 / 2b that is far beyond its error.
 template <class T, bool kRemainder>
 std::uint32_t divide_words(T a, T b) {
-    const std::uint32_t by_zero = b == 0 ? ~0U : 0;
-    const double near = (absolute(a) + 0.5) / (absolute(b) - by_zero) - 0.5;
+    const auto sign_of = [](T value) { return std::is_signed_v<T> ? 0 - (wrap(value) >> 31) : 0; };
+    const auto with_sign = [](std::uint32_t value, std::uint32_t sign) {
+        return (value ^ sign) - sign;
+    };
+    const std::uint32_t by_zero = 0 - static_cast<std::uint32_t>(b == 0);
+    const double divisor = with_sign(wrap(b), sign_of(b)) | by_zero;
+    const double near = (with_sign(wrap(a), sign_of(a)) + 0.5) / divisor - 0.5;
     const auto size = static_cast<std::uint32_t>(fp::bits_of(near + 0x1.8p52));
-    const std::uint32_t quotient = std::cmp_less(a ^ b, 0) ? 0 - size : size;
+    const std::uint32_t quotient = with_sign(size, sign_of(a ^ b));
     return (kRemainder ? wrap(a) - quotient * wrap(b) : quotient) | by_zero;
 }
 

@@ -65,6 +65,22 @@ private:
     const Row* rows_;
 };
 
+/// A word that is known to be the same in all lanes.
+struct Uniform {
+    std::uint32_t value;
+};
+
+template <>
+class Source<Uniform> {
+public:
+    Source(const Registers& registers, Operand operand) : value_((*registers.read(operand))[0]) {}
+
+    Uniform operator[](unsigned /*lane*/) const { return {value_}; }
+
+private:
+    std::uint32_t value_;
+};
+
 template <class T>
 auto result_bits(T value) {
     if constexpr (std::is_floating_point_v<T>) {
