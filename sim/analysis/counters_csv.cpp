@@ -55,16 +55,12 @@ CountersCsv::CountersCsv(const std::vector<std::string>& wanted) {
 }
 
 void CountersCsv::write(const Gpu& gpu, const std::function<void(std::string_view)>& put) const {
-    std::vector<const LaunchResult*> launches;
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        launches.push_back(&gpu.launch_as_begun(index));
-    }
-    // As the JSON lists them.
-    std::ranges::sort(launches, {}, &LaunchResult::number);
-    std::erase_if(launches, [](const LaunchResult* launch) { return !launch->finished; });
+    std::vector<std::uint32_t> launches = gpu.launches_by_number();
+    std::erase_if(launches,
+                  [&](std::uint32_t index) { return !gpu.launch_as_begun(index).finished; });
     put(kHeading);
     for (std::size_t index = 0; index < launches.size(); ++index) {
-        const LaunchResult& launch = *launches[index];
+        const LaunchResult launch = gpu.launch(launches[index]);
         const std::string prefix =
             fmt::format("{},{}", index + 1, csv_cell(launch.kernel().source_name));
         if (launch.breakdown == nullptr) {

@@ -113,7 +113,7 @@ Json influences_of(const Gpu& gpu) {
     double cycles = 0;
     double busy = 0;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchResult launch = gpu.launch(index);
         if (!launch.finished || !launch.timed) {
             continue;
         }
@@ -140,8 +140,8 @@ Json influences_of(const Gpu& gpu) {
             total.stalls[stall], ratio(total.stalls[stall], warps)};
     }
     Bytes bytes = 0;
-    for (const TransferResult& copy : gpu.transfers()) {
-        bytes += copy.bytes;
+    for (std::size_t index = 0; index < gpu.transfers().size(); ++index) {
+        bytes += gpu.transfers()[index].bytes;
     }
     json[kCopies] = {bytes, gpu.now()};
     return json;

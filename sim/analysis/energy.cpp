@@ -152,9 +152,9 @@ private:
     Energy sum_;
 };
 
-Energy dynamic_energy(const LaunchResult& launch, const GpuConfig& config) {
+Energy dynamic_energy(const LaunchResult& launch, const GpuConfig& config,
+                      const std::vector<Unit>& units) {
     const Kernel& kernel = launch.kernel();
-    const std::vector<Unit> units = steer(config, kernel);
     EnergyMeter meter(config);
     for (Pc pc = 0; pc < launch.counters.instructions.size(); ++pc) {
         if (launch.counters.instructions[pc].warp_instructions != 0) {
@@ -188,7 +188,8 @@ std::optional<Energy> energy_of(const LaunchResult& launch, const GpuConfig& con
     if (!launch.timed || !has_energy_table(config)) {
         return std::nullopt;
     }
-    return lasting(launch.cycles, dynamic_energy(launch, config), config);
+    return lasting(launch.cycles, dynamic_energy(launch, config, steer(config, launch.kernel())),
+                   config);
 }
 
 /// Launches that overlap share the static power.
@@ -198,11 +199,16 @@ std::optional<Energy> energy_of(const Gpu& gpu) {
     }
     Energy sum;
     Overlap time;
+    std::map<const Kernel*, std::vector<Unit>> steered;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchResult launch = gpu.launch(index);
         if (launch.finished && launch.timed) {
+            std::vector<Unit>& units = steered[launch.code];
+            if (units.empty()) {
+                units = steer(gpu.config(), launch.kernel());
+            }
             std::ranges::transform(sum.by_component,
-                                   dynamic_energy(launch, gpu.config()).by_component,
+                                   dynamic_energy(launch, gpu.config(), units).by_component,
                                    sum.by_component.begin(), std::plus());
             time.add(launch.start_cycle, launch.cycles);
         }

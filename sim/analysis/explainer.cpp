@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/kernel_launches.h"
 #include "analysis/metrics.h"
 #include "analysis/upgrades.h"
 #include "reports/ratio.h"
@@ -21,8 +22,9 @@ constexpr double kLeastSuspected = 1.01;
 /// Whether anything held the launch up that a rerun would not have.
 bool had_company(const LaunchResult& launch, const Gpu& gpu) {
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& other = gpu.launch_as_begun(index);
-        if (&other != &launch && other.start_cycle < launch.start_cycle + launch.cycles &&
+        const LaunchOutline other = gpu.launch_as_begun(index);
+        if (other.number != launch.number &&
+            other.start_cycle < launch.start_cycle + launch.cycles &&
             launch.start_cycle < other.start_cycle + other.cycles) {
             return true;
         }
@@ -34,7 +36,7 @@ bool had_company(const LaunchResult& launch, const Gpu& gpu) {
 double least_cycles(const Kernel& kernel, const Gpu& gpu) {
     Bytes bytes = 0;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchResult launch = gpu.launch(index);
         const DramCounters& dram = launch.counters.dram;
         bytes += &launch.kernel() == &kernel ? dram.read_bytes + dram.write_bytes : 0;
     }
@@ -81,14 +83,14 @@ std::vector<std::pair<LaunchSnapshots::Kept, double>> Explainer::samples_of(
 Explainer::Part Explainer::part_for(const LaunchSnapshots::Kept& kept, double cycles,
                                     const GpuConfig& config, const WhatIf& what_if) {
     const std::uint32_t index = kept.snapshot->index;
-    const LaunchResult& launch = gpu_.launch_as_begun(index);
+    const LaunchResult launch = gpu_.launch(index);
     if (!unchanged_.contains(index)) {
         unchanged_[index] =
             had_company(launch, gpu_)
                 ? &reruns_.emplace_back(gpu_, kept.snapshot, gpu_.config(), WhatIf())
                 : nullptr;
     }
-    return {&launch, cycles, &reruns_.emplace_back(gpu_, kept.snapshot, config, what_if),
+    return {launch, cycles, &reruns_.emplace_back(gpu_, kept.snapshot, config, what_if),
             unchanged_[index]};
 }
 
@@ -96,7 +98,7 @@ Explainer::Question Explainer::ask_of(Cause& cause) {
     Question question = {.cause = &cause, .estimate = suspects_.speedup_of(cause)};
     if (cause.kernel == nullptr) {
         question.parts = {
-            {nullptr, suspects_.run_cycles, &reruns_.emplace_back(gpu_, cause.what_if)}};
+            {std::nullopt, suspects_.run_cycles, &reruns_.emplace_back(gpu_, cause.what_if)}};
         return question;
     }
     const auto samples = samples_of(*cause.kernel);
@@ -108,7 +110,7 @@ Explainer::Question Explainer::ask_of(Cause& cause) {
     for (const auto& [kept, cycles] : samples) {
         std::vector<Cause> own = {cause};
         if (cause.what_if.change != WhatIf::Change::NoLaunchLatency) {
-            own = causes_of(gpu_.launch_as_begun(kept.snapshot->index), gpu_, experiment_);
+            own = causes_of(gpu_.launch(kept.snapshot->index), gpu_, experiment_);
         }
         const auto same = std::ranges::find(own, cause.rule, &Cause::rule);
         if (same != own.end() && same->what_if.is_none()) {
@@ -127,9 +129,9 @@ Explainer::Question Explainer::ask_of_hardware(std::size_t upgrade) {
     Question question = {.hardware = &gain};
     double saved = 0;
     double heaviest = 0;
-    for (const std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu_)) {
-        for (const auto& [kept, cycles] : samples_of(launches[0]->kernel())) {
-            const LaunchResult& launch = gpu_.launch_as_begun(kept.snapshot->index);
+    for (const KernelLaunches& launches : KernelLaunches::of(gpu_)) {
+        for (const auto& [kept, cycles] : samples_of(launches.kernel())) {
+            const LaunchResult launch = gpu_.launch(kept.snapshot->index);
             const CostModel model(launch, gpu_.config());
             const Upgrade::Prospect prospect =
                 kUpgrades[upgrade].prospect(launch, model, gpu_.config());
@@ -219,7 +221,7 @@ std::string Explainer::answer(const Question& question) {
     std::map<std::uint32_t, double> by_launch;
     for (const Part& part : question.parts) {
         const std::optional<Cycle> after = part.changed->cycles();
-        std::optional<Cycle> before = part.launch != nullptr ? part.launch->cycles : gpu_.now();
+        std::optional<Cycle> before = part.launch ? part.launch->cycles : gpu_.now();
         before = part.unchanged != nullptr ? part.unchanged->cycles() : before;
         if (!before || !after) {
             return subject + ": the kernel cannot be run that way, so its gain stays an estimate";
@@ -227,13 +229,12 @@ std::string Explainer::answer(const Question& question) {
         const bool is_merged =
             cause != nullptr && cause->what_if.change == WhatIf::Change::OneLaunch;
         // What a rerun saves is taken from the real launch, which may have waited for more.
-        const double whole =
-            real(std::max(*before, part.launch != nullptr ? part.launch->cycles : 0));
+        const double whole = real(std::max(*before, part.launch ? part.launch->cycles : 0));
         const double share =
             is_merged ? 1 - std::max(real(*after), least_cycles(*cause->kernel, gpu_)) / part.cycles
                       : (real(*before) - real(*after)) / whole;
         saved += part.cycles * share;
-        if (part.launch != nullptr) {
+        if (part.launch) {
             by_launch[part.launch->number] = real(part.launch->cycles) * share;
         }
     }

@@ -24,8 +24,8 @@ public:
 private:
     /// One launch's part in an answer.
     struct Part {
-        const LaunchResult* launch = nullptr;  ///< Null for the whole run.
-        double cycles = 0;                     ///< Of the launches that it stands for.
+        std::optional<LaunchOutline> launch;  ///< None for the whole run.
+        double cycles = 0;                    ///< Of the launches that it stands for.
         Rerun* changed = nullptr;
         Rerun* unchanged = nullptr;  ///< Only if the launch did not run alone.
     };

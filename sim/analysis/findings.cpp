@@ -140,14 +140,14 @@ void add_symptoms(const LaunchResult& launch, const Gpu& gpu, std::vector<Findin
 }
 
 /// Adds one kernel's causes, and returns its cycles.
-double look_at(const std::vector<const LaunchResult*>& launches, const Gpu& gpu,
-               const Experiment* experiment, std::vector<Cause>& causes) {
+double look_at(const KernelLaunches& launches, const Gpu& gpu, const Experiment* experiment,
+               std::vector<Cause>& causes) {
     const std::size_t count = launches.size();
     const std::size_t looks = std::min(count, kLaunchesLookedAt);
     std::map<std::string, std::pair<Cause, double>> by_rule;  // The worst, and the sum.
     double seen = 0;
     for (std::size_t look = 0; look < looks; ++look) {
-        const LaunchResult& launch = *launches[look * count / looks];
+        const LaunchResult launch = launches[look * count / looks];
         seen += cycles_of(launch, gpu.config());
         for (const Cause& cause : causes_of(launch, gpu, experiment)) {
             auto& [worst, sum] = by_rule.try_emplace(cause.rule, cause, 0).first->second;
@@ -156,8 +156,9 @@ double look_at(const std::vector<const LaunchResult*>& launches, const Gpu& gpu,
         }
     }
     double cycles = 0;
-    for (const LaunchResult* launch : launches) {
-        cycles += launch->timed ? real(launch->cycles) : seen / real(looks);
+    for (std::size_t place = 0; place < count; ++place) {
+        const LaunchOutline launch = launches.outline(place);
+        cycles += launch.timed ? real(launch.cycles) : seen / real(looks);
     }
     for (const auto& entry : by_rule) {
         causes.push_back(entry.second.first);
@@ -170,28 +171,6 @@ double look_at(const std::vector<const LaunchResult*>& launches, const Gpu& gpu,
 }
 
 }  // namespace
-
-std::vector<std::vector<const LaunchResult*>> launches_by_kernel(const Gpu& gpu,
-                                                                 const LaunchResult* last) {
-    std::vector<std::vector<const LaunchResult*>> all;
-    std::map<const Kernel*, std::size_t> places;
-    const auto add = [&](const LaunchResult& launch) {
-        if (launch.finished && (launch.timed || gpu.options().functional) &&
-            !is_stand_in(launch.kernel())) {
-            const std::size_t place =
-                places.try_emplace(&launch.kernel(), all.size()).first->second;
-            all.resize(std::max(all.size(), place + 1));
-            all[place].push_back(&launch);
-        }
-    };
-    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        add(gpu.launch_as_begun(index));
-    }
-    if (last != nullptr) {
-        add(*last);
-    }
-    return all;
-}
 
 std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
                              const Experiment* experiment) {
@@ -209,14 +188,13 @@ Suspects::Suspects(const Gpu& gpu, const Experiment* experiment, const LaunchRes
     if (!gpu.options().what_if.is_none()) {
         return;
     }
-    for (double most = 0;
-         const std::vector<const LaunchResult*>& launches : launches_by_kernel(gpu, projected)) {
+    for (double most = 0; const KernelLaunches& launches : KernelLaunches::of(gpu, projected)) {
         const double cycles = look_at(launches, gpu, experiment, causes);
-        kernel_cycles[&launches[0]->kernel()] = cycles;
+        kernel_cycles[&launches.kernel()] = cycles;
         all_kernel_cycles += cycles;
         if (cycles > most) {
             most = cycles;
-            longest = *std::ranges::max(launches, {}, &LaunchResult::cycles);
+            longest = launches.longest();
         }
     }
     if (std::optional<Cause> copies =

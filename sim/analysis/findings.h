@@ -12,11 +12,6 @@ namespace warpscope {
 /// A cause that would gain less is not shown.
 inline constexpr double kLeastGain = 1.05;
 
-/// The finished launches that have figures to show, by kernel, in the order in which they began.
-/// Those that stand in for a library's are left out. `last` follows them, if given.
-std::vector<std::vector<const LaunchResult*>> launches_by_kernel(
-    const Gpu& gpu, const LaunchResult* last = nullptr);
-
 /// Those of one launch. None while the link holds it up, since the model knows nothing of that.
 std::vector<Cause> causes_of(const LaunchResult& launch, const Gpu& gpu,
                              const Experiment* experiment);

@@ -21,7 +21,7 @@ bool is_foreseeable(const Gpu& gpu) {
 /// Launches of one kernel and shape are taken to be alike.
 class LikeLaunches {
 public:
-    void add(const LaunchResult& launch) {
+    void add(const LaunchOutline& launch) {
         Series& series = series_[{&launch.kernel(), launch.grid.volume(), launch.block.volume()}];
         ++series.launches;
         series.busy_cycles += launch.busy_cycles();
@@ -49,8 +49,8 @@ bool repeats_the_last(const Gpu& gpu, std::uint32_t index) {
     if (index == 0) {
         return false;
     }
-    const LaunchResult& last = gpu.launch_as_begun(index - 1);
-    const LaunchResult& launch = gpu.launch_as_begun(index);
+    const LaunchResult last = gpu.launch(index - 1);
+    const LaunchResult launch = gpu.launch(index);
     return last.finished && &last.kernel() == &launch.kernel() && last.grid == launch.grid &&
            last.block == launch.block && last.parameters == launch.parameters;
 }
@@ -61,19 +61,19 @@ void add_waiting_launches(const Gpu& gpu, const LikeLaunches& like, Count begun,
     std::set<std::uint32_t> streams;
     Count covered = 0;
     Cycle cycles = 0;
-    for (const Command& command : gpu.log().commands()) {
-        const auto* launch = std::get_if<LaunchCommand>(&command);
+    for (std::size_t index = 0; index < gpu.log().size(); ++index) {
+        const auto* launch = gpu.log().find<QueuedLaunch>(index);
         if (launch == nullptr) {
             continue;
         }
-        const LaunchRequest& request = launch->image->request;
+        const LaunchRequest& request = launch->site->request;
         streams.insert(request.stream);
-        if (launch->image->number < begun) {
+        if (launch->number < begun) {
             continue;
         }
         ++forecast.made_launches;
         if (const auto busy =
-                like.busy_cycles(launch->image->kernel, request.grid, request.block)) {
+                like.busy_cycles(launch->site->kernel(), request.grid, request.block)) {
             ++covered;
             cycles += *busy + gpu.config().chip.queued_latency(request.is_in_graph);
         }
@@ -92,8 +92,8 @@ bool add_launches(const Gpu& gpu, const LaunchResult* projected, Forecast& forec
     Count by_host = 0;
     Cycle unknown = 0;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& begun = gpu.launch_as_begun(index);
-        const LaunchResult& launch =
+        const LaunchOutline begun = gpu.launch_as_begun(index);
+        const LaunchOutline& launch =
             projected != nullptr && index == forecast.launch.index ? *projected : begun;
         by_host += begun.number < kFirstChildNumber ? 1 : 0;
         forecast.ended_launches += begun.finished ? 1 : 0;
@@ -119,12 +119,12 @@ bool add_launches(const Gpu& gpu, const LaunchResult* projected, Forecast& forec
 
 }  // namespace
 
-const LaunchCommand* Forecaster::command_of(const LaunchResult& launch, const Gpu& gpu) {
-    const auto& commands = gpu.log().commands();
+const QueuedLaunch* Forecaster::command_of(const LaunchOutline& launch, const Gpu& gpu) {
+    const CommandLog& commands = gpu.log();
     for (std::size_t step = 0; launch.number < kFirstChildNumber && step < commands.size();
          ++step) {
-        const auto* command = std::get_if<LaunchCommand>(&commands[next_command_]);
-        if (command != nullptr && command->image->number == launch.number) {
+        const auto* command = commands.find<QueuedLaunch>(next_command_);
+        if (command != nullptr && command->number == launch.number) {
             return command;
         }
         next_command_ = (next_command_ + 1) % commands.size();
@@ -141,12 +141,12 @@ void Forecaster::observe(const Gpu& gpu) {
         projection_.reset();
     }
     for (; !projection_ && next_launch_ < gpu.launch_count(); ++next_launch_) {
-        const LaunchResult& launch = gpu.launch_as_begun(next_launch_);
+        const LaunchOutline launch = gpu.launch_as_begun(next_launch_);
         if (launch.finished || repeats_the_last(gpu, next_launch_)) {
             continue;
         }
-        if (const LaunchCommand* command = command_of(launch, gpu)) {
-            projection_ = std::make_unique<Projection>(gpu, next_launch_, *command);
+        if (const QueuedLaunch* command = command_of(launch, gpu)) {
+            projection_ = std::make_unique<Projection>(gpu, next_launch_, command->prepared());
         }
     }
     if (projection_) {

@@ -18,7 +18,7 @@ public:
 
 private:
     /// Null for a launch that a kernel made.
-    const LaunchCommand* command_of(const LaunchResult& launch, const Gpu& gpu);
+    const QueuedLaunch* command_of(const LaunchOutline& launch, const Gpu& gpu);
 
     std::uint32_t next_launch_ = 0;           ///< The first that has not been looked at.
     std::size_t next_command_ = 0;            ///< Where `command_of` last found one.

@@ -43,8 +43,8 @@ std::vector<StreamSpan> spans_of(const Gpu& gpu, std::size_t most) {
     for (std::size_t index = 0; index < std::min(gpu.launch_count(), most); ++index) {
         spans.push_back(span_of(gpu.launch(index), gpu.config()));
     }
-    for (const TransferResult& copy :
-         std::span(gpu.transfers()).first(std::min(gpu.transfers().size(), most))) {
+    for (std::size_t index = 0; index < std::min(gpu.transfers().size(), most); ++index) {
+        const TransferResult copy = gpu.transfers()[index];
         spans.push_back({copy.to_device ? StreamSpan::Kind::ToDevice : StreamSpan::Kind::ToHost,
                          copy.buffer, copy.stream, copy.start_cycle, copy.cycles});
     }

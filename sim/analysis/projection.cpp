@@ -110,7 +110,7 @@ Projection::Projection(const Gpu& gpu, std::uint32_t index, const LaunchCommand&
     : index_(index), trial_(command, gpu.config(), gpu.memory()) {}
 
 void Projection::observe(const Gpu& gpu) {
-    const LaunchResult& launch = gpu.launch_as_begun(index_);
+    const LaunchOutline launch = gpu.launch_as_begun(index_);
     const Cycle busy = gpu.now() - std::min(gpu.now(), launch.start_cycle + launch.latency);
     if (4 * busy > 5 * marks_.back().cycles) {
         marks_.push_back({busy, gpu.launch(index_).counters});

@@ -27,7 +27,7 @@ double cost_of(const LaunchResult& launch) {
 double simulation_cost(const Gpu& gpu) {
     double cost = 0;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        cost += cost_of(gpu.launch_as_begun(index));
+        cost += cost_of(gpu.launch(index));
     }
     return cost;
 }
@@ -47,7 +47,7 @@ double Rerun::cost() const {
     }
     const bool is_larger = config_.sm.count > real_->config().sm.count ||
                            what_if_.change == WhatIf::Change::MoreResident;
-    return cost_of(real_->launch_as_begun(start_->index)) * (is_larger ? kLargerCost : 1) *
+    return cost_of(real_->launch(start_->index)) * (is_larger ? kLargerCost : 1) *
            (what_if_.change == WhatIf::Change::OneLaunch ? what_if_.amount : 1);
 }
 
@@ -64,8 +64,8 @@ bool Rerun::did_same_work(const Gpu& gpu) const {
         return true;
     }
     const double repeats = what_if_.change == WhatIf::Change::OneLaunch ? what_if_.amount : 1;
-    const InstructionCounters before = real_->launch_as_begun(start_->index).counters.total();
-    const InstructionCounters after = gpu.launch_as_begun(0).counters.total();
+    const InstructionCounters before = real_->launch(start_->index).counters.total();
+    const InstructionCounters after = gpu.launch(0).counters.total();
     const auto share = [&](Count now, Count then) {
         return then == 0 ? 1 : ratio(now, then) / repeats;
     };

@@ -10,6 +10,7 @@
 #include "analysis/throughput.h"
 #include "memory/l1_cache.h"
 #include "session/run.h"
+#include "support/text.h"
 
 namespace warpscope {
 namespace {
@@ -263,18 +264,28 @@ Json occupancy_json(const Occupancy& occupancy) {
     return json;
 }
 
-Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources,
-                 const Explanation* explanation) {
-    Explanation said = explanation != nullptr ? *explanation : estimate(gpu, sources);
-    Json launches = Json::array();
+ResultDocument::ResultDocument(const Gpu& gpu, const Experiment* sources,
+                               const Explanation& explanation, Launches listed)
+    : gpu_(gpu), sources_(sources), said_(explanation), launches_(gpu.launches_by_number()) {
+    std::erase_if(launches_, [&](std::uint32_t index) {
+        return listed == Launches::Finished && !gpu.launch_as_begun(index).finished;
+    });
+}
+
+Json ResultDocument::launch(std::size_t place) const {
+    const LaunchResult launch = gpu_.launch(launches_[place]);
+    const auto measured = said_.by_launch.find(launch.number);
+    Json json = launch_json(launch, gpu_.config());
+    json["findings"] = findings_json(find_findings(
+        launch, gpu_, sources_, measured == said_.by_launch.end() ? Savings() : measured->second));
+    return json;
+}
+
+Json ResultDocument::frame(const HostUsage& host) const {
+    const Gpu& gpu = gpu_;
     InstructionCounters total;
-    std::vector<LaunchResult> begun = gpu.launches();
-    std::ranges::sort(begun, {}, &LaunchResult::number);
-    for (const LaunchResult& launch : begun) {
-        total += launch.counters.total();
-        launches.push_back(launch_json(launch, gpu.config()));
-        launches.back()["findings"] =
-            findings_json(find_findings(launch, gpu, sources, said.by_launch[launch.number]));
+    for (const std::uint32_t index : launches_) {
+        total += gpu.launch(index).counters.total();
     }
     Json json;
     json["format"] = kFormat;
@@ -291,24 +302,21 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* source
     add_energy(json, energy_of(gpu));
     json["host"]["seconds"] = host.seconds;
     json["host"]["peak_bytes"] = host.peak_bytes;
-    json["findings"] = findings_json(said.verdict.findings);
-    for (const HardwareGain& gain : said.verdict.hardware) {
+    json["findings"] = findings_json(said_.verdict.findings);
+    for (const HardwareGain& gain : said_.verdict.hardware) {
         Json& entry = json["hardware"].emplace_back();
         entry["part"] = gain.part;
         entry["speedup"] = gain.speedup;
         entry["measured"] = gain.measured;
     }
-    json["launches"] = std::move(launches);
+    json["launches"] = Json::array();
     json["copies"] = Json::array();
-    for (const TransferResult& transfer : gpu.transfers()) {
-        json["copies"].push_back(transfer_json(transfer));
-    }
     return json;
 }
 
-Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
-                 const HostProgram* program, const Explanation* explanation) {
-    Json json = result_json(gpu, host, &experiment, explanation);
+Json ResultDocument::frame(const HostUsage& host, const HostProgram* program) const {
+    const Experiment& experiment = *sources_;
+    Json json = frame(host);
     Json& remarks = json["diagnostics"] = Json::array();
     const auto add = [&](const std::vector<cuda::Diagnostic>& list) {
         for (const cuda::Diagnostic& remark : list) {
@@ -323,7 +331,7 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experi
         add(experiment.compilation->remarks);
         json["host"]["compile_seconds"] = experiment.compile_seconds;
     }
-    add(kernel_warnings(gpu));
+    add(kernel_warnings(gpu_));
     if (program != nullptr) {
         add(program->result().warnings);
         json["stdout"] = program->result().output;
@@ -331,6 +339,57 @@ Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experi
         json["exit_status"] = program->result().exit_status.value_or(0);
     }
     return json;
+}
+
+Json ResultDocument::filled(Json frame) const {
+    for (std::size_t place = 0; place < launches_.size(); ++place) {
+        frame["launches"].push_back(launch(place));
+    }
+    for (std::size_t place = 0; place < gpu_.transfers().size(); ++place) {
+        frame["copies"].push_back(transfer_json(gpu_.transfers()[place]));
+    }
+    return frame;
+}
+
+/// A line ends only between values, so a key at the outer depth cannot be mistaken.
+void ResultDocument::write(const Json& frame,
+                           const std::function<void(std::string_view)>& put) const {
+    const std::string text = to_text(frame);
+    std::string_view rest = text;
+    const auto put_list = [&](std::string_view opening, std::size_t count,
+                              const std::function<Json(std::size_t)>& item) {
+        const std::size_t inside = rest.find(opening) + opening.size();
+        put(rest.substr(0, inside));
+        rest.remove_prefix(inside);
+        for (std::size_t place = 0; place < count; ++place) {
+            const std::string own = to_text(item(place));
+            std::string indented = place == 0 ? "" : ",";
+            for (const std::string_view line : split(own, '\n')) {
+                indented.append("\n    ").append(line);
+            }
+            put(indented);
+        }
+        put(count == 0 ? "" : "\n  ");
+    };
+    put_list("\n  \"launches\": [", launches_.size(),
+             [&](std::size_t place) { return launch(place); });
+    put_list("\n  \"copies\": [", gpu_.transfers().size(),
+             [&](std::size_t place) { return transfer_json(gpu_.transfers()[place]); });
+    put(rest);
+}
+
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment* sources,
+                 const Explanation* explanation) {
+    const Explanation said = explanation != nullptr ? *explanation : estimate(gpu, sources);
+    const ResultDocument document(gpu, sources, said);
+    return document.filled(document.frame(host));
+}
+
+Json result_json(const Gpu& gpu, const HostUsage& host, const Experiment& experiment,
+                 const HostProgram* program, const Explanation* explanation) {
+    const Explanation said = explanation != nullptr ? *explanation : estimate(gpu, &experiment);
+    const ResultDocument document(gpu, &experiment, said);
+    return document.filled(document.frame(host, program));
 }
 
 std::string to_text(const Json& json) {

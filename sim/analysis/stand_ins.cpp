@@ -50,13 +50,12 @@ std::vector<Finding> stand_in_notes(const Gpu& gpu) {
     std::vector<Finding> notes;
     std::vector<std::string_view> noted = {""};
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
-        const std::string_view library = library_of(launch.kernel());
+        const std::string_view library = library_of(gpu.launch_as_begun(index).kernel());
         if (std::ranges::count(noted, library) != 0) {
             continue;
         }
         noted.push_back(library);
-        if (std::optional<Finding> note = stand_in_note(launch)) {
+        if (std::optional<Finding> note = stand_in_note(gpu.launch(index))) {
             notes.push_back(std::move(*note));
         }
     }

@@ -214,7 +214,7 @@ Summary summarise(const LaunchResult& launch, const GpuConfig& config, bool func
 Cycle cycles_with_kernels(const Gpu& gpu) {
     Overlap time;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchOutline launch = gpu.launch_as_begun(index);
         time.add(launch.start_cycle, launch.cycles);
     }
     return time.covered();

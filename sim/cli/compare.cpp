@@ -47,7 +47,8 @@ Costs costs_of(const Gpu& gpu) {
 std::vector<std::string> table_row(const std::string& input, const Gpu& gpu,
                                    const Costs& baseline) {
     Counters sum;
-    for (const LaunchResult& launch : gpu.launches()) {
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult launch = gpu.launch(index);
         sum += launch.counters;
     }
     const InstructionCounters total = sum.total();

@@ -35,7 +35,7 @@ void CountersFile::save(const Gpu& gpu) const {
     const Cycle wanted = gpu.options().breakdown_cycles;
     Cycle longest = wanted;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const std::shared_ptr<Breakdown>& own = gpu.launch_as_begun(index).breakdown;
+        const std::shared_ptr<Breakdown> own = gpu.launch(index).breakdown;
         longest = std::max(longest, own == nullptr ? 0 : own->length());
     }
     if (longest != wanted) {

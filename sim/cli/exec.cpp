@@ -37,21 +37,6 @@ void throw_if_interrupted() {
     }
 }
 
-void drop_unfinished(const Gpu& gpu, Json& result) {
-    std::vector<LaunchResult> launches = gpu.launches();
-    std::ranges::sort(launches, {}, &LaunchResult::number);
-    for (std::size_t index = launches.size(); index-- > 0;) {
-        if (!launches[index].finished) {
-            const InstructionCounters done = launches[index].counters.total();
-            result["warp_instructions"] =
-                result["warp_instructions"].get<Count>() - done.warp_instructions;
-            result["thread_instructions"] =
-                result["thread_instructions"].get<Count>() - done.thread_instructions;
-            result["launches"].erase(index);
-        }
-    }
-}
-
 /// Others may look at an earlier report or capture while the program runs.
 bool is_earlier_output(const std::string& path) {
     std::string start(kCaptureMagic.size(), ' ');
@@ -141,9 +126,9 @@ public:
             }
             return;
         }
-        Json json =
-            result_json(gpu, {stopwatch_.seconds(), peak_host_bytes()}, &experiment_, &explanation);
-        drop_unfinished(gpu, json);
+        const ResultDocument document(gpu, &experiment_, explanation,
+                                      ResultDocument::Launches::Finished);
+        Json json = document.frame({stopwatch_.seconds(), peak_host_bytes()});
         json["exit_status"] = status_;
         json["diagnostics"] = Json::array();
         for (const std::string& text : warnings_) {
@@ -158,10 +143,13 @@ public:
         }
         if (arguments_.json) {
             json["stdout"] = printed_;
-            print_json(json);
+            print_json(document, json);
         }
         if (!path.empty()) {
-            replace_host_file(path, to_text(json) + "\n");
+            ReplacingFile file(path);
+            document.write(json, [&](std::string_view text) { file.write(text); });
+            file.write("\n");
+            file.commit();
         }
     }
 
@@ -204,6 +192,7 @@ private:
         if (!progress_) {
             progress_.emplace();
         } else if (progress_->is_due()) {
+            notices_.suggest_sampling(gpu(), *progress_);
             progress_->show(fmt::format("{}: launch {}, cycle {}", printable(file_name(program())),
                                         gpu().launch_count(), with_commas(gpu().now())));
         }

@@ -17,6 +17,10 @@ namespace {
 bool json_is_printed = false;
 
 constexpr double kProgressSeconds = 0.1;
+constexpr double kSecondsBeforeAdvice = 2;
+constexpr double kLongRunSeconds = 10;
+/// For each SM.
+constexpr Count kBlocksWorthSampling = 16;
 constexpr const char* kEraseLine = "\r\x1b[K";
 
 std::size_t width_of(std::string_view text) {
@@ -28,6 +32,13 @@ std::size_t width_of(std::string_view text) {
 void print_json(const Json& document) {
     json_is_printed = true;
     print_line(to_text(document));
+}
+
+void print_json(const ResultDocument& document, const Json& frame) {
+    json_is_printed = true;
+    document.write(frame,
+                   [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
+    print_line("");
 }
 
 bool has_printed_json() {
@@ -119,6 +130,23 @@ void RunNotices::say_if_looping(const Gpu& gpu, const HostProgram* host, Progres
     print_diagnostics({&note, 1});
 }
 
+void RunNotices::suggest_sampling(const Gpu& gpu, ProgressLine& line) {
+    const RunOptions& options = gpu.options();
+    const Progress progress = gpu.progress();
+    const double seconds = stopwatch_.seconds();
+    // With so few blocks in all, there are neither waves nor repeats to leave out.
+    const bool may_help = !options.functional && !options.sample && options.breakdown_cycles == 0 &&
+                          progress.total_blocks >= kBlocksWorthSampling * gpu.config().sm.count;
+    if (may_help && seconds >= kSecondsBeforeAdvice && !gpu.waits_for_host() &&
+        seconds >= kLongRunSeconds * ratio(progress.finished_blocks, progress.total_blocks) &&
+        !std::exchange(has_suggested_, true)) {
+        line.erase();
+        fmt::print(stderr,
+                   "warpscope: note: this looks like a long run. --sample times a part of large or "
+                   "repeated launches, and gives an estimate sooner\n");
+    }
+}
+
 void RunNotices::say_where_interrupted(const Gpu& gpu, const HostProgram* host) {
     if (const std::optional<LoopWatch::Place> place = watch_.locate(gpu, host)) {
         const cuda::Diagnostic note = {Severity::Note, place->where,
@@ -169,6 +197,7 @@ void run_with_progress(Run& run, const std::string& label, bool echo,
                                   .subspan(std::exchange(shown[2], result.warnings.size())));
         }
         if (at_line_start && line.is_due()) {
+            notices.suggest_sampling(gpu, line);
             const Progress progress = gpu.progress();
             line.show(
                 fmt::format("{}: {} of blocks{}", printable(file_name(label)),

@@ -18,6 +18,7 @@ using Table = std::vector<std::vector<std::string>>;
 void print_line(std::string_view line);
 /// A command prints one document at most, even if it fails afterwards.
 void print_json(const Json& document);
+void print_json(const ResultDocument& document, const Json& frame);
 bool has_printed_json();
 
 /// `alignment` has an 'l' or an 'r' for each column.
@@ -56,12 +57,15 @@ public:
     /// Each is said once. `host` and `line` may be null.
     void say_warnings(const Gpu& gpu, ProgressLine* line);
     void say_if_looping(const Gpu& gpu, const HostProgram* host, ProgressLine* line);
+    /// On a terminal, for an exact run that looks like being long.
+    void suggest_sampling(const Gpu& gpu, ProgressLine& line);
     void say_where_interrupted(const Gpu& gpu, const HostProgram* host);
 
 private:
     Stopwatch stopwatch_;
     LoopWatch watch_;
     std::size_t warnings_said_ = 0;
+    bool has_suggested_ = false;
     std::set<std::pair<std::string, std::uint32_t>> loops_said_;
 };
 

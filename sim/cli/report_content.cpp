@@ -6,6 +6,7 @@
 
 #include "analysis/energy.h"
 #include "analysis/findings.h"
+#include "analysis/kernel_launches.h"
 #include "support/text.h"
 
 namespace warpscope::cli {
@@ -15,19 +16,9 @@ constexpr std::size_t kKernelsInFull = 8;
 constexpr std::size_t kCopiesShown = 24;
 constexpr double kLeastShareShown = 0.005;
 
-using Launches = std::vector<const LaunchResult*>;
-
 void rank(std::vector<Share>& shares) {
     std::erase_if(shares, [](const Share& share) { return share.fraction < kLeastShareShown; });
     std::ranges::stable_sort(shares, std::greater(), &Share::fraction);
-}
-
-Cycle cycles_of(const Launches& launches) {
-    Cycle cycles = 0;
-    for (const LaunchResult* launch : launches) {
-        cycles += launch->cycles;
-    }
-    return cycles;
 }
 
 Table energy_table(const Energy& energy) {
@@ -67,8 +58,8 @@ std::string energy_sentences(const Gpu& gpu) {
     return text;
 }
 
-KernelSection section_of(const Launches& launches, const GpuConfig& config) {
-    const LaunchResult& launch = *std::ranges::max(launches, {}, &LaunchResult::cycles);
+KernelSection section_of(const KernelLaunches& launches, const GpuConfig& config) {
+    const LaunchResult launch = launches.longest();
     const Summary summary = summarise(launch, config, !launch.timed);
     KernelSection section = {summary.title, summary.rows};
     if (launch.start_cycle != 0) {
@@ -117,7 +108,7 @@ Table launch_table(const Gpu& gpu) {
     };
     std::vector<Sum> sums;
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchResult launch = gpu.launch(index);
         if (!launch.finished) {
             continue;
         }
@@ -141,8 +132,8 @@ Table launch_table(const Gpu& gpu) {
 
 Table copy_table(const Gpu& gpu) {
     Table table = {{"Copy", "To", "Stream", "Bytes", "Start", "Cycles"}};
-    for (const TransferResult& copy :
-         std::span(gpu.transfers()).first(std::min(gpu.transfers().size(), kCopiesShown))) {
+    for (std::size_t index = 0; index < std::min(gpu.transfers().size(), kCopiesShown); ++index) {
+        const TransferResult copy = gpu.transfers()[index];
         table.push_back({printable(copy.buffer), copy.to_device ? "device" : "host",
                          std::to_string(copy.stream), with_commas(copy.bytes),
                          with_commas(copy.start_cycle), with_commas(copy.cycles)});
@@ -171,11 +162,12 @@ ReportContent::ReportContent(const Gpu& gpu, std::string name, Verdict said)
                           ratio(gpu.now(), config.chip.clock_mhz), config.chip.clock_mhz);
     outcome = fmt::format(" on {}: {}", config.name, time);
 
-    std::vector<Launches> all = launches_by_kernel(gpu);
-    std::ranges::stable_sort(all, std::greater(), cycles_of);
-    all.resize(std::min(all.size(), kKernelsInFull));
-    std::ranges::sort(all, {}, [](const Launches& own) { return own[0]->number; });
-    for (const Launches& own : all) {
+    std::vector<KernelLaunches> all = KernelLaunches::of(gpu);
+    std::ranges::stable_sort(all, std::greater(), &KernelLaunches::cycles);
+    all.erase(all.begin() + static_cast<std::ptrdiff_t>(std::min(all.size(), kKernelsInFull)),
+              all.end());
+    std::ranges::sort(all, {}, [](const KernelLaunches& own) { return own.outline(0).number; });
+    for (const KernelLaunches& own : all) {
         kernels.push_back(section_of(own, config));
     }
     // A native program may end and leave some unfinished.

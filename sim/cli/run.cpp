@@ -26,12 +26,12 @@ int run(const Arguments& arguments) {
         request.input = kWrittenLaunch;
     }
     request.host.open = supplied_files(arguments, noting_reader(files));
-    const Experiment experiment = prepare_experiment(request, noting_reader(files));
+    Experiment experiment = prepare_experiment(request, noting_reader(files));
     RunOutputs outputs(arguments, experiment, files);
     if (experiment.compilation && !arguments.json && !arguments.quiet && names_a_file(input)) {
         print_diagnostics(experiment.compilation->remarks);
     }
-    Run run(experiment, outputs.log());
+    Run run = outputs.log() == Run::Log::Kept ? Run(experiment) : Run::only_run_of(experiment);
     const Gpu& gpu = run.gpu;
     const HostProgram* host = run.host.get();
     outputs.note_start(gpu);
@@ -66,8 +66,8 @@ int run(const Arguments& arguments) {
         const Explanation explanation = explain(arguments, gpu, experiment);
         const auto content = [&] { return ReportContent(gpu, input, explanation.verdict); };
         if (arguments.json) {
-            print_json(result_json(gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host,
-                                   &explanation));
+            const ResultDocument document(gpu, &experiment, explanation);
+            print_json(document, document.frame({stopwatch.seconds(), peak_host_bytes()}, host));
         } else if (!arguments.quiet) {
             fmt::print("{}", report_text(content(), experiment, stopwatch.seconds()));
         }

@@ -20,6 +20,9 @@ std::size_t add_mark(Context& context, std::uint32_t stream, std::optional<std::
 void record_event(Context& context, Word handle, std::uint32_t stream) {
     Event& event = event_of(context, handle);
     context.buffers.send_managed_changes();
+    if (event.command) {
+        context.queue.ignore_delivery(*event.command);
+    }
     event = {event.is_timed, add_mark(context, stream)};
     context.queue.on_delivery([&events = context.device.events, handle](const Delivery& delivery) {
         if (const auto found = events.find(handle);

@@ -16,20 +16,19 @@ void HostTracer::begin_call(std::string_view name) {
 
 void HostTracer::note_command(const Host& host) {
     if (is_on() && !std::exchange(is_call_noted_, true)) {
-        trace_->notes.push_back(
-            {HostNote::Kind::Call, log_.commands().size() - 1, 0, call_, host.where()});
+        trace_->notes.push_back({HostNote::Kind::Call, log_.size() - 1, 0, call_, host.where()});
     }
 }
 
 void HostTracer::note_exposure() {
     if (is_on()) {
         trace_->has_open_accesses = trace_->has_open_accesses && !exposed_.empty();
-        exposed_[stream_of(log_.commands().back())] = log_.commands().size() - 1;
+        exposed_[log_.stream_of(log_.size() - 1)] = log_.size() - 1;
     }
 }
 
 void HostTracer::add_wait(HostNote::Kind kind, std::uint64_t subject) {
-    trace_->notes.push_back({kind, log_.commands().size(), subject});
+    trace_->notes.push_back({kind, log_.size(), subject});
     open_.clear();
 }
 
@@ -43,7 +42,7 @@ void HostTracer::close_exposure(std::uint32_t stream, std::size_t last) {
 void HostTracer::await_command(std::size_t command) {
     if (is_on()) {
         add_wait(HostNote::Kind::AwaitCommand, command);
-        close_exposure(stream_of(log_.commands()[command]), command);
+        close_exposure(log_.stream_of(command), command);
     }
 }
 
@@ -87,7 +86,7 @@ void HostTracer::note_access(const HostAccess& access,
     if (access.is_in_function ? !function_ : exposed_.empty()) {
         return;
     }
-    const std::size_t position = log_.commands().size();
+    const std::size_t position = log_.size();
     std::vector<HostNote>& notes =
         access.is_in_function ? trace_->functions[*function_] : trace_->notes;
     OpenNotes& open = access.is_in_function ? open_in_function_ : open_;

@@ -19,28 +19,31 @@ std::optional<std::uint32_t> carve_out_of(const Context& context, const Kernel& 
 }
 
 void check_limits(const Context& context, const Kernel& kernel, const Launch& launch) {
-    const std::string start =
-        fmt::format("cannot launch {} on {}: ", quote(kernel.source_name), context.config.name);
+    const auto start = [&] {
+        return fmt::format("cannot launch {} on {}: ", quote(kernel.source_name),
+                           context.config.name);
+    };
     if (context.config.unit.tensor.count == 0 && !kernel.operand_lists.empty()) {
         throw InputError(context.host->where(),
-                         start + "it uses mma or wmma, so choose a GPU with tensor units");
+                         start() + "it uses mma or wmma, so choose a GPU with tensor units");
     }
     const auto check_shape = [&](const char* name, Dim3 shape, Dim3 limit) {
         for (unsigned axis = 0; axis < 3; ++axis) {
             if (shape[axis] == 0 || shape[axis] > limit[axis]) {
                 throw Refusal{cudaErrorInvalidConfiguration,
-                              fmt::format("{}the {}'s {} size must be from 1 to {}, not {}", start,
-                                          name, "xyz"[axis], limit[axis], shape[axis])};
+                              fmt::format("{}the {}'s {} size must be from 1 to {}, not {}",
+                                          start(), name, "xyz"[axis], limit[axis], shape[axis])};
             }
         }
     };
     check_shape("grid", launch.grid, largest_grid(context.config));
     check_shape("block", launch.block, largest_block(context.config));
     if (const Bytes most = most_dynamic_shared_bytes(context, kernel); launch.shared_bytes > most) {
-        throw Refusal{cudaErrorInvalidValue,
-                      fmt::format("{}it may have {} of dynamic shared memory, and not {}, unless "
-                                  "cudaFuncSetAttribute allows more",
-                                  start, counted(most, "byte"), with_commas(launch.shared_bytes))};
+        throw Refusal{
+            cudaErrorInvalidValue,
+            fmt::format("{}it may have {} of dynamic shared memory, and not {}, unless "
+                        "cudaFuncSetAttribute allows more",
+                        start(), counted(most, "byte"), with_commas(launch.shared_bytes))};
     }
 }
 

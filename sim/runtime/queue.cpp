@@ -59,7 +59,7 @@ std::uint32_t Queue::stream(Word handle) {
 void Queue::note_added(std::uint32_t stream) {
     pending_[stream] = next_command() - 1;
     tracer_.note_command(*host_);
-    has_work_ = has_work_ || !std::holds_alternative<MarkCommand>(log_.commands().back());
+    has_work_ = has_work_ || log_.find<MarkCommand>(log_.size() - 1) == nullptr;
 }
 
 void Queue::report_host_time() {
@@ -132,7 +132,7 @@ void Queue::wait_for_stream(std::uint32_t stream) {
     if (stream == 0 && std::ranges::none_of(pending_, is_apart)) {
         wait_for_device();
     } else if (const std::optional<std::size_t> last = last_awaited(stream)) {
-        if (stream_of(log_.commands()[*last]) != stream) {
+        if (!pending_.contains(stream) || pending_.at(stream) != *last) {
             log_.add(MarkCommand{stream});  // It follows all the streams that are meant.
             note_added(stream);
         }

@@ -33,11 +33,12 @@ public:
     std::uint32_t stream(Word handle);
     unsigned flags(std::uint32_t stream) const { return flags_.at(stream); }
 
-    std::size_t next_command() const { return log_.commands().size(); }
+    std::size_t next_command() const { return log_.size(); }
     /// Says that the log's last command is in this stream.
     void note_added(std::uint32_t stream);
     /// Is called with what the log's last command delivers, after the wait in which it ends.
     void on_delivery(std::function<void(const Delivery&)> take);
+    void ignore_delivery(std::size_t command) { awaited_.erase(command); }
     bool is_busy() const { return !pending_.empty(); }
     /// Whether a kernel in flight may be exchanging flags with the host, through memory they share.
     bool may_signal() const { return may_signal_; }

@@ -41,7 +41,7 @@ void Overview::sample(const Gpu& gpu) {
     if (states_.size() % kSamplesPerTotal == 0) {
         while (settled_launches_ < gpu.launch_count() &&
                gpu.launch_as_begun(settled_launches_).finished) {
-            add(settled_, gpu.launch_as_begun(settled_launches_++).counters);
+            add(settled_, gpu.launch(settled_launches_++).counters);
         }
         series_.push_back(totals(gpu));
     }

@@ -32,10 +32,18 @@ Run::Run(const Experiment& experiment, Log log) : gpu(start(experiment, host, dr
     }
 }
 
+Run Run::only_run_of(Experiment& experiment) {
+    const auto log = std::make_shared<CommandLog>(*experiment.log);
+    experiment.log = log;
+    Run run(experiment, Log::Dropped);
+    run.dropped_log = experiment.has_main() ? run.dropped_log : log;
+    return run;
+}
+
 void Run::run_slice() {
     gpu.run_slice();
     if (dropped_log) {
-        dropped_log->drop_copied_bytes([&](std::size_t command) { return gpu.is_done(command); });
+        drop_what_is_done(*dropped_log, gpu);
     }
     serve_host(gpu, host.get());
 }

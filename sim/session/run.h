@@ -6,17 +6,19 @@
 namespace warpscope {
 
 struct Run {
-    /// Whether the log is wanted after the run. If not, the bytes of each copy go once it is done.
+    /// Whether the log is wanted after the run. If not, each command goes once it is done.
     enum class Log : std::uint8_t { Kept, Dropped };
 
     explicit Run(const Experiment& experiment, Log log = Log::Kept);
+    /// Drops even the log of a workload or a capture, which belongs to the experiment.
+    static Run only_run_of(Experiment& experiment);
 
     /// A few milliseconds' work. Both throw InputError if the program launches what cannot run.
     void run_slice();
     void run();
 
     std::shared_ptr<HostProgram> host;        ///< Null for a workload file.
-    std::shared_ptr<CommandLog> dropped_log;  ///< A program's, unless it is kept.
+    std::shared_ptr<CommandLog> dropped_log;  ///< Null if it is kept.
     Gpu gpu;
 };
 

@@ -39,17 +39,19 @@ std::string start_of(std::string_view printed) {
 unsigned warp_slots_used(const CommandLog& log) {
     unsigned alone = 0;
     std::map<std::uint32_t, unsigned> crowded;  // By stream.
-    for (const Command& command : log.commands()) {
-        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-            const std::uint64_t blocks = launch->image->request.grid.volume();
+    for (std::size_t index = 0; index < log.size(); ++index) {
+        if (const auto* queued = log.find<QueuedLaunch>(index)) {
+            const LaunchSite* launch = queued->site.get();
+            const std::uint64_t blocks = launch->request.grid.volume();
             const auto warps_on = [&](std::uint64_t sms) {
                 const auto resident = std::min<std::uint64_t>(divide_up(blocks, sms),
                                                               launch->occupancy.blocks_per_sm);
-                return static_cast<unsigned>(resident) * launch->image->warps_per_block;
+                return static_cast<unsigned>(
+                    resident * divide_up<Count>(launch->request.block.volume(), kWarpSize));
             };
             alone = std::max(alone, warps_on(log.config().sm.count));
             // A launch that shares the GPU may crowd its blocks on to one SM.
-            unsigned& stream = crowded[launch->image->request.stream];
+            unsigned& stream = crowded[launch->request.stream];
             stream = std::max(stream, warps_on(1));
         }
     }
@@ -64,12 +66,12 @@ unsigned warp_slots_used(const CommandLog& log) {
 unsigned kinds_in_flight(const CommandLog& log) {
     unsigned kinds = 0;
     std::set<const Kernel*> seen;
-    for (const Command& command : log.commands()) {
-        const auto* launch = std::get_if<LaunchCommand>(&command);
-        if (launch == nullptr || !seen.insert(&launch->image->kernel).second) {
+    for (std::size_t index = 0; index < log.size(); ++index) {
+        const auto* launch = log.find<QueuedLaunch>(index);
+        if (launch == nullptr || !seen.insert(&launch->site->kernel()).second) {
             continue;
         }
-        for (const Instruction& instruction : launch->image->kernel.code) {
+        for (const Instruction& instruction : launch->site->kernel().code) {
             kinds |= instruction.opcode == Opcode::CopyAsync ? InFlight::kCopies : 0;
             kinds |= instruction.opcode == Opcode::BulkCopy ? InFlight::kBulkCopies : 0;
             kinds |= instruction.opcode == Opcode::WarpgroupProduct ? InFlight::kProducts : 0;

@@ -33,7 +33,7 @@ AccessName access_at(const View& view) {
 /// Before the first launch, that is the one to show.
 std::uint32_t launch_at(const View& view, const Gpu& cursor, const Gpu& frontier) {
     if (const std::uint32_t chosen = view.look.launch; chosen < frontier.launch_count()) {
-        const LaunchResult& launch = frontier.launch_as_begun(chosen);
+        const LaunchOutline launch = frontier.launch_as_begun(chosen);
         if (frontier.machine() == nullptr ||
             (view.cycle >= launch.start_cycle &&
              (!launch.finished || view.cycle <= launch.start_cycle + launch.cycles))) {

@@ -1,12 +1,16 @@
-// The error of sampled mode against full runs, over the examples that are listed here.
+// The error of sampled mode against full runs, and its time against those and functional ones.
+// It takes the examples that are listed here, or those given as NAME or NAME:SIZE.
 import { parseArgs } from "node:util";
 
 import { error, meanAbsolute, table } from "../validation/table";
-import { captureOf, native, resultOf, run } from "./timing";
+import { captureOf, inTurn, native, resultOf, run } from "./timing";
 
 const { values: options, positionals } = parseArgs({
     allowPositionals: true,
-    options: { gpu: { type: "string", default: "gtx480" } },
+    options: {
+        gpu: { type: "string", default: "gtx480" },
+        repeats: { type: "string", default: "3" },
+    },
 });
 
 /** Large enough for more than ten waves on gtx480, where the program allows that. */
@@ -45,17 +49,23 @@ function kernelCycles(output: string): number {
 
 const percent = (fraction: number): string => `${(100 * fraction).toFixed(1)}%`;
 const errors: number[] = [];
-const rows = (positionals.length > 0 ? positionals : Object.keys(SIZES)).map((name) => {
-    const size = SIZES[name] ?? NaN;
-    const args = [...native, "run", captureOf(name, size), "--gpu", options.gpu, "--json"];
-    const sampled = run([...args, "--threads", "1", "--sample"]);
+const rows = (positionals.length > 0 ? positionals : Object.keys(SIZES)).map((given) => {
+    const [name = "", chosen] = given.split(":");
+    const size = chosen === undefined ? (SIZES[name] ?? NaN) : Number(chosen);
+    const input = captureOf(name, size);
+    const args = [...native, "run", input, "--gpu", options.gpu, "--json", "--threads", "1"];
+    const { sampled, functional } = inTurn(
+        { sampled: [...args, "--sample"], functional: [...args, "--functional"] },
+        Number(options.repeats),
+    );
     if (resultOf(sampled).estimated !== true) {
-        return [name, String(size), "too few waves", ""];
+        return [name, String(size), "too few waves", "", ""];
     }
-    const full = run([...args, "--threads", "1"]);
+    const full = run(args);
     const miss = error(kernelCycles(sampled.output), kernelCycles(full.output));
     errors.push(miss);
-    return [name, String(size), percent(miss), (full.seconds / sampled.seconds).toFixed(1)];
+    const ratios = [full.seconds / sampled.seconds, sampled.seconds / functional.seconds];
+    return [name, String(size), percent(miss), ...ratios.map((ratio) => ratio.toFixed(1))];
 });
-rows.push(["Mean, of the absolute errors", "", percent(meanAbsolute(errors)), ""]);
-console.log(table(["Example", "Size", "Error", "Speed-up"], rows));
+rows.push(["Mean, of the absolute errors", "", percent(meanAbsolute(errors)), "", ""]);
+console.log(table(["Example", "Size", "Error", "Speed-up", "Sampled/functional"], rows));

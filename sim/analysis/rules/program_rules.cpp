@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "reports/ratio.h"
 #include "support/suggest.h"
@@ -72,27 +71,31 @@ bool repeats(const LaunchResult& next, const LaunchResult& one) {
            !next.counters.samples.empty() && std::ranges::all_of(next.counters.samples, is_same);
 }
 
+/// Copies are in the order in which they began.
+bool has_copy_between(Cycle after, Cycle before, const PackedList<TransferResult>& copies) {
+    std::size_t first = 0;  // To begin after that.
+    for (std::size_t end = copies.size(); first < end;) {
+        const std::size_t middle = (first + end) / 2;
+        copies[middle].start_cycle <= after ? first = middle + 1 : end = middle;
+    }
+    return first != copies.size() && copies[first].start_cycle < before;
+}
+
 /// What stands between a few launches of a kernel and the next of each.
 struct Obstacles {
-    Obstacles(std::span<const LaunchResult* const> launches, const Gpu& gpu) {
-        std::set<const LaunchResult*> firsts;
+    Obstacles(const KernelLaunches& launches, const Gpu& gpu) {
         for (std::size_t look = 0; look < kPairsLookedAt; ++look) {
-            firsts.insert(launches[look * (launches.size() - 1) / kPairsLookedAt]);
-        }
-        bool is_between = false;
-        for (std::size_t index = 0; index + 1 < gpu.launch_count(); ++index) {
-            const LaunchResult& one = gpu.launch_as_begun(index);
-            const LaunchResult& next = gpu.launch_as_begun(index + 1);
-            is_between =
-                firsts.contains(&one) || (is_between && &one.kernel() != &launches[0]->kernel());
-            if (is_between) {
+            std::size_t index = launches.index(look * (launches.size() - 1) / kPairsLookedAt);
+            for (LaunchResult one = gpu.launch(index); ++index < gpu.launch_count();) {
+                LaunchResult next = gpu.launch(index);
                 is_timing_loop &= repeats(next, one);
                 dependence |= needs(next, one);
                 link |= next.counters.link != LinkCounters() ||
-                        std::ranges::any_of(gpu.transfers(), [&](const TransferResult& copy) {
-                            return copy.start_cycle > one.start_cycle &&
-                                   copy.start_cycle < next.start_cycle;
-                        });
+                        has_copy_between(one.start_cycle, next.start_cycle, gpu.transfers());
+                if (next.code == &launches.kernel()) {
+                    break;
+                }
+                one = std::move(next);
             }
         }
     }
@@ -120,29 +123,29 @@ double merged_cycles(const LaunchResult& launch, double times, const GpuConfig& 
 
 /// The copies that a program could do without, by their numbers. The host's end tells a buffer that
 /// goes to and fro from new data that passes through the same place on the device.
-std::set<std::uint32_t> needless_copies(std::span<const TransferResult> copies) {
-    std::set<std::uint32_t> needless;
+std::vector<bool> needless_copies(const PackedList<TransferResult>& copies) {
+    std::vector<bool> needless(copies.size());
     std::map<std::pair<Address, Bytes>, std::uint32_t> latest;
     std::uint32_t last_input = 0;
     for (std::uint32_t number = 0; number < copies.size(); ++number) {
-        const TransferResult& copy = copies[number];
+        const TransferResult copy = copies[number];
         if (copy.address == 0) {
             continue;  // A prefetch moves only pages that are on the other side.
         }
         const auto [entry, is_first] =
             latest.try_emplace({copy.host != 0 ? copy.host : copy.address, copy.bytes}, number);
         const std::uint32_t earlier = std::exchange(entry->second, number);
-        const TransferResult& last = copies[earlier];
+        const TransferResult last = copies[earlier];
         if (copy.to_device && !is_first && !last.to_device) {
-            needless.insert({earlier, number});
+            needless[earlier] = needless[number] = true;
         } else if (copy.to_device && !is_first && last.digest == copy.digest &&
                    physical_of(last.address) == physical_of(copy.address)) {
-            needless.insert(number);
+            needless[number] = true;
         } else if (copy.to_device) {
             last_input = number;
         } else if (!is_first && !last.to_device && last.address == copy.address &&
                    earlier >= last_input) {
-            needless.insert(earlier);
+            needless[earlier] = true;
         }
     }
     return needless;
@@ -151,7 +154,7 @@ std::set<std::uint32_t> needless_copies(std::span<const TransferResult> copies) 
 /// As far as the sampled blocks show.
 bool is_written_by_kernels(Address address, const Gpu& gpu) {
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
-        const LaunchResult& launch = gpu.launch_as_begun(index);
+        const LaunchResult launch = gpu.launch(index);
         for (const auto& [pc, sample] : launch.counters.samples) {
             if (!loads(launch, pc) && address - sample.target.buffer < sample.target.buffer_bytes) {
                 return true;
@@ -164,29 +167,29 @@ bool is_written_by_kernels(Address address, const Gpu& gpu) {
 /// What some copies cost, and the first of the lines that have a fair part of that.
 struct Waste {
     std::vector<std::uint32_t> numbers;
-    std::map<std::pair<std::string, std::uint32_t>, std::pair<Cycle, const TransferResult*>> lines;
+    std::map<std::pair<std::string, std::uint32_t>, std::pair<Cycle, TransferResult>> lines;
     Cycle cycles = 0;
 
     void add(const TransferResult& copy, std::uint32_t number, Cycle wasted) {
         numbers.push_back(number);
         cycles += wasted;
-        lines.try_emplace({copy.where.file, copy.where.line}, 0, &copy).first->second.first +=
+        lines.try_emplace({copy.where.file, copy.where.line}, 0, copy).first->second.first +=
             wasted;
     }
     const TransferResult& worst() const {
         const auto is_heavy = [this](const auto& line) {
             return 2 * line.second.first * lines.size() >= cycles;
         };
-        return *std::ranges::find_if(lines, is_heavy)->second.second;
+        return std::ranges::find_if(lines, is_heavy)->second.second;
     }
 };
 
 /// Small copies that one line makes one after another, each to a new place.
-Waste pieces_among(std::span<const TransferResult> copies, Cycle latency) {
+Waste pieces_among(const PackedList<TransferResult>& copies, Cycle latency) {
     Waste pieces;
     for (std::uint32_t number = 1; number < copies.size(); ++number) {
-        const TransferResult& copy = copies[number];
-        const TransferResult& last = copies[number - 1];
+        const TransferResult copy = copies[number];
+        const TransferResult last = copies[number - 1];
         if (copy.address != 0 && copy.address != last.address && copy.to_device == last.to_device &&
             copy.where.line == last.where.line && copy.stream == last.stream &&
             copy.cycles < 4 * latency &&
@@ -199,25 +202,27 @@ Waste pieces_among(std::span<const TransferResult> copies, Cycle latency) {
 
 }  // namespace
 
-std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launches, double cycles,
+std::optional<Cause> launch_overhead(const KernelLaunches& launches, double cycles,
                                      const Gpu& gpu) {
     const std::size_t count = launches.size();
-    const auto overlaps = [](const LaunchResult* one, const LaunchResult* next) {
-        return next->start_cycle < one->start_cycle + one->cycles;
-    };
-    if (count < kManyLaunches || std::ranges::adjacent_find(launches, overlaps) != launches.end()) {
+    if (count < kManyLaunches) {
         return std::nullopt;
+    }
+    const LaunchResult middle = launches[count / 2];
+    Cycle waited = 0;
+    bool is_even = true;
+    Cycle end = 0;
+    for (std::size_t place = 0; place < count; ++place) {
+        const LaunchOutline launch = launches.outline(place);
+        if (launch.start_cycle < std::exchange(end, launch.start_cycle + launch.cycles)) {
+            return std::nullopt;  // They overlap.
+        }
+        waited += launch.latency;
+        is_even &= launch.latency == middle.latency;
     }
     const Obstacles obstacles(launches, gpu);
     if (obstacles.is_timing_loop && !obstacles.link) {
         return std::nullopt;
-    }
-    const LaunchResult& middle = *launches[count / 2];
-    Cycle waited = 0;
-    bool is_even = true;
-    for (const LaunchResult* launch : launches) {
-        waited += launch->latency;
-        is_even &= launch->latency == middle.latency;
     }
     Cause cause = {"launch_overhead",
                    place_of_launch(middle),
@@ -228,7 +233,7 @@ std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launch
                    "block if the data fits, or in tiles that overlap.",
                    "",
                    {WhatIf::Change::NoLaunchLatency, {}, 1, middle.kernel().name},
-                   real(waited - launches[0]->latency),
+                   real(waited - launches.outline(0).latency),
                    &middle.kernel()};
     cause.spans_copies = obstacles.link;
     if (!obstacles.dependence && (obstacles.link || !middle.timed)) {
@@ -277,13 +282,15 @@ std::vector<Cause> with_overheads_joined(std::vector<Cause> causes) {
 }
 
 std::optional<Cause> transfer_bound(const Gpu& gpu, const SourceLocation& otherwise) {
-    const std::vector<TransferResult>& copies = gpu.transfers();
+    const PackedList<TransferResult>& copies = gpu.transfers();
     const Cycle latency = gpu.config().link.latency_cycles;
     Waste repeated;
-    for (const std::uint32_t number : needless_copies(copies)) {
+    const std::vector<bool> needless = needless_copies(copies);
+    for (std::uint32_t number = 0; number < copies.size(); ++number) {
         // A flag or a count that steers the host has to be fetched each time.
-        if (copies[number].cycles >= 2 * latency) {
-            repeated.add(copies[number], number, copies[number].cycles);
+        if (const TransferResult copy = copies[number];
+            needless[number] && copy.cycles >= 2 * latency) {
+            repeated.add(copy, number, copy.cycles);
         }
     }
     const Waste pieces = pieces_among(copies, latency);

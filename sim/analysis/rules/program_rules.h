@@ -2,15 +2,14 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "analysis/causes.h"
+#include "analysis/kernel_launches.h"
 
 namespace warpscope {
 
 /// `launches` are all those of one kernel, and take `cycles`.
-std::optional<Cause> launch_overhead(std::span<const LaunchResult* const> launches, double cycles,
-                                     const Gpu& gpu);
+std::optional<Cause> launch_overhead(const KernelLaunches& launches, double cycles, const Gpu& gpu);
 
 /// Kernels that take turns in a loop share one overhead. It is left out while needless copies cost
 /// more, since launches cannot be joined across those.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "functional/driver.h"
 #include "functional/races/detector.h"
@@ -201,8 +202,12 @@ void DeviceMemory::warn(std::span<const KernelWarning> warnings) {
 }
 
 bool DeviceMemory::holds_the_same_as(const DeviceMemory& other) const {
-    const auto same = [](const std::shared_ptr<Page>& a, const std::shared_ptr<Page>& b) {
-        return a == b || (a && b && std::memcmp(a->data(), b->data(), kPageBytes) == 0);
+    // A fill gives all its pages the same one, so a pair that matched is likely to come again.
+    std::pair<const Page*, const Page*> matched;
+    const auto same = [&](const std::shared_ptr<Page>& a, const std::shared_ptr<Page>& b) {
+        const std::pair<const Page*, const Page*> pair = {a.get(), b.get()};
+        return a == b || std::exchange(matched, pair) == pair ||
+               (a && b && std::memcmp(a->data(), b->data(), kPageBytes) == 0);
     };
     return allocations_and_frees_ == other.allocations_and_frees_ &&
            textures_.size() == other.textures_.size() &&

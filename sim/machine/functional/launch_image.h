@@ -28,6 +28,8 @@ struct LaunchRequest {
     bool is_in_graph = false;
     std::optional<std::uint32_t> carve_out_percent = {};  ///< That the program prefers.
     std::optional<Dim3> cluster = {};  ///< In blocks. Without it, the kernel's own if it has one.
+
+    bool operator==(const LaunchRequest&) const = default;
 };
 
 inline constexpr unsigned kMaxClusterBlocks = 16;

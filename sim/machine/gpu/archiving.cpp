@@ -56,50 +56,64 @@ void TimedMachine::archive(Archive& keep, const RunningLaunches& launches) {
          conferences_, next_tag_, next_sm_, any_busy_, any_resident_, usage_, loaded_code_);
 }
 
-void Device::archive(Archive& keep) {
-    std::vector<const LaunchCommand*> by_number;
-    for (const Command& command : log->commands()) {
-        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+void Device::archive_launches(Archive& keep) {
+    std::vector<const QueuedLaunch*> by_number;
+    for (std::size_t index = 0; keep.is_reading() && index < log->size(); ++index) {
+        if (const auto* launch = log->find<QueuedLaunch>(index)) {
             by_number.push_back(launch);
         }
     }
-    keep(children_, running_);
-    launches.resize(keep.pass(launches.size()));
-    std::vector<const LaunchCommand*>
-        by_host;  // For each launch, the host's that it descends from.
-    for (std::uint32_t index = 0; index < launches.size(); ++index) {
-        std::shared_ptr<const LaunchResult>& launch = launches[index];
-        const std::uint32_t number = keep.pass(launch ? launch->number : 0);
-        const ChildLaunches::Begun* child = children_.find(index);
-        const bool needs_command = keep.is_reading() && child == nullptr;
-        by_host.push_back(needs_command      ? by_number.at(number)
-                          : child != nullptr ? by_host.at(child->parent)
-                                             : nullptr);
-        std::shared_ptr<const LaunchCommand> made;
-        if (child != nullptr && keep.is_reading()) {
-            made = std::make_shared<LaunchCommand>(command_for_child(index, *by_host.back()));
+    std::vector<const QueuedLaunch*> by_host;  // For each launch, the host's that it descends from.
+    const std::size_t count = keep.pass(launches.size());
+    for (std::uint32_t index = 0; index < count; ++index) {
+        LaunchResult result = keep.is_reading() ? LaunchResult() : launches[index];
+        keep(result.number);
+        if (keep.is_reading()) {
+            const ChildLaunches::Begun* child = children_.find(index);
+            by_host.push_back(child != nullptr ? by_host.at(child->parent)
+                                               : by_number.at(result.number));
+            LaunchCommand command = by_host.back()->prepared();
+            command = child != nullptr ? command_for_child(index, command) : command;
+            result = as_begun(command);
+            if (running_.contains(index)) {
+                commands_[index] = std::make_shared<LaunchCommand>(std::move(command));
+            }
         }
-        if (made && running_.contains(index)) {
-            child_commands_[index] = made;
-        }
-        LaunchResult result =
-            keep.is_reading() ? as_begun(made ? *made : *by_host.back()) : *launch;
         keep(result.start_cycle, result.cycles, result.counters, result.finished, result.timed,
              result.untimed_blocks, result.latency, result.breakdown);
-        launch = std::make_shared<LaunchResult>(std::move(result));
-        if (keep.pass(bound_.contains(index))) {
-            std::vector<std::uint64_t> values;
-            if (!keep.is_reading()) {
-                values = bound_.at(index)->image->from_memory;
-            }
-            keep(values);
-            if (keep.is_reading()) {
+        if (keep.is_reading()) {
+            const bool is_final = result.finished;
+            launches.begin(std::move(result));
+            is_final ? launches.close(index) : void();
+        }
+        if (running_.contains(index)) {
+            std::vector<std::uint64_t> values = keep.pass(command_of(index).image->from_memory);
+            if (keep.is_reading() && !values.empty()) {
                 bind_constants(index, std::move(values));
             }
         }
     }
-    keep(memory, streams, transfers, engines_, host_, host_work_, called_, at_wait_, passed_,
-         estimate_, repeats_);
+}
+
+void Device::archive(Archive& keep) {
+    if (keep.is_reading()) {
+        launches = {};
+        transfers = {};
+        commands_.clear();
+    }
+    keep(children_, running_);
+    archive_launches(keep);
+    const std::size_t count = keep.pass(transfers.size());
+    for (std::size_t place = 0; place < count; ++place) {
+        if (keep.is_reading()) {
+            transfers.push_back(keep.pass(TransferResult()));
+            pack_transfer(place);
+        } else {
+            keep.pass(transfers[place]);
+        }
+    }
+    keep(memory, streams, engines_, host_, host_work_, called_, at_wait_, passed_, estimate_,
+         repeats_);
     if (options.check) {
         keep(race_check_);
     }

@@ -16,6 +16,9 @@ namespace {
 /// Registers and local memory of all resident threads, in the host's memory.
 constexpr Bytes kMaxThreadStorage = Bytes{2} << 30;
 
+/// A loop seldom launches in more different ways than this.
+constexpr std::size_t kSitesKept = 64;
+
 bool is_hoppers(const Instruction& instruction) {
     return instruction.traits().has(OpcodeTraits::kBackground) || instruction.suspends ||
            instruction.opcode == Opcode::ClusterBarrier || instruction.opcode == Opcode::MapAddress;
@@ -212,33 +215,66 @@ LowerOptions lower_options(const GpuConfig& config) {
             .compute_capability = config.chip.compute_capability};
 }
 
-std::uint32_t stream_of(const Command& command) {
-    if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-        return launch->image->request.stream;
-    }
-    const auto own_stream = [](const auto& other) -> std::uint32_t {
-        if constexpr (requires { other.stream; }) {
-            return other.stream;
+LaunchCommand QueuedLaunch::prepared() const {
+    LaunchRequest request = site->request;
+    request.parameters.assign(parameters.begin(), parameters.end());
+    auto image = std::make_shared<LaunchImage>(site->module.program, std::move(request),
+                                               site->module.variables, number);
+    image->launched_at = site->where;
+    image->compact_by(site->decoded->compaction);
+    return {std::move(image), site->decoded, site->occupancy, site->where};
+}
+
+std::uint32_t CommandLog::stream_of(std::size_t index) const {
+    const auto own_stream = [](const auto& command) -> std::uint32_t {
+        if constexpr (requires { command.stream; }) {
+            return command.stream;
         }
         return kHostStream;
     };
-    return std::visit(own_stream, command);
+    const Entry& entry = entries_[index - dropped_];
+    if (const auto* launch = std::get_if<QueuedLaunch>(&entry)) {
+        return launch->site->request.stream;
+    }
+    const auto* boxed = std::get_if<Boxed>(&entry);
+    return boxed != nullptr ? std::visit(own_stream, **boxed) : std::visit(own_stream, entry);
+}
+
+Command CommandLog::operator[](std::size_t index) const {
+    const auto unpack = []<class Kind>(const Kind& entry) -> Command {
+        if constexpr (kIsSmall<Kind>) {
+            return entry;
+        } else {
+            return *entry;
+        }
+    };
+    return std::visit(unpack, entries_[index - dropped_]);
 }
 
 void CommandLog::add(Command command) {
-    waits_ += std::holds_alternative<WaitCommand>(command) ? 1 : 0;
     if (const auto* stream = std::get_if<NonBlockingCommand>(&command)) {
         non_blocking_.insert(stream->number);
     } else if (const auto* done = std::get_if<HostReturnCommand>(&command)) {
-        returns_[done->call] = commands_.size();
+        returns_[done->call] = size();
     }
-    commands_.push_back(std::move(command));
+    if (auto* launch = std::get_if<QueuedLaunch>(&command)) {
+        blocks_ += launch->site->request.grid.volume();
+        entries_.push_back(std::move(*launch));
+    } else if (const auto* mark = std::get_if<MarkCommand>(&command)) {
+        entries_.push_back(*mark);
+    } else if (const auto* wait = std::get_if<WaitCommand>(&command)) {
+        ++waits_;
+        entries_.push_back(*wait);
+    } else if (const auto* work = std::get_if<HostWorkCommand>(&command)) {
+        entries_.push_back(*work);
+    } else {
+        entries_.push_back(std::make_shared<Command>(std::move(command)));
+    }
 }
 
 const HostReturnCommand* CommandLog::return_of(std::size_t call) const {
     const auto found = returns_.find(call);
-    return found == returns_.end() ? nullptr
-                                   : std::get_if<HostReturnCommand>(&commands_[found->second]);
+    return found == returns_.end() ? nullptr : find<HostReturnCommand>(found->second);
 }
 
 Bytes CommandLog::take_room(const Allocation& buffer, const SourceLocation& where) {
@@ -273,7 +309,7 @@ Allocation CommandLog::allocate_shared(std::string name, Bytes bytes, Placement 
     windows_[start] = window;
     buffer.address = window | start;
     buffer.is_mapped = true;
-    commands_.emplace_back(buffer);
+    add(buffer);
     return buffer;
 }
 
@@ -288,7 +324,7 @@ Allocation CommandLog::add_numbered(Allocation buffer, const SourceLocation& whe
     }
     const Bytes start = take_room(buffer, where);
     buffer.address = Address{++allocations_} << kBufferNumberShift | start;
-    commands_.emplace_back(buffer);
+    add(buffer);
     return buffer;
 }
 
@@ -297,24 +333,31 @@ void CommandLog::free(const Allocation& buffer) {
     windows_.erase(physical_of(buffer.address));
     allocated_bytes_ -= buffer.placement == Placement::Pinned ? 0 : taken;
     free_.give(physical_of(buffer.address), taken);
-    commands_.emplace_back(FreeCommand{buffer.address});
+    add(FreeCommand{buffer.address});
 }
 
-void CommandLog::forget() {
-    returns_.clear();
-    for (; forgotten_ < commands_.size(); ++forgotten_) {
-        commands_[forgotten_] = MarkCommand{stream_of(commands_[forgotten_])};
+void CommandLog::drop_commands(const std::function<bool(std::size_t)>& is_done) {
+    for (; !entries_.empty() && is_done(dropped_); ++dropped_) {
+        if (const auto* done = find<HostReturnCommand>(dropped_)) {
+            returns_.erase(done->call);
+        }
+        entries_.pop_front();
     }
 }
 
 void CommandLog::drop_copied_bytes(const std::function<bool(std::size_t)>& is_done) {
-    const auto drop = [](auto& command) {
-        if constexpr (requires { command.data; }) {
-            command.data = {};
+    for (; emptied_ < size() && is_done(emptied_); ++emptied_) {
+        Command emptied;
+        if (const auto* transfer = find<TransferCommand>(emptied_)) {
+            emptied.emplace<TransferCommand>(*transfer).data = {};
+        } else if (find<CopyCommand>(emptied_) != nullptr) {
+            emptied = CopyCommand();
+        } else if (find<HostWriteCommand>(emptied_) != nullptr) {
+            emptied = HostWriteCommand();
+        } else {
+            continue;
         }
-    };
-    for (; emptied_ < commands_.size() && is_done(emptied_); ++emptied_) {
-        std::visit(drop, commands_[emptied_]);
+        entries_[emptied_ - dropped_] = std::make_shared<Command>(std::move(emptied));
     }
 }
 
@@ -323,7 +366,7 @@ void CommandLog::copy_to_device(const Allocation& buffer, const std::vector<std:
         throw InputError({}, fmt::format("{} do not fit in {}", counted(data.size(), "byte"),
                                          quote(buffer.name)));
     }
-    commands_.emplace_back(CopyCommand{buffer.address, PagedBytes(buffer.address, data)});
+    add(CopyCommand{buffer.address, PagedBytes(buffer.address, data)});
 }
 
 void CommandLog::transfer(TransferCommand transfer, const SourceLocation& where) {
@@ -339,7 +382,7 @@ void CommandLog::transfer(TransferCommand transfer, const SourceLocation& where)
         transfer.data = PagedBytes::filled(buffer.address + transfer.offset, transfer.bytes, {});
     }
     transfer.where = where;
-    commands_.emplace_back(std::move(transfer));
+    add(std::move(transfer));
 }
 
 std::uint64_t CommandLog::create_texture(const Allocation& buffer, Texture texture,
@@ -364,7 +407,7 @@ std::uint64_t CommandLog::create_texture(const Allocation& buffer, Texture textu
     require(texture.filter == Texture::Filter::Point || texture.reads_floats(),
             "linear filtering needs floats, or normalised values");
     texture.address = buffer.address;
-    commands_.emplace_back(texture);
+    add(texture);
     return ++textures_;
 }
 
@@ -390,8 +433,7 @@ void CommandLog::reset(const Module& module) {
         const Variable& variable = module.program->variables[i];
         std::vector<std::byte> bytes = initial_bytes(module, variable);
         bytes.resize(static_cast<std::size_t>(variable.bytes));
-        commands_.emplace_back(
-            CopyCommand{module.variables[i], PagedBytes(module.variables[i], bytes)});
+        add(CopyCommand{module.variables[i], PagedBytes(module.variables[i], bytes)});
     }
 }
 
@@ -412,6 +454,32 @@ const std::shared_ptr<const DecodedKernel>& CommandLog::decode(const Kernel& ker
     return decoded;
 }
 
+void CommandLog::queue(LaunchSite site, std::uint32_t number) {
+    const std::vector<std::byte> parameters = std::exchange(site.request.parameters, {});
+    const auto is_same = [&](const std::shared_ptr<const LaunchSite>& other) {
+        return other->decoded == site.decoded && other->request == site.request &&
+               std::tie(other->where.line, other->where.column, other->where.file) ==
+                   std::tie(site.where.line, site.where.column, site.where.file) &&
+               other->module.variables == site.module.variables;
+    };
+    auto known = std::ranges::find_if(sites_, is_same);
+    if (known == sites_.end()) {
+        sites_.resize(std::min(sites_.size(), kSitesKept - 1));
+        known = sites_.insert(sites_.begin(), std::make_shared<LaunchSite>(std::move(site)));
+    }
+    add(QueuedLaunch{*known, decltype(QueuedLaunch::parameters)(std::span(parameters)), number});
+}
+
+void CommandLog::add_again(const LaunchCommand& launch) {
+    const LaunchImage& image = *launch.image;
+    queue({{image.program, image.variables},
+           image.request,
+           launch.decoded,
+           launch.occupancy,
+           launch.where},
+          image.number);
+}
+
 void CommandLog::launch(const Module& module, LaunchRequest request, const SourceLocation& where) {
     const Kernel& kernel = module.program->kernels.at(request.kernel);
     const Occupancy occupancy = check_launch(kernel, request, where);
@@ -419,11 +487,7 @@ void CommandLog::launch(const Module& module, LaunchRequest request, const Sourc
         heap_ = heap_.address != 0 ? heap_ : allocate(heap_.name, heap_.bytes, where);
         request.heap = heap_.address;
     }
-    auto image = std::make_shared<LaunchImage>(module.program, std::move(request), module.variables,
-                                               launches_++);
-    image->launched_at = where;
-    image->compact_by(decode(kernel)->compaction);
-    commands_.emplace_back(LaunchCommand{std::move(image), decode(kernel), occupancy, where});
+    queue({module, std::move(request), decode(kernel), occupancy, where}, launches_++);
     for (const Kernel& child : module.program->kernels) {
         if (kernel.launches_kernels && !child.unsupported) {
             decode(child);

@@ -20,6 +20,7 @@
 #include "lowering/lower.h"
 #include "sm/issue_info.h"
 #include "support/error.h"
+#include "support/small_vector.h"
 
 namespace warpscope {
 
@@ -59,11 +60,32 @@ std::optional<std::size_t> word_changed_in_both(std::span<const std::byte> some,
                                                 std::span<const std::byte> others,
                                                 std::span<const std::byte> before);
 
+/// A launch that is ready to run.
 struct LaunchCommand {
     std::shared_ptr<const LaunchImage> image;
     std::shared_ptr<const DecodedKernel> decoded;
     Occupancy occupancy;
     SourceLocation where = {};
+};
+
+/// All that the launches of a loop have in common.
+struct LaunchSite {
+    Module module;
+    LaunchRequest request;  ///< Without its parameters.
+    std::shared_ptr<const DecodedKernel> decoded;
+    Occupancy occupancy;
+    SourceLocation where;
+
+    const Kernel& kernel() const { return module.program->kernels[request.kernel]; }
+};
+
+/// A launch as the log holds it. The host may queue a million before the first runs.
+struct QueuedLaunch {
+    std::shared_ptr<const LaunchSite> site;
+    SmallVector<std::byte, 28> parameters;
+    std::uint32_t number = 0;  ///< In the order that the host made the launches.
+
+    LaunchCommand prepared() const;
 };
 
 /// By their place in the order in which launches began.
@@ -147,12 +169,9 @@ struct WaitCommand {
 };
 
 using Command =
-    std::variant<Allocation, CopyCommand, LaunchCommand, TransferCommand, Texture, HostWriteCommand,
+    std::variant<Allocation, CopyCommand, QueuedLaunch, TransferCommand, Texture, HostWriteCommand,
                  FillCommand, FreeCommand, MarkCommand, WaitCommand, MigrateCommand,
                  NonBlockingCommand, HostWorkCommand, HostCallCommand, HostReturnCommand>;
-
-/// kHostStream for a command that belongs to none.
-std::uint32_t stream_of(const Command& command);
 
 /// Pinned buffers have addresses among the device's, and as much room again for themselves.
 Bytes address_space_bytes(const GpuConfig& config);
@@ -204,13 +223,14 @@ public:
 
     /// Its addresses are not checked.
     void add(Command command);
+    void add_again(const LaunchCommand& launch);
     bool is_non_blocking(std::uint32_t stream) const { return non_blocking_.contains(stream); }
     /// Null if the function of that HostCallCommand has not run.
     const HostReturnCommand* return_of(std::size_t call) const;
-    /// Lets go of the data of every command so far. They must be done, and cannot be replayed.
-    void forget();
-    /// Lets go of the bytes that the first commands copy, as far as they are done, so that the
-    /// device can write their pages in place. They cannot be replayed.
+    /// Lets go of the first commands, as far as they are done, so that the device can write the
+    /// pages that they copied in place. They cannot be replayed.
+    void drop_commands(const std::function<bool(std::size_t)>& is_done);
+    /// Likewise, but only of the bytes that they copy.
     void drop_copied_bytes(const std::function<bool(std::size_t)>& is_done);
     /// Whether the commands after this many waits have been ended by another.
     bool has_batch_after(std::size_t waits) const { return waits_ > waits; }
@@ -219,19 +239,50 @@ public:
     bool is_open() const { return open_; }
 
     const GpuConfig& config() const { return config_; }
-    const std::deque<Command>& commands() const { return commands_; }
+    /// Of all its launches. This and the size count the commands that were dropped.
+    Count blocks() const { return blocks_; }
+    std::size_t size() const { return dropped_ + entries_.size(); }
+    /// The first commands, of which nothing more can be asked.
+    std::size_t dropped() const { return dropped_; }
+
+    /// Null if that command is of another kind.
+    template <class Kind>
+    const Kind* find(std::size_t index) const {
+        const Entry& entry = entries_[index - dropped_];
+        if constexpr (kIsSmall<Kind>) {
+            return std::get_if<Kind>(&entry);
+        } else {
+            const Boxed* boxed = std::get_if<Boxed>(&entry);
+            return boxed == nullptr ? nullptr : std::get_if<Kind>(boxed->get());
+        }
+    }
+    /// A copy, for a reader of every kind.
+    Command operator[](std::size_t index) const;
+    /// kHostStream for a command that belongs to none.
+    std::uint32_t stream_of(std::size_t index) const;
 
     /// Null unless a host program writes the log, in a run that is checked.
     std::shared_ptr<HostTrace> host_trace;
 
 private:
+    /// The kinds that loops make most of lie in place, and the large ones apart.
+    using Boxed = std::shared_ptr<const Command>;
+    using Entry = std::variant<Boxed, QueuedLaunch, MarkCommand, WaitCommand, HostWorkCommand>;
+    template <class Kind>
+    static constexpr bool kIsSmall =
+        std::is_same_v<Kind, QueuedLaunch> || std::is_same_v<Kind, MarkCommand> ||
+        std::is_same_v<Kind, WaitCommand> || std::is_same_v<Kind, HostWorkCommand>;
+
+    void queue(LaunchSite site, std::uint32_t number);
     /// Returns where it starts.
     Bytes take_room(const Allocation& buffer, const SourceLocation& where);
     Allocation add_numbered(Allocation buffer, const SourceLocation& where);
     const std::shared_ptr<const DecodedKernel>& decode(const Kernel& kernel);
 
     GpuConfig config_;
-    std::deque<Command> commands_;
+    std::deque<Entry> entries_;
+    std::vector<std::shared_ptr<const LaunchSite>> sites_;  ///< The last few, the latest first.
+    Count blocks_ = 0;
     std::uint32_t allocations_ = 0;
     std::uint32_t launches_ = 0;
     std::uint64_t textures_ = 0;
@@ -242,7 +293,7 @@ private:
     std::set<std::uint32_t> non_blocking_;
     std::map<std::size_t, std::size_t> returns_;  ///< From each call's place to its return's.
     std::size_t waits_ = 0;
-    std::size_t forgotten_ = 0;
+    std::size_t dropped_ = 0;
     std::size_t emptied_ = 0;
     bool open_ = false;
     bool is_native_ = false;

@@ -75,8 +75,9 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
             done += advance_untimed();
             continue;
         }
-        done += active.advance(std::min(options.functional ? kNever : cycle, most), timed_memory());
-        if (const std::optional<Fault>& met = first_fault(timed_memory(), active.fault())) {
+        done +=
+            active.advance(std::min(options.functional ? kNever : cycle, most), working_memory());
+        if (const std::optional<Fault>& met = first_fault(working_memory(), active.fault())) {
             stop(*met);
             continue;
         }
@@ -92,8 +93,8 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
 }
 
 Count Device::advance_untimed() {
-    const Count work = untimed_.advance(kNever, memory);
-    if (const std::optional<Fault>& met = first_fault(memory, untimed_.fault())) {
+    const Count work = untimed_.advance(kNever, working_memory());
+    if (const std::optional<Fault>& met = first_fault(working_memory(), untimed_.fault())) {
         stop(*met);
     } else {
         turn_over();
@@ -134,7 +135,7 @@ void Device::start_commands() {
         // Cutting an epoch short can move a tie, so the host's work does so only if it matters.
         const Cycle host_end = host_.next_end(streams.holds_anything_back(host_work_));
         active->open_epoch(std::min({engines_.next_end(), estimate_.end, host_end}),
-                           timed_memory());
+                           working_memory());
     }
 }
 
@@ -195,6 +196,7 @@ void Device::finish_launches() {
                           std::move(finished.breakdown));
         }
     }
+    cut_if_steady();
     if (estimate_.end <= now()) {
         Estimate held = std::exchange(estimate_, {});
         finish_launch(held.index, held.end, std::move(held.counters));
@@ -203,7 +205,7 @@ void Device::finish_launches() {
 
 void Device::finish_launch(std::uint32_t index, Cycle end, Counters counters,
                            std::shared_ptr<Breakdown> breakdown) {
-    LaunchResult result = *launches[index];
+    LaunchResult& result = launches.running(index);
     result.cycles = result.timed ? end - result.start_cycle : 0;
     result.counters = std::move(counters);
     result.breakdown = std::move(breakdown);
@@ -218,54 +220,53 @@ void Device::finish_launch(std::uint32_t index, Cycle end, Counters counters,
     if (options.check) {
         memory.races().end_launch(result.number);
     }
-    launches[index] = std::make_shared<LaunchResult>(std::move(result));
+    launches.close(index);
     follows_launch_ = true;
     complete_launch(index);
 }
 
 bool Device::try_start(std::size_t index) {
-    const Command& command = log->commands()[index];
     if (options.check) {
         race_check_.note_ready(index, memory);
     }
-    if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
+    if (const auto* launch = log->find<QueuedLaunch>(index)) {
         return try_launch(*launch, index);
     }
-    if (const auto* transfer = std::get_if<TransferCommand>(&command)) {
+    if (const auto* transfer = log->find<TransferCommand>(index)) {
         return try_transfer(*transfer, index);
     }
-    if (const auto* fill = std::get_if<FillCommand>(&command)) {
+    if (const auto* fill = log->find<FillCommand>(index)) {
         return try_fill(*fill, index);
     }
-    if (const auto* pages = std::get_if<MigrateCommand>(&command)) {
+    if (const auto* pages = log->find<MigrateCommand>(index)) {
         return try_migrate(*pages, index);
     }
-    if (std::holds_alternative<HostCallCommand>(command)) {
+    if (log->find<HostCallCommand>(index) != nullptr) {
         called_ = index;
         streams.start(index);
         return true;
     }
-    if (const auto* allocation = std::get_if<Allocation>(&command)) {
+    if (const auto* allocation = log->find<Allocation>(index)) {
         memory.add(*allocation);
         if (remote() != nullptr && allocation->placement != Placement::Device) {
             remote()->add(physical_of(allocation->address), allocation->bytes,
                           allocation->placement == Placement::Managed);
         }
-    } else if (const auto* copy = std::get_if<CopyCommand>(&command)) {
+    } else if (const auto* copy = log->find<CopyCommand>(index)) {
         write(copy->destination, copy->data);
-    } else if (const auto* stores = std::get_if<HostWriteCommand>(&command)) {
+    } else if (const auto* stores = log->find<HostWriteCommand>(index)) {
         write_for_host(*stores);
-    } else if (const auto* mark = std::get_if<MarkCommand>(&command)) {
+    } else if (const auto* mark = log->find<MarkCommand>(index)) {
         if (mark->after && !streams.is_done(*mark->after)) {
             return false;
         }
         deliveries.push_back({index, wall_clock()});
-    } else if (const auto* work = std::get_if<HostWorkCommand>(&command)) {
+    } else if (const auto* work = log->find<HostWorkCommand>(index)) {
         host_work_ = index;
         if (!host_.has_worked(log->config().chip.cycles_in(work->nanoseconds), now())) {
             return false;
         }
-    } else if (const auto* freed = std::get_if<FreeCommand>(&command)) {
+    } else if (const auto* freed = log->find<FreeCommand>(index)) {
         if (options.check && memory.races().race()) {
             return false;  // The report names the buffer.
         }
@@ -273,7 +274,7 @@ bool Device::try_start(std::size_t index) {
         if (remote() != nullptr) {
             remote()->remove(physical_of(freed->address));
         }
-    } else if (const auto* texture = std::get_if<Texture>(&command)) {
+    } else if (const auto* texture = log->find<Texture>(index)) {
         memory.add(*texture);
     }
     streams.finish(index);
@@ -282,17 +283,19 @@ bool Device::try_start(std::size_t index) {
 
 LaunchResult Device::as_begun(const LaunchCommand& launch) const {
     const LaunchImage& image = *launch.image;
-    return {.program = image.program,
-            .kernel_index = image.request.kernel,
-            .grid = image.request.grid,
-            .block = image.request.block,
-            .start_cycle = now(),
-            .occupancy = launch.occupancy,
-            .stream = image.request.stream,
-            .number = image.number,
-            .shared_bytes = image.shared_bytes,
-            .where = launch.where,
-            .parameters = image.request.parameters};
+    LaunchResult result;
+    result.code = &image.kernel;
+    result.grid = image.request.grid;
+    result.block = image.request.block;
+    result.start_cycle = now();
+    result.stream = image.request.stream;
+    result.number = image.number;
+    result.program = image.program;
+    result.occupancy = launch.occupancy;
+    result.shared_bytes = image.shared_bytes;
+    result.where = launch.where;
+    result.parameters = image.request.parameters;
+    return result;
 }
 
 bool Device::can_launch() const {
@@ -300,11 +303,11 @@ bool Device::can_launch() const {
            std::visit([](const auto& active) { return active.can_launch(); }, machine);
 }
 
-bool Device::try_launch(const LaunchCommand& launch, std::size_t index) {
+bool Device::try_launch(const QueuedLaunch& launch, std::size_t index) {
     if (!can_launch()) {
         return false;
     }
-    begin_launch(launch, index);
+    begin_launch(launch.prepared(), index);
     streams.start(index);
     return true;
 }
@@ -314,13 +317,15 @@ void Device::bind_constants(std::uint32_t index, std::vector<std::uint64_t> valu
     const auto image = std::make_shared<LaunchImage>(*command.image);
     image->bind(std::move(values));
     command.image = image;
-    bound_[index] = std::make_shared<LaunchCommand>(std::move(command));
+    commands_[index] = std::make_shared<LaunchCommand>(std::move(command));
 }
 
-void Device::begin_launch(const LaunchCommand& issued, std::size_t index) {
+void Device::begin_launch(LaunchCommand command, std::size_t index) {
     const auto begun = static_cast<std::uint32_t>(launches.size());
     running_[begun] = index;
-    if (std::vector<std::uint64_t> values = issued.image->read_constants(memory); !values.empty()) {
+    const auto issued = commands_[begun] = std::make_shared<LaunchCommand>(std::move(command));
+    if (std::vector<std::uint64_t> values = issued->image->read_constants(memory);
+        !values.empty()) {
         bind_constants(begun, std::move(values));
     }
     const LaunchCommand& launch = command_of(begun);
@@ -329,22 +334,23 @@ void Device::begin_launch(const LaunchCommand& issued, std::size_t index) {
     result.latency = rerun_latency_.value_or(
         follows_launch_ ? chip.queued_latency(launch.image->request.is_in_graph)
                         : chip.launch_latency_cycles);
-    const std::uint32_t number = std::get<LaunchCommand>(log->commands()[index]).image->number;
+    const std::uint32_t number = log->find<QueuedLaunch>(index)->number;
     result.timed = !options.functional && !is_merged(launch) &&
                    (!options.timed || options.timed->includes(number, launch.image->kernel));
     if (options.keep_launches && result.timed) {
-        take_snapshot(issued, begun, result.latency);
+        take_snapshot(*issued, begun, result.latency);
     }
-    launches.push_back(std::make_shared<LaunchResult>(std::move(result)));
+    const bool is_timed = result.timed;
+    launches.begin(std::move(result));
     memory.note_launch();
-    if (options.check && !child_commands_.contains(begun)) {
+    if (options.check && children_.find(begun) == nullptr) {
         race_check_.begin_launch(index, memory);
     }
-    if (launches.back()->timed && is_ideal(launch)) {
+    if (is_timed && is_ideal(launch)) {
         begin_ideal(begun);
-    } else if (launches.back()->timed && options.sample && running_.size() == 1) {
+    } else if (is_timed && options.sample && running_.size() == 1) {
         begin_sampled(begun);
-    } else if (launches.back()->timed) {
+    } else if (is_timed) {
         begin_timed(launch, begun);
     } else if (options.functional) {
         std::get<FunctionalMachine>(machine).begin_launch(launch, begun);
@@ -356,12 +362,13 @@ void Device::begin_launch(const LaunchCommand& issued, std::size_t index) {
 }
 
 LaunchResult Device::launch(std::size_t index) const {
-    LaunchResult result = *launches.at(index);
+    LaunchResult result = launches[index];
     if (!result.finished && !result.timed && !options.functional) {
         result.counters = untimed_.counters(0);
     } else if (estimate_.phase > Estimate::Phase::Timing && estimate_.index == index) {
         result.cycles = now() - result.start_cycle;
-        result.counters = estimate_.counters;
+        result.counters = estimate_.phase == Estimate::Phase::Counting ? untimed_.counters(0)
+                                                                       : estimate_.counters;
     } else if (!result.finished) {
         result.cycles = now() - result.start_cycle;
         result.counters = std::visit(
@@ -374,6 +381,9 @@ LaunchResult Device::launch(std::size_t index) const {
 }
 
 Count Device::finished_blocks() const {
+    if (estimate_.samples_a_copy()) {
+        return 0;
+    }
     return std::visit([](const auto& active) { return active.finished_blocks(); }, machine) +
            untimed_.finished_blocks() + estimate_.counters.finished_blocks;
 }
@@ -400,7 +410,11 @@ void Device::stop_if_check_fails() {
 /// What the faulting warp printed just before is often the best clue, so it is not lost.
 void Device::stop(Fault cause) {
     fault = std::move(cause);
-    if (const Driver* driver = memory.driver_if_any(); driver != nullptr && driver->fault) {
+    if (estimate_.samples_a_copy()) {
+        keep_findings_of_copy();
+    }
+    if (const Driver* driver = working_memory().driver_if_any();
+        driver != nullptr && driver->fault) {
         fault->cycle = now();
     }
     if (!untimed_.can_launch()) {
@@ -424,9 +438,9 @@ Fault Device::limit_reached(const std::vector<const Core*>& cores) const {
     if (std::ranges::any_of(cores, [](const Core* core) { return core->resident() != 0; })) {
         stopped = stopped_run(cores, cause);
     } else if (!running_.empty()) {
-        stopped.cause =
-            fmt::format("kernel {}, with no block resident: {}",
-                        quote(launches[running_.begin()->first]->kernel().source_name), cause);
+        stopped.cause = fmt::format(
+            "kernel {}, with no block resident: {}",
+            quote(launches.outline(running_.begin()->first).kernel().source_name), cause);
     }
     stopped.cycle = now();
     return stopped;

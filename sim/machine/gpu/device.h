@@ -9,9 +9,11 @@
 #include "gpu/copy_engines.h"
 #include "gpu/functional_machine.h"
 #include "gpu/host_timeline.h"
+#include "gpu/launch_history.h"
 #include "gpu/launch_snapshots.h"
 #include "gpu/race_check.h"
 #include "gpu/repeats.h"
+#include "gpu/steady_rate.h"
 #include "gpu/streams.h"
 #include "gpu/timed_machine.h"
 
@@ -47,8 +49,8 @@ struct Device {
     std::variant<TimedMachine, FunctionalMachine> machine;
     DeviceMemory memory;
     Streams streams;
-    std::vector<std::shared_ptr<const LaunchResult>> launches;  ///< Counted only once finished.
-    std::vector<TransferResult> transfers;
+    LaunchHistory launches;
+    PackedList<TransferResult> transfers;
     std::vector<Delivery> deliveries;  ///< Since the wait before the last.
     /// A word that the host's stores have overwritten since then, after the device had changed it.
     std::optional<Address> contested;
@@ -62,21 +64,38 @@ private:
             None,
             StandingIn,  ///< Other threads are timed in its place, on the memory as it was
                          ///< `before`.
-            Timing,      ///< Its chosen waves are on the timed machine.
-            Filling,     ///< The rest of its blocks run functionally.
+            Sampling,    ///< Some of it is timed, on such a copy.
+            Timing,      ///< Its chosen waves are timed, on the memory itself.
+            Filling,     ///< The rest of its blocks then run functionally.
+            Probing,     ///< Single blocks run functionally, on a copy of the memory.
+            Counting,    ///< It all runs functionally, now that its sample is timed.
             Trying,      ///< It all runs functionally, to see whether it repeats an earlier launch.
             Holding,     ///< The clock moves on by the time that those blocks would have taken.
             Evaluating,  ///< Its own threads run functionally, before others stand in.
+        };
+
+        /// The whole waves, or the partial one.
+        struct Part {
+            Counters counted;  ///< While it was timed.
+            Stretch steady;
+
+            void archive(auto& keep) { keep(counted, steady); }
         };
 
         Phase phase = Phase::None;
         std::uint32_t index = 0;
         Cycle end = kNever;
         Counters counters = {};
-        Stretch steady = {};
-        DeviceMemory before = {};  ///< To go back to, if it is no repeat.
+        DeviceMemory before = {};  ///< To work on, or to go back to if it is no repeat.
+        BlockProbes probes = {};
+        SteadyRate rate = {};
+        std::vector<Part> parts = {};
+        bool followed_launch = false;  ///< So did any that the probes have kept waiting.
 
-        void archive(auto& keep) { keep(phase, index, end, counters, steady, before); }
+        bool samples_a_copy() const { return phase == Phase::Sampling || phase == Phase::Probing; }
+        void archive(auto& keep) {
+            keep(phase, index, end, counters, before, probes, rate, parts, followed_launch);
+        }
     };
 
     template <class Machine>
@@ -91,14 +110,14 @@ private:
     void write_for_host(const HostWriteCommand& stores);
     void begin_function(std::size_t index);
     bool try_start(std::size_t index);
-    bool try_launch(const LaunchCommand& launch, std::size_t index);
+    bool try_launch(const QueuedLaunch& launch, std::size_t index);
     bool can_launch() const;
     /// `index` is that of its command, or for a child that of the host's launch above it.
-    void begin_launch(const LaunchCommand& issued, std::size_t index);
+    void begin_launch(LaunchCommand command, std::size_t index);
     /// Gives the launch the values of constant memory that its code has as operands.
     void bind_constants(std::uint32_t index, std::vector<std::uint64_t> values);
     void begin_timed(const LaunchCommand& launch, std::uint32_t index, WaveSample sample = {}) {
-        std::get<TimedMachine>(machine).begin_launch(launch, index, launches[index]->latency,
+        std::get<TimedMachine>(machine).begin_launch(launch, index, launches.running(index).latency,
                                                      std::move(sample));
     }
     LaunchResult as_begun(const LaunchCommand& launch) const;
@@ -120,6 +139,7 @@ private:
     void finish_jobs();
     void finish_job(const CopyEngines::Job& job);
     void finish_transfer(const TransferCommand& transfer, std::size_t index);
+    void pack_transfer(std::size_t place);
     void finish_fill(const FillCommand& fill);
     void write(Address address, const PagedBytes& data);
     /// Null in a functional run.
@@ -129,18 +149,20 @@ private:
 
     // Sampling.
     void begin_sampled(std::uint32_t index);
+    void begin_estimate(std::uint32_t index);
     void begin_waves(const LaunchCommand& command, std::uint32_t index);
+    void probe_or_time();
+    void cut_if_steady();
+    void begin_counting();
     void go_on_estimating(FinishedLaunch part);
+    void end_counting(Counters all);
     void end_trial(Counters done);
     void hold(Cycle end, Count untimed_blocks);
-    const LaunchCommand& command_of(std::uint32_t index) const {
-        if (const auto bound = bound_.find(index); bound != bound_.end()) {
-            return *bound->second;
-        }
-        return child_commands_.contains(index)
-                   ? *child_commands_.at(index)
-                   : std::get<LaunchCommand>(log->commands().at(running_.at(index)));
-    }
+    void keep_findings_of_copy();
+    std::uint64_t wave_of(const LaunchCommand& launch) const;
+    std::uint64_t tail_of(const LaunchCommand& launch) const;
+    WaveSample waves_to_time(const LaunchCommand& launch, bool alike) const;
+    const LaunchCommand& command_of(std::uint32_t index) const { return *commands_.at(index); }
 
     // Experiments.
     void take_snapshot(const LaunchCommand& launch, std::uint32_t index, Cycle latency);
@@ -152,9 +174,13 @@ private:
     bool is_merged(const LaunchCommand& launch) const;
     void begin_ideal(std::uint32_t index);
     Cycle ideal_cycles(const TransferCommand& transfer, std::size_t number, Cycle cycles) const;
-    DeviceMemory& timed_memory() {
-        return estimate_.phase == Estimate::Phase::StandingIn ? estimate_.before : memory;
+    /// That which the running launches see.
+    DeviceMemory& working_memory() {
+        return estimate_.phase == Estimate::Phase::StandingIn || estimate_.samples_a_copy()
+                   ? estimate_.before
+                   : memory;
     }
+    void archive_launches(Archive& keep);
 
     std::shared_ptr<const LaunchCommand> ideal_;  ///< The latest.
     bool is_rerun_ = false;                       ///< Nothing will read its values.
@@ -170,12 +196,11 @@ private:
     bool at_wait_ = false;
     bool follows_launch_ = false;  ///< One has just ended, so whatever starts now was waiting.
     std::optional<Cycle> rerun_latency_;
-    std::map<std::uint32_t, std::shared_ptr<const LaunchCommand>> bound_;  ///< Until complete.
-    std::size_t passed_ = 0;                                               ///< Waits.
+    std::size_t passed_ = 0;                        ///< Waits.
     std::map<std::uint32_t, std::size_t> running_;  ///< From a launch's index to its command's.
+    /// Of the same launches. Snapshots share them, since a machine points to its own.
+    std::map<std::uint32_t, std::shared_ptr<const LaunchCommand>> commands_;
     ChildLaunches children_;
-    std::map<std::uint32_t, std::shared_ptr<const LaunchCommand>>
-        child_commands_;  ///< Until complete.
 };
 
 }  // namespace warpscope

@@ -3,36 +3,35 @@
 
 namespace warpscope {
 
-/// `command` is the host's launch that it descends from. Throws InputError.
+/// `command` is any launch that it descends from. Throws InputError.
 LaunchCommand Device::command_for_child(std::uint32_t index, const LaunchCommand& command) const {
     const ChildLaunches::Begun& begun = *children_.find(index);
     const ChildLaunch& child = begun.launch;
     const LaunchImage& first = *command.image;
-    return log->child_of(first,
-                         {child.kernel,
-                          child.grid,
-                          child.block,
-                          child.parameters,
-                          child.shared_bytes,
-                          {},
-                          first.request.stream,
-                          first.request.heap},
-                         kFirstChildNumber + index,
-                         first.program->where(launches[begun.parent]->kernel().sources[child.pc]));
+    return log->child_of(
+        first,
+        {child.kernel,
+         child.grid,
+         child.block,
+         child.parameters,
+         child.shared_bytes,
+         {},
+         first.request.stream,
+         first.request.heap},
+        kFirstChildNumber + index,
+        first.program->where(launches.outline(begun.parent).kernel().sources[child.pc]));
 }
 
 void Device::start_children() {
     while (children_.has_ready() && can_launch() && !fault) {
         const auto index = static_cast<std::uint32_t>(launches.size());
-        const std::size_t command = running_.at(children_.begin(index).parent);
-        const auto& first = std::get<LaunchCommand>(log->commands()[command]);
+        const std::uint32_t parent = children_.begin(index).parent;
+        LaunchCommand launch;
         try {
-            child_commands_[index] =
-                std::make_shared<LaunchCommand>(command_for_child(index, first));
+            launch = command_for_child(index, command_of(parent));
         } catch (const InputError& error) {
             return stop({error.where(), error.cause(), {}, now()});
         }
-        const LaunchCommand& launch = *child_commands_.at(index);
         if (children_.begun() > kMostChildren) {
             return stop({launch.where, kTooManyChildren, {}, now()});
         }
@@ -42,7 +41,7 @@ void Device::start_children() {
                 "in a kernel that a kernel launches, races and uninitialised reads of global "
                 "memory are not looked for"}});
         }
-        begin_launch(launch, command);
+        begin_launch(std::move(launch), running_.at(parent));
     }
 }
 
@@ -50,17 +49,17 @@ void Device::complete_launch(std::uint32_t index) {
     std::vector<ChildLaunch> made;
     if (memory.driver_if_any() != nullptr) {
         // A rerun is for the time of the one launch.
-        if (auto entry = memory.driver().launched.extract(launches[index]->number);
+        if (auto entry = memory.driver().launched.extract(launches.outline(index).number);
             entry && !is_rerun_) {
             made = std::move(entry.mapped());
         }
     }
     for (const std::uint32_t complete : children_.end(index, std::move(made))) {
-        if (child_commands_.erase(complete) == 0) {
+        if (children_.find(complete) == nullptr) {
             streams.finish(running_.at(complete));
         }
         running_.erase(complete);
-        bound_.erase(complete);
+        commands_.erase(complete);
     }
 }
 

@@ -46,14 +46,14 @@ bool Device::try_transfer(const TransferCommand& transfer, std::size_t index) {
         --place;
     }
     if (place != 0) {
-        transfers[--place].bytes += transfer.bytes;
+        transfers.open(--place).bytes += transfer.bytes;
     } else {
         place = transfers.size();
         transfers.push_back({transfer.buffer.name, transfer.to_device, transfer.bytes,
                              transfer.stream, now(), 0, transfer.buffer.address + transfer.offset,
                              transfer.where, transfer.host});
         if (transfer.to_device && !options.functional) {
-            transfers.back().digest =
+            transfers.open(place).digest =
                 transfer.pinned == 0
                     ? digest_of(transfer.data)
                     : digest_of(memory.share(transfer.pinned, transfer.bytes / transfer.rows));
@@ -118,7 +118,8 @@ void Device::start_job(const CopyEngines::Job& job, Cycle cycles) {
     const Cycle end = now() + std::max<Cycle>(cycles, 1);
     engines_.start(job, end, timed()->usage());
     if (job.path != Path::Dram) {
-        transfers[job.transfer].cycles = end - transfers[job.transfer].start_cycle;
+        TransferResult& transfer = transfers.open(job.transfer);
+        transfer.cycles = end - transfer.start_cycle;
     }
 }
 
@@ -131,18 +132,24 @@ void Device::finish_jobs() {
 }
 
 void Device::finish_job(const CopyEngines::Job& job) {
-    const Command& command = log->commands()[job.command];
-    if (const auto* transfer = std::get_if<TransferCommand>(&command)) {
+    if (const auto* transfer = log->find<TransferCommand>(job.command)) {
         finish_transfer(*transfer, job.command);
-    } else if (const auto* pages = std::get_if<MigrateCommand>(&command)) {
+    } else if (const auto* pages = log->find<MigrateCommand>(job.command)) {
         move_pages(pages->part.address, pages->part.bytes, pages->to_device);
     } else {
-        finish_fill(std::get<FillCommand>(command));
+        finish_fill(*log->find<FillCommand>(job.command));
     }
     if (job.path != Path::Dram) {
-        transfers[job.transfer].cycles = now() - transfers[job.transfer].start_cycle;
+        TransferResult& transfer = transfers.open(job.transfer);
+        transfer.cycles = now() - transfer.start_cycle;
+        pack_transfer(job.transfer);
     }
     streams.finish(job.command);
+}
+
+void Device::pack_transfer(std::size_t place) {
+    const TransferResult& transfer = transfers.open(place);
+    transfers.pack(place, std::uint64_t{transfer.where.line} << 1 | (transfer.to_device ? 1 : 0));
 }
 
 void Device::finish_transfer(const TransferCommand& transfer, std::size_t index) {

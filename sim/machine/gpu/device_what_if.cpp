@@ -41,8 +41,8 @@ void Device::begin_ideal(std::uint32_t index) {
     result.grid.x *= ideal_->image->repeats;
     result.latency = what_if.change == WhatIf::Change::NoLaunchLatency && !is_first
                          ? 0
-                         : launches[index]->latency;
-    launches[index] = std::make_shared<LaunchResult>(std::move(result));
+                         : launches.running(index).latency;
+    launches.running(index) = std::move(result);
 
     const std::uint64_t blocks = ideal_->image->request.grid.volume();
     if (has_other_threads(what_if) && !is_rerun_) {

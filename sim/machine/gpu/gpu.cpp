@@ -23,7 +23,7 @@ Gpu::Gpu(std::shared_ptr<const CommandLog> log, RunOptions options) {
 
 Gpu::Gpu(const LaunchSnapshot& start, const GpuConfig& config, const RunOptions& options) {
     const auto log = std::make_shared<CommandLog>(config);
-    log->add(start.command);
+    log->add_again(start.command);
     device_ = std::make_unique<Device>(log, options, &start);
 }
 
@@ -130,21 +130,12 @@ const RunOptions& Gpu::options() const {
 }
 
 Progress Gpu::progress() const {
-    Progress progress;
-    for (const Command& command : device_->log->commands()) {
-        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-            progress.total_blocks += launch->image->request.grid.volume();
-        }
-    }
-    for (const auto& launch : device_->launches) {
-        progress.finished_blocks += launch->counters.finished_blocks;
-    }
-    progress.finished_blocks += device_->finished_blocks();
-    return progress;
+    return {device_->launches.finished_blocks() + device_->finished_blocks(),
+            device_->log->blocks()};
 }
 
 bool Gpu::is_estimate() const {
-    return std::ranges::any_of(device_->launches, &LaunchResult::is_estimate);
+    return device_->launches.has_estimate();
 }
 
 std::size_t Gpu::launch_count() const {
@@ -155,15 +146,15 @@ LaunchResult Gpu::launch(std::size_t index) const {
     return device_->launch(index);
 }
 
-const LaunchResult& Gpu::launch_as_begun(std::size_t index) const {
-    return *device_->launches[index];
+LaunchOutline Gpu::launch_as_begun(std::size_t index) const {
+    return device_->launches.outline(index);
 }
 
 const LaunchSnapshots& Gpu::snapshots() const {
     return device_->snapshots;
 }
 
-const std::vector<TransferResult>& Gpu::transfers() const {
+const PackedList<TransferResult>& Gpu::transfers() const {
     return device_->transfers;
 }
 
@@ -184,6 +175,17 @@ std::vector<LaunchResult> Gpu::launches() const {
         launches[index] = launch(index);
     }
     return launches;
+}
+
+std::vector<std::uint32_t> Gpu::launches_by_number() const {
+    std::vector<std::uint32_t> numbers(launch_count());
+    std::vector<std::uint32_t> indices(launch_count());
+    for (std::uint32_t index = 0; index < indices.size(); ++index) {
+        numbers[index] = launch_as_begun(index).number;
+        indices[index] = index;
+    }
+    std::ranges::sort(indices, {}, [&](std::uint32_t index) { return numbers[index]; });
+    return indices;
 }
 
 std::vector<WarpReport> Gpu::warps(unsigned sm) const {
@@ -213,6 +215,12 @@ std::vector<std::byte> Gpu::read(const Allocation& buffer) const {
 Bytes Gpu::footprint(const Gpu* other) const {
     return device_->memory.footprint(other == nullptr ? nullptr : &other->device_->memory) +
            std::visit([](const auto& active) { return active.footprint(); }, device_->machine);
+}
+
+/// The race check looks back at earlier commands.
+void drop_what_is_done(CommandLog& log, const Gpu& gpu) {
+    const auto is_done = [&](std::size_t command) { return gpu.is_done(command); };
+    gpu.options().check ? log.drop_copied_bytes(is_done) : log.drop_commands(is_done);
 }
 
 }  // namespace warpscope

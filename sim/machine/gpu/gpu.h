@@ -7,6 +7,7 @@
 
 #include "gpu/command_log.h"
 #include "gpu/launch_snapshots.h"
+#include "gpu/packed_list.h"
 #include "gpu/run_types.h"
 #include "memory/dram_channel.h"
 #include "reports/warp.h"
@@ -64,13 +65,16 @@ public:
     /// The launches begun so far, in the order in which they began.
     std::size_t launch_count() const;
     LaunchResult launch(std::size_t index) const;
+    /// Each takes kilobytes, so this is for short runs.
     std::vector<LaunchResult> launches() const;
-    /// Costs nothing, and has no counters or length until the launch has finished.
-    const LaunchResult& launch_as_begun(std::size_t index) const;
+    /// Their indices in the order in which they were made, which is that of results.
+    std::vector<std::uint32_t> launches_by_number() const;
+    /// Costs little, and has no length until the launch has finished.
+    LaunchOutline launch_as_begun(std::size_t index) const;
     /// Empty unless the run's options ask for them.
     const LaunchSnapshots& snapshots() const;
     /// The copies over the host link that have begun.
-    const std::vector<TransferResult>& transfers() const;
+    const PackedList<TransferResult>& transfers() const;
     /// What kernels have printed.
     std::string_view printed() const;
     /// Empty unless the run's options ask for it.
@@ -104,5 +108,8 @@ public:
 private:
     std::unique_ptr<Device> device_;
 };
+
+/// Lets go of what `gpu` has done of its log, which no other run can then use.
+void drop_what_is_done(CommandLog& log, const Gpu& gpu);
 
 }  // namespace warpscope

@@ -6,14 +6,6 @@
 #include "support/archive.h"
 
 namespace warpscope {
-namespace {
-
-/// Whether it takes a place in a stream's order. The rest only keep the simulator's books.
-bool is_in_stream(const Command& command) {
-    return stream_of(command) != kHostStream;
-}
-
-}  // namespace
 
 std::optional<Step> RaceCheck::step_of(std::size_t command) const {
     const auto after = std::ranges::upper_bound(issued_, command, {}, &Issued::position);
@@ -93,37 +85,35 @@ void RaceCheck::hear_host(Step step, const HostNote& note, DeviceMemory& memory)
 
 /// Without a trace, each wait and each setting up of memory is taken to order everything.
 void RaceCheck::read_command(std::size_t index) {
-    const Command& command = log_->commands()[index];
-    const auto* launch = std::get_if<LaunchCommand>(&command);
-    const auto* mark = std::get_if<MarkCommand>(&command);
-    if (!is_in_stream(command)) {
-        if (!log_->host_trace && (std::holds_alternative<WaitCommand>(command) ||
-                                  std::holds_alternative<CopyCommand>(command))) {
+    const auto* launch = log_->find<QueuedLaunch>(index);
+    const auto* mark = log_->find<MarkCommand>(index);
+    // Those of no stream only keep the simulator's books.
+    if (log_->stream_of(index) == kHostStream) {
+        if (!log_->host_trace && (log_->find<WaitCommand>(index) != nullptr ||
+                                  log_->find<CopyCommand>(index) != nullptr)) {
             await_all(host_);
         }
         return;
     }
-    const bool touches_nothing = mark != nullptr || std::holds_alternative<MigrateCommand>(command);
-    Issued issued = {index, call_, stream_of(command), false, touches_nothing, host_};
+    const bool touches_nothing = mark != nullptr || log_->find<MigrateCommand>(index) != nullptr;
+    Issued issued = {index, call_, log_->stream_of(index), false, touches_nothing, host_};
     await_turn(issued.stream, issued.before);
     if (mark != nullptr && mark->after) {
         await_command(*mark->after, issued.before);
     }
-    issued.image = launch != nullptr ? launch->image : nullptr;
+    issued.image = launch != nullptr ? launch->prepared().image : nullptr;
     last_steps_[issued.stream] = static_cast<Step>(issued_.size());
     issued_.push_back(std::move(issued));
 }
 
 void RaceCheck::read_batch(DeviceMemory& memory) {
-    const std::deque<Command>& commands = log_->commands();
     for (;; ++next_command_) {
         const HostTrace* trace = log_->host_trace.get();
         while (trace != nullptr && next_note_ < trace->notes.size() &&
                trace->notes[next_note_].position <= next_command_) {
             read_note(next_note_++, memory);
         }
-        if (next_command_ == commands.size() ||
-            std::holds_alternative<WaitCommand>(commands[next_command_])) {
+        if (next_command_ == log_->size() || log_->find<WaitCommand>(next_command_) != nullptr) {
             return;
         }
         read_command(next_command_);
@@ -132,7 +122,7 @@ void RaceCheck::read_batch(DeviceMemory& memory) {
 
 void RaceCheck::end_batch(const Streams& streams, DeviceMemory& memory) {
     read_batch(memory);
-    if (next_command_ < log_->commands().size()) {
+    if (next_command_ < log_->size()) {
         read_command(next_command_++);
     }
     const auto is_over = [&](const auto& last) {
@@ -160,18 +150,17 @@ void RaceCheck::hear_rows(Step step, Address start, Bytes bytes, Bytes rows, Byt
 void RaceCheck::note_ready(std::size_t command, DeviceMemory& memory) {
     read_batch(memory);
     const std::optional<Step> step = step_of(command);
-    if (!step || issued_[*step].image ||
-        std::holds_alternative<HostCallCommand>(log_->commands()[command]) ||
+    if (!step || issued_[*step].image || log_->find<HostCallCommand>(command) != nullptr ||
         std::exchange(issued_[*step].is_heard, true)) {
         return;
     }
-    if (const auto* copy = std::get_if<TransferCommand>(&log_->commands()[command])) {
+    if (const auto* copy = log_->find<TransferCommand>(command)) {
         const Bytes bytes = copy->bytes / copy->rows;
         hear_rows(*step, copy->buffer.address + copy->offset, bytes, copy->rows, copy->pitch,
                   {.writes = copy->to_device}, memory);
         hear_rows(*step, copy->pinned, bytes, copy->rows, copy->pinned_pitch,
                   {.writes = !copy->to_device}, memory);
-    } else if (const auto* fill = std::get_if<FillCommand>(&log_->commands()[command])) {
+    } else if (const auto* fill = log_->find<FillCommand>(command)) {
         const auto value =
             static_cast<std::int16_t>(fill->source == 0 ? std::to_integer<int>(fill->value) : -1);
         hear_rows(*step, fill->source, fill->bytes, fill->rows, fill->source_pitch, {}, memory);
@@ -233,10 +222,8 @@ std::optional<Fault> RaceCheck::finding(const DeviceMemory& memory, bool is_idle
 void RaceCheck::archive(Archive& keep) {
     keep(next_command_, next_note_, call_, issued_, host_, last_steps_);
     for (Issued& issued : issued_) {
-        const auto* launch =
-            issued.is_host ? nullptr
-                           : std::get_if<LaunchCommand>(&log_->commands().at(issued.position));
-        issued.image = launch != nullptr ? launch->image : nullptr;
+        const auto* launch = issued.is_host ? nullptr : log_->find<QueuedLaunch>(issued.position);
+        issued.image = launch != nullptr ? launch->prepared().image : nullptr;
     }
 }
 

@@ -42,7 +42,7 @@ private:
         bool is_host = false;
         bool is_heard = false;
         Clock before;
-        std::shared_ptr<const LaunchImage> image = {};  ///< The log may forget it.
+        std::shared_ptr<const LaunchImage> image = {};
 
         void archive(auto& keep) { keep(position, note, stream, is_host, is_heard, before); }
     };

@@ -7,22 +7,25 @@
 namespace warpscope {
 namespace {
 
-constexpr unsigned kUntimedInARow = 15;
+/// It lasts for 15 launches that are like the timed one, or for 255 that have the same arguments
+/// and the very same counts.
+constexpr unsigned kFullTrust = 255;
+constexpr unsigned kTrustForLikeWork = 17;
 
 /// Within 3%.
 bool near(Count a, Count b) {
     return std::max(a, b) - std::min(a, b) <= std::max(a, b) / 32;
 }
 
-bool same_work(const Counters& one, const Counters& other) {
+bool same_work(const Counters& one, const Counters& other, bool (*match)(Count, Count) = near) {
     const InstructionCounters a = one.total();
     const InstructionCounters b = other.total();
     return one.instructions.size() == other.instructions.size() &&
-           near(a.warp_instructions, b.warp_instructions) &&
-           near(a.global.load_sectors, b.global.load_sectors) &&
-           near(a.global.store_sectors, b.global.store_sectors) &&
-           near(a.global.atomic_conflicts, b.global.atomic_conflicts) &&
-           near(a.shared.wavefronts, b.shared.wavefronts);
+           match(a.warp_instructions, b.warp_instructions) &&
+           match(a.global.load_sectors, b.global.load_sectors) &&
+           match(a.global.store_sectors, b.global.store_sectors) &&
+           match(a.global.atomic_conflicts, b.global.atomic_conflicts) &&
+           match(a.shared.wavefronts, b.shared.wavefronts);
 }
 
 }  // namespace
@@ -34,13 +37,17 @@ std::string Repeats::key_of(const LaunchResult& launch) {
 
 bool Repeats::expects(const LaunchResult& launch) const {
     const auto known = histories_.find(key_of(launch));
-    return known != histories_.end() && known->second.untimed_left != 0;
+    return known != histories_.end() && known->second.trust != 0;
 }
 
 const Stretch* Repeats::model_for(const LaunchResult& launch, const Counters& done) {
     History& history = histories_.at(key_of(launch));
     const bool fits = same_work(history.last.counters, done);
-    history.untimed_left = fits ? history.untimed_left - 1 : 0;
+    const bool is_identical =
+        launch.parameters == history.parameters &&
+        same_work(history.last.counters, done, [](Count a, Count b) { return a == b; });
+    history.trust -=
+        fits ? std::min(history.trust, is_identical ? 1 : kTrustForLikeWork) : history.trust;
     return fits ? &history.last : nullptr;
 }
 
@@ -48,7 +55,7 @@ void Repeats::note_timed(const LaunchResult& launch) {
     History& history = histories_[key_of(launch)];
     const bool agrees = near(history.last.cycles + launch.latency, launch.cycles) &&
                         same_work(history.last.counters, launch.counters);
-    history = {{launch.busy_cycles(), launch.counters}, agrees ? kUntimedInARow : 0};
+    history = {{launch.busy_cycles(), launch.counters}, launch.parameters, agrees ? kFullTrust : 0};
 }
 
 }  // namespace warpscope

@@ -21,9 +21,10 @@ public:
 private:
     struct History {
         Stretch last;
-        unsigned untimed_left = 0;
+        std::vector<std::byte> parameters;
+        unsigned trust = 0;  ///< Each untimed launch uses some up.
 
-        void archive(auto& keep) { keep(last, untimed_left); }
+        void archive(auto& keep) { keep(last, parameters, trust); }
     };
 
     static std::string key_of(const LaunchResult& launch);

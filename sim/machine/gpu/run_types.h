@@ -45,7 +45,7 @@ struct RunOptions {
     bool check = false;
     /// The other launches run functionally, and take no time.
     std::optional<LaunchSelection> timed = {};
-    /// Times only some waves of a large launch, and some of a run of like launches.
+    /// Times only a part of a large launch, and some of a run of like launches.
     bool sample = false;
     /// `threads` is then the most, and the host's clock decides how many are used.
     bool adapt_threads = false;
@@ -59,32 +59,49 @@ struct RunOptions {
     Cycle breakdown_cycles = 0;
 };
 
-/// One launch, finished or so far.
-struct LaunchResult {
-    std::shared_ptr<const Program> program;
-    std::size_t kernel_index = 0;
+/// What is known of a launch without its counters.
+struct LaunchOutline {
+    const Kernel* code = nullptr;
     Dim3 grid;
     Dim3 block;
     Cycle start_cycle = 0;
-    Cycle cycles = 0;  ///< Launch latency included.
-    Occupancy occupancy;
-    Counters counters;
+    Cycle cycles = 0;   ///< Launch latency included.
+    Cycle latency = 0;  ///< From its start to its first block.
     std::uint32_t stream = 0;
     std::uint32_t number = 0;  ///< In the order that the host made the launches.
-    Bytes shared_bytes = 0;    ///< That a block asks for, static and dynamic.
     bool finished = false;
     bool timed = true;
     /// Those that sampling left out. With any, the cycles and what the timing counts are estimates.
     Count untimed_blocks = 0;
-    SourceLocation where = {};  ///< Of the launch, in the host's code or a workload.
-    std::vector<std::byte> parameters = {};
-    Cycle latency = 0;  ///< From its start to its first block.
-    std::shared_ptr<Breakdown> breakdown =
-        {};  ///< Once it has finished, if the options ask for it.
 
     Cycle busy_cycles() const { return cycles - std::min(cycles, latency); }
     bool is_estimate() const { return untimed_blocks != 0; }
-    const Kernel& kernel() const { return program->kernels[kernel_index]; }
+    const Kernel& kernel() const { return *code; }
+
+    /// For packing, and not for a checkpoint: it holds an address.
+    void archive(auto& keep) {
+        keep.bytes(static_cast<void*>(&code), sizeof(void*));
+        keep(grid, block, start_cycle, cycles, latency, stream, number, finished, timed,
+             untimed_blocks);
+    }
+};
+
+/// One launch, finished or so far.
+struct LaunchResult : LaunchOutline {
+    std::shared_ptr<const Program> program;
+    Occupancy occupancy;
+    Counters counters;
+    Bytes shared_bytes = 0;     ///< That a block asks for, static and dynamic.
+    SourceLocation where = {};  ///< Of the launch, in the host's code or a workload.
+    std::vector<std::byte> parameters = {};
+    /// Once it has finished, if the options ask for it.
+    std::shared_ptr<Breakdown> breakdown = {};
+
+    /// Likewise, without the program and the breakdown. What varies in length comes last.
+    void archive(auto& keep) {
+        LaunchOutline::archive(keep);
+        keep(occupancy, shared_bytes, parameters, where.line, where.column, counters, where.file);
+    }
 };
 
 /// One copy over the host link that has begun.
@@ -101,8 +118,8 @@ struct TransferResult {
     std::string digest = {};  ///< Of what goes to the device, in a timed run.
 
     void archive(auto& keep) {
-        keep(buffer, to_device, bytes, stream, start_cycle, cycles, address, where.file, where.line,
-             host, digest);
+        keep(to_device, bytes, stream, start_cycle, cycles, address, where.line, where.column, host,
+             digest, where.file, buffer);
     }
 };
 

@@ -6,26 +6,26 @@
 namespace warpscope {
 
 std::uint32_t Streams::stream_of(std::size_t command) const {
-    return serial_ ? 0 : warpscope::stream_of(log_->commands()[command]);
+    return serial_ ? 0 : log_->stream_of(command);
 }
 
 void Streams::take_more() {
-    const std::deque<Command>& commands = log_->commands();
-    for (; next_ < commands.size() && !std::holds_alternative<WaitCommand>(commands[next_]);
-         ++next_) {
+    for (; next_ < log_->size() && next_wait() == nullptr; ++next_) {
         streams_[stream_of(next_)].commands.push(next_);
     }
 }
 
 bool Streams::is_done(std::size_t command) const {
+    if (command < log_->dropped()) {
+        return true;
+    }
     const auto stream = streams_.find(stream_of(command));
     return command < next_ &&
            (stream == streams_.end() || stream->second.commands.front() > command);
 }
 
 const WaitCommand* Streams::next_wait() const {
-    return next_ == log_->commands().size() ? nullptr
-                                            : std::get_if<WaitCommand>(&log_->commands()[next_]);
+    return next_ == log_->size() ? nullptr : log_->find<WaitCommand>(next_);
 }
 
 bool Streams::pass_wait() {
@@ -62,10 +62,9 @@ std::vector<std::size_t> Streams::ready() const {
     std::vector<std::size_t> commands;
     for (const auto& [number, stream] : streams_) {
         const std::size_t first = stream.commands.front();
-        const Command& command = log_->commands()[first];
         std::size_t last_allowed = of_host;
-        if (std::holds_alternative<CopyCommand>(command) ||
-            std::holds_alternative<FreeCommand>(command)) {
+        if (log_->find<CopyCommand>(first) != nullptr ||
+            log_->find<FreeCommand>(first) != nullptr) {
             last_allowed = of_any;
         } else if (number != kHostStream && !log_->is_non_blocking(number)) {
             last_allowed = std::min(of_host, number == 0 ? of_blocking : of_default);

@@ -16,7 +16,7 @@ public:
     /// With `serial`, every command counts as stream 0. `log` must outlive this and its copies.
     Streams(const CommandLog& log, bool serial) : log_(&log), serial_(serial) { take_more(); }
 
-    bool all_done() const { return streams_.empty() && next_ == log_->commands().size(); }
+    bool all_done() const { return streams_.empty() && next_ == log_->size(); }
     bool is_done(std::size_t command) const;
     /// Passes the host's wait, if that is what comes next and it is over.
     bool pass_wait();

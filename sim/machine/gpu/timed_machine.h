@@ -37,6 +37,8 @@ public:
     std::vector<L2Slice::Contents> l2_contents() const;
     /// Before the first launch. `code` may be null, and must otherwise outlive the machine.
     void warm(std::span<const L2Slice::Contents> l2, const DecodedKernel* code);
+    /// Before the first launch: goes on from the other's clock and L2, without what is running.
+    void take_over_from(const TimedMachine& other, DeviceMemory& memory);
     /// The host has written this range.
     void note_copy(Address address, Bytes bytes);
     RemoteMemory& remote() { return interconnect_.remote(); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/ratio.h"
+
 namespace warpscope {
 namespace {
 
@@ -9,11 +11,25 @@ constexpr std::uint64_t kWarmingWaves = 2;
 constexpr std::uint64_t kLeastPicks = 4;
 constexpr std::uint64_t kMostPicks = 32;
 constexpr std::uint64_t kWavesPerPick = 12;
+constexpr std::uint64_t kLikeWavesPerPick = 32;
+/// Hits or writes below this share of the L2's misses are not worth waiting for.
+constexpr double kSlightShare = 0.05;
 
 }  // namespace
 
-WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes)
-    : blocks_(blocks), wave_(wave), l2_bytes_(l2_bytes) {
+bool is_l2_warming(const Counters& so_far, double share, Bytes l2_bytes) {
+    const CacheCounters& l2 = so_far.l2;
+    const InstructionCounters total = so_far.total();
+    const Count written =
+        total.global.store_sectors + total.global.atomic_sectors + total.local.store_sectors;
+    const Count other_than_streaming =
+        std::max(l2.hits, written) + l2.write_backs * kSectorsPerLine;
+    const double turns = ratio(l2.misses * kSectorBytes, l2_bytes);
+    return turns < 1 && turns >= 2 * share && ratio(other_than_streaming, l2.misses) > kSlightShare;
+}
+
+WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes, bool alike)
+    : blocks_(blocks), wave_(wave), l2_bytes_(l2_bytes), alike_(alike) {
     if (waves_between(kWarmingWaves * wave) >= 2 * kLeastPicks) {
         stop_ = kWarmingWaves * wave;
     }
@@ -31,25 +47,18 @@ std::uint64_t WaveSample::waves_between(std::uint64_t block) const {
     return std::max((blocks_ - std::min(block, blocks_)) / wave_, std::uint64_t{1}) - 1;
 }
 
-/// Write-backs begin only when the L2 has turned over, so warming waits for that if it will come in
-/// the first half of the launch.
-bool WaveSample::is_warming(const Counters& so_far) const {
-    const auto turns =
-        static_cast<double>(so_far.l2.misses * kSectorBytes) / static_cast<double>(l2_bytes_);
-    return turns < 1 && turns * static_cast<double>(blocks_) >= 2 * static_cast<double>(stop_) &&
-           waves_between(stop_) > 2 * kLeastPicks;
-}
-
 std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
     const std::uint64_t block = stop_;
     if (picks_ == 0) {
-        if (is_warming(so_far)) {
+        if (waves_between(stop_) > 2 * kLeastPicks &&
+            is_l2_warming(so_far, ratio(stop_, blocks_), l2_bytes_)) {
             stop_ += wave_;
             return block;
         }
         first_ = block;
         spread_ = waves_between(block);
-        picks_ = std::clamp(spread_ / kWavesPerPick, kLeastPicks, kMostPicks);
+        picks_ = std::clamp(spread_ / (alike_ ? kLikeWavesPerPick : kWavesPerPick), kLeastPicks,
+                            kMostPicks);
         steady_ = {now, so_far};
     }
     const bool is_last = picked_ == picks_;

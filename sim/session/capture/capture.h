@@ -39,7 +39,7 @@ private:
 
 /// Adds the capture's commands to an empty log, and returns its sources and PTX by their paths.
 /// Throws InputError.
-std::map<std::string, std::string> read_capture(std::string_view bytes, const std::string& path,
+std::map<std::string, std::string> read_capture(std::string bytes, const std::string& path,
                                                 CommandLog& log);
 
 }  // namespace warpscope

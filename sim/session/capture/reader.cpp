@@ -15,7 +15,8 @@ using Json = nlohmann::json;
 /// The checksum finds accidents. The checks here keep any other file from harming the simulator.
 class Reader {
 public:
-    Reader(const std::string& path, CommandLog& log) : where_{path}, log_(log) {}
+    Reader(const std::string& path, std::string& file, CommandLog& log)
+        : where_{path}, file_(file), log_(log) {}
 
     std::map<std::string, std::string> read(std::string_view rest) && {
         for (; !rest.empty(); ++record_) {
@@ -31,11 +32,23 @@ public:
                 require(false);
             }
             rest.remove_prefix(end + 1 + size);
+            give_back_up_to(rest.data());
         }
         return std::move(sources_);
     }
 
 private:
+    static constexpr std::size_t kPieceBytes = 1 << 20;
+
+    /// So that a large file and the pages made of it are not both held in full.
+    void give_back_up_to(const char* place) {
+        const auto end = static_cast<std::size_t>(place - file_.data());
+        if (end >= given_back_ + kPieceBytes) {
+            give_back_memory(std::span(file_).subspan(given_back_, end - given_back_));
+            given_back_ = end;
+        }
+    }
+
     void require(bool holds) const {
         if (!holds) {
             throw InputError(where_,
@@ -77,7 +90,7 @@ private:
         if (!header_.contains("after")) {
             return std::nullopt;
         }
-        require(number("after") < log_.commands().size());
+        require(number("after") < log_.size());
         return static_cast<std::size_t>(number("after"));
     }
     const Allocation& buffer_with(Address address, Bytes count) const {
@@ -197,15 +210,21 @@ private:
                                   pages(data_.substr(middle)).joined()});
     }
 
-    PagedBytes pages(std::string_view data) const {
-        return PagedBytes(number("address"), std::as_bytes(std::span(data)));
+    /// Nothing before the end of `data` can be read after this.
+    PagedBytes pages(std::string_view data) {
+        PagedBytes all(number("address"));
+        for (std::size_t done = 0; done < data.size(); done += kPieceBytes) {
+            const std::string_view piece = data.substr(done, kPieceBytes);
+            all.append(std::as_bytes(std::span(piece)));
+            give_back_up_to(piece.data() + piece.size());
+        }
+        return all;
     }
 
     /// Each store's bytes are followed by as many that they replace.
     void host_return() {
         HostReturnCommand done = {earlier_command().value_or(SIZE_MAX), nanoseconds()};
-        require(done.call != SIZE_MAX &&
-                std::holds_alternative<HostCallCommand>(log_.commands()[done.call]));
+        require(done.call != SIZE_MAX && log_.find<HostCallCommand>(done.call) != nullptr);
         std::span<const std::byte> rest = std::as_bytes(std::span(data_));
         for (const Json& place : header_.at("stores")) {
             const Address address = place.at(0);
@@ -308,6 +327,8 @@ private:
     }
 
     SourceLocation where_;
+    std::string& file_;
+    std::size_t given_back_ = 0;
     std::size_t record_ = 1;
     CommandLog& log_;
     Json header_;
@@ -324,9 +345,9 @@ private:
 
 }  // namespace
 
-std::map<std::string, std::string> read_capture(std::string_view bytes, const std::string& path,
+std::map<std::string, std::string> read_capture(std::string bytes, const std::string& path,
                                                 CommandLog& log) {
-    return Reader(path, log).read(unseal(bytes, kCaptureMagic, path, "capture"));
+    return Reader(path, bytes, log).read(unseal(bytes, kCaptureMagic, path, "capture"));
 }
 
 }  // namespace warpscope

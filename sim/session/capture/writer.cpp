@@ -129,11 +129,11 @@ struct Describe {
         }
     }
 
-    void operator()(const LaunchCommand& launch) {
-        const LaunchImage& image = *launch.image;
-        const LaunchRequest& request = image.request;
+    void operator()(const QueuedLaunch& launch) {
+        const LaunchSite& site = *launch.site;
+        const LaunchRequest& request = site.request;
         set("launch",
-            {{"module", std::ranges::find(programs, image.program.get()) - programs.begin()},
+            {{"module", std::ranges::find(programs, site.module.program.get()) - programs.begin()},
              {"shared_bytes", request.dynamic_shared_bytes},
              {"stream", request.stream}});
         if (request.heap != 0 || request.grid_barrier != 0) {
@@ -148,10 +148,10 @@ struct Describe {
         if (const std::optional<Dim3>& cluster = request.cluster) {
             header["cluster"] = std::array{cluster->x, cluster->y, cluster->z};
         }
-        header["kernel"] = image.kernel.name;
+        header["kernel"] = site.kernel().name;
         header["grid"] = std::array{request.grid.x, request.grid.y, request.grid.z};
         header["block"] = std::array{request.block.x, request.block.y, request.block.z};
-        data.append(request.parameters);
+        data.append(std::span(launch.parameters));
     }
 
     void operator()(const MarkCommand& mark) {
@@ -216,9 +216,9 @@ void CaptureWriter::add_module(const Module& module, std::string_view ptx,
 }
 
 void CaptureWriter::add_commands(const CommandLog& log) {
-    for (; commands_ < log.commands().size(); ++commands_) {
+    for (; commands_ < log.size(); ++commands_) {
         Describe record = {programs_};
-        std::visit(record, log.commands()[commands_]);
+        std::visit(record, log[commands_]);
         write(fmt::format("{} {}\n", record.data.size(), line_of(record.header)));
         record.data.for_each_piece([&](Bytes, auto bytes, auto) { write(text_of(bytes)); });
     }

@@ -22,7 +22,8 @@ void add_settings(Machine machine, const GpuConfig& config, std::vector<std::str
 
 void read_figures(const Gpu& gpu, Point& point) {
     Counters sum;
-    for (const LaunchResult& launch : gpu.launches()) {
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult launch = gpu.launch(index);
         sum += launch.counters;
         point.cycles += launch.cycles;
     }

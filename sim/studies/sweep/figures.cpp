@@ -13,7 +13,8 @@ Json figures_of(const Gpu& gpu) {
     Counters sum;
     Cycle kernel_cycles = 0;
     Count timed_instructions = 0;
-    for (const LaunchResult& launch : gpu.launches()) {
+    for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
+        const LaunchResult launch = gpu.launch(index);
         sum += launch.counters;
         kernel_cycles += launch.cycles;
         timed_instructions += launch.timed ? launch.counters.total().warp_instructions : 0;

@@ -107,10 +107,8 @@ bool measure(const ExperimentRequest& request, const std::string& checkpoint, Fi
     }
     record["figures"] = figures_of(run.gpu);
     // They weigh the launches' rates, and are in the order of the result's launches.
-    std::vector<LaunchResult> launches = run.gpu.launches();
-    std::ranges::sort(launches, {}, &LaunchResult::number);
-    for (const LaunchResult& launch : launches) {
-        record["busy_cycles"].push_back(launch.busy_cycles());
+    for (const std::uint32_t index : run.gpu.launches_by_number()) {
+        record["busy_cycles"].push_back(run.gpu.launch_as_begun(index).busy_cycles());
     }
     record["result"] =
         result_json(run.gpu, {stopwatch.seconds(), peak_host_bytes()}, experiment, host);

@@ -17,6 +17,7 @@
 #include <emscripten/heap.h>
 #else
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -123,6 +124,16 @@ unsigned available_cores() {
     }
 #endif
     return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+void give_back_memory([[maybe_unused]] std::span<char> bytes) {
+#ifndef __EMSCRIPTEN__
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    void* first = bytes.data();
+    if (std::size_t count = bytes.size(); std::align(page, page, first, count) != nullptr) {
+        madvise(first, count / page * page, MADV_DONTNEED);
+    }
+#endif
 }
 
 Bytes peak_host_bytes() {

@@ -59,6 +59,8 @@ unsigned available_cores();
 
 /// The most memory that this process has held.
 Bytes peak_host_bytes();
+/// The system may take back their memory, and they must not be read again.
+void give_back_memory(std::span<char> bytes);
 
 class Stopwatch {
 public:

@@ -7,18 +7,19 @@
 namespace warpscope {
 namespace {
 
-std::string element_passed(const Allocation& buffer, const LaunchImage& launch,
+std::string element_passed(const Allocation& buffer, const QueuedLaunch& launch,
                            const cuda::Compilation& compilation) {
+    const Kernel& kernel = launch.site->kernel();
     const auto signature =
-        std::ranges::find(compilation.kernels, launch.kernel.name, &cuda::KernelSignature::symbol);
+        std::ranges::find(compilation.kernels, kernel.name, &cuda::KernelSignature::symbol);
     if (signature == compilation.kernels.end() ||
-        signature->parameters.size() != launch.kernel.parameters.size()) {
+        signature->parameters.size() != kernel.parameters.size()) {
         return "";
     }
-    const std::vector<std::byte>& passed = launch.request.parameters;
+    const std::span<const std::byte> passed = launch.parameters;
     for (std::size_t index = 0; index < signature->parameters.size(); ++index) {
         for (const cuda::ir::Pointer& pointer : signature->parameters[index].pointers) {
-            const std::uint64_t at = launch.kernel.parameters[index].offset + pointer.offset;
+            const std::uint64_t at = kernel.parameters[index].offset + pointer.offset;
             Address address = 0;
             if (at + sizeof address <= passed.size()) {
                 std::memcpy(&address, &passed[static_cast<std::size_t>(at)], sizeof address);
@@ -52,13 +53,12 @@ std::string element_type_of(const Allocation& buffer, const Gpu& cursor,
     }
     // The latest launch that has begun and was given it, or else the first to come.
     std::string element;
-    for (const Command& command : cursor.log().commands()) {
-        if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-            if (!element.empty() && launch->image->number >= cursor.launch_count()) {
+    for (std::size_t index = 0; index < cursor.log().size(); ++index) {
+        if (const auto* launch = cursor.log().find<QueuedLaunch>(index)) {
+            if (!element.empty() && launch->number >= cursor.launch_count()) {
                 break;
             }
-            const std::string passed =
-                element_passed(buffer, *launch->image, *experiment.compilation);
+            const std::string passed = element_passed(buffer, *launch, *experiment.compilation);
             element = passed.empty() ? element : passed;
         }
     }

@@ -190,7 +190,7 @@ Output inspect_output(const OutputRequest& request, const Playback& playback,
     output.first = output.first / 8 * 8;
     output.bytes = elements.bytes(output.first, Output::kShownElements);
     output.columns = request.columns != 0 ? request.columns
-                                          : row_length(end.launch_as_begun(end.launch_count() - 1),
+                                          : row_length(end.launch(end.launch_count() - 1),
                                                        end.memory(), elements, written);
     output.rows = output.columns == 0 ? 0 : divide_up(written, output.columns);
     find_range(elements, output.columns == 0 ? written : output.rows * output.columns, output);

@@ -12,7 +12,7 @@ constexpr Cycle kLongestStride = 4096;
 /// The first cycle from this one on at which a launch is under way, as far as the run has got.
 Cycle next_launch_cycle(const Gpu& frontier, Cycle cycle) {
     for (std::size_t index = 0; index < frontier.launch_count(); ++index) {
-        const LaunchResult& launch = frontier.launch_as_begun(index);
+        const LaunchOutline launch = frontier.launch_as_begun(index);
         if (!launch.finished || launch.start_cycle + launch.cycles > cycle) {
             return std::max(launch.start_cycle, cycle);
         }
@@ -27,12 +27,14 @@ std::uint32_t Search::line_reached(const WarpEvent& event) const {
     if (request_.lines.empty() || (event.flags & WarpEvent::kIssued) == 0) {
         return 0;
     }
-    const LaunchResult& launch = gpu_.value().launch_as_begun(event.launch);
+    const LaunchOutline launch = gpu_.value().launch_as_begun(event.launch);
     const std::vector<InstructionSource>& sources = launch.kernel().sources;
     for (Pc pc = event.first; pc <= event.last; ++pc) {
         const auto is_here = [&](const Breakpoint& wanted) {
             return wanted.line == sources[pc].line &&
-                   wanted.file == file_name(launch.program->files[sources[pc].file]);
+                   wanted.file ==
+                       file_name(
+                           gpu_.value().launch(event.launch).program->files[sources[pc].file]);
         };
         if ((pc == 0 || sources[pc - 1].line != sources[pc].line) &&
             std::ranges::any_of(request_.lines, is_here)) {

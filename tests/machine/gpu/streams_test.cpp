@@ -99,7 +99,7 @@ TEST(Streams, ACopyOverlapsWithAnotherStreamsKernelAndHoldsUpItsOwn) {
     const Experiment overlapped = experiment(copy(1, "a", "device") + launch(1, "sum", "'a'") +
                                              launch(2, "count", "'b', 50"));
     const Gpu gpu = finished(overlapped);
-    EXPECT_EQ(gpu.transfers().at(0).cycles, 100U + 16000 / 16);
+    EXPECT_EQ(gpu.transfers()[0].cycles, 100U + 16000 / 16);
     EXPECT_EQ(gpu.launch(0).kernel().name, "count");
     EXPECT_LT(end_of(gpu.launch(0)), 1100U);
     EXPECT_EQ(gpu.launch(1).start_cycle, 1100U);

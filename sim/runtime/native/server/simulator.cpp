@@ -56,18 +56,12 @@ bool Simulator::run(const std::function<bool()>& go_on) {
     while (gpu_.status() == RunStatus::Running && !gpu_.waits_for_host()) {
         gpu_.run_slice();
         if (!is_replayed) {
-            log_->drop_copied_bytes([&](std::size_t command) { return gpu_.is_done(command); });
+            drop_what_is_done(*log_, gpu_);
         }
         between_slices();
         if (gpu_.status() == RunStatus::Running && !gpu_.waits_for_host() && !go_on()) {
             return false;
         }
-    }
-    // Unless the run is to be explained, the data of finished commands can go.
-    if (const auto* wait = std::get_if<WaitCommand>(&log_->commands().back());
-        !is_replayed && wait != nullptr && !wait->command && gpu_.waits_for_host() &&
-        !gpu_.awaited_call()) {
-        log_->forget();
     }
     return true;
 }

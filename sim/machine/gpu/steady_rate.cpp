@@ -1,0 +1,117 @@
+#include "gpu/steady_rate.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/wave_sample.h"
+#include "reports/ratio.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::uint64_t kProbes = 8;
+/// Instructions of a warp. Shorter blocks are timed whole.
+constexpr Count kLongWarp = 1024;
+constexpr double kMostUneven = 1.2;
+
+constexpr Count kStepsInLaunch = 192;
+constexpr Count kLeastStepsInWave = 8;
+constexpr Count kLeastStepOfWarp = 64;
+constexpr std::size_t kLeastSteps = 6;
+constexpr std::size_t kMostSteps = 48;
+constexpr Cycle kCyclesBetweenLooks = 256;
+constexpr double kRateTolerance = 0.02;
+constexpr double kMixTolerance = 0.03;
+
+/// A scattered access counts for its sectors, so that a costly ending cannot hide in a few
+/// instructions.
+double weight_in_mix(const InstructionCounters& counted) {
+    Count weight = counted.warp_instructions + counted.shared.wavefronts;
+    for (const AccessCounters* access : {&counted.global, &counted.local}) {
+        weight += access->load_sectors + access->store_sectors + access->atomic_sectors +
+                  access->atomic_conflicts;
+    }
+    return real(weight);
+}
+
+/// The share of one's work that would have to move to other instructions to match the other's.
+double distance_in_mix(const Counters& one, const Counters& other) {
+    const double of_one = weight_in_mix(one.total());
+    const double of_other = weight_in_mix(other.total());
+    double distance = 0;
+    for (std::size_t pc = 0; pc < one.instructions.size(); ++pc) {
+        distance += std::fabs(weight_in_mix(one.instructions[pc]) / of_one -
+                              weight_in_mix(other.instructions[pc]) / of_other);
+    }
+    return distance / 2;
+}
+
+double cycles_per_instruction(const Stretch& from, const Stretch& to) {
+    return ratio(to.cycles - from.cycles,
+                 to.counters.total().warp_instructions - from.counters.total().warp_instructions);
+}
+
+}  // namespace
+
+std::optional<BlockRange> BlockProbes::next() const {
+    const Count done = sum_.finished_blocks;
+    const std::uint64_t all = std::clamp<std::uint64_t>(blocks_ / 32, 2, kProbes);
+    if (done == all) {
+        return std::nullopt;
+    }
+    return BlockRange{(blocks_ - 1) / (all - 1) * done, 1};
+}
+
+void BlockProbes::add(const Counters& block) {
+    sum_ += block;
+    longest_ = std::max(longest_, block.total().warp_instructions);
+}
+
+bool BlockProbes::are_long() const {
+    return sum_.total().warp_instructions >= kLongWarp * sum_.warps;
+}
+
+bool BlockProbes::are_alike() const {
+    return real(longest_) <= kMostUneven * real(block_length());
+}
+
+SteadyRate::SteadyRate(const BlockProbes& probes, std::uint64_t blocks, std::uint64_t wave,
+                       Bytes l2_bytes)
+    : next_look_(0), work_(blocks * probes.block_length()), l2_bytes_(l2_bytes) {
+    const std::uint64_t resident = std::min(blocks, wave);
+    const Count warps = resident * (probes.sum().warps / probes.sum().finished_blocks);
+    step_ = std::max(
+        kLeastStepOfWarp * warps,
+        std::min(work_ / kStepsInLaunch, resident * probes.block_length() / kLeastStepsInWave));
+}
+
+std::optional<Stretch> SteadyRate::look(Cycle now, const Counters& so_far,
+                                        const BlockProbes& probes) {
+    const Count done = so_far.total().warp_instructions;
+    next_look_ = now + kCyclesBetweenLooks;
+    if (done < step_ * (marks_.size() + 1)) {
+        return std::nullopt;
+    }
+    marks_.push_back({now, so_far});
+    const std::size_t steps = marks_.size();
+    // Pages move only once, so a stretch that waits for them stands for no other.
+    if (steps > kMostSteps || so_far.link != LinkCounters()) {
+        *this = {};
+        return std::nullopt;
+    }
+    if (steps < kLeastSteps || is_l2_warming(so_far, ratio(done, work_), l2_bytes_)) {
+        return std::nullopt;
+    }
+    const Stretch& first = marks_[steps / 3 - 1];
+    const Stretch& middle = marks_[(steps / 3 + steps) / 2 - 1];
+    Stretch steady = {now - first.cycles, so_far.since(first.counters)};
+    const double change =
+        cycles_per_instruction(middle, marks_.back()) / cycles_per_instruction(first, middle) - 1;
+    if (std::fabs(change) > kRateTolerance ||
+        distance_in_mix(steady.counters, probes.sum()) > kMixTolerance) {
+        return std::nullopt;
+    }
+    return steady;
+}
+
+}  // namespace warpscope
