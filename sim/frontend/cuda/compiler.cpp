@@ -4,7 +4,7 @@
 
 #include "cuda/device/ptx_writer.h"
 #include "cuda/front/front_end.h"
-#include "cuda/host/assembler.h"
+#include "cuda/host/assembly/assembler.h"
 #include "cuda/preprocess/preprocessor.h"
 
 namespace warpscope::cuda {

@@ -4,11 +4,13 @@
 #include <map>
 #include <memory>
 
-#include "cuda/host/executable.h"
+#include "cuda/ir/ir.h"
 #include "cuda/options.h"
 #include "support/paths.h"
 
 namespace warpscope::cuda {
+
+struct Executable;
 
 struct KernelSignature {
     std::string symbol;

@@ -14,6 +14,7 @@ using cuda::Words;
 using runtime::MemoryKind;
 
 static_assert(cuda::HostMemory::kFirstObject << 32 == kFirstHostAddress);
+static_assert(kManagedPageBytes % cuda::Environment::kGrainBytes == 0);
 
 /// From the start of the word at `place` to the end of its file.
 std::string_view source_from(const cuda::Sources& sources, cuda::Position place) {
@@ -67,6 +68,7 @@ Adapter::Adapter(Process& process, CommandLog& log, Module module)
     runtime_.add_module(module_);
     for (const std::string_view name : runtime::Runtime::call_names()) {
         process.provide(name, [this, name](Words arguments) {
+            process_.machine.return_loans();
             const std::optional<runtime::Status> status = runtime_.call(*this, name, arguments);
             return status ? *status : (process_.machine.postpone(), runtime::cudaSuccess);
         });
@@ -76,11 +78,15 @@ Adapter::Adapter(Process& process, CommandLog& log, Module module)
             {0, process_.read<Dim3>(a[0]), process_.read<Dim3>(a[1]), a[2], a[3]});
         return 0U;
     });
-    process.provide("__nanoseconds", [this](Words) { return runtime_.read_clock(*this); });
+    process.provide("__nanoseconds", [this](Words) {
+        process_.machine.return_loans();
+        return runtime_.read_clock(*this);
+    });
     process.environment.launch = [this](Address kernel, Words a) { launch(kernel, a); };
     process.environment.foreign = [this](Address address, Bytes bytes, bool write) {
         return reach(address, bytes, write);
     };
+    process.environment.lend = [this](Address address, bool write) { return lend(address, write); };
     process.environment.managed = [this](const cuda::ir::Global& global) {
         return runtime::find_variable(module_, global.name).value_or(Allocation()).address;
     };
@@ -102,6 +108,7 @@ void Adapter::run(std::int64_t steps) {
     }
     const bool is_in_function = machine.is_interrupted();
     machine.run(steps);
+    machine.return_loans();
     if (is_in_function && !machine.is_interrupted()) {
         runtime_.end_host_function(*this);
     } else if (!machine.status()) {
@@ -131,7 +138,7 @@ std::vector<std::byte> Adapter::read(const runtime::Rows& rows) {
 void Adapter::write(const runtime::Rows& rows, std::span<const std::byte> data) {
     for (Bytes row = 0; row < rows.count; ++row) {
         const std::span<std::byte> place = process_.machine.bytes(rows.row(row), rows.bytes, true);
-        std::ranges::copy(data.first(place.size()), place.begin());
+        std::copy_n(data.data(), place.size(), place.data());
         data = data.subspan(place.size());
     }
 }
@@ -183,6 +190,7 @@ void Adapter::launch(Address kernel, Words arguments) {
         process_.machine.fail("the kernel " + quote(routine.name) +
                               " is called without <<<grid, block>>>");
     }
+    process_.machine.return_loans();
     runtime::Launch request = configurations_.back();
     request.kernel = kernel;
     request.argument = [&](std::size_t index, Bytes bytes) {
@@ -200,6 +208,20 @@ void Adapter::launch(Address kernel, Words arguments) {
     }
     has_launched_ = has_launched_ || status == runtime::cudaSuccess;
     configurations_.pop_back();
+}
+
+bool Adapter::is_too_early_to_read(const runtime::Buffer& buffer) {
+    return has_launched_ && !runtime_.tracer().is_on() && !runtime_.may_signal() &&
+           (buffer.kind == MemoryKind::Managed || passed_to_kernels_.contains(&buffer));
+}
+
+cuda::MemoryWindow Adapter::lend(Address address, bool write) {
+    const runtime::Buffer* buffer = runtime_.buffers().owner_of(address);
+    if (buffer == nullptr || buffer->is_freed || buffer->kind == MemoryKind::Device ||
+        runtime_.tracer().is_watching() || (!write && is_too_early_to_read(*buffer))) {
+        return {};
+    }
+    return {buffer->allocation.address, buffer->allocation.bytes, buffer->host.data()};
 }
 
 std::byte* Adapter::reach(Address address, Bytes bytes, bool write) {
@@ -229,8 +251,7 @@ std::byte* Adapter::reach(Address address, Bytes bytes, bool write) {
         tracer.note_access({address, bytes, write, process_.machine.is_interrupted(),
                             std::uint64_t{at.file} << 32 | at.line},
                            [this] { return where(); });
-    } else if (!tracer.is_on() && has_launched_ && !write && !runtime_.may_signal() &&
-               (buffer->kind == MemoryKind::Managed || passed_to_kernels_.contains(buffer))) {
+    } else if (!write && is_too_early_to_read(*buffer)) {
         warn("the host reads " + quote(allocation.name) +
              " while a kernel may still be running; cudaDeviceSynchronize() waits for it");
     }

@@ -34,6 +34,8 @@ private:
     void launch(Address kernel, cuda::Words arguments);
     /// Null if the address is not a buffer's. Fails if the host may not touch it.
     std::byte* reach(Address address, Bytes bytes, bool write);
+    cuda::MemoryWindow lend(Address address, bool write);
+    bool is_too_early_to_read(const runtime::Buffer& buffer);
 
     Process& process_;
     Module module_;

@@ -15,35 +15,6 @@ namespace {
 using cuda::HostMemory;
 using cuda::Words;
 
-/// glibc's additive generator, so that a program draws the numbers that it does on Linux.
-class Random {
-public:
-    Random() { seed(1); }
-
-    void seed(std::uint32_t value) {
-        state_[0] = value == 0 ? 1 : value;
-        for (std::size_t i = 1; i < state_.size(); ++i) {
-            const std::int64_t next =
-                std::int64_t{16807} * static_cast<std::int32_t>(state_[i - 1]) % 2147483647;
-            state_[i] = static_cast<std::uint32_t>(next < 0 ? next + 2147483647 : next);
-        }
-        rear_ = 0;
-        for (int i = 0; i < 310; ++i) {
-            next();
-        }
-    }
-
-    std::uint32_t next() {
-        const std::uint32_t sum = state_[(rear_ + 3) % state_.size()] += state_[rear_];
-        rear_ = (rear_ + 1) % state_.size();
-        return sum >> 1;
-    }
-
-private:
-    std::array<std::uint32_t, 31> state_ = {};
-    std::size_t rear_ = 0;
-};
-
 void provide_memory(Process& process) {
     cuda::Machine& machine = process.machine;
     const auto names = std::make_shared<std::set<std::string>>();
@@ -81,17 +52,19 @@ void provide_memory(Process& process) {
         return 0U;
     });
     process.provide("__fill_bytes", [&machine](Words a) {
-        std::ranges::fill(machine.bytes(a[0], a[2], true), static_cast<std::byte>(a[1]));
+        if (const std::span<std::byte> place = machine.bytes(a[0], a[2], true); !place.empty()) {
+            std::memset(place.data(), static_cast<unsigned char>(a[1]), place.size());
+        }
         machine.charge(a[2] / 8);
         return 0U;
     });
 }
 
 void provide_numbers(Process& process) {
-    const auto random = std::make_shared<Random>();
-    process.provide("rand", [random](Words) { return random->next(); });
+    cuda::RandomNumbers& random = process.machine.random();
+    process.provide("rand", [&random](Words) { return random.draw(); });
     process.provide(
-        "srand", [random](Words a) { return random->seed(static_cast<std::uint32_t>(a[0])), 0U; });
+        "srand", [&random](Words a) { return random.seed(static_cast<std::uint32_t>(a[0])), 0U; });
     // The text may be one field of a huge buffer, so only its start is read.
     const auto parse = [&process](Words a, char kind, unsigned bytes, int base) {
         if (base < 0 || base == 1 || base > 36) {
@@ -111,7 +84,7 @@ void provide_numbers(Process& process) {
         if (outcome.outside_domain || outcome.outside_range) {
             process.set_errno(outcome.outside_domain ? Errno::Domain : Errno::Range);
         }
-        process.machine.charge(60);
+        process.machine.charge(cuda::kMathsSteps);
         return outcome.bits;
     });
     process.provide("strtod", [parse](Words a) { return parse(a, 'f', 8, 0); });

@@ -1,23 +1,9 @@
-// Host code as the interpreter runs it: steps over a frame of 64-bit registers.
+// Host code as it is compiled. These plain steps define how many a program is counted to run.
 #pragma once
 
-#include "cuda/ir/ir.h"
+#include "cuda/host/strip.h"
 
 namespace warpscope::cuda {
-
-class Machine;
-struct Step;
-
-/// Returns the next step, or null once it has saved its place for the machine to take over.
-using StepHandler = const Step* (*)(const Step*, std::uint64_t* registers, Machine&);
-
-struct Step {
-    StepHandler run = nullptr;
-    std::uint32_t result = 0;
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
-    std::int64_t number = 0;  ///< A displacement, a scale, a jump's distance or a list's index.
-};
 
 struct Routine {
     /// A register that starts with an address.
@@ -33,8 +19,9 @@ struct Routine {
     bool is_library = false;  ///< With no steps, it is one of the runtime's own.
 
     std::vector<Step> steps;
-    std::vector<Position> places;  ///< Of each step.
-    std::vector<std::vector<std::uint32_t>> argument_lists;
+    std::vector<Position> places;          ///< Of each step.
+    std::vector<std::uint32_t> arguments;  ///< The registers that its calls pass.
+    std::vector<Strip> strips;
     /// Registers hold the parameters, then these, and then what is computed.
     std::vector<std::uint64_t> constants;
     std::vector<Address> globals;

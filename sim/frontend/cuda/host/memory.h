@@ -14,6 +14,19 @@
 
 namespace warpscope::cuda {
 
+/// Some bytes of the program's addresses, and where they lie.
+struct MemoryWindow {
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+    std::byte* data = nullptr;
+
+    /// Null unless they are all in it.
+    std::byte* find(std::uint64_t first, std::uint64_t count) const {
+        return count <= bytes && first - address <= bytes - count ? data + (first - address)
+                                                                  : nullptr;
+    }
+};
+
 class HostMemory {
 public:
     /// The high half of the address of object 0. No device address is this high.
@@ -33,13 +46,22 @@ public:
     template <bool kWrite>
     std::byte* find(std::uint64_t address, std::uint64_t bytes) const {
         const std::uint64_t number = (address >> 32) - kFirstObject;
-        if (number >= extents_.size()) {
+        if (number >= count_) {
             return nullptr;
         }
         const Extent& extent = extents_[static_cast<std::size_t>(number)];
         const auto offset = static_cast<std::uint32_t>(address);
         const std::uint32_t size = kWrite ? extent.writable : extent.readable;
-        return bytes <= size && offset <= size - bytes ? extent.data + offset : nullptr;
+        return bytes >> 32 == 0 && offset + bytes <= size ? extent.data + offset : nullptr;
+    }
+    /// As much of the address's object as allows the access.
+    MemoryWindow window_at(std::uint64_t address, bool write) const {
+        const std::uint64_t number = (address >> 32) - kFirstObject;
+        if (number >= extents_.size()) {
+            return {};
+        }
+        const Extent& extent = extents_[static_cast<std::size_t>(number)];
+        return {address >> 32 << 32, write ? extent.writable : extent.readable, extent.data};
     }
 
     bool owns(std::uint64_t address) const { return number_of(address) < extents_.size(); }
@@ -75,6 +97,7 @@ private:
     }
 
     std::vector<Extent> extents_;
+    std::size_t count_ = 0;  ///< Its size, which every access needs.
     std::vector<Object> objects_;
     std::array<std::deque<std::uint32_t>, 3> released_;  ///< By kind, oldest first.
     std::uint64_t held_bytes_ = 0;

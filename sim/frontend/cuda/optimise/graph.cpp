@@ -4,7 +4,6 @@
 #include <set>
 
 namespace warpscope::cuda::ir {
-namespace {
 
 std::optional<Loop> loop_at(const Function& function, const Graph& graph, BlockId header) {
     const std::span<const BlockId> ways = graph.predecessors(header);
@@ -37,8 +36,6 @@ std::optional<Loop> loop_at(const Function& function, const Graph& graph, BlockI
     }
     return loop;
 }
-
-}  // namespace
 
 Graph::Graph(const Function& function)
     : rank_(function.blocks.size(), kNone),

@@ -59,6 +59,8 @@ struct Loop {
     std::vector<Value> code(const Function& function) const;
 };
 
+/// The loop that starts there, if any. Its `preheader` is only the way in, and may end in a branch.
+std::optional<Loop> loop_at(const Function& function, const Graph& graph, BlockId header);
 /// Inner loops come first. Adds the preheaders that are missing.
 std::vector<Loop> find_loops(Function& function);
 

@@ -1,8 +1,9 @@
-#include "cuda/host/assembler.h"
+#include "cuda/host/assembly/assembler.h"
 
 #include <algorithm>
 
-#include "cuda/host/handlers.h"
+#include "cuda/host/assembly/selection.h"
+#include "cuda/host/assembly/strip_planner.h"
 #include "cuda/optimise/pipeline.h"
 
 namespace warpscope::cuda {
@@ -42,8 +43,9 @@ void fuse(Function& function) {
 
 class Assembler {
 public:
-    Assembler(Function& function, Routine& routine)
-        : function_(function),
+    Assembler(const Module& module, Function& function, Routine& routine)
+        : module_(module),
+          function_(function),
           routine_(routine),
           names_(leave_ssa(function)),
           graph_(function),
@@ -64,10 +66,16 @@ public:
                 translate(value);
             }
         }
-        for (const auto& [step, target] : jumps_) {
-            routine_.steps[step].number =
-                static_cast<std::int64_t>(starts[target]) - static_cast<std::int64_t>(step);
+        for (const auto& [index, target] : jumps_) {
+            Step& step = routine_.steps[index];
+            step.number =
+                static_cast<std::int64_t>(starts[target]) - static_cast<std::int64_t>(index);
+            if (step.number <= 0) {
+                step.scale = static_cast<std::uint32_t>(1 - step.number);
+                add_strip(target, starts[target], index, uses);
+            }
         }
+        std::ranges::sort(routine_.strips, {}, &Strip::header);
     }
 
 private:
@@ -95,32 +103,31 @@ private:
         return place = place == kNone ? routine_.registers++ : place;
     }
 
-    Step& add(StepHandler handler, Value value) {
-        const Instruction& instruction = function_[value];
-        const Values& arguments = instruction.arguments;
-        routine_.places.push_back(instruction.where);
-        return routine_.steps.emplace_back(
-            Step{handler, instruction.kind == Kind::Void ? 0 : register_of(value),
-                 arguments.empty() ? 0 : register_of(arguments[0]),
-                 arguments.size() < 2 ? 0 : register_of(arguments[1]), instruction.offset()});
+    Step& add(Form form, Value value) {
+        routine_.places.push_back(function_[value].where);
+        Step& step = routine_.steps.emplace_back(Step{.number = function_[value].offset()});
+        step.set_form(form);
+        return step;
     }
 
-    void add_jump(StepHandler handler, Value value, BlockId target) {
+    Step& add_jump(Form form, Value value, BlockId target) {
         jumps_.emplace_back(routine_.steps.size(), target);
-        add(handler, value);
+        return add(form, value);
     }
 
     void translate_jump(Value value, const Instruction& jump) {
         const auto follows = [&](BlockId block) {
             return graph_.rank(block) == graph_.rank(jump.block) + 1;
         };
-        const bool inverted = jump.op == Op::Branch && follows(jump.blocks[0]);
+        const unsigned way = jump.op == Op::Branch && follows(jump.blocks[0]) ? 1 : 0;
         if (jump.op == Op::Branch) {
-            add_jump(branch_handler(jump, function_[jump.arguments[0]].kind, inverted), value,
-                     jump.blocks[inverted ? 1 : 0]);
+            const BranchTest test = select_test(function_, jump, way);
+            Step& step = add_jump(test.form, value, jump.blocks[way]);
+            step.a = register_of(test.left);
+            step.b = register_of(test.right);
         }
-        if (!inverted && !follows(jump.blocks.back())) {
-            add_jump(jump_handler(), value, jump.blocks.back());
+        if (way == 0 && !follows(jump.blocks.back())) {
+            add_jump({Shape::Jump}, value, jump.blocks.back());
         }
     }
 
@@ -133,24 +140,45 @@ private:
         if (instruction.op == Op::Jump || instruction.op == Op::Branch) {
             return translate_jump(value, instruction);
         }
-        const Kind operand = arguments.empty()
-                                 ? Kind::Void
-                                 : function_[arguments[instruction.op == Op::Offset ? 1 : 0]].kind;
-        Step& step = add(handler_for(instruction, operand), value);
-        if (instruction.op == Op::Call) {
+        const Form form = select_form(function_, instruction);
+        Step& step = add(form, value);
+        if (instruction.kind != Kind::Void || instruction.op == Op::Call) {
             step.result = register_of(value);
-            step.number = static_cast<std::int64_t>(routine_.argument_lists.size());
-            std::vector<std::uint32_t>& list = routine_.argument_lists.emplace_back();
+        }
+        for (unsigned i = 0; i < form.operands(); ++i) {
+            step.operand(i) = register_of(arguments[i]);
+        }
+        if (instruction.op == Op::Store) {
+            step.result = register_of(arguments[1]);
+        } else if (instruction.op == Op::Call) {
+            step.b = static_cast<std::uint32_t>(routine_.arguments.size());
+            step.c = static_cast<std::uint32_t>(arguments.size() - 1);
             for (const Value argument : std::span(arguments).subspan(1)) {
-                list.push_back(register_of(argument));
+                routine_.arguments.push_back(register_of(argument));
             }
-        } else if (arguments.size() == 3) {
-            step.number = register_of(arguments[2]);
-        } else if (instruction.op == Op::Return) {
-            step.number = static_cast<std::int64_t>(arguments.size());
         }
     }
 
+    void add_strip(BlockId header, std::size_t first, std::size_t latch,
+                   std::span<const std::uint32_t> uses) {
+        // The columns of a longer loop would not fit the host's caches.
+        constexpr std::size_t kMostSteps = 400;
+        const std::optional<Loop> loop =
+            latch - first < kMostSteps ? loop_at(function_, graph_, header) : std::nullopt;
+        if (!loop || !loop->is_innermost) {
+            return;
+        }
+        const auto nodes = graph_of_turn(module_, function_, *loop, uses);
+        if (std::optional<Strip> strip =
+                nodes ? plan_strip(*nodes, [this](Value value) { return register_of(value); })
+                      : std::nullopt) {
+            strip->header = static_cast<std::uint32_t>(first);
+            strip->latch = static_cast<std::uint32_t>(latch);
+            routine_.strips.push_back(std::move(*strip));
+        }
+    }
+
+    const Module& module_;
     Function& function_;
     Routine& routine_;
     std::vector<Value> names_;
@@ -179,7 +207,7 @@ Executable assemble(Module& module, Sources& sources) {
             continue;
         }
         fuse(function);
-        Assembler(function, routine).run();
+        Assembler(module, function, routine).run();
     }
     return executable;
 }
