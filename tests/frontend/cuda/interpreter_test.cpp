@@ -125,6 +125,8 @@ TEST(HostInterpreter, UsualLoopsRunInStrips) {
           "if (a[i] != b[3999 - i]) return 1; sum += i * i; most = fmaxf(most, x[i] + i % 300);",
           "bins[i * i % 16]++; if (i % 3 == 0) shared[i] = shared[i] + i;",
           "if (i > 0 && i < 3999) b[i] = a[i - 1] + a[i + 1] + sqrtf(i);",
+          "for (int k = -1; k <= 1; k++) if (i + k >= 0 && i + k < 4000) sum += a[i + k];",
+          "*b = (*b + 1) % 500, a[*b] = a[(*b + 300) % 500] + i;",
           "if (i < 3960) a[i + 40] = a[i] + i;"}) {
         EXPECT_GT(run_loop(body).turns_in_strips, 3000U) << body;
     }

@@ -1,5 +1,7 @@
 #include "cuda/host/columns.h"
 
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "cuda/host/evaluate.h"
@@ -100,8 +102,15 @@ void compute_column(const Step& step, Word* words, std::uint32_t turns) {
 
 void compute_column_by_one_value(const Step& step, Word* words, std::uint32_t turns) {
     const Form form = step.form();
-    const auto divisor = static_cast<std::int32_t>(words[step.b]);
-    if (form.can_divide_by_zero() && form.kind == Kind::I32 && form.is_signed && divisor > 1) {
+    const Word divisor = words[step.b];
+    const auto are_small = [a = words + step.a, turns] {
+        return on_best_instructions(
+                   [=] { return std::accumulate(a, a + turns, Word{0}, std::bit_or()); }) >>
+                   31 ==
+               0;
+    };
+    if (form.can_divide_by_zero() && divisor > 1 && divisor >> 31 == 0 &&
+        ((form.kind == Kind::I32 && form.is_signed) || are_small())) {
         divide_ints(words + step.result, words + step.a, static_cast<std::uint32_t>(divisor),
                     form.op == Op::Rem, turns);
     } else {

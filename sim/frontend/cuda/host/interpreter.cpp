@@ -37,7 +37,7 @@ template <StepCode kCode>
 template <StepCode kCode>
 [[gnu::always_inline]] inline void run_access(const Step* step, Word* r, Machine& machine) {
     constexpr Form kForm = kForms[kCode];
-    using Cell = Stored<kForm.bytes, kForm.is_signed>;
+    using Item = Stored<kForm.bytes, kForm.is_signed>;
     Word address = r[step->a] + static_cast<Word>(step->number);
     if constexpr (kForm.operands() > 1) {
         address += as_index<kForm.kind>(r[step->b] + (kForm.operands() > 2 ? r[step->c] : 0)) *
@@ -45,9 +45,9 @@ template <StepCode kCode>
     }
     std::byte* const place = machine.reach<kForm.shape == Shape::Store>(step, address, kForm.bytes);
     if constexpr (kForm.shape == Shape::Store) {
-        Cell::write(place, r[step->result]);
+        Item::write(place, r[step->result]);
     } else {
-        r[step->result] = Cell::read(place);
+        r[step->result] = Item::read(place);
     }
 }
 
@@ -79,11 +79,11 @@ const Step* Machine::stop_at(const Step* next) {
 
 [[gnu::always_inline]] inline const Step* Machine::call(const Step* step, Word*& r) {
     top_->next = step;
-    const Word index = r[step->a] - kFirstRoutine;
-    if (index >= routine_count_ || routines_[static_cast<std::size_t>(index)].steps.empty()) {
+    LoadedRoutine* const found = step->callee != nullptr ? step->callee : callee_at(r[step->a]);
+    if (found == nullptr) {
         return call_outside(step);
     }
-    LoadedRoutine& callee = routines_[static_cast<std::size_t>(index)];
+    LoadedRoutine& callee = *found;
     if (top_[1].routine != &callee) [[unlikely]] {
         prepare_frame(callee);
         r = top_->registers;
@@ -167,14 +167,17 @@ template <StepCode kCode>
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define WARPSCOPE_16(X, n)                                                                  \
     X(n##0)                                                                                 \
-    X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7) X(n##8) X(n##9) X(n##a) X(n##b) \
-        X(n##c) X(n##d) X(n##e) X(n##f)
+    X(n##1)                                                                                 \
+    X(n##2)                                                                                 \
+    X(n##3) X(n##4) X(n##5) X(n##6) X(n##7) X(n##8) X(n##9) X(n##a) X(n##b) X(n##c) X(n##d) \
+        X(n##e) X(n##f)
 #define WARPSCOPE_64(X, n, a, b, c, d) \
     WARPSCOPE_16(X, n##a) WARPSCOPE_16(X, n##b) WARPSCOPE_16(X, n##c) WARPSCOPE_16(X, n##d)
-#define WARPSCOPE_EACH_CODE(X)                                        \
-    WARPSCOPE_64(X, 0x0, 0, 1, 2, 3)                                  \
-    WARPSCOPE_64(X, 0x0, 4, 5, 6, 7) WARPSCOPE_64(X, 0x0, 8, 9, a, b) \
-        WARPSCOPE_64(X, 0x0, c, d, e, f) WARPSCOPE_64(X, 0x1, 0, 1, 2, 3)
+#define WARPSCOPE_EACH_CODE(X)       \
+    WARPSCOPE_64(X, 0x0, 0, 1, 2, 3) \
+    WARPSCOPE_64(X, 0x0, 4, 5, 6, 7) \
+    WARPSCOPE_64(X, 0x0, 8, 9, a, b) \
+    WARPSCOPE_64(X, 0x0, c, d, e, f) WARPSCOPE_64(X, 0x1, 0, 1, 2, 3)
 static_assert(kForms.size + kStepPairs.size <= 0x140);
 
 #define WARPSCOPE_LABEL(n) &&code_##n,

@@ -90,11 +90,6 @@ void Machine::load(const Routine& routine, LoadedRoutine& loaded) {
         loaded.steps = routine.steps;
         loaded.starts = loaded.places = routine.places;
     }
-    for (Step& step : loaded.steps) {
-        if (first_form(step.code).jumps()) {
-            step.target = &step + step.number;
-        }
-    }
     for (StripLoop& loop : loaded.loops) {
         loop.credit = kFirstCredit;
         loop.width = kNarrowestStrip;
@@ -111,11 +106,27 @@ void Machine::load(const Routine& routine, LoadedRoutine& loaded) {
     }
 }
 
+void Machine::link(LoadedRoutine& routine) {
+    for (Step& step : routine.steps) {
+        if (const Form form = first_form(step.code); form.jumps()) {
+            step.target = &step + step.number;
+        } else if (form.shape == Shape::Call) {
+            const std::uint32_t constant = step.a - routine.parameters;
+            step.callee = constant < routine.constants.size()
+                              ? callee_at(routine.constants[constant])
+                              : nullptr;
+        }
+    }
+}
+
 void Machine::start(const std::vector<std::string>& arguments) {
     lay_out_globals();
-    routines_.resize(routine_count_ = executable_.routines.size());
+    routines_.resize(executable_.routines.size());
     for (std::size_t i = 0; i < routines_.size(); ++i) {
         load(executable_.routines[i], routines_[i]);
+    }
+    for (LoadedRoutine& routine : routines_) {
+        link(routine);
     }
     stack_ = memory_.find<true>(
         memory_.allocate(HostMemory::Kind::Global, kStackBytes, "the stack", {}), 0);
@@ -166,8 +177,7 @@ void Machine::run(std::int64_t steps) {
 
 void Machine::run_strips(const Step* step) {
     StripLoop& loop = top_->routine->loops[static_cast<std::size_t>(step->number)];
-    const std::uint64_t turns =
-        strips_.run(*loop.strip, top_->registers, loop.width, loop.latch->scale, fuel_);
+    const std::uint64_t turns = strips_.run(*loop.strip, top_->registers, loop.width, fuel_);
     turns_in_strips_ += turns;
     loop.width = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
         std::max<std::uint64_t>(2 * turns, loop.width / 2), kNarrowestStrip, kStripTurns));

@@ -84,6 +84,13 @@ private:
     const Step* perform_one_or_two(const Step* step, Word*& r);
     const Step* jump(const Step* step);
     const Step* stop_at(const Step* next);
+    /// Null unless it is a routine with steps.
+    LoadedRoutine* callee_at(Word address) {
+        const auto index = static_cast<std::size_t>(address - kFirstRoutine);
+        return address - kFirstRoutine < routines_.size() && routines_[index].entry_steps != 0
+                   ? &routines_[index]
+                   : nullptr;
+    }
     const Step* call(const Step* step, Word*& r);
     const Step* leave(Word result, Word*& r);
     /// Into a frame that is prepared. Returns its registers, whose parameters are still to be set.
@@ -110,6 +117,7 @@ private:
 
     void lay_out_globals();
     void load(const Routine& routine, LoadedRoutine& loaded);
+    void link(LoadedRoutine& routine);
     void begin(std::size_t routine, Words arguments);
     void enter_next_phase(std::uint64_t result);
     static Position place_of(const Frame& frame);
@@ -123,7 +131,6 @@ private:
     RandomNumbers random_;
     std::vector<std::uint64_t> globals_;
     std::vector<LoadedRoutine> routines_;
-    std::size_t routine_count_ = 0;  ///< Its size, which a call would otherwise divide for.
 
     std::vector<Word> registers_;
     std::vector<Frame> frames_;  ///< The first is of no routine, and one lies above the top.

@@ -7,6 +7,8 @@ namespace warpscope::cuda {
 
 using Word = std::uint64_t;
 
+struct LoadedRoutine;
+
 /// `Shape` says what each kind makes of the fields.
 struct Step {
     StepCode code = 0;
@@ -18,6 +20,7 @@ struct Step {
     union {
         std::int64_t number = 0;  ///< A displacement, an Offset's scale or a jump's distance.
         const Step* target;       ///< Of a jump, in place of its distance, once it is loaded.
+        LoadedRoutine* callee;  ///< Of a loaded call. Null unless it is a constant, and has steps.
     };
 
     /// Not for one that starts a pair.

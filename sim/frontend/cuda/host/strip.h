@@ -30,6 +30,7 @@ struct Pass {
         Load,
         Store,   ///< Of b, at a.
         Update,  ///< Adds b to what is at a.
+        Cell,    ///< Reads a place that stays at a, whose value the turns then carry in `result`.
         Maths,   ///< The library's function `number`, of a and b. `scale` is 1 for a float.
         Draw,    ///< The turn's `number`th call of rand.
     };
@@ -68,7 +69,8 @@ struct Strip {
     std::vector<Input> inputs;
     std::vector<Pass> passes;
     std::vector<Recurrence> recurrences;
-    std::uint32_t words = 0;  ///< In all columns.
+    std::uint32_t words = 0;       ///< In all columns.
+    std::uint32_t turn_steps = 0;  ///< What the jumps back in a turn count.
     std::uint32_t accesses = 0;
     std::uint32_t draws = 0;
     std::uint32_t maths_calls = 0;

@@ -22,36 +22,36 @@ void with_stored(Form form, Use use) {
     }
 }
 
-template <class Cell>
+template <class Item>
 void load_evenly(Word* __restrict out, const std::byte* first, std::ptrdiff_t stride,
                  std::ptrdiff_t turns) {
-    if (stride == Cell::kSize) {
+    if (stride == Item::kSize) {
         return on_best_instructions([=] {
             for (std::ptrdiff_t t = 0; t < turns; ++t) {
-                out[t] = Cell::read(first + t * Cell::kSize);
+                out[t] = Item::read(first + t * Item::kSize);
             }
         });
     }
     for (std::ptrdiff_t t = 0; t < turns; ++t) {
-        out[t] = Cell::read(first + t * stride);
+        out[t] = Item::read(first + t * stride);
     }
 }
 
-template <class Cell>
+template <class Item>
 void store_evenly(const Word* values, const Word* mask, std::byte* first, std::ptrdiff_t stride,
                   std::ptrdiff_t turns) {
-    if (stride == Cell::kSize && mask == nullptr) {
+    if (stride == Item::kSize && mask == nullptr) {
         return on_best_instructions([&] {
             std::byte* const places = first;
             const Word* const from = values;
             for (std::ptrdiff_t t = 0, count = turns; t < count; ++t) {
-                Cell::write(places + t * Cell::kSize, from[t]);
+                Item::write(places + t * Item::kSize, from[t]);
             }
         });
     }
     for (std::ptrdiff_t t = 0; t < turns; ++t) {
         if (mask == nullptr || mask[t] != 0) {
-            Cell::write(first + t * stride, values[t]);
+            Item::write(first + t * stride, values[t]);
         }
     }
 }
@@ -62,11 +62,11 @@ std::byte* place_in(Word word) {
 
 template <ir::Kind kKind>
 void add_at(const Word* places, const Word* terms, bool is_reversed, std::uint32_t turns) {
-    using Cell = Stored<ir::bits_in(kKind) / 8>;
+    using Item = Stored<ir::bits_in(kKind) / 8>;
     for (std::uint32_t t = 0; t < turns; ++t) {
         if (std::byte* const place = place_in(places[t])) {
-            const Word old = Cell::read(place);
-            Cell::write(place, is_reversed ? apply_op<ir::Op::Add, kKind>(terms[t], old)
+            const Word old = Item::read(place);
+            Item::write(place, is_reversed ? apply_op<ir::Op::Add, kKind>(terms[t], old)
                                            : apply_op<ir::Op::Add, kKind>(old, terms[t]));
         }
     }
@@ -82,7 +82,24 @@ void StripAccesses::begin(std::uint32_t accesses, Word* words) {
 std::uint32_t StripAccesses::prepare(const Pass& pass, std::uint32_t turns) {
     Access& access = accesses_[pass.access];
     access.pass = &pass;
+    if (pass.role == Pass::Role::Cell) {
+        return prepare_cell(access, turns);
+    }
     return pass.is_even ? prepare_even(access, turns) : prepare_uneven(access, turns);
+}
+
+std::uint32_t StripAccesses::prepare_cell(Access& access, std::uint32_t turns) {
+    const Pass& pass = *access.pass;
+    access.first = memory_.find<true>(words_[pass.step.a] + static_cast<Word>(pass.step.number),
+                                      pass.form.bytes);
+    if (access.first == nullptr) {
+        return 0;
+    }
+    access.low = std::bit_cast<std::uintptr_t>(access.first);
+    access.end = access.low + pass.form.bytes;
+    words_[pass.step.result] =
+        pass.form.bytes == 4 ? Stored<4>::read(access.first) : Stored<8>::read(access.first);
+    return turns;
 }
 
 /// The turns that do not reach it must have good addresses too.
@@ -104,14 +121,15 @@ std::uint32_t StripAccesses::prepare_even(Access& access, std::uint32_t turns) {
     if (turns < kFewestStripTurns) {
         return 0;
     }
+    access.even_turns = turns;
     const auto stride = static_cast<std::ptrdiff_t>(access.stride);
     const std::byte* const last = first + stride * static_cast<std::ptrdiff_t>(turns - 1);
     access.low = std::bit_cast<std::uintptr_t>(std::min<const std::byte*>(first, last));
     access.end =
         std::bit_cast<std::uintptr_t>(std::max<const std::byte*>(first, last)) + pass.form.bytes;
     if (!writes) {
-        with_stored<true>(pass.form, [&]<class Cell>(Cell) {
-            load_evenly<Cell>(words_ + pass.step.result, first, stride,
+        with_stored<true>(pass.form, [&]<class Item>(Item) {
+            load_evenly<Item>(words_ + pass.step.result, first, stride,
                               pass.words != 0 ? pass.words : turns);
         });
     }
@@ -149,10 +167,21 @@ std::uint32_t StripAccesses::prepare_uneven(Access& access, std::uint32_t turns)
     }
     access.low = low;
     access.end = high + pass.form.bytes;
+    // An index that wraps round a ring goes evenly most of the way.
+    if (mask == nullptr && turns >= kFewestStripTurns && pass.role != Pass::Role::Update) {
+        const Word stride = places[1] - places[0];
+        std::uint32_t even = 2;
+        while (even < turns && places[even] - places[even - 1] == stride) {
+            ++even;
+        }
+        access.first = place_in(places[0]);
+        access.stride = static_cast<std::int64_t>(stride);
+        access.even_turns = even;
+    }
     if (!writes) {
-        with_stored<true>(pass.form, [=]<class Cell>(Cell) {
+        with_stored<true>(pass.form, [=]<class Item>(Item) {
             for (std::uint32_t t = 0; t < turns; ++t) {
-                places[t] = places[t] == 0 ? 0 : Cell::read(place_in(places[t]));
+                places[t] = places[t] == 0 ? 0 : Item::read(place_in(places[t]));
             }
         });
     }
@@ -162,16 +191,18 @@ std::uint32_t StripAccesses::prepare_uneven(Access& access, std::uint32_t turns)
 /// The turns before the first in which `other` touches what the store wrote in the strip's first.
 std::uint32_t StripAccesses::turns_before_overlap(const Access& store, const Access& other,
                                                   std::uint32_t turns) {
-    if (store.first == nullptr || other.first == nullptr || store.stride != other.stride ||
-        store.stride == 0) {
+    turns = std::min({turns, store.even_turns, other.even_turns});
+    if (turns == 0 || store.stride != other.stride || store.stride == 0) {
         return 0;
     }
     const std::int64_t size = store.pass->form.bytes;
     const std::int64_t other_size = other.pass->form.bytes;
     const std::int64_t stride = std::abs(store.stride);
     // How far the other is ahead. Going down is the mirror image of going up.
-    const std::int64_t lead = store.stride > 0 ? other.first - store.first
-                                               : store.first - other.first + size - other_size;
+    const auto distance =
+        static_cast<std::int64_t>(Word{std::bit_cast<std::uintptr_t>(other.first)} -
+                                  std::bit_cast<std::uintptr_t>(store.first));
+    const std::int64_t lead = store.stride > 0 ? distance : size - other_size - distance;
     // Within one turn, a strip keeps the program's order unless a load follows a store.
     std::int64_t turn = other.pass->role == Pass::Role::Load && &other > &store ? 0 : 1;
     if (lead + turn * stride <= -other_size) {
@@ -218,15 +249,15 @@ void StripAccesses::store(const Access& access, std::uint32_t turns) const {
     const Pass& pass = *access.pass;
     const Word* const values = words_ + pass.step.b;
     const Word* const places = words_ + pass.step.result;
-    with_stored<false>(pass.form, [&]<class Cell>(Cell) {
+    with_stored<false>(pass.form, [&]<class Item>(Item) {
         if (pass.is_even) {
-            return store_evenly<Cell>(values, pass.mask == ir::kNone ? nullptr : words_ + pass.mask,
+            return store_evenly<Item>(values, pass.mask == ir::kNone ? nullptr : words_ + pass.mask,
                                       access.first, static_cast<std::ptrdiff_t>(access.stride),
                                       turns);
         }
         for (std::uint32_t t = 0, count = turns; t < count; ++t) {
             if (places[t] != 0) {
-                Cell::write(place_in(places[t]), values[t]);
+                Item::write(place_in(places[t]), values[t]);
             }
         }
     });
@@ -253,6 +284,10 @@ void StripAccesses::commit(std::uint32_t turns) {
             store(access, turns);
         } else if (access.pass->role == Pass::Role::Update) {
             update(*access.pass, turns);
+        } else if (access.pass->role == Pass::Role::Cell) {
+            const Word last = words_[access.pass->step.result + turns];
+            with_stored<false>(access.pass->form,
+                               [&]<class Item>(Item) { Item::write(access.first, last); });
         }
     }
 }

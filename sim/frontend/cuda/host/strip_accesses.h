@@ -32,8 +32,9 @@ public:
 private:
     struct Access {
         const Pass* pass = nullptr;  ///< Null if no turn makes it.
-        std::byte* first = nullptr;  ///< If it is even. Otherwise a store's column has its places.
+        std::byte* first = nullptr;
         std::int64_t stride = 0;
+        std::uint32_t even_turns = 0;  ///< Those for which `first` and `stride` give its places.
         std::uintptr_t low = 0;
         std::uintptr_t end = 0;
         bool is_foreign = false;
@@ -41,6 +42,7 @@ private:
 
     std::uint32_t prepare_even(Access& access, std::uint32_t turns);
     std::uint32_t prepare_uneven(Access& access, std::uint32_t turns);
+    std::uint32_t prepare_cell(Access& access, std::uint32_t turns);
     static std::uint32_t turns_before_overlap(const Access& store, const Access& other,
                                               std::uint32_t turns);
     void note_foreign(const Access& access, std::uint32_t turns) const;

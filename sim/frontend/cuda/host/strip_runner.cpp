@@ -6,10 +6,10 @@
 namespace warpscope::cuda {
 
 std::uint64_t StripRunner::run(const Strip& strip, Word* registers, std::uint32_t width,
-                               std::uint32_t turn_steps, std::int64_t& fuel) {
+                               std::int64_t& fuel) {
     words_.resize(std::max<std::size_t>(words_.size(), strip.words));
     fixed_words_ = 0;
-    const std::int64_t most_steps = std::int64_t{turn_steps} +
+    const std::int64_t most_steps = std::int64_t{strip.turn_steps} +
                                     std::int64_t{kServiceSteps} * strip.draws +
                                     std::int64_t{kServiceSteps + kMathsSteps} * strip.maths_calls;
     for (std::uint64_t done = 0;; width = std::min(2 * width, kStripTurns)) {
@@ -20,7 +20,7 @@ std::uint64_t StripRunner::run(const Strip& strip, Word* registers, std::uint32_
         if (turns_ < kFewestStripTurns) {
             return done;
         }
-        fuel -= std::int64_t{turn_steps} * turns_ + commit(strip, registers);
+        fuel -= std::int64_t{strip.turn_steps} * turns_ + commit(strip, registers);
         done += turns_;
         if (turns_ < width) {
             return done;
@@ -72,6 +72,7 @@ void StripRunner::run_pass(const Strip& strip, const Pass& pass) {
             return recur(strip.recurrences[static_cast<std::size_t>(step.number)]);
         case Pass::Role::Load:
         case Pass::Role::Store:
+        case Pass::Role::Cell:
         case Pass::Role::Update: turns_ = accesses_.prepare(pass, turns_); break;
         case Pass::Role::Maths: return call_maths(pass);
         case Pass::Role::Draw: {

@@ -18,9 +18,8 @@ public:
         : accesses_(memory, environment), random_(random), interpreter_(std::move(interpreter)) {}
 
     /// Runs strips, the first of `width` turns, until one is cut short, and returns their turns.
-    /// Each turn takes `turn_steps` from `fuel`, and its calls more, but it never runs out.
-    std::uint64_t run(const Strip& strip, Word* registers, std::uint32_t width,
-                      std::uint32_t turn_steps, std::int64_t& fuel);
+    /// Their steps are taken from `fuel`, but it never runs out.
+    std::uint64_t run(const Strip& strip, Word* registers, std::uint32_t width, std::int64_t& fuel);
 
 private:
     void try_strip(const Strip& strip, const Word* registers);

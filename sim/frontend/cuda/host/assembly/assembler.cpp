@@ -66,13 +66,20 @@ public:
                 translate(value);
             }
         }
-        for (const auto& [index, target] : jumps_) {
+        AssembledFunction whole = {module_, function_, uses};
+        for (const auto& [index, from, to] : jumps_) {
             Step& step = routine_.steps[index];
-            step.number =
-                static_cast<std::int64_t>(starts[target]) - static_cast<std::int64_t>(index);
+            step.number = static_cast<std::int64_t>(starts[to]) - static_cast<std::int64_t>(index);
             if (step.number <= 0) {
-                step.scale = static_cast<std::uint32_t>(1 - step.number);
-                add_strip(target, starts[target], index, uses);
+                step.scale = whole.jumps_back[{from, to}] =
+                    static_cast<std::uint32_t>(1 - step.number);
+            }
+        }
+        // Where loops start at one step, the innermost has it.
+        std::set<std::size_t> taken;
+        for (const auto& [index, from, to] : jumps_) {
+            if (starts[to] <= index && taken.insert(starts[to]).second) {
+                add_strip(whole, to, starts[to], index);
             }
         }
         std::ranges::sort(routine_.strips, {}, &Strip::header);
@@ -111,7 +118,7 @@ private:
     }
 
     Step& add_jump(Form form, Value value, BlockId target) {
-        jumps_.emplace_back(routine_.steps.size(), target);
+        jumps_.emplace_back(routine_.steps.size(), function_[value].block, target);
         return add(form, value);
     }
 
@@ -159,19 +166,15 @@ private:
         }
     }
 
-    void add_strip(BlockId header, std::size_t first, std::size_t latch,
-                   std::span<const std::uint32_t> uses) {
-        // The columns of a longer loop would not fit the host's caches.
-        constexpr std::size_t kMostSteps = 400;
+    void add_strip(const AssembledFunction& whole, BlockId header, std::size_t first,
+                   std::size_t latch) {
+        constexpr std::size_t kMostSteps = 600;
         const std::optional<Loop> loop =
             latch - first < kMostSteps ? loop_at(function_, graph_, header) : std::nullopt;
-        if (!loop || !loop->is_innermost) {
-            return;
-        }
-        const auto nodes = graph_of_turn(module_, function_, *loop, uses);
+        const std::optional<Turn> turn = loop ? graph_of_turn(whole, *loop) : std::nullopt;
         if (std::optional<Strip> strip =
-                nodes ? plan_strip(*nodes, [this](Value value) { return register_of(value); })
-                      : std::nullopt) {
+                turn ? plan_strip(*turn, [this](Value value) { return register_of(value); })
+                     : std::nullopt) {
             strip->header = static_cast<std::uint32_t>(first);
             strip->latch = static_cast<std::uint32_t>(latch);
             routine_.strips.push_back(std::move(*strip));
@@ -184,7 +187,7 @@ private:
     std::vector<Value> names_;
     Graph graph_;
     std::vector<std::uint32_t> registers_;
-    std::vector<std::pair<std::size_t, BlockId>> jumps_;
+    std::vector<std::tuple<std::size_t, BlockId, BlockId>> jumps_;  ///< The step, from and to.
 };
 
 }  // namespace

@@ -7,9 +7,10 @@ using ir::kNone;
 
 class StripPlanner {
 public:
-    StripPlanner(const std::vector<TurnNode>& nodes,
-                 const std::function<std::uint32_t(ir::Value)>& register_of)
-        : nodes_(nodes), register_of_(register_of), states_(nodes.size()) {}
+    StripPlanner(const Turn& turn, const std::function<std::uint32_t(ir::Value)>& register_of)
+        : nodes_(turn.nodes), register_of_(register_of), states_(nodes_.size()) {
+        strip_.turn_steps = turn.steps;
+    }
 
     std::optional<Strip> run() && {
         // Limits come first, since they spare the other passes work.
@@ -48,6 +49,9 @@ private:
         const TurnNode& node = nodes_[id];
         for (const std::uint32_t operand : node.operands) {
             earliest = std::min(earliest, visit(operand));
+        }
+        if (node.cell) {
+            visit(node.cell->step.a);
         }
         if (node.pass && node.pass->mask != kNone) {
             earliest = std::min(earliest, visit(node.pass->mask));
@@ -121,7 +125,8 @@ private:
             is_possible_ = is_possible_ && pass.role == Pass::Role::Compute;
             // A step would fault, even in a turn that never comes.
             if (pass.form.can_divide_by_zero()) {
-                is_possible_ = is_possible_ && nodes_[nodes_[id].operands[1]].is_nonzero;
+                is_possible_ =
+                    is_possible_ && nodes_[nodes_[id].operands[1]].constant.value_or(0) != 0;
             }
             recurrence.operations.push_back(pass.step);
         }
@@ -141,7 +146,12 @@ private:
             const TurnNode& node = nodes_[id];
             states_[id].is_planned = true;
             planned_ += node.pass ? 1 : 0;
-            if (node.value != kNone || !node.pass) {
+            if (node.cell) {
+                Pass& pass = strip_.passes.emplace_back(*node.cell);
+                pass.step.a = column_of(pass.step.a);
+                pass.step.result = column_of(id);
+                strip_.accesses = std::max(strip_.accesses, pass.access + 1);
+            } else if (node.value != kNone || !node.pass) {
                 strip_.inputs.push_back({node.value == kNone ? kNone : register_of_(node.value),
                                          column_of(id), node.pace, node.mask});
             }
@@ -170,9 +180,9 @@ private:
 
 }  // namespace
 
-std::optional<Strip> plan_strip(const std::vector<TurnNode>& nodes,
+std::optional<Strip> plan_strip(const Turn& turn,
                                 const std::function<std::uint32_t(ir::Value)>& register_of) {
-    return StripPlanner(nodes, register_of).run();
+    return StripPlanner(turn, register_of).run();
 }
 
 }  // namespace warpscope::cuda

@@ -8,7 +8,7 @@
 namespace warpscope::cuda {
 
 /// None if a load or a call depends on its own last turn, or if too much else does.
-std::optional<Strip> plan_strip(const std::vector<TurnNode>& nodes,
+std::optional<Strip> plan_strip(const Turn& turn,
                                 const std::function<std::uint32_t(ir::Value)>& register_of);
 
 }  // namespace warpscope::cuda

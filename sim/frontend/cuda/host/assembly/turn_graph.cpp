@@ -1,6 +1,7 @@
 #include "cuda/host/assembly/turn_graph.h"
 
 #include "cuda/host/assembly/selection.h"
+#include "cuda/host/evaluate.h"
 
 namespace warpscope::cuda {
 namespace {
@@ -8,27 +9,35 @@ namespace {
 using namespace ir;
 using NodeId = std::uint32_t;
 
+/// The columns of any more would not fit the host's caches.
+constexpr std::size_t kMostTurnNodes = 1200;
+/// A longer loop is better run in strips of its own.
+constexpr unsigned kMostInnerTurns = 16;
+
 /// Each block gets a mask, which is set in the turns that reach it, and phis become selects. A way
-/// out of the loop, or into a block that makes a call, becomes a guard.
+/// out of the loop, or into a block that makes a call, becomes a guard. Inner loops are unrolled.
 class TurnBuilder {
 public:
-    TurnBuilder(const Module& module, const Function& function, const Loop& loop,
-                std::span<const std::uint32_t> uses)
-        : module_(module), function_(function), loop_(loop), uses_(uses) {}
+    TurnBuilder(const AssembledFunction& whole, const Loop& loop)
+        : whole_(whole), function_(whole.function), loop_(loop) {}
 
-    std::optional<std::vector<TurnNode>> run() && {
+    std::optional<Turn> run() && {
         for (const Value phi : function_.phis(loop_.header)) {
             add_carried(phi);
         }
         ways_in_[loop_.header] = {{loop_.preheader, kNone}};
-        for (const BlockId block : loop_.blocks) {
-            if (!is_usable(block) || !ways_in_.contains(block)) {
-                if (is_certain(block)) {
-                    return std::nullopt;
-                }
-                continue;
+        for (auto block = loop_.blocks.begin(); block != loop_.blocks.end();) {
+            if (is_usable(*block) && ways_in_.contains(*block)) {
+                add_block(*block);
+            } else if (is_certain(*block)) {
+                return std::nullopt;
             }
-            add_block(block);
+            if (has_failed_ || nodes_.size() > kMostTurnNodes) {
+                return std::nullopt;
+            }
+            block = repeated_ == kNone
+                        ? block + 1
+                        : std::ranges::find(loop_.blocks, std::exchange(repeated_, kNone));
         }
         for (const Value phi : function_.phis(loop_.header)) {
             if (const NodeId node = node_of(phi); nodes_[node].pace == Pace::Uneven) {
@@ -36,7 +45,8 @@ public:
                 nodes_[node].operands = {next};
             }
         }
-        return std::move(nodes_);
+        const bool repeats = ways_in_.contains(loop_.header);
+        return repeats ? std::optional(Turn{std::move(nodes_), steps_}) : std::nullopt;
     }
 
 private:
@@ -53,7 +63,7 @@ private:
         if (address.op != Op::FunctionAddress || call.arguments.size() != count + 1) {
             return false;
         }
-        const Function& callee = module_.functions[static_cast<std::size_t>(address.number)];
+        const Function& callee = whole_.module.functions[static_cast<std::size_t>(address.number)];
         return callee.is_library && !callee.is_defined() && callee.source_name == name;
     }
     bool calls_maths(const Instruction& call) const {
@@ -83,9 +93,11 @@ private:
     NodeId node_of(Value value) {
         const auto [entry, is_new] = node_of_.try_emplace(value, kNone);
         if (is_new) {
-            const bool is_nonzero =
-                function_[value].op == Op::Constant && function_[value].number != 0;
-            entry->second = add({.pace = Pace::Fixed, .value = value, .is_nonzero = is_nonzero});
+            const Instruction& made = function_[value];
+            entry->second = add(
+                {.pace = Pace::Fixed,
+                 .value = value,
+                 .constant = made.op == Op::Constant ? std::optional(made.number) : std::nullopt});
         }
         return entry->second;
     }
@@ -95,7 +107,15 @@ private:
         pass.step.set_form(form);
         const bool is_fixed = std::ranges::all_of(
             operands, [this](NodeId node) { return nodes_[node].pace == Pace::Fixed; });
-        return add({pass, std::move(operands), is_fixed ? Pace::Fixed : Pace::Uneven});
+        TurnNode node = {pass, std::move(operands), is_fixed ? Pace::Fixed : Pace::Uneven};
+        // Enough for an inner loop's counter and its test.
+        if (node.operands.size() == 2 &&
+            (form.op == Op::Add || form.op == Op::Sub || is_comparison(form.op))) {
+            const std::optional<Word> a = nodes_[node.operands[0]].constant;
+            const std::optional<Word> b = nodes_[node.operands[1]].constant;
+            node.constant = a && b ? std::optional(evaluate_slowly(form, *a, *b, 0)) : std::nullopt;
+        }
+        return add(std::move(node));
     }
     NodeId compute_instruction(const Instruction& instruction) {
         std::vector<NodeId> operands;
@@ -110,7 +130,9 @@ private:
                                         : compute({.op = Op::And, .kind = Kind::I64}, {a, b});
     }
     /// A column of zeros.
-    NodeId zero() { return zero_ = zero_ != kNone ? zero_ : add({.pace = Pace::Fixed}); }
+    NodeId zero() {
+        return zero_ = zero_ != kNone ? zero_ : add({.pace = Pace::Fixed, .constant = 0});
+    }
     NodeId is_zero(NodeId node, Kind kind) {
         return compute({.op = Op::Equal, .kind = kind}, {node, zero()});
     }
@@ -162,7 +184,7 @@ private:
         const NodeId node = compute_instruction(instruction);
         const NodeId last = nodes_[node].operands.back();
         if (const Form form = select_form(function_, instruction);
-            form.can_divide_by_zero() && !nodes_[last].is_nonzero) {
+            form.can_divide_by_zero() && nodes_[last].constant.value_or(0) == 0) {
             guard(both(mask, is_zero(last, form.kind)));
         }
         if (nodes_[node].pace == Pace::Fixed) {
@@ -193,21 +215,58 @@ private:
             return kNone;
         }
         const Instruction& sum = function_[store.arguments[1]];
-        if (sum.op != Op::Add || uses_[store.arguments[1]] != 1 ||
+        if (sum.op != Op::Add || whole_.uses[store.arguments[1]] != 1 ||
             8U * store.bytes != bits_in(sum.kind)) {
             return kNone;
         }
         const auto found = std::ranges::find_if(sum.arguments, [&](Value value) {
             const Instruction& load = function_[value];
-            return load.op == Op::Load && uses_[value] == 1 && load.block == store.block &&
-                   load.arguments[0] == store.arguments[0] && load.number == store.number &&
-                   load.bytes == store.bytes;
+            return load.op == Op::Load && whole_.uses[value] == 1 && load.block == store.block &&
+                   is_same_cell(load, store);
         });
         return found == sum.arguments.end() ? kNone : *found;
     }
 
+    static bool is_same_cell(const Instruction& a, const Instruction& b) {
+        return a.arguments[0] == b.arguments[0] && a.number == b.number && a.bytes == b.bytes;
+    }
+
+    /// What every turn reads and then writes at one address, as a generator does its state, is
+    /// carried like a phi. Returns its value after this access, if it is to such a cell.
+    NodeId access_cell(const Instruction& access) {
+        const Kind kind = access.op == Op::Load ? access.kind : function_[access.arguments[1]].kind;
+        if (!is_invariant(access.arguments[0]) || access.bytes < 4 ||
+            8U * access.bytes != bits_in(kind)) {
+            return kNone;
+        }
+        for (const auto& [first, cell] : cells_) {
+            if (is_same_cell(*first, access)) {
+                const NodeId now =
+                    access.op == Op::Load ? nodes_[cell].operands[0] : node_of(access.arguments[1]);
+                return nodes_[cell].operands[0] = now;
+            }
+        }
+        const auto writes_it = [&](Value value) {
+            return function_[value].op == Op::Store && is_same_cell(function_[value], access) &&
+                   is_certain(function_[value].block);
+        };
+        if (access.op != Op::Load || std::ranges::none_of(loop_.code(function_), writes_it)) {
+            return kNone;
+        }
+        Pass pass = {Pass::Role::Cell,
+                     {.bytes = access.bytes},
+                     {.a = node_of(access.arguments[0]), .number = access.offset()}};
+        pass.access = accesses_++;
+        const auto cell = static_cast<NodeId>(nodes_.size());
+        cells_.emplace_back(&access, cell);
+        return add({.operands = {cell}, .is_needed = true, .cell = pass});
+    }
+
     NodeId add_access(Value value, NodeId mask) {
         const Instruction& access = function_[value];
+        if (const NodeId cell = mask == kNone ? access_cell(access) : kNone; cell != kNone) {
+            return cell;
+        }
         const NodeId address = node_of(access.arguments[0]);
         const Pace pace = nodes_[address].pace;
         Pass pass = {
@@ -219,7 +278,8 @@ private:
         }
         pass.role = Pass::Role::Store;
         Value stored = access.arguments[1];
-        if (const Value load = updated_by(access); load != kNone && pace != Pace::Even) {
+        if (const Value load = updated_by(access);
+            load != kNone && pace != Pace::Even && nodes_[node_of(load)].pass) {
             const Instruction& sum = function_[stored];
             nodes_[node_of(load)].is_needed = false;
             pass.role = Pass::Role::Update;
@@ -279,14 +339,33 @@ private:
         return true;
     }
 
+    void add_way(BlockId from, BlockId to, NodeId mask) {
+        const auto back = whole_.jumps_back.find({from, to});
+        if (back == whole_.jumps_back.end()) {
+            inner_turns_[to] = 1;
+        } else {
+            steps_ += back->second;
+            if (to != loop_.header) {
+                has_failed_ = has_failed_ || mask != kNone || ++inner_turns_[to] > kMostInnerTurns;
+                repeated_ = to;
+            }
+        }
+        ways_in_[to].push_back({from, mask});
+    }
+
     void add_ways_out(const Instruction& end, NodeId mask) {
-        const bool forks = end.op == Op::Branch && end.blocks[0] != end.blocks[1];
-        for (unsigned way = 0; way < (forks ? 2U : 1U); ++way) {
-            const BlockId next = end.blocks[way];
+        bool forks = end.op == Op::Branch && end.blocks[0] != end.blocks[1];
+        unsigned first = 0;
+        if (const std::optional<Word> known =
+                forks ? nodes_[add_condition(end, 1)].constant : std::nullopt) {
+            forks = false;
+            first = *known != 0 ? 1 : 0;
+        }
+        for (unsigned way = first; way <= (forks ? 1 : first); ++way) {
             const bool shares_turns = forks && stays_in_strip(end.blocks[1 - way]);
-            if (stays_in_strip(next)) {
-                const NodeId taken = shares_turns ? both(mask, add_condition(end, way)) : mask;
-                ways_in_[next].push_back({end.block, taken});
+            if (stays_in_strip(end.blocks[way])) {
+                add_way(end.block, end.blocks[way],
+                        shares_turns ? both(mask, add_condition(end, way)) : mask);
             } else if (!shares_turns) {
                 guard(mask != kNone ? mask : is_zero(zero(), Kind::I64));
             } else if (mask != kNone || !add_limit(end, 1 - way)) {
@@ -296,36 +375,46 @@ private:
     }
 
     void add_block(BlockId block) {
-        const std::vector<Way> ways = ways_in_[block];
+        const std::vector<Way> ways = std::move(ways_in_.extract(block).mapped());
         NodeId mask = is_certain(block) ? kNone : ways[0].mask;
         for (std::size_t i = 1; i < ways.size() && mask != kNone; ++i) {
             mask = ways[i].mask == kNone
                        ? kNone
                        : compute({.op = Op::Or, .kind = Kind::I64}, {mask, ways[i].mask});
         }
+        // A phi may read another's value from the last turn of an inner loop.
+        std::map<Value, NodeId> merged;
+        for (const Value phi : function_.phis(block)) {
+            merged[phi] = block == loop_.header ? node_of(phi) : add_merge(phi, ways);
+        }
         for (const Value value : function_.blocks[block].code) {
             const Instruction& instruction = function_[value];
             if (instruction.is_terminator()) {
                 add_ways_out(instruction, mask);
-            } else if (instruction.op == Op::Phi && block != loop_.header) {
-                node_of_[value] = add_merge(value, ways);
+            } else if (instruction.op == Op::Phi) {
+                node_of_[value] = merged[value];
             } else if (instruction.is_access()) {
                 node_of_[value] = add_access(value, mask);
             } else if (instruction.op == Op::Call) {
                 node_of_[value] = add_call(instruction, mask);
-            } else if (instruction.op != Op::Phi && instruction.op != Op::Copy) {
+            } else if (instruction.op != Op::Copy) {
                 node_of_[value] = add_arithmetic(instruction, mask);
             }
         }
     }
 
-    const Module& module_;
+    const AssembledFunction& whole_;
     const Function& function_;
     const Loop& loop_;
-    std::span<const std::uint32_t> uses_;
+
     std::vector<TurnNode> nodes_;
     std::map<Value, NodeId> node_of_;
     std::map<BlockId, std::vector<Way>> ways_in_;
+    std::map<BlockId, unsigned> inner_turns_;  ///< By header.
+    BlockId repeated_ = kNone;                 ///< The header that comes next.
+    std::vector<std::pair<const Instruction*, NodeId>> cells_;
+    bool has_failed_ = false;
+    std::uint32_t steps_ = 0;
     NodeId zero_ = kNone;
     std::uint32_t accesses_ = 0;
     std::int64_t draws_ = 0;
@@ -333,10 +422,8 @@ private:
 
 }  // namespace
 
-std::optional<std::vector<TurnNode>> graph_of_turn(const Module& module, const Function& function,
-                                                   const Loop& loop,
-                                                   std::span<const std::uint32_t> uses) {
-    return TurnBuilder(module, function, loop, uses).run();
+std::optional<Turn> graph_of_turn(const AssembledFunction& whole, const Loop& loop) {
+    return TurnBuilder(whole, loop).run();
 }
 
 }  // namespace warpscope::cuda

@@ -17,13 +17,26 @@ struct TurnNode {
     Word mask = ~Word{0};         ///< Of the bits that its value has.
     ir::Value value = ir::kNone;  ///< If it comes from a register.
     bool is_needed = false;       ///< Whether or not any node reads it.
-    bool is_nonzero = false;      ///< It is a constant, and not 0.
+    std::optional<Word> constant = {};
+    /// For a phi that lives in memory, with the node of its address as its a.
+    std::optional<Pass> cell = {};
 };
 
-/// None if no turn could run in a strip. The loop must be innermost, and `uses` is `count_uses`.
-std::optional<std::vector<TurnNode>> graph_of_turn(const ir::Module& module,
-                                                   const ir::Function& function,
-                                                   const ir::Loop& loop,
-                                                   std::span<const std::uint32_t> uses);
+struct Turn {
+    std::vector<TurnNode> nodes;
+    std::uint32_t steps = 0;  ///< What its jumps back count.
+};
+
+/// What the assembler knows of a function.
+struct AssembledFunction {
+    const ir::Module& module;
+    const ir::Function& function;
+    std::span<const std::uint32_t> uses;
+    /// The steps that each jump back counts, by the blocks that it goes from and to.
+    std::map<std::pair<ir::BlockId, ir::BlockId>, std::uint32_t> jumps_back = {};
+};
+
+/// None if no turn could run in a strip. A loop within it must have a few turns, by constants.
+std::optional<Turn> graph_of_turn(const AssembledFunction& whole, const ir::Loop& loop);
 
 }  // namespace warpscope::cuda
