@@ -82,9 +82,9 @@ target_link_libraries(warpscope_config PUBLIC toml)
 target_link_libraries(warpscope_cli PUBLIC CLI11::CLI11)
 target_compile_definitions(warpscope_session PUBLIC "WARPSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
-# The interpreter of host code is the one part of the compiler that runs for long.
+# The interpreter of host code, with its maths, is the one part of the compiler that runs for long.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-    file(GLOB interpreter frontend/cuda/host/*.cpp)
+    file(GLOB interpreter frontend/cuda/host/*.cpp frontend/cuda/maths/*.cpp)
     warpscope_units(interpreter ${interpreter})
     set_source_files_properties(${interpreter} PROPERTIES COMPILE_OPTIONS -O3)
 endif()

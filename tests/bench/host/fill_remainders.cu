@@ -1,4 +1,4 @@
-// Fills two arrays from their indices, and a third with a constant.
+// Fills two arrays from their indices.
 #include <cstdio>
 #include <cstdlib>
 

@@ -164,36 +164,52 @@ template <StepCode kCode>
     }
 }
 
+// clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPSCOPE_16(X, n)                                                                  \
-    X(n##0)                                                                                 \
-    X(n##1)                                                                                 \
-    X(n##2)                                                                                 \
-    X(n##3) X(n##4) X(n##5) X(n##6) X(n##7) X(n##8) X(n##9) X(n##a) X(n##b) X(n##c) X(n##d) \
-        X(n##e) X(n##f)
-#define WARPSCOPE_64(X, n, a, b, c, d) \
+#define WARPSCOPE_4(X, n, a, b, c, d) X(n##a) X(n##b) X(n##c) X(n##d)
+#define WARPSCOPE_16(X, n)                                          \
+    WARPSCOPE_4(X, n, 0, 1, 2, 3) WARPSCOPE_4(X, n, 4, 5, 6, 7)     \
+    WARPSCOPE_4(X, n, 8, 9, a, b) WARPSCOPE_4(X, n, c, d, e, f)
+#define WARPSCOPE_64(X, n, a, b, c, d)                              \
     WARPSCOPE_16(X, n##a) WARPSCOPE_16(X, n##b) WARPSCOPE_16(X, n##c) WARPSCOPE_16(X, n##d)
-#define WARPSCOPE_EACH_CODE(X)       \
-    WARPSCOPE_64(X, 0x0, 0, 1, 2, 3) \
-    WARPSCOPE_64(X, 0x0, 4, 5, 6, 7) \
-    WARPSCOPE_64(X, 0x0, 8, 9, a, b) \
-    WARPSCOPE_64(X, 0x0, c, d, e, f) WARPSCOPE_64(X, 0x1, 0, 1, 2, 3)
+#define WARPSCOPE_EACH_CODE(X)                                      \
+    WARPSCOPE_64(X, 0x0, 0, 1, 2, 3) WARPSCOPE_64(X, 0x0, 4, 5, 6, 7) \
+    WARPSCOPE_64(X, 0x0, 8, 9, a, b) WARPSCOPE_64(X, 0x0, c, d, e, f) \
+    WARPSCOPE_64(X, 0x1, 0, 1, 2, 3)
 static_assert(kForms.size + kStepPairs.size <= 0x140);
 
-#define WARPSCOPE_LABEL(n) &&code_##n,
-// Each case has its own jump to the next, which the processor then predicts apart from the others.
-#define WARPSCOPE_CASE(n)                  \
-    code_##n : if (kStopStep.code == n) {  \
-        return;                            \
-    }                                      \
-    step = perform_one_or_two<n>(step, r); \
-    goto* kCases[step->code];
-// NOLINTEND(bugprone-macro-parentheses)
+#define WARPSCOPE_PERFORM(n)                                        \
+    if constexpr (kStopStep.code == n) { return; }                  \
+    step = perform_one_or_two<n>(step, r);
 
-void Machine::interpret(const Step* step, Word* r) {  // NOLINT(readability-function-size)
+#ifdef __wasm__
+
+// Wasm has no jump to an address, but a switch is one instruction.
+#define WARPSCOPE_CASE(n) case n: WARPSCOPE_PERFORM(n) continue;
+
+void Machine::interpret(const Step* step, Word* r) {
+    for (;;) {
+        switch (step->code) {
+            WARPSCOPE_EACH_CODE(WARPSCOPE_CASE)
+            default: __builtin_unreachable();
+        }
+    }
+}
+
+#else
+
+// Each case has its own jump to the next, which the processor then predicts apart from the others.
+#define WARPSCOPE_CASE(n) code_##n: WARPSCOPE_PERFORM(n) goto* kCases[step->code];
+#define WARPSCOPE_LABEL(n) &&code_##n,
+
+void Machine::interpret(const Step* step, Word* r) {
     static const void* const kCases[] = {WARPSCOPE_EACH_CODE(WARPSCOPE_LABEL)};
     goto* kCases[step->code];
     WARPSCOPE_EACH_CODE(WARPSCOPE_CASE)
 }
+
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
 
 }  // namespace warpscope::cuda

@@ -18,10 +18,10 @@ constexpr std::size_t kMostCallsListed = 8;
 
 // A try at strips costs about as much as so many turns save. A loop that runs out of credit, which
 // is in turns, does without them until the next run.
-constexpr std::int64_t kTurnsToRepay = 12;
+constexpr std::int64_t kTurnsToRepay = 17;
 constexpr std::int64_t kFirstCredit = 3 * kTurnsToRepay;
 constexpr std::int64_t kMostCredit = 1024;
-constexpr std::uint32_t kNarrowestStrip = 16;
+constexpr std::uint32_t kNarrowestStrip = 32;
 
 std::size_t bytes_on_stack(const ir::Slot& slot) {
     return round_up<std::size_t>(static_cast<std::size_t>(slot.bytes), 8);

@@ -82,6 +82,7 @@ void StripAccesses::begin(std::uint32_t accesses, Word* words) {
 std::uint32_t StripAccesses::prepare(const Pass& pass, std::uint32_t turns) {
     Access& access = accesses_[pass.access];
     access.pass = &pass;
+    access.first = words_[pass.step.a] + static_cast<Word>(pass.step.number);
     if (pass.role == Pass::Role::Cell) {
         return prepare_cell(access, turns);
     }
@@ -90,15 +91,14 @@ std::uint32_t StripAccesses::prepare(const Pass& pass, std::uint32_t turns) {
 
 std::uint32_t StripAccesses::prepare_cell(Access& access, std::uint32_t turns) {
     const Pass& pass = *access.pass;
-    access.first = memory_.find<true>(words_[pass.step.a] + static_cast<Word>(pass.step.number),
-                                      pass.form.bytes);
-    if (access.first == nullptr) {
+    access.place = memory_.find<true>(access.first, pass.form.bytes);
+    if (access.place == nullptr) {
         return 0;
     }
-    access.low = std::bit_cast<std::uintptr_t>(access.first);
-    access.end = access.low + pass.form.bytes;
+    access.low = access.first;
+    access.end = access.first + pass.form.bytes;
     words_[pass.step.result] =
-        pass.form.bytes == 4 ? Stored<4>::read(access.first) : Stored<8>::read(access.first);
+        pass.form.bytes == 4 ? Stored<4>::read(access.place) : Stored<8>::read(access.place);
     return turns;
 }
 
@@ -106,30 +106,27 @@ std::uint32_t StripAccesses::prepare_cell(Access& access, std::uint32_t turns) {
 std::uint32_t StripAccesses::prepare_even(Access& access, std::uint32_t turns) {
     const Pass& pass = *access.pass;
     const bool writes = pass.role != Pass::Role::Load;
-    const Word* const base = words_ + pass.step.a;
-    const Word address = base[0] + static_cast<Word>(pass.step.number);
-    MemoryWindow window = memory_.window_at(address, writes);
+    MemoryWindow window = memory_.window_at(access.first, writes);
     access.is_foreign = window.data == nullptr;
-    window = access.is_foreign ? environment_.lend(address, writes) : window;
-    std::byte* const first = access.first = window.find(address, pass.form.bytes);
-    if (first == nullptr) {
+    window = access.is_foreign ? environment_.lend(access.first, writes) : window;
+    access.place = window.find(access.first, pass.form.bytes);
+    if (access.place == nullptr) {
         return 0;
     }
-    const Word offset = address - window.address;
-    access.stride = static_cast<std::int64_t>(base[1] - base[0]);
+    const Word offset = access.first - window.address;
+    access.stride = static_cast<std::int64_t>(words_[pass.step.a + 1] - words_[pass.step.a]);
     turns = turns_within(offset, window.bytes - pass.form.bytes - offset, access.stride, turns);
     if (turns < kFewestStripTurns) {
         return 0;
     }
     access.even_turns = turns;
-    const auto stride = static_cast<std::ptrdiff_t>(access.stride);
-    const std::byte* const last = first + stride * static_cast<std::ptrdiff_t>(turns - 1);
-    access.low = std::bit_cast<std::uintptr_t>(std::min<const std::byte*>(first, last));
-    access.end =
-        std::bit_cast<std::uintptr_t>(std::max<const std::byte*>(first, last)) + pass.form.bytes;
+    const Word last = access.first + static_cast<Word>(access.stride) * (turns - 1);
+    access.low = std::min(access.first, last);
+    access.end = std::max(access.first, last) + pass.form.bytes;
     if (!writes) {
         with_stored<true>(pass.form, [&]<class Item>(Item) {
-            load_evenly<Item>(words_ + pass.step.result, first, stride,
+            load_evenly<Item>(words_ + pass.step.result, access.place,
+                              static_cast<std::ptrdiff_t>(access.stride),
                               pass.words != 0 ? pass.words : turns);
         });
     }
@@ -143,8 +140,8 @@ std::uint32_t StripAccesses::prepare_uneven(Access& access, std::uint32_t turns)
     const Word* const bases = words_ + pass.step.a;
     const Word* const mask = pass.mask == ir::kNone ? nullptr : words_ + pass.mask;
     MemoryWindow window;
-    std::uintptr_t low = UINTPTR_MAX;
-    std::uintptr_t high = 0;
+    Word low = ~Word{0};
+    Word high = 0;
     for (std::uint32_t t = 0; t < turns; ++t) {
         places[t] = 0;
         if (mask != nullptr && mask[t] == 0) {
@@ -160,21 +157,19 @@ std::uint32_t StripAccesses::prepare_uneven(Access& access, std::uint32_t turns)
                 break;
             }
         }
-        const auto number = std::bit_cast<std::uintptr_t>(place);
-        places[t] = number;
-        low = std::min(low, number);
-        high = std::max(high, number);
+        places[t] = std::bit_cast<std::uintptr_t>(place);
+        low = std::min(low, address);
+        high = std::max(high, address);
     }
     access.low = low;
     access.end = high + pass.form.bytes;
     // An index that wraps round a ring goes evenly most of the way.
     if (mask == nullptr && turns >= kFewestStripTurns && pass.role != Pass::Role::Update) {
-        const Word stride = places[1] - places[0];
+        const Word stride = bases[1] - bases[0];
         std::uint32_t even = 2;
-        while (even < turns && places[even] - places[even - 1] == stride) {
+        while (even < turns && bases[even] - bases[even - 1] == stride) {
             ++even;
         }
-        access.first = place_in(places[0]);
         access.stride = static_cast<std::int64_t>(stride);
         access.even_turns = even;
     }
@@ -199,9 +194,7 @@ std::uint32_t StripAccesses::turns_before_overlap(const Access& store, const Acc
     const std::int64_t other_size = other.pass->form.bytes;
     const std::int64_t stride = std::abs(store.stride);
     // How far the other is ahead. Going down is the mirror image of going up.
-    const auto distance =
-        static_cast<std::int64_t>(Word{std::bit_cast<std::uintptr_t>(other.first)} -
-                                  std::bit_cast<std::uintptr_t>(store.first));
+    const auto distance = static_cast<std::int64_t>(other.first - store.first);
     const std::int64_t lead = store.stride > 0 ? distance : size - other_size - distance;
     // Within one turn, a strip keeps the program's order unless a load follows a store.
     std::int64_t turn = other.pass->role == Pass::Role::Load && &other > &store ? 0 : 1;
@@ -230,7 +223,7 @@ std::uint32_t StripAccesses::independent_turns(std::uint32_t turns) const {
 void StripAccesses::note_foreign(const Access& access, std::uint32_t turns) const {
     const Pass& pass = *access.pass;
     const bool writes = pass.role != Pass::Role::Load;
-    const Word first = words_[pass.step.a] + static_cast<Word>(pass.step.number);
+    const Word first = access.first;
     const auto stride = static_cast<Word>(access.stride);
     if (const auto size = static_cast<Word>(std::abs(access.stride));
         pass.mask == ir::kNone && size <= Environment::kGrainBytes) {
@@ -252,7 +245,7 @@ void StripAccesses::store(const Access& access, std::uint32_t turns) const {
     with_stored<false>(pass.form, [&]<class Item>(Item) {
         if (pass.is_even) {
             return store_evenly<Item>(values, pass.mask == ir::kNone ? nullptr : words_ + pass.mask,
-                                      access.first, static_cast<std::ptrdiff_t>(access.stride),
+                                      access.place, static_cast<std::ptrdiff_t>(access.stride),
                                       turns);
         }
         for (std::uint32_t t = 0, count = turns; t < count; ++t) {
@@ -287,7 +280,7 @@ void StripAccesses::commit(std::uint32_t turns) {
         } else if (access.pass->role == Pass::Role::Cell) {
             const Word last = words_[access.pass->step.result + turns];
             with_stored<false>(access.pass->form,
-                               [&]<class Item>(Item) { Item::write(access.first, last); });
+                               [&]<class Item>(Item) { Item::write(access.place, last); });
         }
     }
 }

@@ -32,11 +32,13 @@ public:
 private:
     struct Access {
         const Pass* pass = nullptr;  ///< Null if no turn makes it.
-        std::byte* first = nullptr;
+        std::byte* place =
+            nullptr;     ///< Of the first turn's. An uneven store's column has them all.
+        Word first = 0;  ///< The first turn's address.
         std::int64_t stride = 0;
-        std::uint32_t even_turns = 0;  ///< Those for which `first` and `stride` give its places.
-        std::uintptr_t low = 0;
-        std::uintptr_t end = 0;
+        std::uint32_t even_turns = 0;  ///< Those for which these two give its addresses.
+        Word low = 0;
+        Word end = 0;
         bool is_foreign = false;
     };
 

@@ -215,14 +215,33 @@ double rounded(Scaled exact, bool single) {
     return single ? static_cast<float>(odd) : odd;
 }
 
+/// The sine of x plus so many quarter turns, to about 44 bits. Wasm's C library is slow to reduce a
+/// large x, so that is done here in Cody and Waite's way.
+double rough_sine(double x, unsigned quarters) {
+    if (std::fabs(x) > 0x1p20 && std::fabs(x) < 0x1p28) {
+        // These parts of pi / 2 are so short that their products are exact.
+        constexpr double kFirst = 0x1.921fb5p0;
+        constexpr double kSecond = kHalfPi.high - kFirst;
+        const auto count = static_cast<int>(x / kHalfPi.high);
+        const double rest = x - count * kFirst - count * kSecond - count * kHalfPi.low;
+        // Near a quarter turn, the rest's rounding would be large beside the result.
+        if (std::fabs(rest) > 0x1p-8 && std::fabs(rest) < kFirst - 0x1p-8) {
+            x = rest;
+            quarters += static_cast<unsigned>(count);
+        }
+    }
+    const double value = quarters % 2 == 0 ? std::sin(x) : std::cos(x);
+    return (quarters & 2) != 0 ? -value : value;
+}
+
 /// The C library's own result, or 0 for the rarer functions. Libraries differ in its last bits.
 double roughly(std::uint64_t function, double x, double y) {
     switch (function) {
         case __maths_exp: return std::exp(x);
         case __maths_log: return std::log(x);
         case __maths_pow: return std::pow(x, y);
-        case __maths_sin: return std::sin(x);
-        case __maths_cos: return std::cos(x);
+        case __maths_sin: return rough_sine(x, 0);
+        case __maths_cos: return rough_sine(x, 1);
         case __maths_tanh: return std::tanh(x);
         case __maths_cosh: return std::cosh(x);
         default: return 0;
