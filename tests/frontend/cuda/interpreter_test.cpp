@@ -132,6 +132,28 @@ TEST(HostInterpreter, UsualLoopsRunInStrips) {
     }
 }
 
+TEST(HostInterpreter, ATurnSeesWhatEarlierOnesStored) {
+    for (const char* body :
+         {"if (i < 3900) a[3900 - i] = a[3930 - i] + i;",
+          "if (i < 3900) a[3900 - i] = ((char*)a)[4 * (3930 - i) + 3] - i;",
+          "if (i < 3900) a[i + 30] = i, a[i] += 1;", "a[i % 50] = a[(i + 1) % 50] + i;"}) {
+        EXPECT_GT(run_loop(body).turns_in_strips, 100U) << body;
+    }
+}
+
+TEST(HostInterpreter, FramesOfTwoSizesTakeTurnsAtOneDepth) {
+    const HostTranscript run = expect_as_plain(R"(
+        __noinline__ int leaf(int n) { return n * 1001 + 77; }
+        __noinline__ int small(int n) { return leaf(n); }
+        __noinline__ int large(int n) { return (n * 3 + 5) * (n ^ 6) + leaf(n + 1) + (n | 8); }
+        int main(int one) { report(small(one) + large(one) + small(one + 2)); })");
+    const int expected = (1001 + 77) + (8 * 7 + 2 * 1001 + 77 + 9) + (3 * 1001 + 77);
+    const auto is_report = [&](const std::string& line) {
+        return line.starts_with(fmt::format("{:x} at", expected));
+    };
+    EXPECT_TRUE(std::ranges::any_of(run.lines, is_report));
+}
+
 TEST(HostInterpreter, AFaultInTheMiddleOfAStripComesInItsOwnTurn) {
     const std::vector<std::pair<std::string, std::string>> cases = {
         {"a[i + 1000] = i;", "write of 4 bytes at offset 16000 of 'a'"},
