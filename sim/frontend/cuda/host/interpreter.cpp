@@ -71,8 +71,11 @@ const Step* Machine::stop_at(const Step* next) {
 }
 
 [[gnu::always_inline]] inline const Step* Machine::jump(const Step* step) {
-    if (step->scale != 0 && (fuel_ -= step->scale) < 0) [[unlikely]] {
-        return stop_at(step->target);
+    if (step->scale != 0) {
+        fuel_ -= step->scale;
+        if (fuel_ < 0) [[unlikely]] {
+            return stop_at(step->target);
+        }
     }
     return step->target;
 }
