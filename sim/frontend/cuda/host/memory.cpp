@@ -2,12 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 #include "cuda/limits.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -20,18 +14,6 @@ constexpr std::size_t kQuarantine = 16384;
 constexpr std::uint64_t kMostHeldBytes = std::uint64_t{8} << 30;
 /// Counted for each object, so that endless tiny allocations also meet the limit.
 constexpr std::uint64_t kOverhead = 256;
-
-/// Faulting in small pages would take as long as filling them. The start keeps those, since it may
-/// be all that is used.
-void ask_for_huge_pages([[maybe_unused]] std::byte* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef __linux__
-    constexpr std::size_t kHugePage = std::size_t{2} << 20;
-    const std::size_t start = 2 * kHugePage - std::bit_cast<std::uintptr_t>(data) % kHugePage;
-    if (bytes >= start + kHugePage) {
-        madvise(data + start, (bytes - start) / kHugePage * kHugePage, MADV_HUGEPAGE);
-    }
-#endif
-}
 
 }  // namespace
 
@@ -62,7 +44,6 @@ std::uint64_t HostMemory::allocate(Kind kind, std::uint64_t bytes, std::string_v
     if (!data) {
         throw std::bad_alloc();
     }
-    ask_for_huge_pages(data.get(), static_cast<std::size_t>(bytes));
     const std::uint64_t address = adopt(kind, data.get(), bytes, name, where);
     objects_[number_of(address)].owned = std::move(data);
     held_bytes_ += bytes + kOverhead;
