@@ -46,8 +46,9 @@ void describe_textures(const GpuConfig& config, abi::cudaDeviceProp& p) {
     p.textureAlignment = config.chip.compute_capability < kFermi ? 256 : 512;
     p.texturePitchAlignment = 32;
     p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2DLinear[0] = kTexels;
-    p.maxTexture2D[1] = p.maxTexture2DLinear[1] = kRows;
-    p.maxTexture2DLinear[2] = 16 * kTexels;
+    p.maxTexture2D[1] = kRows;
+    p.maxTexture2DLinear[1] = 65000;
+    p.maxTexture2DLinear[2] = 16 * kTexels - 32;
     p.maxTexture1DLinear = 1 << 28;
     constexpr int kSide = 16384;
     constexpr int kLayers = 2048;

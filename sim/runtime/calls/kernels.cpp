@@ -62,7 +62,7 @@ bool set_cluster_attribute(Context& context, const Kernel& code, int attribute, 
     ClusterChoices& choices = context.device.clusters[&code];
     if (attribute >= Width && attribute <= Depth && value >= 0) {
         if (code.required_cluster) {
-            throw Refusal{cudaErrorNotPermitted,
+            throw Refusal{cudaErrorInvalidValue,
                           "this kernel's cluster was set when it was compiled"};
         }
         choices.required[static_cast<std::size_t>(attribute - Width)] = number;
@@ -106,7 +106,9 @@ void active_blocks(Context& context, Pointer<std::uint32_t> blocks, Address addr
                    Bytes shared_bytes) {
     const Kernel& code = kernel_at(context, address).code();
     check_block_size(threads);
-    blocks.write(blocks_per_sm(context, code, static_cast<Word>(threads), shared_bytes));
+    blocks.write(shared_bytes > most_dynamic_shared_bytes(context, code)
+                     ? 0
+                     : blocks_per_sm(context, code, static_cast<Word>(threads), shared_bytes));
 }
 
 void cudaOccupancyAvailableDynamicSMemPerBlock(Context& context, Pointer<Bytes> bytes,

@@ -51,7 +51,7 @@ void cluster_attributes() {
     EXPECT(device.clusterLaunch == 1);
     OK(cudaFuncGetAttributes(&has, own_cluster<2>));
     EXPECT(has.requiredClusterWidth == 4 && has.requiredClusterDepth == 1);
-    FAILS(cudaErrorNotPermitted,
+    FAILS(cudaErrorInvalidValue,
           cudaFuncSetAttribute(own_cluster<2>, cudaFuncAttributeRequiredClusterWidth, 2));
     OK(cudaFuncGetAttributes(&has, some_cluster));
     EXPECT(has.clusterDimMustBeSet == 1 && has.requiredClusterWidth == 0);

@@ -13,18 +13,18 @@ __global__ void use_shared(int* out, int index) {
 
 void shapes() {
     LAUNCH_GIVES(cudaSuccess, bounded<<<1, 64>>>());
-    LAUNCH_GIVES(cudaErrorLaunchOutOfResources, bounded<<<1, 128>>>());
-    LAUNCH_GIVES(cudaErrorInvalidConfiguration, bounded<<<0, 32>>>());
-    LAUNCH_GIVES(cudaErrorInvalidConfiguration, bounded<<<dim3(1, 65536), 32>>>());
-    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, 1025>>>(0));
-    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, dim3(32, 33)>>>(0));
-    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, dim3(1, 1, 65)>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<1, 128>>>());
+    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<0, 32>>>());
+    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<dim3(1, 65536), 32>>>());
+    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, 1025>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, dim3(32, 33)>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, dim3(1, 1, 65)>>>(0));
 
     // A later call that succeeds neither returns the error nor clears it.
     bounded<<<0, 32>>>();
     OK(cudaDeviceSynchronize());
-    EXPECT(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
-    EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration);
+    EXPECT(cudaPeekAtLastError() == cudaErrorInvalidValue);
+    EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
     OK(cudaGetLastError());
 }
 
@@ -64,7 +64,7 @@ void by_address() {
     void* arguments[] = {&word, &amount};
     OK(cudaLaunchKernel((const void*)add, dim3(1), dim3(1), arguments, 0, nullptr));
     EXPECT(fetch(word) == 42);
-    FAILS(cudaErrorInvalidDeviceFunction,
+    FAILS(cudaErrorInvalidResourceHandle,
           cudaLaunchKernel((const void*)shapes, dim3(1), dim3(1), arguments, 0, nullptr));
 }
 
@@ -76,7 +76,9 @@ void occupancy() {
     OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add, 256, 0));
     EXPECT(blocks == device.maxThreadsPerMultiProcessor / 256);
     OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add, 256, 40000));
-    EXPECT(blocks == 2);
+    EXPECT(blocks == (int)device.sharedMemPerMultiprocessor / 41024);
+    OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add, 256, 48 * 1024 + 1));
+    EXPECT(blocks == 0);
     OK(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, add));
     EXPECT(blocks * threads == device.multiProcessorCount * device.maxThreadsPerMultiProcessor);
     SHOW(threads);

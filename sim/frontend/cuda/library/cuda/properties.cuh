@@ -113,6 +113,22 @@ struct cudaDeviceProp {
     X(cudaDevAttrMaxTexture3DWidth, 24, maxTexture3D[0])                                   \
     X(cudaDevAttrMaxTexture3DHeight, 25, maxTexture3D[1])                                  \
     X(cudaDevAttrMaxTexture3DDepth, 26, maxTexture3D[2])                                   \
+    X(cudaDevAttrMaxTexture2DLayeredWidth, 27, maxTexture2DLayered[0])                     \
+    X(cudaDevAttrMaxTexture2DLayeredHeight, 28, maxTexture2DLayered[1])                    \
+    X(cudaDevAttrMaxTexture2DLayeredLayers, 29, maxTexture2DLayered[2])                    \
+    X(cudaDevAttrMaxTexture1DLayeredWidth, 42, maxTexture1DLayered[0])                     \
+    X(cudaDevAttrMaxTexture1DLayeredLayers, 43, maxTexture1DLayered[1])                    \
+    X(cudaDevAttrMaxSurface1DWidth, 55, maxSurface1D)                                      \
+    X(cudaDevAttrMaxSurface2DWidth, 56, maxSurface2D[0])                                   \
+    X(cudaDevAttrMaxSurface2DHeight, 57, maxSurface2D[1])                                  \
+    X(cudaDevAttrMaxSurface3DWidth, 58, maxSurface3D[0])                                   \
+    X(cudaDevAttrMaxSurface3DHeight, 59, maxSurface3D[1])                                  \
+    X(cudaDevAttrMaxSurface3DDepth, 60, maxSurface3D[2])                                   \
+    X(cudaDevAttrMaxSurface1DLayeredWidth, 61, maxSurface1DLayered[0])                     \
+    X(cudaDevAttrMaxSurface1DLayeredLayers, 62, maxSurface1DLayered[1])                    \
+    X(cudaDevAttrMaxSurface2DLayeredWidth, 63, maxSurface2DLayered[0])                     \
+    X(cudaDevAttrMaxSurface2DLayeredHeight, 64, maxSurface2DLayered[1])                    \
+    X(cudaDevAttrMaxSurface2DLayeredLayers, 65, maxSurface2DLayered[2])                    \
     X(cudaDevAttrSurfaceAlignment, 30, surfaceAlignment)                                   \
     X(cudaDevAttrMultiGpuBoardGroupID, 85, multiGpuBoardGroupID)                           \
     X(cudaDevAttrHostNativeAtomicSupported, 86, hostNativeAtomicSupported)                 \
