@@ -76,12 +76,20 @@ TEST(Instructions, FloatingPoint) {
 }
 
 TEST(Instructions, ADoubleKeepsTheSignAndPayloadOfANan) {
-    check({{"cvt.f64.f32 d, 0f7FFFFFFF", 0x7fffffffe0000000}, {"cvt.ftz.f64.f32 d, 0fFFC00001", 0xfff8000020000000},
+    check({{"cvt.f64.f32 d, 0f7FFFFFFF", 0x7fffffffe0000000},
            {"add.f64 d, 1.0, 0d7FF8000000000005", 0x7ff8000000000005},
            {"mul.rz.f64 d, 0d7FF0000000000005, 2.0", 0x7ff8000000000005},
            {"fma.rn.f64 d, 1.0, 2.0, 0d7FF8000000000000", 0x7ff8000000000000},
            {"cvt.rzi.f64.f64 d, 0d7FF8000000000005", 0x7ff8000000000005},
            {"div.rn.f64 d, 0.0, 0.0", 0xfff8000000000000}, {"add.f32 r, 1.0, 0fFFC00005", 0x7fffffff}});
+}
+
+TEST(Instructions, ConvertANanToOrFromADoubleAsAnH100Does) {
+    check({{"cvt.rn.f32.f64 r, 0dFFF8000012300000", 0xffc00000}, {"cvt.rz.f32.f64 r, 0d7FF0000000000001", 0x7fc00000},
+           {"cvt.rn.f16.f64 h, 0dFFF8000012300000", 0xfe00}, {"cvt.rn.bf16.f64 h, 0d7FF8000000000000", 0x7fc0},
+           {"mov.b16 %rs1, 0x7c01; cvt.f64.f16 d, %rs1", 0x7ff8040000000000},
+           {"mov.b16 %rs1, 0xffff; cvt.f64.bf16 d, %rs1", 0xffffe00000000000},
+           {"cvt.ftz.f64.f32 d, 0fFFC00001", 0x7fffffffe0000000}});
 }
 
 TEST(Instructions, Predicates) {

@@ -98,20 +98,47 @@ void saturate_and_pack(const Instruction& instruction, const Registers& register
     }
 }
 
+/// A NaN in another format, quiet, with its sign and as much of its payload as fits.
+template <class To, class From>
+typename To::Bits moved_nan(std::uint64_t nan) {
+    const std::uint64_t payload = nan << (64 - From::kFractionBits) >> (64 - To::kFractionBits);
+    return static_cast<typename To::Bits>(((nan & From::kSign) != 0 ? To::kSign : 0) |
+                                          To::kInfinity | bit(To::kFractionBits - 1) | payload);
+}
+
+/// As on an H100, a NaN keeps its sign and payload on the way to or from a double.
+std::uint64_t converted_nan(const Instruction& instruction, std::uint64_t nan) {
+    using fp::Brain, fp::Double, fp::Half, fp::Single;
+    switch (instruction.source_type) {
+        case Type::F16: return moved_nan<Double, Half>(nan);
+        case Type::Bf16: return moved_nan<Double, Brain>(nan);
+        case Type::F32:
+            return moved_nan<Double, Single>(instruction.flush_to_zero ? Single::kNan : nan);
+        default: break;
+    }
+    switch (instruction.type) {
+        case Type::F16: return moved_nan<Half, Double>(nan);
+        case Type::Bf16: return moved_nan<Brain, Double>(nan);
+        case Type::F32: return moved_nan<Single, Double>(nan);
+        default: return moved_nan<Double, Double>(nan);
+    }
+}
+
+std::uint32_t to_single(double value) {
+    return std::isnan(value) ? moved_nan<fp::Single, fp::Double>(fp::bits_of(value))
+                             : fp::bits_of(static_cast<float>(value));
+}
+
 std::uint64_t converted(const Instruction& instruction, std::uint64_t bits) {
     const Type from = instruction.source_type;
     if (!is_float(from)) {
         return from_integer(instruction, integer_value(bits, from));
     }
-    const std::uint64_t result = from_float(instruction, float_value(instruction, bits));
-    if (instruction.type != Type::F64) {
-        return result;
-    }
-    // A narrower NaN becomes a float's first.
-    const auto single = from == Type::F32 ? static_cast<std::uint32_t>(bits) : fp::Single::kNan;
-    const auto value = std::bit_cast<double>(result);
-    return from == Type::F64 ? fp::with_payload(value, std::bit_cast<double>(bits))
-                             : fp::with_payload(value, std::bit_cast<float>(single));
+    const double value = float_value(instruction, bits);
+    const bool has_double = from == Type::F64 || instruction.type == Type::F64;
+    return std::isnan(value) && has_double && is_float(instruction.type) && !instruction.saturate
+               ? converted_nan(instruction, bits)
+               : from_float(instruction, value);
 }
 
 void convert(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
@@ -222,7 +249,7 @@ Handlers conversion_handlers(const Instruction& instruction) {
             return to == Type::U32 || to == Type::S32 ? kVector<cast<std::uint32_t, std::uint32_t>>
                                                       : Handlers{convert};
         case Type::F32: return to == Type::F64 ? kVector<cast<double, float>> : Handlers{convert};
-        case Type::F64: return to == Type::F32 ? kVector<cast<float, double>> : Handlers{convert};
+        case Type::F64: return to == Type::F32 ? kVector<to_single> : Handlers{convert};
         default: return {convert};
     }
 }
