@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "course.h"
 
 __constant__ char pattern[] = "ana";
