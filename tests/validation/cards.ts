@@ -24,15 +24,11 @@ function hbm3(megahertz: number): Settings {
         `dram.timing.${name}`,
         Math.round((count * megahertz) / 1593),
     ]);
-    return {
-        ...Object.fromEntries(timings),
-        "dram.clock_mhz": megahertz,
-        "dram.channels": 48,
-        "l2.size_bytes": 60 << 20,
-    };
+    return { ...Object.fromEntries(timings), "dram.clock_mhz": megahertz };
 }
 
 const hopper = { "sm.count": 132, "chip.clock_mhz": 1980 };
+const sixStacks = { "dram.channels": 48, "l2.size_bytes": 60 << 20 };
 
 const cards: Record<string, Gpu> = {
     quadro: { preset: "v100", set: { "chip.clock_mhz": 1132, "dram.clock_mhz": 850 } },
@@ -54,8 +50,9 @@ const cards: Record<string, Gpu> = {
             "l2.ways": 16,
         },
     },
-    gh200: { preset: "h100", set: { ...hopper, ...hbm3(2619) } },
-    h200: { preset: "h100", set: { ...hopper, ...hbm3(3135) } },
+    h100sxm: { preset: "h100", set: { ...hopper, ...hbm3(2619) } },
+    gh200: { preset: "h100", set: { ...hopper, ...sixStacks, ...hbm3(2619) } },
+    h200: { preset: "h100", set: { ...hopper, ...sixStacks, ...hbm3(3135) } },
 };
 
 export function cardNamed(name: string, more: Settings = {}): Gpu {

@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { applications } from "./applications";
 import { compareWithCards, type Comparison } from "./comparisons";
 import { dram } from "./dram";
+import { largeOnH100, type Run, runBesideH100, sectionsOfH100 } from "./h100";
 import { microbenchmarks } from "./microbenchmarks";
 import { peer } from "./peer";
 import { plot, sectionsOfCards } from "./predictions";
@@ -22,6 +23,15 @@ const sections = new Map<string, () => Section>(Object.entries({ microbenchmarks
 let comparisons: Comparison[] | undefined;
 for (const [name, section] of Object.entries(sectionsOfCards)) {
     sections.set(name, () => section((comparisons ??= compareWithCards())));
+}
+let runs: Run[] | undefined;
+for (const [name, section] of Object.entries(sectionsOfH100)) {
+    sections.set(name, () => section((runs ??= runBesideH100())));
+}
+if (!options.check || positionals.includes("h100-large")) {
+    sections.set("h100-large", largeOnH100);
+} else if (positionals.length === 0) {
+    console.error("Skipped: h100-large, which is slow, and is checked only when it is named.");
 }
 const folder = options.programs;
 if (folder !== undefined) {

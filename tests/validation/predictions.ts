@@ -35,12 +35,14 @@ const calibrated: Kind[] = [
     },
 ];
 
-const errorOf = ({ simulated, measured }: Comparison): number => error(simulated, measured);
+export type Pair = Pick<Comparison, "measured" | "simulated">;
+
+export const errorOf = ({ simulated, measured }: Pair): number => error(simulated, measured);
 const of = (all: Comparison[], set: string): Comparison[] => all.filter((each) => each.set === set);
 
-/** Spearman's. No two times are equal. */
-function rankCorrelation(some: Comparison[]): number {
-    const rank = (one: Comparison, key: "measured" | "simulated"): number =>
+/** Spearman's. Equal values, which are rare, share the lower rank. */
+export function rankCorrelation(some: Pair[]): number {
+    const rank = (one: Pair, key: "measured" | "simulated"): number =>
         some.filter((other) => other[key] < one[key]).length;
     const squares = some.reduce(
         (sum, one) => sum + (rank(one, "measured") - rank(one, "simulated")) ** 2,

@@ -23,9 +23,18 @@ export interface Workload {
     launches: Launch[];
 }
 
+export interface LaunchResult {
+    cycles: number;
+    grid: number[];
+    warp_instructions: number;
+    occupancy: { registers: number };
+    global: { load_sectors: number; store_sectors: number };
+    shared: { bank_conflicts: number };
+}
+
 export interface Result {
     cycles: number;
-    launches: { cycles: number; grid: number[] }[];
+    launches: LaunchResult[];
 }
 
 export const scratch = mkdtempSync(join(tmpdir(), "warpscope-"));
