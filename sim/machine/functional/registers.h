@@ -39,6 +39,7 @@ using EightLanes [[gnu::vector_size(32)]] = std::uint32_t;
 /// that spans two recent stores waits until both have reached the cache.
 template <unsigned kLanes>
 [[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
+#pragma GCC unroll 8  // Or g++ would turn the loop into the copy that it avoids.
     for (std::size_t at = 0; at < kLanes * sizeof(std::uint32_t); at += sizeof(EightLanes)) {
         EightLanes piece;
         std::memcpy(&piece, static_cast<const std::byte*>(from) + at, sizeof piece);

@@ -19,6 +19,12 @@ unsigned deepest_column(const Row& cells, LaneMask lanes, unsigned columns, bool
     if (broadcast && (lanes & lanes_where(far)) == 0) {
         return 1;
     }
+    // Even steps meet in a bank as often as the greatest power of two that divides them.
+    const std::uint32_t step = cells[1] - first;
+    const auto uneven = [&](unsigned lane) { return cells[lane] != first + lane * step; };
+    if (lanes == kAllLanes && columns == kWarpSize && step != 0 && lanes_where(uneven) == 0) {
+        return 1U << lowest_bit(step | kWarpSize);
+    }
     std::uint32_t wanted = 0;
     for (const unsigned lane : SetBits(lanes)) {
         wanted |= 1U << (cells[lane] & (columns - 1));

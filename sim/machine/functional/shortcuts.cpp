@@ -13,6 +13,9 @@ namespace {
 constexpr unsigned kHalf = RegularAccess::kHalf;
 constexpr unsigned kWordBytes = RegularAccess::kWordBytes;
 constexpr unsigned kMostBytes = 16;
+/// A warp that reads one stretch is likely to be followed by others that read on. The host's own
+/// prefetcher misses that, since much else happens between them.
+constexpr Bytes kLookAhead = 4096;
 
 /// The registers of a load's results, or of a store's values.
 std::span<const Operand> data_of(const Instruction& instruction) {
@@ -248,9 +251,25 @@ private:
                               const Registers& registers, StepContext& context,
                               InstructionCounters& counters) {
         const Instruction& instruction = *operation.instruction;
-        const CorePlace& place = core.place_;
         const Row* bases = registers.read(instruction.sources[0]);
-        RegularAccess access = RegularAccess::guess(*bases, bytes_of<kWord>(instruction));
+        const RegularAccess access = RegularAccess::guess(*bases, bytes_of<kWord>(instruction));
+        const auto with_stride = [&](unsigned stride) {
+            return access_buffer<kWord, kLoads>({access.starts, access.size, stride}, bases, core,
+                                                slot, instruction, registers, context,
+                                                counters.global);
+        };
+        // Loads of words repay a copy for each stride.
+        if constexpr (kWord && kLoads) {
+            return access.stride == 0 ? with_stride(0) : with_stride(kWordBytes);
+        }
+        return with_stride(access.stride);
+    }
+
+    template <bool kWord, bool kLoads>
+    static bool access_buffer(RegularAccess access, const Row* bases, Core& core, unsigned slot,
+                              const Instruction& instruction, const Registers& registers,
+                              StepContext& context, AccessCounters& counters) {
+        const CorePlace& place = core.place_;
         if (is_observed(core, slot) || place.half_warps ||
             (place.l1_banks != 0 && place.l1_banks != RegularAccess::kBanks) ||
             !access.describes<true>(bases) || (!kLoads && access.stride == 0)) {
@@ -286,6 +305,9 @@ private:
                 return false;
             }
             load_halves<kWord>(instruction, registers, places, access.stride);
+            if (upper == lower + access.span() && buffer->holds(lower + kLookAhead, 1)) {
+                prefetch(context.memory.line(line_of(lower + kLookAhead)), kLineBytes);
+            }
         } else {
             if (log.is_ordered(traffic.lines_from(0))) {
                 return false;
@@ -297,7 +319,7 @@ private:
                 stored.copy(line + piece.start % kLineBytes, piece.first_lane, piece.lanes);
             });
         }
-        count<kLoads>(access, counters.global);
+        count<kLoads>(access, counters);
         return true;
     }
 

@@ -4,9 +4,18 @@
 namespace warpscope::compute {
 namespace {
 
-template <class U>
-U copy(U a) {
-    return a;
+/// As a function of one lane, it would become the narrow copy that `copy_lanes` avoids.
+template <std::size_t kRows>
+void copy_rows(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+    const auto copy = [lanes](Row* to, const Row* from) {
+        std::array<Row, kRows> values;
+        copy_lanes<kRows * kWarpSize>(values.data(), from);
+        for (std::size_t row = 0; row < kRows; ++row) {
+            blend(to[row], values[row], lanes);
+        }
+    };
+    on_best_instructions(copy, registers.write(instruction.destinations[0]),
+                         registers.read(instruction.sources[0]));
 }
 
 template <class U>
@@ -82,7 +91,7 @@ Handlers movement_handlers(const Instruction& instruction) {
         default:
             return instruction.type == Type::Pred
                        ? Handlers{copy_predicate}
-                       : by_rows(instruction.type, []<class U>(U) { return kVector<copy<U>>; });
+                       : Handlers{size_of(instruction.type) == 8 ? copy_rows<2> : copy_rows<1>};
     }
 }
 
