@@ -107,7 +107,11 @@ private:
     static constexpr unsigned kPlaces = kVectorBytes - 1;
     static constexpr unsigned kAllPlaces = (1U << kPlaces) - 1;
 
-    struct Cell {
+    /// So that a small one never lies across two of the host's lines.
+    static constexpr std::size_t kCellAlignment =
+        sizeof(T) + sizeof(Line) == 32 ? 32 : std::max(alignof(T), alignof(Line));
+
+    struct alignas(kCellAlignment) Cell {
         T value = {};  ///< First, so that its address is the cell's.
         Line line = kVacant;
     };

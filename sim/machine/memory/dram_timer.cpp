@@ -84,12 +84,13 @@ DramTimer::DramTimer(const DramConfig& config)
 }
 
 void DramTimer::record(DramCommand command, unsigned bank, DramClock now) {
+    // The next activate must wait for the window of the fourth before it.
     const unsigned activates = command == DramCommand::Activate ? 1 : 0;
+    const DramClock window_end = window_ends_[(activates_ + 1) % 4] * activates;
+    const Lanes window = Lanes{} + static_cast<std::int16_t>(std::max(window_end, now) - now);
     DramClock& oldest = window_ends_[activates_ % 4];
     oldest = std::max(oldest, (now + window_clocks_) * activates);
     activates_ += activates;
-    const Lanes window =
-        Lanes{} + static_cast<std::int16_t>(std::max(window_ends_[activates_ % 4], now) - now);
 
     const auto passed = static_cast<std::int16_t>(std::min<DramClock>(now - last_, kLongWait));
     last_ = now;

@@ -1,28 +1,30 @@
 // Miss status holding registers: the lines that a cache awaits, and who waits for each.
 #pragma once
 
+#include <array>
+#include <vector>
+
 #include "reports/memory.h"
 #include "support/line_map.h"
 #include "support/pool.h"
 
 namespace warpscope {
 
-/// A waiter is named by a number that means something to the cache.
+/// A waiter is named by a number of 28 bits that means something to the cache.
 class MshrTable {
-    struct Waiter {
-        std::uint32_t name = 0;
-        std::uint32_t next = 0;
-        SectorMask needed = 0;
-    };
+    static constexpr unsigned kInPlace = 5;
+
+    /// Its name, and below that the sectors that it still needs.
+    using Waiter = std::uint32_t;
 
 public:
-    /// It holds its first waiter, which is mostly the only one.
+    /// It holds its first few waiters, which are mostly all of them.
     struct Entry {
         SectorMask pending = 0;
-        SectorMask first_needs = 0;
+        bool has_spilled = false;
         std::uint16_t waiters = 0;
-        std::uint32_t first = 0;
-        std::uint32_t last = 0;  ///< Of the later waiters, which form a ring.
+        std::array<Waiter, kInPlace> first = {};
+        std::uint32_t spilled = 0;  ///< The list of the others.
     };
 
     MshrTable(std::uint32_t lines, std::uint32_t merges) : lines_(lines), merges_(merges) {}
@@ -41,12 +43,17 @@ public:
     /// `entry` is what `find` gave. The waiter needs `needed`, and `fetched` is now on its way.
     /// Returns a handle that spares `find` its search.
     std::uint32_t add(Entry* entry, Line line, SectorMask needed, SectorMask fetched,
-                      std::uint32_t waiter) {
+                      std::uint32_t name) {
+        const Waiter waiter = name << kSectorsPerLine | needed;
         if (entry == nullptr) {
-            return entries_.handle_of(entries_.insert(line, {fetched, needed, 1, waiter}));
+            return entries_.handle_of(entries_.insert(line, {fetched, false, 1, {waiter}}));
         }
         entry->pending |= fetched;
-        append(*entry, waiter, needed);
+        if (entry->waiters < kInPlace) {
+            entry->first[entry->waiters++] = waiter;
+        } else {
+            spill(*entry, waiter);
+        }
         return entries_.handle_of(*entry);
     }
 
@@ -56,32 +63,32 @@ public:
     /// Calls `serve`, oldest first, for each waiter that `sectors` completes.
     template <class Serve>
     void fill(Entry& entry, SectorMask sectors, Serve serve) {
-        if (entry.waiters == 1 && entry.pending == sectors) {
-            serve(entry.first);
+        const unsigned waiters = entry.waiters;
+        entry.pending &= static_cast<SectorMask>(~sectors);
+        if (entry.pending == 0) {
+            for (unsigned i = 0; i < waiters; ++i) {
+                serve(name_of(waiter_at(*this, entry, i)));
+            }
+            if (entry.has_spilled) {
+                spilled_.remove(entry.spilled);
+            }
             entries_.erase_found(entry);
             return;
         }
-        Waiter waiter = {entry.first, 0, entry.first_needs};
-        std::uint32_t next = entry.waiters > 1 ? later_[entry.last].next : 0;
-        entry.pending &= static_cast<SectorMask>(~sectors);
-        for (unsigned left = std::exchange(entry.waiters, 0); left != 0;) {
-            if ((waiter.needed & ~sectors) == 0) {
-                serve(waiter.name);
+        unsigned kept = 0;
+        for (unsigned i = 0; i < waiters; ++i) {
+            const Waiter waiter = waiter_at(*this, entry, i) & ~Waiter{sectors};
+            if ((waiter & kAllSectors) == 0) {
+                serve(name_of(waiter));
             } else {
-                append(entry, waiter.name, static_cast<SectorMask>(waiter.needed & ~sectors));
-            }
-            if (--left != 0) {
-                waiter = later_[next];
-                later_.remove(std::exchange(next, waiter.next));
+                waiter_at(*this, entry, kept++) = waiter;
             }
         }
-        if (entry.pending == 0) {
-            entries_.erase_found(entry);
-        }
+        entry.waiters = static_cast<std::uint16_t>(kept);
     }
 
     /// The line must have one.
-    std::uint32_t first_waiter(Line line) const { return entries_.find(line)->first; }
+    std::uint32_t first_waiter(Line line) const { return name_of(entries_.find(line)->first[0]); }
 
     /// By line.
     std::vector<MshrReport> report() const {
@@ -97,39 +104,37 @@ public:
     template <class Visit>
     void for_each_waiter(Line line, SectorMask sectors, Visit visit) const {
         const Entry* entry = entries_.find(line);
-        if (entry == nullptr || entry->waiters == 0) {
-            return;
-        }
-        if ((entry->first_needs & sectors) != 0) {
-            visit(entry->first);
-        }
-        for (std::uint32_t seen = 1, at = entry->last; seen < entry->waiters; ++seen) {
-            at = later_[at].next;
-            if ((later_[at].needed & sectors) != 0) {
-                visit(later_[at].name);
+        for (unsigned i = 0; entry != nullptr && i < entry->waiters; ++i) {
+            if (const Waiter waiter = waiter_at(*this, *entry, i); (waiter & sectors) != 0) {
+                visit(name_of(waiter));
             }
         }
     }
 
-    std::size_t footprint() const { return entries_.footprint() + later_.footprint(); }
+    std::size_t footprint() const { return entries_.footprint() + spilled_.footprint(); }
 
-    void archive(auto& keep) { keep(entries_, later_); }
+    void archive(auto& keep) { keep(entries_, spilled_); }
 
 private:
-    void append(Entry& entry, std::uint32_t name, SectorMask needed) {
-        if (entry.waiters++ == 0) {
-            entry.first = name;
-            entry.first_needs = needed;
-            return;
+    static std::uint32_t name_of(Waiter waiter) { return waiter >> kSectorsPerLine; }
+    template <class Table, class OwnEntry>
+    static auto waiter_at(Table& table, OwnEntry& entry, unsigned index)
+        -> decltype(entry.first[0]) {
+        return index < kInPlace ? entry.first[index]
+                                : table.spilled_[entry.spilled][index - kInPlace];
+    }
+
+    [[gnu::noinline]] void spill(Entry& entry, Waiter waiter) {
+        if (!std::exchange(entry.has_spilled, true)) {
+            entry.spilled = spilled_.add({});
         }
-        const std::uint32_t index = later_.add({name, 0, needed});
-        Waiter& before = later_[entry.waiters == 2 ? index : entry.last];
-        later_[index].next = before.next;
-        before.next = entry.last = index;
+        std::vector<Waiter>& others = spilled_[entry.spilled];
+        others.resize(entry.waiters++ - kInPlace);
+        others.push_back(waiter);
     }
 
     LineMap<Entry> entries_;
-    Pool<Waiter> later_;
+    Pool<std::vector<Waiter>> spilled_;
     std::uint32_t lines_;
     std::uint32_t merges_;
 };

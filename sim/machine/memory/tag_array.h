@@ -112,7 +112,7 @@ public:
 
 private:
     /// A byte for each of sixteen ways. Those that only fill the last group are older than any.
-    struct Group {
+    struct alignas(2 * kVectorBytes) Group {
         ByteVector hints = {};  ///< From the line's hash; 0 if it is vacant.
         ByteVector ages = {};   ///< 0 for the most recently used.
     };
