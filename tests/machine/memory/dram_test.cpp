@@ -121,6 +121,17 @@ TEST(Dram, BanksOpenInParallelRrdApart) {
     EXPECT_EQ(serve({{0, {0, 5}}, {0, {1, 5}}, {0, {2, 5}}}).data_ends, (Cycles{22, 26, 30}));
 }
 
+TEST(Dram, TheOldestGoesFirstHoweverManyCameBefore) {
+    // Batches of seven, from the highest bank down, each for a new row.
+    std::vector<Arrival> arrivals;
+    for (std::uint32_t batch = 0; batch < 600; ++batch) {
+        for (std::uint32_t bank = 7; bank > 0; --bank) {
+            arrivals.push_back({Cycle{batch} * 500, {bank, batch}});
+        }
+    }
+    EXPECT_TRUE(std::ranges::is_sorted(serve(arrivals).data_ends));
+}
+
 TEST(Dram, ALineTakesABurstForEachPart) {
     DramConfig config = load_preset("mini").dram;
     EXPECT_EQ(serve({{0, {0, 0}, 0xf}}, config).data_ends, Cycles{22 + 3 * 2});
