@@ -125,9 +125,9 @@ private:
         }
         bool has_passed_on() const { return hints[kPlaces] != 0; }
         void count_passed(int change) {
-            const int passed = hints[kPlaces];
+            const auto passed = static_cast<std::uint8_t>(hints[kPlaces]);
             hints[kPlaces] =
-                static_cast<std::int8_t>(passed == INT8_MAX ? passed : passed + change);
+                static_cast<std::int8_t>(passed == UINT8_MAX ? passed : passed + change);
         }
     };
 

@@ -34,6 +34,7 @@ public:
 
     bool has_room() const { return queued_ < capacity_; }
     bool is_idle() const { return queued_ == 0; }
+    /// It must have room.
     void add(const DramRequest& request, Clock now);
 
     /// When the next command can issue, or kNever if no request waits. An idle channel catches up
@@ -104,16 +105,16 @@ private:
         }
     }
     void renumber();
-    void choose_request(unsigned bank, Place from);
+    void choose_request(unsigned index, Place from);
     void choose_by_rank();
-    void work_on(unsigned bank, Place chosen, unsigned order);
+    void work_on(unsigned index, Place chosen, unsigned order);
     void plan();
     void plan_among(std::uint64_t banks);
     void plan_refresh();
     void consider_for_refresh(Clock at, unsigned bank, DramCommand command);
     void issue_for_refresh();
     void record(std::uint32_t row);
-    void retire(unsigned bank);
+    void retire(unsigned index);
 
     std::uint32_t capacity_;
     std::uint32_t burst_bytes_;

@@ -107,7 +107,8 @@ private:
 
     TagArray::Way& allocate(const Packet& cause, Cycle now, RequestQueue& queue,
                             CacheCounters& counters) {
-        TagArray::Way& way = tags_.allocate(cause.line, evicted_ = {}, cause, sm_);
+        evicted_ = {};
+        TagArray::Way& way = tags_.allocate(cause.line, evicted_, cause, sm_);
         way.owner = way.valid == 0 ? cause.slot : way.owner;
         if (evicted_.dirty != 0) [[unlikely]] {
             write_back(cause.launch, now, queue, counters);

@@ -66,6 +66,7 @@ public:
         const unsigned waiters = entry.waiters;
         entry.pending &= static_cast<SectorMask>(~sectors);
         if (entry.pending == 0) {
+#pragma GCC unroll 1
             for (unsigned i = 0; i < waiters; ++i) {
                 serve(name_of(waiter_at(*this, entry, i)));
             }
@@ -76,6 +77,7 @@ public:
             return;
         }
         unsigned kept = 0;
+#pragma GCC unroll 1
         for (unsigned i = 0; i < waiters; ++i) {
             const Waiter waiter = waiter_at(*this, entry, i) & ~Waiter{sectors};
             if ((waiter & kAllSectors) == 0) {
@@ -88,7 +90,9 @@ public:
     }
 
     /// The line must have one.
-    std::uint32_t first_waiter(Line line) const { return name_of(entries_.find(line)->first[0]); }
+    std::uint32_t first_waiter(Line line) const {
+        return name_of(entries_.find(line)->first[0]);
+    }
 
     /// By line.
     std::vector<MshrReport> report() const {
@@ -111,12 +115,18 @@ public:
         }
     }
 
-    std::size_t footprint() const { return entries_.footprint() + spilled_.footprint(); }
+    std::size_t footprint() const {
+        return entries_.footprint() + spilled_.footprint();
+    }
 
-    void archive(auto& keep) { keep(entries_, spilled_); }
+    void archive(auto& keep) {
+        keep(entries_, spilled_);
+    }
 
 private:
-    static std::uint32_t name_of(Waiter waiter) { return waiter >> kSectorsPerLine; }
+    static std::uint32_t name_of(Waiter waiter) {
+        return waiter >> kSectorsPerLine;
+    }
     template <class Table, class OwnEntry>
     static auto waiter_at(Table& table, OwnEntry& entry, unsigned index)
         -> decltype(entry.first[0]) {

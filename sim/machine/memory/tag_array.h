@@ -112,7 +112,7 @@ public:
 
 private:
     /// A byte for each of sixteen ways. Those that only fill the last group are older than any.
-    struct alignas(2 * kVectorBytes) Group {
+    struct alignas(32) Group {
         ByteVector hints = {};  ///< From the line's hash; 0 if it is vacant.
         ByteVector ages = {};   ///< 0 for the most recently used.
     };
@@ -134,6 +134,7 @@ private:
         const unsigned groups = groups_per_set_;
         visit(0U);
         if (groups > 1) [[unlikely]] {
+#pragma GCC unroll 1
             for (unsigned group = 1; group < groups; ++group) {
                 visit(group);
             }

@@ -204,12 +204,17 @@ inline void LoadStoreUnit::answer(std::uint32_t token, Cycle ready) {
     MemoryAccess& access = accesses_[token];
     access.ready = std::max(access.ready, ready);
     if (--access.unanswered == 0) {
-        if (token == watched_.token && watched_.ready == kNever) {
-            watched_.ready = access.ready;
-        }
-        completed_.push_back(access);
-        accesses_.remove(token);
+        complete(token);
     }
+}
+
+void LoadStoreUnit::complete(std::uint32_t token) {
+    const MemoryAccess& access = accesses_[token];
+    if (token == watched_.token && watched_.ready == kNever) {
+        watched_.ready = access.ready;
+    }
+    completed_.push_back(access);
+    accesses_.remove(token);
 }
 
 [[gnu::noinline]] void LoadStoreUnit::note_eviction() {

@@ -210,6 +210,7 @@ private:
     void note_eviction();
     bool set_aside(const Request& request);
     void answer(std::uint32_t token, Cycle ready);
+    void complete(std::uint32_t token);
 
     Cycle due_ = kNever;  ///< When a queue can next be served.
     /// A bit for each pipe whose first request was refused, with nothing freed since.
