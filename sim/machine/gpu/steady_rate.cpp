@@ -14,7 +14,7 @@ constexpr std::uint64_t kProbes = 8;
 constexpr Count kLongWarp = 1024;
 constexpr double kMostUneven = 1.2;
 
-constexpr Count kStepsInLaunch = 192;
+constexpr Count kStepsInLaunch = 384;
 constexpr Count kLeastStepsInWave = 8;
 constexpr Count kLeastStepOfWarp = 64;
 constexpr std::size_t kLeastSteps = 6;

@@ -12,7 +12,9 @@ constexpr std::uint64_t kLeastPicks = 4;
 constexpr std::uint64_t kMostPicks = 32;
 constexpr std::uint64_t kWavesPerPick = 12;
 constexpr std::uint64_t kLikeWavesPerPick = 32;
-/// Hits or writes below this share of the L2's misses are not worth waiting for.
+/// Fewer blocks in a row would lose what neighbours share in the caches and in DRAM's rows.
+constexpr std::uint64_t kLeastWaveToHalve = 16;
+/// Misses, hits or writes below this share of the L2's traffic are not worth waiting for.
 constexpr double kSlightShare = 0.05;
 
 }  // namespace
@@ -22,10 +24,13 @@ bool is_l2_warming(const Counters& so_far, double share, Bytes l2_bytes) {
     const InstructionCounters total = so_far.total();
     const Count written =
         total.global.store_sectors + total.global.atomic_sectors + total.local.store_sectors;
-    const Count other_than_streaming =
-        std::max(l2.hits, written) + l2.write_backs * kSectorsPerLine;
-    const double turns = ratio(l2.misses * kSectorBytes, l2_bytes);
-    return turns < 1 && turns >= 2 * share && ratio(other_than_streaming, l2.misses) > kSlightShare;
+    const Count of_code = (so_far.icache.misses + so_far.code_prefetches) * kSectorsPerLine;
+    const Count reused = l2.hits - std::min(l2.hits, of_code);
+    const Count other_than_streaming = std::max(reused, written) + l2.write_backs * kSectorsPerLine;
+    const Count fills = l2.misses - l2.merges;
+    const double turns = ratio(fills * kSectorBytes, l2_bytes);
+    return turns < 1 && turns >= 2 * share && ratio(fills, l2.accesses()) > kSlightShare &&
+           ratio(other_than_streaming, fills) > kSlightShare;
 }
 
 WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes, bool alike)
@@ -61,9 +66,13 @@ std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
                             kMostPicks);
         steady_ = {now, so_far};
     }
-    const bool is_last = picked_ == picks_;
+    // Blocks that differ are better met in more places, by half a wave in each.
+    const std::uint64_t parts = alike_ || wave_ < kLeastWaveToHalve ? 1 : 2;
+    const std::uint64_t length = wave_ / parts;
+    const bool is_last = picked_ == picks_ * parts;
     const std::uint64_t next =
-        first_ + wave_ * (is_last ? spread_ : (2 * picked_++ + 1) * spread_ / (2 * picks_));
+        first_ +
+        (is_last ? wave_ * spread_ : length * ((2 * picked_++ + 1) * spread_ / (2 * picks_)));
     if (is_last) {
         steady_ = {now - steady_.cycles, so_far.since(steady_.counters)};
     }
@@ -71,7 +80,7 @@ std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
         skipped_.push_back({block, next - block});
         skipped_blocks_ += next - block;
     }
-    stop_ = is_last ? kNoStop : next + wave_;
+    stop_ = is_last ? kNoStop : next + length;
     return next;
 }
 
