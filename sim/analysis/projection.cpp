@@ -14,8 +14,8 @@
 namespace warpscope {
 namespace {
 
-/// A few trips to DRAM. Before that, warps are still in step and caches cold.
-constexpr Cycle kLeastTimedCycles = 2000;
+/// Some tens of trips to DRAM. Before that, warps are still in step, and queues and caches filling.
+constexpr Cycle kLeastTimedCycles = 16'000;
 /// The trial's steps follow the run's own, since some instructions cost the host far more than
 /// others. It gets this part of the run's, or this multiple until a block has ended.
 constexpr Count kTrialPace = 4;

@@ -9,6 +9,8 @@
 namespace warpscope::test {
 namespace {
 
+constexpr Cycle kEnough = 16'200;
+
 struct Followed {
     explicit Followed(const std::string& source, const RunOptions& options = {},
                       const std::vector<std::string>& set = {})
@@ -41,7 +43,7 @@ struct Followed {
 /// `body` is that of main, which has the buffer `x`.
 std::string with_kernels(const std::string& body) {
     return R"(
-        __constant__ int rounds = 300;
+        __constant__ int rounds = 2000;
         __global__ void work(float* x) {
             float v = threadIdx.x;
             for (int i = 0; i < rounds; i++) v = v * v + i;
@@ -55,12 +57,12 @@ std::string with_kernels(const std::string& body) {
         }
         __global__ void ramp(float* x) {
             float v = threadIdx.x;
-            for (int i = 0; i < 4 * blockIdx.x; i++) v = v * v + i;
+            for (int i = 0; i < 12 * blockIdx.x; i++) v = v * v + i;
             x[threadIdx.x] = v;
         }
         __global__ void strays(float* x) {
             float v = threadIdx.x;
-            for (int i = 0; i < 3000; i++) v = v * v + i;
+            for (int i = 0; i < 6000; i++) v = v * v + i;
             x[1 << 20] = v;
         }
         int main() { float* x; cudaMalloc(&x, 1 << 20); )" +
@@ -68,12 +70,12 @@ std::string with_kernels(const std::string& body) {
 }
 
 TEST(Forecaster, TimesALaunchBeforeAnyBlockHasEnded) {
-    Followed followed(with_kernels("work<<<48, 256>>>(x);"));
+    Followed followed(with_kernels("work<<<32, 256>>>(x);"));
     EXPECT_TRUE(followed.at(0, 200).is_empty());
-    const Forecast forecast = followed.at(0, 2200);
+    const Forecast forecast = followed.at(0, kEnough);
     EXPECT_EQ(forecast.launch.ended_blocks, 0U);
-    EXPECT_EQ(forecast.launch.blocks, 48U);
-    EXPECT_LT(forecast.launch.share_done, 0.1);
+    EXPECT_EQ(forecast.launch.blocks, 32U);
+    EXPECT_LT(forecast.launch.share_done, 0.2);
     EXPECT_TRUE(forecast.launch.is_on_course);
     EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.1);
     // The trial ran that block too, on a memory of its own.
@@ -82,7 +84,7 @@ TEST(Forecaster, TimesALaunchBeforeAnyBlockHasEnded) {
 
 TEST(Forecaster, AllowsForLaterBlocksThatHaveMoreToDo) {
     Followed followed(with_kernels("ramp<<<128, 128>>>(x);"));
-    const Forecast forecast = followed.at(0, 6000);
+    const Forecast forecast = followed.at(0, kEnough);
     EXPECT_LT(forecast.launch.share_done, 0.15);
     // The first blocks alone would give a small part of the time.
     EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.3);
@@ -100,15 +102,15 @@ TEST(Forecaster, AllowsForWriteBacksBeforeTheL2HasFilled) {
             copy<<<2048, 256>>>(from, to);
             cudaDeviceSynchronize();
         })",
-                      {}, {"l2.size_bytes=1048576"});
-    const Forecast forecast = followed.at(0, 2200);
+                      {}, {"l2.size_bytes=2097152"});
+    const Forecast forecast = followed.at(0, kEnough);
     ASSERT_EQ(followed.run.gpu.launch(0).counters.dram.write_bytes, 0U);
     EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.25);
 }
 
 TEST(Forecaster, KnowsAStrideBeforeTheRunReachesTheSampledBlock) {
     Followed followed(with_kernels("columns<<<64, 64>>>(x);"));
-    const Forecast forecast = followed.at(0, 5000);
+    const Forecast forecast = followed.at(0, kEnough);
     ASSERT_TRUE(followed.run.gpu.launch(0).counters.samples.empty());
     ASSERT_FALSE(forecast.findings.empty());
     const Finding& first = forecast.findings[0];
@@ -119,13 +121,13 @@ TEST(Forecaster, KnowsAStrideBeforeTheRunReachesTheSampledBlock) {
 }
 
 TEST(Forecaster, CountsWaitingLaunchesOfAKnownShape) {
-    Followed followed(with_kernels("for (int i = 0; i < 6; i++) work<<<8, 256>>>(x);"));
-    const Forecast first = followed.at(0, 2200);
+    Followed followed(with_kernels("for (int i = 0; i < 4; i++) work<<<8, 256>>>(x);"));
+    const Forecast first = followed.at(0, kEnough);
     EXPECT_EQ(first.ended_launches, 0U);
-    EXPECT_EQ(first.covered_launches, 6U);
+    EXPECT_EQ(first.covered_launches, 4U);
     const Forecast later = followed.at(2, 200);
     EXPECT_EQ(later.ended_launches, 2U);
-    EXPECT_EQ(later.covered_launches, 6U);
+    EXPECT_EQ(later.covered_launches, 4U);
     const double cycles = followed.cycles_in_the_end();
     EXPECT_NEAR(real(first.kernel_cycles) / cycles, 1, 0.2);
     EXPECT_NEAR(real(later.kernel_cycles) / cycles, 1, 0.1);
@@ -135,7 +137,7 @@ TEST(Forecaster, LeavesOutOtherShapesAndLaunchesThatTheHostHasNotMade) {
     Followed followed(
         with_kernels("work<<<8, 256>>>(x); work<<<16, 256>>>(x); cudaDeviceSynchronize(); "
                      "work<<<8, 256>>>(x);"));
-    const Forecast forecast = followed.at(0, 2200);
+    const Forecast forecast = followed.at(0, kEnough);
     EXPECT_EQ(forecast.made_launches, 2U);
     EXPECT_EQ(forecast.covered_launches, 1U);
     EXPECT_EQ(forecast.kernel_cycles, forecast.launch.cycles);
@@ -144,7 +146,7 @@ TEST(Forecaster, LeavesOutOtherShapesAndLaunchesThatTheHostHasNotMade) {
 
 TEST(Forecaster, SaysNothingWhileALongLaunchHasNoKnownEnd) {
     Followed followed(with_kernels("ramp<<<1, 32>>>(x); strays<<<8, 256>>>(x);"));
-    EXPECT_TRUE(followed.at(1, 10'000).is_empty());
+    EXPECT_TRUE(followed.at(1, kEnough).is_empty());
     EXPECT_EQ(followed.run.gpu.status(), RunStatus::Running);
 }
 

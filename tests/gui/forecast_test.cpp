@@ -68,7 +68,7 @@ TEST_F(Forecasts, ACancelledRunKeepsItsEstimateAndItsFindings) {
         }
         int main() { float* x; cudaMalloc(&x, 1 << 20); k<<<1000000, 128>>>(x); })"}}});
     const unsigned channel = workspace.runs()[0].channel;
-    for (int slice = 0; slice < 6; ++slice) {
+    for (int slice = 0; slice < 8; ++slice) {
         for (const protocol::Message& reply : servers[channel].work()) {
             workspace.receive(channel, reply);
         }
