@@ -62,6 +62,10 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
     foreach(layer ptx lowering session)
         target_compile_options(warpscope_${layer} PRIVATE -Oz)
     endforeach()
+    # These stand in for the native loops that take in all they call. A call costs more in Wasm.
+    foreach(layer sm memory)
+        target_compile_options(warpscope_${layer} PRIVATE "SHELL:-mllvm -inline-threshold=1200")
+    endforeach()
 endif()
 warpscope_refuse_strays(runtime/native cli/serve viewer)
 

@@ -18,7 +18,6 @@
 #include "functional/store_log.h"
 #include "support/bits.h"
 #include "support/host_vectors.h"
-#include "support/prefetch.h"
 
 namespace warpscope {
 
@@ -144,10 +143,6 @@ public:
 
     /// Slot after slot.
     const Row* rows() const { return rows_.data(); }
-    void prefetch_warps() const {
-        prefetch(warps_.data(), warps_.size());
-        prefetch(predicates_.data(), predicates_.size());
-    }
 
     /// Carries out the warp's oldest late arrivals at mbarriers.
     void complete_arrivals(unsigned slot, unsigned count);

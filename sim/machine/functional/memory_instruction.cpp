@@ -7,6 +7,7 @@
 #include "functional/transfer.h"
 #include "support/bits.h"
 #include "support/host_vectors.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 namespace {

@@ -6,6 +6,7 @@
 #include "functional/core.h"
 #include "functional/regular_access.h"
 #include "support/host_vectors.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 namespace {

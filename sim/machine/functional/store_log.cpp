@@ -5,6 +5,7 @@
 
 #include "functional/transfer.h"
 #include "support/bits.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 namespace {

@@ -62,7 +62,7 @@ public:
         });
     }
 
-    Bytes footprint() const { return chunks_.size() * 2 * sizeof chunks_[0]; }
+    Bytes footprint() const { return Bytes{2} * chunks_.size() * sizeof chunks_[0]; }
     void archive(auto& keep) { keep(uses_, chunks_); }
 
 private:

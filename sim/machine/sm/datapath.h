@@ -11,6 +11,7 @@
 #include "sm/ready_warps.h"
 #include "sm/warp_history.h"
 #include "sm/warp_slots.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 

@@ -7,7 +7,6 @@
 #include "counters/stall.h"
 #include "sm/issue_info.h"
 #include "support/bits.h"
-#include "support/prefetch.h"
 
 namespace warpscope {
 
@@ -54,10 +53,6 @@ public:
     }
     std::size_t entries() const { return entries_.size() - kSpareEntries; }
 
-    void prefetch() const {
-        constexpr std::size_t kMostEntries = 48;
-        warpscope::prefetch(entries_.data(), std::min(entries_.size(), kMostEntries));
-    }
     std::size_t footprint() const { return entries_.size() * sizeof entries_[0]; }
     void archive(auto& keep) { keep(entries_); }
 

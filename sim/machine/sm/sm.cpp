@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sm/host_prefetch.h"
 #include "sm/write_back.h"
 #include "support/host_vectors.h"
 #include "support/random.h"
@@ -11,6 +10,8 @@ namespace warpscope {
 namespace {
 
 constexpr Cycle kLeastCyclesToPrefetch = 16;
+/// Up to this much, the registers in use stay near enough that asking the host for them costs more.
+constexpr Bytes kMostWarmRegisterBytes = Bytes{5} << 20;
 
 }  // namespace
 
@@ -54,7 +55,9 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
             issue_.schedulers().note_blocks_waiting(context.blocks_waiting);
         }
         if (kCanPrefetch && end - from >= kLeastCyclesToPrefetch) {
-            prefetch_epoch(datapath_, issue_, port, from, end, context);
+            load_store().prefetch(port, end);
+            context.warps_are_cold =
+                datapath_.warps.register_bytes() * context.sms_in_use > kMostWarmRegisterBytes;
         }
         on_best_instructions([=, this, &port, &context] {
             for (Cycle now = from;; ++now) {

@@ -25,15 +25,6 @@ public:
         return std::exchange(spokes_[now % kSpokes], 0);
     }
 
-    /// Those whose spokes come round from `from` up to `end`.
-    WarpMask waking(Cycle from, Cycle end) const {
-        WarpMask due = 0;
-        for (const unsigned spoke : SetBits(occupied_)) {
-            due |= (spoke - from) % kSpokes < end - from ? spokes_[spoke] : 0;
-        }
-        return due;
-    }
-
     /// No warp wakes between `from` and this.
     Cycle next_wake(Cycle from) const {
         return occupied_ == 0

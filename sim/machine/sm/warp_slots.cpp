@@ -3,8 +3,6 @@
 #include <bit>
 #include <utility>
 
-#include "support/prefetch.h"
-
 namespace warpscope {
 
 WarpSlots::WarpSlots(const GpuConfig& config, unsigned sm, bool check)
@@ -60,16 +58,6 @@ void WarpSlots::retire(unsigned slot, SmContext& context) {
     resident_ &= ~bit(slot);
     exited_ &= ~bit(slot);
     blocks_.retire_warp(records_[slot].place, slot, end, counters(slot, context));
-}
-
-void WarpSlots::prefetch() const {
-    const auto slots = static_cast<std::size_t>(std::bit_width(resident_));
-    warpscope::prefetch(records_.data(), slots);
-    warpscope::prefetch(status_.data(), slots);
-    warpscope::prefetch(older_.data(), slots);
-    for (const ResidentLaunch& resident : blocks_.launches()) {
-        resident.core.prefetch_warps();
-    }
 }
 
 Bytes WarpSlots::footprint() const {

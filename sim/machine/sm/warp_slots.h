@@ -63,7 +63,6 @@ public:
         warp.ledger.set(stall, pc);
     }
 
-    void prefetch() const;
     Bytes footprint() const;
     /// Roughly what the resident warps' registers take on the host.
     Bytes register_bytes() const { return register_bytes_; }
