@@ -30,7 +30,7 @@ void check_limits(const Context& context, const Kernel& kernel, const Launch& la
     const auto check_shape = [&](const char* name, Dim3 shape, Dim3 limit) {
         for (unsigned axis = 0; axis < 3; ++axis) {
             if (shape[axis] == 0 || shape[axis] > limit[axis]) {
-                throw Refusal{cudaErrorInvalidValue,
+                throw Refusal{cudaErrorInvalidConfiguration,
                               fmt::format("{}the {}'s {} size must be from 1 to {}, not {}",
                                           start(), name, "xyz"[axis], limit[axis], shape[axis])};
             }
@@ -47,22 +47,18 @@ void check_limits(const Context& context, const Kernel& kernel, const Launch& la
     }
 }
 
-bool has_too_many_threads(const GpuConfig& config, const Kernel& kernel, Word threads) {
-    return threads > config.sm.max_threads_per_block ||
-           (kernel.max_threads != 0 && threads > kernel.max_threads);
-}
-
 /// For a launch that is within those limits, and that the log refuses.
 Status status_of_unfit(const Context& context, const Kernel& kernel, const LaunchRequest& request) {
     const Word threads = request.block.volume();
-    if (has_too_many_threads(context.config, kernel, threads)) {
-        return cudaErrorInvalidValue;
+    if (threads > context.config.sm.max_threads_per_block) {
+        return cudaErrorInvalidConfiguration;
     }
     if (blocks_per_sm(context, kernel, threads, request.dynamic_shared_bytes) == 0) {
         return cudaErrorLaunchOutOfResources;
     }
     const bool has_its_block = kernel.required_block.value_or(request.block) == request.block;
-    return request.cluster && has_its_block ? cudaErrorInvalidClusterSize : cudaErrorInvalidValue;
+    return request.cluster && has_its_block ? cudaErrorInvalidClusterSize
+                                            : cudaErrorInvalidConfiguration;
 }
 
 /// Its blocks wait for each other, so all must be resident at once.
@@ -115,7 +111,8 @@ LoadedKernel kernel_at(Context& context, Address address) {
 std::uint32_t blocks_per_sm(const Context& context, const Kernel& kernel, Word threads,
                             Bytes dynamic_shared_bytes) {
     const GpuConfig& config = context.config;
-    if (has_too_many_threads(config, kernel, threads)) {
+    if (threads > config.sm.max_threads_per_block ||
+        (kernel.max_threads != 0 && threads > kernel.max_threads)) {
         return 0;
     }
     return compute_occupancy(config,

@@ -66,7 +66,7 @@ TEST(HostSandbox, OnlySuppliedFilesOpen) {
 
 TEST(Runtime, AFailedCallReturnsCudasCodeAndWarns) {
     const std::vector<std::tuple<std::string, int, std::string>> cases = {
-        {"k<<<1, 4096>>>(d); return cudaGetLastError() + cudaGetLastError();", 1,
+        {"k<<<1, 4096>>>(d); return cudaGetLastError() + cudaGetLastError();", 9,
          "the kernel does not run"},
         {"return cudaMemcpy(d, h, 256, cudaMemcpyDeviceToHost);", 1, "from the host to the device"},
         {"return cudaMemcpy(d + 1, h, 256, cudaMemcpyHostToDevice);", 1,

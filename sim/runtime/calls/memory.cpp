@@ -43,9 +43,10 @@ void cudaHostGetFlags(Context& context, Pointer<unsigned> flags, Address address
 void cudaMallocManaged(Context& context, Pointer<Address> place, Bytes bytes, unsigned flags) {
     constexpr unsigned kAttachGlobal = 1;
     constexpr unsigned kAttachHost = 2;
-    if (bytes != 0 && flags != kAttachGlobal && flags != kAttachHost) {
+    if (bytes == 0 || (flags != kAttachGlobal && flags != kAttachHost)) {
         throw Refusal{cudaErrorInvalidValue,
-                      "the flag must be cudaMemAttachGlobal or cudaMemAttachHost"};
+                      bytes == 0 ? "managed memory cannot be empty"
+                                 : "the flag must be cudaMemAttachGlobal or cudaMemAttachHost"};
     }
     place.write(allocate(context, bytes, MemoryKind::Managed));
 }

@@ -200,7 +200,7 @@ void errors() {
     char bytes[16] = {};
     EXPECT(cudaMemcpy(data, bytes, 16, cudaMemcpyHostToDevice) == cudaErrorInvalidValue);
     weigh<<<1, 2048>>>();
-    EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
+    EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration);
     EXPECT(strcmp(cudaGetErrorName(cudaErrorInvalidValue), "cudaErrorInvalidValue") == 0);
     EXPECT(strcmp(cudaGetErrorString(cudaErrorMemoryAllocation), "out of memory") == 0);
 }

@@ -90,6 +90,6 @@ void properties() {
     EXPECT(attribute(cudaDevAttrMaxTexture2DLayeredLayers) == p.maxTexture2DLayered[2]);
     EXPECT(attribute(cudaDevAttrMaxSurface2DHeight) == p.maxSurface2D[1]);
     EXPECT(p.maxTexture2DLinear[1] == 65000 && p.maxTexture2DLinear[2] == 2097120);
-    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<p.maxGridSize[0] + 1U, 1>>>(0));
-    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, p.maxThreadsPerBlock + 1>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<p.maxGridSize[0] + 1U, 1>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, p.maxThreadsPerBlock + 1>>>(0));
 }

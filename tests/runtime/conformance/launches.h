@@ -13,18 +13,18 @@ __global__ void use_shared(int* out, int index) {
 
 void shapes() {
     LAUNCH_GIVES(cudaSuccess, bounded<<<1, 64>>>());
-    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<1, 128>>>());
-    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<0, 32>>>());
-    LAUNCH_GIVES(cudaErrorInvalidValue, bounded<<<dim3(1, 65536), 32>>>());
-    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, 1025>>>(0));
-    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, dim3(32, 33)>>>(0));
-    LAUNCH_GIVES(cudaErrorInvalidValue, spin<<<1, dim3(1, 1, 65)>>>(0));
+    LAUNCH_GIVES(cudaErrorLaunchOutOfResources, bounded<<<1, 128>>>());
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, bounded<<<0, 32>>>());
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, bounded<<<dim3(1, 65536), 32>>>());
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, 1025>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, dim3(32, 33)>>>(0));
+    LAUNCH_GIVES(cudaErrorInvalidConfiguration, spin<<<1, dim3(1, 1, 65)>>>(0));
 
     // A later call that succeeds neither returns the error nor clears it.
     bounded<<<0, 32>>>();
     OK(cudaDeviceSynchronize());
-    EXPECT(cudaPeekAtLastError() == cudaErrorInvalidValue);
-    EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
+    EXPECT(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
+    EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration);
     OK(cudaGetLastError());
 }
 

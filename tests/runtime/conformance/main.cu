@@ -1,4 +1,4 @@
-// What the CUDA runtime must do, by the headers of CUDA 13, corrected on an H100. The argument
+// What the CUDA runtime must do, by the headers of CUDA 13, or else as on an H100. The argument
 // chooses a part. It builds under nvcc and under our compiler, and prints the same from both.
 #include "expectations.h"
 

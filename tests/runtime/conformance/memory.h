@@ -50,8 +50,7 @@ void allocations() {
     int* slots[2] = {};
     OK(cudaMalloc(slot<int, 1>(slots), 4));
     EXPECT(type_of(slots[1]) == cudaMemoryTypeDevice);
-    OK(cudaMallocManaged(&data, 0));
-    EXPECT(data == nullptr);
+    FAILS(cudaErrorInvalidValue, cudaMallocManaged(&data, 0));
     FAILS(cudaErrorInvalidValue, cudaMallocManaged(&data, 4, 0));
 }
 
