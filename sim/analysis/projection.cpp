@@ -182,7 +182,6 @@ std::optional<Projection::Outcome> Projection::project(const Gpu& gpu) {
                     .cycles_left = whole.cycles - so_far.cycles,
                     .share_done = done / (done + left),
                     .blocks = whole.grid.volume(),
-                    .ended_blocks = ended,
                     .tried_blocks = trial_.blocks(),
                     .is_on_course = done <= kOverrun * expected},
                    std::move(whole)};

@@ -17,7 +17,6 @@ struct Forecast {
         Cycle cycles_left = 0;
         double share_done = 0;  ///< Of its warp instructions.
         Count blocks = 0;
-        Count ended_blocks = 0;
         Count tried_blocks = 0;  ///< Run functionally, to count their instructions.
         /// Its blocks so far have done no more than those that were tried, which did end.
         bool is_on_course = false;

@@ -73,7 +73,7 @@ TEST(Forecaster, TimesALaunchBeforeAnyBlockHasEnded) {
     Followed followed(with_kernels("work<<<32, 256>>>(x);"));
     EXPECT_TRUE(followed.at(0, 200).is_empty());
     const Forecast forecast = followed.at(0, kEnough);
-    EXPECT_EQ(forecast.launch.ended_blocks, 0U);
+    EXPECT_EQ(followed.run.gpu.progress().finished_blocks, 0U);
     EXPECT_EQ(forecast.launch.blocks, 32U);
     EXPECT_LT(forecast.launch.share_done, 0.2);
     EXPECT_TRUE(forecast.launch.is_on_course);

@@ -105,18 +105,4 @@ std::string PackedStrings::at(std::size_t index, std::size_t most) const {
     return bytes;
 }
 
-Bytes PackedStrings::footprint() const {
-    Bytes bytes = 0;
-    for (const std::shared_ptr<Chunk>& chunk : chunks_) {
-        if (!chunk) {
-            continue;
-        }
-        bytes += chunk->entries.size() * sizeof(Entry) + chunk->patches.size();
-        for (const auto& model : chunk->models) {
-            bytes += model->size();
-        }
-    }
-    return bytes;
-}
-
 }  // namespace warpscope

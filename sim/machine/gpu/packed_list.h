@@ -19,7 +19,6 @@ public:
     void set(std::size_t index, std::uint64_t kind, std::string_view bytes);
     /// Its first `most` bytes. It must have been set.
     std::string at(std::size_t index, std::size_t most = std::string::npos) const;
-    Bytes footprint() const;
 
 private:
     static constexpr std::size_t kChunkEntries = 256;

@@ -41,17 +41,5 @@ TEST(PackedStrings, GiveBackWhatWasSetAndACopyKeepsItsOwn) {
     }
 }
 
-TEST(PackedStrings, OnesThatDifferInAFewBytesTakeAFewDozen) {
-    constexpr std::size_t kCount = 4096;
-    PackedStrings packed;
-    std::string bytes(4000, 'x');
-    for (std::size_t index = 0; index < kCount; ++index) {
-        bytes.replace(8, 4, std::to_string(1000 + index));
-        bytes[3000] = static_cast<char>(index);
-        packed.set(index, 0, bytes);
-    }
-    EXPECT_LT(packed.footprint(), 48 * kCount);
-}
-
 }  // namespace
 }  // namespace warpscope::test
