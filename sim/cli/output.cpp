@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "analysis/metrics.h"
+#include "gpu/sampling_gain.h"
 #include "support/os/host.h"
 #include "support/os/signals.h"
 #include "support/text.h"
@@ -19,8 +20,6 @@ bool json_is_printed = false;
 constexpr double kProgressSeconds = 0.1;
 constexpr double kSecondsBeforeAdvice = 2;
 constexpr double kLongRunSeconds = 10;
-/// For each SM.
-constexpr Count kBlocksWorthSampling = 16;
 constexpr const char* kEraseLine = "\r\x1b[K";
 
 std::size_t width_of(std::string_view text) {
@@ -134,12 +133,11 @@ void RunNotices::suggest_sampling(const Gpu& gpu, ProgressLine& line) {
     const RunOptions& options = gpu.options();
     const Progress progress = gpu.progress();
     const double seconds = stopwatch_.seconds();
-    // With so few blocks in all, there are neither waves nor repeats to leave out.
-    const bool may_help = !options.functional && !options.sample && options.breakdown_cycles == 0 &&
-                          progress.total_blocks >= kBlocksWorthSampling * gpu.config().sm.count;
+    const bool may_help = !options.functional && !options.sample && options.breakdown_cycles == 0;
     if (may_help && seconds >= kSecondsBeforeAdvice && !gpu.waits_for_host() &&
         seconds >= kLongRunSeconds * ratio(progress.finished_blocks, progress.total_blocks) &&
-        !std::exchange(has_suggested_, true)) {
+        !has_suggested_ && sampling_would_help(gpu)) {
+        has_suggested_ = true;
         line.erase();
         fmt::print(stderr,
                    "warpscope: note: this looks like a long run. --sample times a part of large or "

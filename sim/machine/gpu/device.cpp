@@ -78,14 +78,14 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
         done +=
             active.advance(std::min(options.functional ? kNever : cycle, most), working_memory());
         if (const std::optional<Fault>& met = first_fault(working_memory(), active.fault())) {
-            stop(*met);
+            meet_fault(*met);
             continue;
         }
         if (active.between_epochs()) {
             turn_over();
         }
         if (const std::optional<Fault>& met = active.fault()) {
-            stop(*met);
+            meet_fault(*met);
         } else if (!fault && !at_wait_ && !streams.all_done() && active.now() >= most) {
             stop(limit_reached(active.cores()));
         }
@@ -93,11 +93,17 @@ void Device::advance(Machine& active, Cycle cycle, Count work) {
 }
 
 Count Device::advance_untimed() {
+    if (estimate_.phase == Estimate::Phase::Expecting) {
+        begin_trial();
+    }
     const Count work = untimed_.advance(kNever, working_memory());
     if (const std::optional<Fault>& met = first_fault(working_memory(), untimed_.fault())) {
-        stop(*met);
-    } else {
-        turn_over();
+        meet_fault(*met);
+    } else if (untimed_.now() > estimate_.most_work) {
+        run_out_of_work();
+    } else if (!estimate_.may_go_back() ||
+               untimed_.finished_blocks() == launches.running(estimate_.index).grid.volume()) {
+        turn_over();  // No command may change a memory that is yet to be put back.
     }
     return work;
 }
@@ -305,6 +311,7 @@ bool Device::can_launch() const {
 
 bool Device::try_launch(const QueuedLaunch& launch, std::size_t index) {
     if (!can_launch()) {
+        estimate_.keeps_waiting = estimate_.phase != Estimate::Phase::None;
         return false;
     }
     begin_launch(launch.prepared(), index);
@@ -367,8 +374,9 @@ LaunchResult Device::launch(std::size_t index) const {
         result.counters = untimed_.counters(0);
     } else if (estimate_.phase > Estimate::Phase::Timing && estimate_.index == index) {
         result.cycles = now() - result.start_cycle;
-        result.counters = estimate_.phase == Estimate::Phase::Counting ? untimed_.counters(0)
-                                                                       : estimate_.counters;
+        const bool is_counting = estimate_.phase == Estimate::Phase::Counting ||
+                                 estimate_.phase == Estimate::Phase::Seeking;
+        result.counters = is_counting ? untimed_.counters(0) : estimate_.counters;
     } else if (!result.finished) {
         result.cycles = now() - result.start_cycle;
         result.counters = std::visit(

@@ -69,17 +69,26 @@ private:
             Filling,     ///< The rest of its blocks then run functionally.
             Probing,     ///< Single blocks run functionally, on a copy of the memory.
             Counting,    ///< It all runs functionally, now that its sample is timed.
+            Expecting,   ///< It is about to be tried, once the commands that follow it have begun.
+            Seeking,     ///< It all runs functionally, to meet the first fault. Its copy met one.
             Trying,      ///< It all runs functionally, to see whether it repeats an earlier launch.
             Holding,     ///< The clock moves on by the time that those blocks would have taken.
             Evaluating,  ///< Its own threads run functionally, before others stand in.
         };
 
-        /// The whole waves, or the partial one.
+        /// Some of the grid, which has a rate of its own.
         struct Part {
-            Counters counted;  ///< While it was timed.
-            Stretch steady;
+            enum class Kind : std::uint8_t { First, LastWave, Between, PartialWave };
 
-            void archive(auto& keep) { keep(counted, steady); }
+            Kind kind = Kind::First;
+            std::uint64_t blocks = 0;  ///< That it stands for.
+            BlockRange timed = {};     ///< At most.
+            Counters counted = {};     ///< While it was timed.
+            Stretch steady = {};
+
+            void archive(auto& keep) {
+                keep(kind, blocks, timed.first, timed.count, counted, steady);
+            }
         };
 
         Phase phase = Phase::None;
@@ -90,11 +99,18 @@ private:
         BlockProbes probes = {};
         SteadyRate rate = {};
         std::vector<Part> parts = {};
+        std::uint32_t at = 0;          ///< The part that is being timed.
+        Cycle since = 0;               ///< When its first block could start.
+        Count most_work = kNever;      ///< What the functional machine's clock may reach.
+        Cycle whole_end = kNever;      ///< If the copy ran it all, with no other launch waiting.
         bool followed_launch = false;  ///< So did any that the probes have kept waiting.
+        bool keeps_waiting = false;    ///< Another launch could have begun.
 
         bool samples_a_copy() const { return phase == Phase::Sampling || phase == Phase::Probing; }
+        bool may_go_back() const { return phase == Phase::Trying || phase == Phase::Seeking; }
         void archive(auto& keep) {
-            keep(phase, index, end, counters, before, probes, rate, parts, followed_launch);
+            keep(phase, index, end, counters, before, probes, rate, parts, at, since, most_work,
+                 whole_end, followed_launch, keeps_waiting);
         }
     };
 
@@ -152,11 +168,23 @@ private:
     void begin_estimate(std::uint32_t index);
     void begin_waves(const LaunchCommand& command, std::uint32_t index);
     void probe_or_time();
+    void time_in_full();
     void cut_if_steady();
+    void empty_machine();
+    void end_part(Counters counted, Stretch steady, bool reached_end);
+    void plan_parts(bool reached_end);
+    void begin_part();
     void begin_counting();
     void go_on_estimating(FinishedLaunch part);
     void end_counting(Counters all);
+    void begin_trial();
     void end_trial(Counters done);
+    void give_up_trial();
+    void seek_fault();
+    void end_seeking();
+    void meet_fault(Fault met);
+    void run_out_of_work();
+    Count most_work_on(std::uint64_t sms) const;
     void hold(Cycle end, Count untimed_blocks);
     void keep_findings_of_copy();
     std::uint64_t wave_of(const LaunchCommand& launch) const;

@@ -10,8 +10,10 @@
 namespace warpscope {
 namespace {
 
-/// With fewer, the end of a launch is too much of it to be told from its beginning.
-constexpr std::uint64_t kLeastWavesToCut = 4;
+/// The share by which the rates of the first and the last wave may differ and stand for the rest.
+constexpr double kMostDrift = 0.05;
+/// If they differ by more, so many of the waves between them are timed.
+constexpr std::uint64_t kMostWavesBetween = 16;
 
 Count work_in(const Counters& counters) {
     return counters.total().warp_instructions;
@@ -25,10 +27,21 @@ Cycle extrapolate(const Stretch& steady, double instructions, Counters& counters
     return static_cast<Cycle>(std::round(real(steady.cycles) * scale));
 }
 
+bool have_one_rate(const Stretch& one, const Stretch& other) {
+    const double change =
+        ratio(one.cycles, work_in(one.counters)) / ratio(other.cycles, work_in(other.counters)) - 1;
+    return std::fabs(change) <= kMostDrift;
+}
+
+/// A functional run has no true clock to give it.
+bool reads_clock(const LaunchImage& image) {
+    return std::ranges::any_of(image.kernel.code, &Instruction::reads_time);
+}
+
 /// A block that polls may be waiting for one that would be skipped, as may one of a cluster.
 bool may_skip_blocks(const LaunchImage& image) {
     return std::ranges::none_of(image.kernel.code, &Instruction::polls) &&
-           image.cluster_blocks == 1;
+           image.cluster_blocks == 1 && !reads_clock(image);
 }
 
 }  // namespace
@@ -61,10 +74,11 @@ WaveSample Device::waves_to_time(const LaunchCommand& launch, bool alike) const 
 void Device::begin_sampled(std::uint32_t index) {
     const LaunchResult& launch = launches.running(index);
     // Launches of other streams might have overlapped.
-    if (launch.stream != 0 || !repeats_.expects(launch)) {
+    if (launch.stream != 0 || !repeats_.expects(launch) || reads_clock(*command_of(index).image)) {
         return begin_estimate(index);
     }
-    estimate_ = {.phase = Estimate::Phase::Trying, .index = index, .before = memory};
+    estimate_ = {
+        .phase = Estimate::Phase::Expecting, .index = index, .followed_launch = follows_launch_};
     untimed_.begin_launch(command_of(index), index);
 }
 
@@ -96,6 +110,7 @@ void Device::probe_or_time() {
     const std::uint32_t index = estimate_.index;
     const LaunchCommand& launch = command_of(index);
     if (const std::optional<BlockRange> block = estimate_.probes.next()) {
+        estimate_.most_work = most_work_on(1);
         return untimed_.begin_launch(launch, index, {*block});
     }
     WaveSample sample = waves_to_time(launch, estimate_.probes.are_alike());
@@ -104,12 +119,77 @@ void Device::probe_or_time() {
         estimate_.rate = {estimate_.probes, launch.image->request.grid.volume(), wave_of(launch),
                           log->config().l2.size_bytes};
     } else if (!sample.may_skip()) {
-        follows_launch_ = std::exchange(estimate_, {}).followed_launch;
-        return begin_timed(launch, index);
+        return time_in_full();
     }
     estimate_.phase = Estimate::Phase::Sampling;
     estimate_.before = memory;
+    estimate_.parts = {{.blocks = launch.image->request.grid.volume()}};
+    estimate_.since = now() + launches.running(index).latency;
     begin_timed(launch, index, std::move(sample));
+}
+
+void Device::time_in_full() {
+    const std::uint32_t index = estimate_.index;
+    follows_launch_ = std::exchange(estimate_, {}).followed_launch;
+    begin_timed(command_of(index), index);
+}
+
+/// The functional machine's clock once it has done more than so many SMs can within the run's
+/// limit.
+Count Device::most_work_on(std::uint64_t sms) const {
+    const SmConfig& sm = log->config().sm;
+    // Twice their peak, since a functional run's counts can differ.
+    const Count each_cycle = 2 * sms * sm.schedulers * sm.issue_width;
+    const Cycle most = options.max_cycles.value_or(kNever);
+    const Cycle cycles = most - std::min(most, launches.outline(estimate_.index).start_cycle);
+    return cycles < kNever / 2 / each_cycle ? untimed_.now() + cycles * each_cycle : kNever;
+}
+
+void Device::run_out_of_work() {
+    if (estimate_.phase == Estimate::Phase::Trying) {
+        give_up_trial();
+    } else if (estimate_.phase == Estimate::Phase::Probing) {
+        untimed_.abandon_launch();
+        time_in_full();
+    } else {
+        return stop(limit_reached(untimed_.cores()));
+    }
+    turn_over();
+}
+
+/// A copy lacks the blocks that were skipped, and a trial what the host and other streams do
+/// meanwhile, so their faults need not be the run's.
+void Device::meet_fault(Fault met) {
+    if (estimate_.phase == Estimate::Phase::Trying) {
+        give_up_trial();
+        turn_over();
+    } else if (estimate_.phase == Estimate::Phase::Probing) {
+        untimed_.abandon_launch();
+        seek_fault();
+    } else if (estimate_.phase == Estimate::Phase::Sampling && !options.trace_dram) {
+        empty_machine();
+        // How far the L2 had got in the epoch of the fault depends on the pauses.
+        std::get<TimedMachine>(machine).warm(TimedMachine(log->config(), options).l2_contents(),
+                                             nullptr);
+        seek_fault();
+    } else {
+        stop(std::move(met));
+    }
+}
+
+void Device::seek_fault() {
+    estimate_ = {.phase = Estimate::Phase::Seeking,
+                 .index = estimate_.index,
+                 .before = memory,
+                 .most_work = most_work_on(log->config().sm.count)};
+    untimed_.begin_launch(command_of(estimate_.index), estimate_.index);
+}
+
+/// There was no fault. The launch begins anew, so that the time spent on the copy is not its own.
+void Device::end_seeking() {
+    memory = std::move(estimate_.before);
+    launches.running(estimate_.index).start_cycle = now();
+    time_in_full();
 }
 
 /// The blocks of the last, partial wave, as if every SM had as many as the fullest.
@@ -119,55 +199,117 @@ std::uint64_t Device::tail_of(const LaunchCommand& launch) const {
     return left <= sms ? left : divide_up(left, sms) * sms;
 }
 
-/// The partial wave has a rate of its own, so it is timed next in the same way.
 void Device::cut_if_steady() {
     if (!estimate_.rate.is_due(now())) {
         return;
     }
-    const std::uint32_t index = estimate_.index;
-    Counters so_far = timed()->counters(index);
-    std::optional<Stretch> steady = estimate_.rate.look(now(), so_far, estimate_.probes);
-    if (!steady) {
-        return;
+    Counters so_far = timed()->counters(estimate_.index);
+    if (std::optional<Stretch> steady = estimate_.rate.look(now(), so_far, estimate_.probes)) {
+        empty_machine();
+        end_part(std::move(so_far), std::move(*steady), false);
     }
+}
+
+void Device::empty_machine() {
     TimedMachine empty(log->config(), options);
     empty.take_over_from(*timed(), memory);
-    TimedMachine& active = machine.emplace<TimedMachine>(empty);
+    machine.emplace<TimedMachine>(empty);
+}
 
-    const LaunchCommand& launch = command_of(index);
-    const std::uint64_t tail = tail_of(launch);
-    estimate_.parts.push_back({std::move(so_far), std::move(*steady)});
-    if (estimate_.parts.size() > 1 || tail == 0) {
-        return begin_counting();
+void Device::end_part(Counters counted, Stretch steady, bool reached_end) {
+    Estimate::Part& part = estimate_.parts[estimate_.at];
+    part.counted = std::move(counted);
+    part.steady = std::move(steady);
+    plan_parts(reached_end);
+    ++estimate_.at < estimate_.parts.size() ? begin_part() : begin_counting();
+}
+
+/// Adds the parts that the one just timed calls for. They take their blocks from the first.
+void Device::plan_parts(bool reached_end) {
+    using Kind = Estimate::Part::Kind;
+    std::vector<Estimate::Part>& parts = estimate_.parts;
+    const Kind kind = parts[estimate_.at].kind;
+    if (kind == Kind::First ? reached_end : kind != Kind::LastWave) {
+        return;
     }
-    estimate_.rate = {estimate_.probes, tail, wave_of(launch), log->config().l2.size_bytes};
+    const LaunchCommand& launch = command_of(estimate_.index);
+    const std::uint64_t blocks = launch.image->request.grid.volume();
+    const std::uint64_t wave = wave_of(launch);
+    const std::uint64_t last = blocks / wave - 1;
+    const std::uint64_t next =
+        divide_up(parts[0].counted.warps / launch.image->warps_per_block, wave);
+    const auto add = [&](Kind added, std::uint64_t share, BlockRange range) {
+        parts[0].blocks -= share;
+        parts.push_back({added, share, range});
+    };
+    if (kind == Kind::First && next <= last) {
+        return add(Kind::LastWave, wave, {last * wave, wave});
+    }
+    if (kind == Kind::LastWave && next < last && !have_one_rate(parts[0].steady, parts[1].steady)) {
+        const std::uint64_t waves = last - next;
+        const std::uint64_t picks = waves <= kMostWavesBetween ? 1 : kMostWavesBetween;
+        for (std::uint64_t pick = 0; pick < picks; ++pick) {
+            const std::uint64_t from = next + waves * pick / picks;
+            const std::uint64_t count = next + waves * (pick + 1) / picks - from;
+            add(Kind::Between, count * wave,
+                picks == 1 ? BlockRange{from * wave, count * wave}
+                           : BlockRange{(from + count / 2) * wave, wave});
+        }
+    }
+    const std::uint64_t left = blocks % wave;
+    if (reached_end) {
+        parts[0].blocks -= left;
+        parts[1].blocks += left;
+    } else if (left != 0) {
+        const std::uint64_t tail = tail_of(launch);
+        add(Kind::PartialWave, left, {blocks - tail, tail});
+        parts.back().blocks = tail;
+    }
+}
+
+void Device::begin_part() {
+    using Kind = Estimate::Part::Kind;
+    const Estimate::Part& part = estimate_.parts[estimate_.at];
+    const LaunchCommand& launch = command_of(estimate_.index);
+    // Blocks of two speeds may share a wave between, and then its early rate is not its mean.
+    estimate_.rate = part.kind == Kind::Between
+                         ? SteadyRate()
+                         : SteadyRate(estimate_.probes, part.timed.count, wave_of(launch),
+                                      log->config().l2.size_bytes);
+    if (part.kind != Kind::PartialWave) {
+        estimate_.rate.end_after(part.timed.count * estimate_.probes.block_length(), now());
+    }
     estimate_.before = memory;
-    active.begin_launch(launch, index, 0,
-                        WaveSample::without_first(launch.image->request.grid.volume() - tail));
+    estimate_.since = now();
+    std::get<TimedMachine>(machine).begin_launch(launch, estimate_.index, 0,
+                                                 WaveSample::without_first(part.timed.first));
 }
 
 void Device::begin_counting() {
     estimate_.phase = Estimate::Phase::Counting;
-    estimate_.before = {};
+    if (estimate_.whole_end == kNever) {
+        estimate_.before = {};
+    }
     estimate_.rate = {};
+    estimate_.most_work = most_work_on(log->config().sm.count);
     untimed_.begin_launch(command_of(estimate_.index), estimate_.index);
 }
 
 void Device::go_on_estimating(FinishedLaunch part) {
     const LaunchResult& launch = launches.running(part.index);
-    const auto steady = [&] {
-        return part.steady.cycles != 0
-                   ? std::move(part.steady)
-                   : Stretch{now() - launch.start_cycle - launch.latency, part.counters};
+    const auto steady = [&](Cycle since) {
+        return part.steady.cycles != 0 ? std::move(part.steady)
+                                       : Stretch{now() - since, part.counters};
     };
     switch (estimate_.phase) {
         case Estimate::Phase::Trying: return end_trial(std::move(part.counters));
+        case Estimate::Phase::Seeking: return end_seeking();
         case Estimate::Phase::Probing: estimate_.probes.add(part.counters); return probe_or_time();
         case Estimate::Phase::Sampling:
-            // A partial wave that has run to its end stands for nothing more.
-            estimate_.parts.push_back(
-                {part.counters, estimate_.parts.empty() ? steady() : Stretch()});
-            return begin_counting();
+            if (part.counters.finished_blocks == launch.grid.volume() && !estimate_.keeps_waiting) {
+                estimate_.whole_end = part.end;
+            }
+            return end_part(part.counters, steady(estimate_.since), true);
         case Estimate::Phase::Counting: return end_counting(std::move(part.counters));
         case Estimate::Phase::Evaluating:
             estimate_.phase = Estimate::Phase::StandingIn;
@@ -178,7 +320,7 @@ void Device::go_on_estimating(FinishedLaunch part) {
         case Estimate::Phase::Timing:
             estimate_.phase = Estimate::Phase::Filling;
             estimate_.counters = part.counters;
-            estimate_.parts.push_back({{}, steady()});
+            estimate_.parts.push_back({.steady = steady(launch.start_cycle + launch.latency)});
             return untimed_.begin_launch(command_of(part.index), part.index,
                                          std::move(part.skipped));
         default:
@@ -193,16 +335,24 @@ void Device::go_on_estimating(FinishedLaunch part) {
 void Device::end_counting(Counters all) {
     const LaunchCommand& launch = command_of(estimate_.index);
     const std::uint64_t blocks = launch.image->request.grid.volume();
-    const std::uint64_t in_tail = estimate_.parts.size() > 1 ? blocks % wave_of(launch) : 0;
-    const std::array shares = {ratio(blocks - in_tail, blocks), ratio(tail_of(launch), blocks)};
     const double work = real(work_in(all));
+    // Nothing is estimated if the copy ran it all, and came to what the functional run did.
+    const bool is_exact = estimate_.whole_end != kNever &&
+                          work_in(all) == work_in(estimate_.parts[0].counted) &&
+                          memory.holds_the_same_as(estimate_.before) &&
+                          memory.printed() == estimate_.before.printed();
+    estimate_.before = {};
+    if (is_exact) {
+        estimate_.counters = std::move(estimate_.parts[0].counted);
+        return hold(estimate_.whole_end, 0);
+    }
     Cycle end = now();
     Count begun = 0;
-    for (std::size_t i = 0; i < estimate_.parts.size(); ++i) {
-        const auto& [counted, steady] = estimate_.parts[i];
-        all.add_timing(counted, 1);
-        end += extrapolate(steady, work * shares[i] - real(work_in(counted)), all);
-        begun += counted.warps / launch.image->warps_per_block;
+    for (const Estimate::Part& part : estimate_.parts) {
+        all.add_timing(part.counted, 1);
+        end += extrapolate(part.steady,
+                           work * ratio(part.blocks, blocks) - real(work_in(part.counted)), all);
+        begun += part.counted.warps / launch.image->warps_per_block;
     }
     // A stretch may see no block start, so those that did are scaled up to the grid.
     const Count placed = std::accumulate(all.gpc_blocks.begin(), all.gpc_blocks.end(), Count{0});
@@ -210,18 +360,32 @@ void Device::end_counting(Counters all) {
         own = static_cast<Count>(std::round(real(own) * ratio(blocks, placed)));
     }
     estimate_.counters = std::move(all);
-    const bool is_whole = estimate_.parts[0].counted.finished_blocks == blocks;
-    hold(end, is_whole ? 0 : blocks - std::min(begun, blocks - 1));
+    hold(end, blocks - std::min(begun, blocks - 1));
+}
+
+void Device::begin_trial() {
+    estimate_.phase = Estimate::Phase::Trying;
+    estimate_.before = memory;
+    estimate_.most_work = untimed_.now() + repeats_.most_work(launches.running(estimate_.index));
+}
+
+void Device::give_up_trial() {
+    if (!untimed_.can_launch()) {
+        untimed_.abandon_launch();
+    }
+    repeats_.distrust(launches.running(estimate_.index));
+    memory = std::move(estimate_.before);
+    follows_launch_ = estimate_.followed_launch;
+    begin_estimate(std::exchange(estimate_, {}).index);
 }
 
 void Device::end_trial(Counters done) {
     const LaunchResult& launch = launches.running(estimate_.index);
-    DeviceMemory before = std::exchange(estimate_.before, {});
     const Stretch* model = repeats_.model_for(launch, done);
     if (model == nullptr) {
-        memory = std::move(before);
-        return begin_estimate(std::exchange(estimate_, {}).index);
+        return give_up_trial();
     }
+    estimate_.before = {};
     estimate_.counters = std::move(done);
     estimate_.counters.add_timing(model->counters, 1);
     hold(now() + launch.latency + model->cycles, launch.grid.volume());

@@ -49,6 +49,14 @@ void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t 
     }
 }
 
+void FunctionalMachine::abandon_launch() {
+    launch_ = nullptr;
+    cores_.clear();
+    counters_ = {};
+    fault_.reset();
+    memo_ = {};
+}
+
 /// Without clusters, that is one block.
 bool FunctionalMachine::admit_cluster() {
     const unsigned size = launch_->image->cluster_blocks;

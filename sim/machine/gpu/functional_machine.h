@@ -26,6 +26,8 @@ public:
     /// Runs only the blocks of `ranges`, if there are any.
     void begin_launch(const LaunchCommand& launch, std::uint32_t index,
                       std::vector<BlockRange> ranges = {});
+    /// Forgets the launch, and its fault if it met one.
+    void abandon_launch();
 
     /// Gives every resident warp a turn, stopping early when `now` reaches `limit`. Returns a
     /// measure of the host work done.

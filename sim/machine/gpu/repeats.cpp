@@ -51,6 +51,11 @@ const Stretch* Repeats::model_for(const LaunchResult& launch, const Counters& do
     return fits ? &history.last : nullptr;
 }
 
+Count Repeats::most_work(const LaunchResult& launch) const {
+    const Count work = histories_.at(key_of(launch)).last.counters.total().warp_instructions;
+    return work + work / 16;
+}
+
 void Repeats::note_timed(const LaunchResult& launch) {
     History& history = histories_[key_of(launch)];
     const bool agrees = near(history.last.cycles + launch.latency, launch.cycles) &&

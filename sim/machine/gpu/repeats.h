@@ -13,6 +13,9 @@ public:
     bool expects(const LaunchResult& launch) const;
     /// What stands for a launch that it expected, or null if `done` shows that the work differs.
     const Stretch* model_for(const LaunchResult& launch, const Counters& done);
+    /// A launch that it expected is no repeat once it has run more warp instructions than this.
+    Count most_work(const LaunchResult& launch) const;
+    void distrust(const LaunchResult& launch) { histories_.at(key_of(launch)).trust = 0; }
     /// Of a launch that has finished, and had the GPU to itself.
     void note_timed(const LaunchResult& launch);
 

@@ -10,8 +10,6 @@ namespace warpscope {
 namespace {
 
 constexpr std::uint64_t kProbes = 8;
-/// Instructions of a warp. Shorter blocks are timed whole.
-constexpr Count kLongWarp = 1024;
 constexpr double kMostUneven = 1.2;
 
 constexpr Count kStepsInLaunch = 384;
@@ -85,18 +83,28 @@ SteadyRate::SteadyRate(const BlockProbes& probes, std::uint64_t blocks, std::uin
         std::min(work_ / kStepsInLaunch, resident * probes.block_length() / kLeastStepsInWave));
 }
 
+void SteadyRate::end_after(Count work, Cycle now) {
+    next_look_ = start_ = now;
+    most_ = work;
+}
+
 std::optional<Stretch> SteadyRate::look(Cycle now, const Counters& so_far,
                                         const BlockProbes& probes) {
     const Count done = so_far.total().warp_instructions;
     next_look_ = now + kCyclesBetweenLooks;
-    if (done < step_ * (marks_.size() + 1)) {
+    if (most_ != 0 && done >= most_) {
+        return Stretch{now - start_, so_far};
+    }
+    if (step_ == 0 || done < step_ * (marks_.size() + 1)) {
         return std::nullopt;
     }
     marks_.push_back({now, so_far});
     const std::size_t steps = marks_.size();
     // Pages move only once, so a stretch that waits for them stands for no other.
     if (steps > kMostSteps || so_far.link != LinkCounters()) {
-        *this = {};
+        next_look_ = most_ != 0 ? next_look_ : kNever;
+        step_ = 0;
+        marks_.clear();
         return std::nullopt;
     }
     if (steps < kLeastSteps || is_l2_warming(so_far, ratio(done, work_), l2_bytes_)) {

@@ -6,6 +6,11 @@
 
 namespace warpscope {
 
+/// Instructions of a warp. Shorter blocks are timed whole.
+inline constexpr Count kLongWarp = 1024;
+/// With fewer, the end of a launch is too much of it to be told from its beginning.
+inline constexpr std::uint64_t kLeastWavesToCut = 4;
+
 /// A few blocks from all over the grid, each run functionally on its own.
 class BlockProbes {
 public:
@@ -40,15 +45,20 @@ public:
     /// For `blocks` like those of `probes`, on a GPU that holds `wave` of them.
     SteadyRate(const BlockProbes& probes, std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes);
 
+    /// Steady or not, what is timed from `now` stands for the rest once it is this much work.
+    void end_after(Count work, Cycle now);
+
     bool is_due(Cycle now) const { return now >= next_look_; }
     /// Returns the stretch that stands for the rest, once there is one.
     std::optional<Stretch> look(Cycle now, const Counters& so_far, const BlockProbes& probes);
 
-    void archive(auto& keep) { keep(next_look_, step_, work_, l2_bytes_, marks_); }
+    void archive(auto& keep) { keep(next_look_, start_, most_, step_, work_, l2_bytes_, marks_); }
 
 private:
     Cycle next_look_ = kNever;
-    Count step_ = 0;  ///< Warp instructions, as is the next.
+    Cycle start_ = 0;
+    Count most_ = 0;  ///< Warp instructions, as are the next two. 0 for no limit.
+    Count step_ = 0;  ///< 0 if no steady rate is looked for.
     Count work_ = 0;
     Bytes l2_bytes_ = 0;
     std::vector<Stretch> marks_;  ///< The clock and the counters at the end of each step.

@@ -1,6 +1,7 @@
 // Sampled mode, against full runs of the same work.
 #include <fmt/core.h>
 
+#include "gpu/sampling_gain.h"
 #include "harness/cuda_run.h"
 #include "harness/kernel_run.h"
 #include "harness/testing.h"
@@ -75,8 +76,67 @@ Count expect_near_full_run(KernelRun launch, double tolerance = 0.05) {
 }
 
 TEST(Sampling, LongBlocksAreTimedOnlyUntilTheirRateIsSteady) {
-    // One wave of four begins, and the partial one of two, which takes as long as a whole one.
-    EXPECT_EQ(expect_near_full_run(long_launch({})), 20U);
+    // The first and the last wave of four begin, and the partial one of two.
+    EXPECT_EQ(expect_near_full_run(long_launch({})), 16U);
+}
+
+/// Every block runs the same instructions and sectors, but those from `first_slow` on miss in the
+/// L1.
+KernelRun slowing_launch(std::uint32_t blocks, std::uint32_t first_slow) {
+    KernelRun launch = uneven_launch({}, blocks);
+    launch.data = Words(std::size_t{1} << 16, 1);
+    launch.body = std::string(kPrologue) + fmt::format(R"(
+        setp.ge.u32 %p1, %r0, {}; selp.u32 %r3, 0x3ff80, 0, %p1; shr.u32 %r4, %r0, 5;
+        mov.u32 %r2, 300;
+        L: mad.lo.u32 %r4, %r4, 1664525, 1013904223; shr.u32 %r5, %r4, 10; and.b32 %r5, %r5, %r3;
+        mad.wide.u32 %rd2, %r5, 1, %rd0; ld.global.u32 %r1, [%rd2]; sub.s32 %r2, %r2, %r1;
+        setp.ge.s32 %p1, %r2, 0; @%p1 bra L; ret;)",
+                                                       64 * first_slow);
+    return launch;
+}
+
+TEST(Sampling, TheFirstWaveDoesNotStandForSlowerOnesOfTheSameInstructions) {
+    EXPECT_GT(expect_near_full_run(slowing_launch(26, 14), 0.12), 0U);
+    EXPECT_GT(expect_near_full_run(slowing_launch(96, 60), 0.12), 0U);
+}
+
+TEST(Sampling, ALaunchThatIsTimedWholeOnACopyIsExactOrElseMarked) {
+    // With the data of managed memory still to move, no rate is steady.
+    const auto source = [](const char* last) {
+        return fmt::format(R"(
+            __global__ void k(unsigned* data) {{
+                unsigned v = data[0];
+                for (int i = 0; i < 1200; i++) v = v * v + i;
+                data[1 + blockIdx.x] = v + {};
+            }}
+            int main() {{
+                unsigned* d; cudaMallocManaged(&d, 4096); d[0] = 1;
+                k<<<16, 64>>>(d); cudaDeviceSynchronize();
+            }})",
+                           last);
+    };
+    const auto run = [&](const char* last, bool sample) {
+        return run_cuda(source(last), {.gpu = "mini",
+                                       .set = {"sm.count=2", "sm.max_blocks=2"},
+                                       .options = {.sample = sample}})
+            .launches.at(0);
+    };
+    const LaunchResult full = run("1", false);
+    const LaunchResult whole = run("1", true);
+    EXPECT_FALSE(whole.is_estimate());
+    EXPECT_EQ(whole.cycles, full.cycles);
+    EXPECT_EQ(whole.counters, full.counters);
+    // A functional run's blocks see what the one before stored, and those of one wave do not.
+    EXPECT_TRUE(run("data[blockIdx.x]", true).is_estimate());
+}
+
+TEST(Sampling, IsSuggestedOnlyWhereItLeavesBlocksOut) {
+    for (KernelRun launch : {uneven_launch({}, 40), uneven_launch({}, 44), long_launch({}),
+                             long_launch({}, "mov.u32 %r2, %clock; mov.u32 %r2, 500;")}) {
+        const bool is_suggested = sampling_would_help(launch.run().gpu);
+        launch.options.sample = true;
+        EXPECT_EQ(is_suggested, launch.run().gpu.is_estimate()) << launch.blocks;
+    }
 }
 
 TEST(Sampling, ASteadyBeginningDoesNotStandForASlowEnd) {
@@ -110,6 +170,9 @@ void expect_same_however_run(KernelRun launch) {
 TEST(Sampling, PausesThreadsAndCheckpointsChangeNothing) {
     expect_same_however_run(uneven_launch({.sample = true}));
     expect_same_however_run(long_launch({.sample = true}));
+    KernelRun slowing = slowing_launch(26, 14);
+    slowing.options.sample = true;
+    expect_same_however_run(slowing);
 }
 
 ProgramOutcome run_sampled(const std::string& source, bool sample) {
@@ -137,6 +200,91 @@ TEST(Sampling, RepeatsAreEstimatedAndALaunchThatDiffersIsTimed) {
     EXPECT_FALSE(sampled.launches[8].is_estimate());
     for (std::size_t i = 0; i < full.launches.size(); ++i) {
         expect_near(sampled.launches[i].cycles, full.launches[i].cycles);
+    }
+}
+
+/// Returns the sampled run.
+ProgramOutcome expect_same_output(const std::string& source, std::optional<Cycle> limit = {}) {
+    const ProgramOutcome full = run_cuda(source, {.gpu = "mini", .options = {.max_cycles = limit}});
+    ProgramOutcome sampled =
+        run_cuda(source, {.gpu = "mini", .options = {.max_cycles = limit, .sample = true}});
+    EXPECT_EQ(sampled.output, full.output);
+    EXPECT_EQ(sampled.error.substr(0, sampled.error.find('\n')),
+              full.error.substr(0, full.error.find('\n')));
+    return sampled;
+}
+
+TEST(Sampling, ARepeatThatIsPutBackUndoesNoLaterCommand) {
+    const ProgramOutcome sampled = expect_same_output(R"(
+        __global__ void k(float* a, int n) { for (int i = 0; i < n; i++) a[0] += 1; }
+        __global__ void copy(int* to, const int* from) { *to = *from; }
+        int main() {
+            float* a; int *pinned, *fresh, seen;
+            cudaMalloc(&a, 4); cudaMallocHost(&pinned, 4);
+            for (int turn = 0; turn < 6; turn++) {
+                k<<<1, 1>>>(a, turn < 4 ? 5 : 50);
+                *pinned = 100 + turn;
+                cudaMalloc(&fresh, 4);
+                copy<<<1, 1>>>(fresh, pinned);
+                cudaMemcpy(&seen, fresh, 4, cudaMemcpyDeviceToHost);
+                printf("%d ", seen);
+            }
+        })");
+    EXPECT_EQ(sampled.output, "100 101 102 103 104 105 ");
+}
+
+TEST(Sampling, AKernelThatReadsAClockIsTimedInFull) {
+    const ProgramOutcome sampled = expect_same_output(R"(
+        __global__ void k() {
+            long long start = clock64();
+            while (clock64() - start < 100) {}
+            if (blockIdx.x == 0) printf("%lld ", clock64() - start);
+        }
+        int main() { for (int i = 0; i < 6; i++) k<<<400, 1>>>(); cudaDeviceSynchronize(); })");
+    EXPECT_EQ(std::ranges::count(sampled.launches, true, &LaunchResult::is_estimate), 0);
+}
+
+TEST(Sampling, TheCycleLimitStopsAnEndlessBlockWhereverItIs) {
+    const auto error_of = [](const char* launches) {
+        const std::string source = fmt::format(R"(
+            __global__ void k(int* data, int endless) {{
+                for (long long i = 0; blockIdx.x == endless && i != 7; i += 2) data[0] = i;
+            }}
+            int main() {{ int* d; cudaMalloc(&d, 4); {} cudaDeviceSynchronize(); }})",
+                                               launches);
+        return run_cuda(source, {.gpu = "mini", .options = {.max_cycles = 100000, .sample = true}})
+            .error;
+    };
+    for (const char* launches : {"k<<<2000, 1>>>(d, 0);", "k<<<2000, 1>>>(d, 101);",
+                                 "for (int i = 5; i >= 0; i--) k<<<1, 1>>>(d, i);"}) {
+        EXPECT_TRUE(contains(error_of(launches), "still running after 100,000 cycles")) << launches;
+    }
+}
+
+TEST(Sampling, AFaultIsTheFirstAndFollowsAllThatWasPrinted) {
+    // A tried block meets the first of these, and only a timed one the second.
+    for (const char* faults :
+         {"blockIdx.x == 550 || blockIdx.x > 1100", "blockIdx.x == 550 || blockIdx.x == 1999"}) {
+        const ProgramOutcome sampled = expect_same_output(kernel_program(
+            fmt::format(
+                R"(if (blockIdx.x % 200 == 0) printf("%d ", blockIdx.x); if ({}) data[64] = 1;)",
+                faults),
+            "2000, 1"));
+        EXPECT_EQ(sampled.output, "0 200 400 ");
+        EXPECT_TRUE(contains(sampled.error, "550"));
+    }
+}
+
+TEST(Sampling, ABlockThatFaultsOnlyWhenEarlierOnesAreSkippedIsNoFault) {
+    // One of the tried blocks, and the last, which is always timed.
+    for (const unsigned block : {285U, 1999U}) {
+        const ProgramOutcome sampled = expect_same_output(
+            kernel_program(fmt::format("if (blockIdx.x == 101) data[0] = 64; if (blockIdx.x == {}) "
+                                       "data[65 - data[0]] = 1;",
+                                       block),
+                           "2000, 1"));
+        EXPECT_EQ(sampled.error, "");
+        EXPECT_FALSE(sampled.launches.at(0).is_estimate());
     }
 }
 
