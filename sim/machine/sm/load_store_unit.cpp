@@ -98,7 +98,7 @@ inline unsigned LoadStoreUnit::add_banks(Pipe& pipe, std::uint32_t token,
     return in_banks;
 }
 
-/// Likewise.
+/// Returns the cycles for which they hold the queue.
 inline unsigned LoadStoreUnit::add_lines(Unit unit, std::uint32_t token,
                                          const Instruction& instruction, const Traffic& traffic) {
     Ring<Request>& queue = pipes_[index_of(unit)].queue;
@@ -277,8 +277,7 @@ inline void LoadStoreUnit::ask_for(Packet& packet, const Request& request, Secto
 inline bool LoadStoreUnit::load(const Request& request, Cycle now, Port& port,
                                 CacheCounters& counters) {
     const auto fetch = [&](SectorMask sectors, std::uint32_t mshr) {
-        // If nothing can join the miss queue behind it in this cycle, it may as well go straight
-        // out.
+        // If nothing can join the miss queue behind it in this cycle, it goes straight out.
         const bool goes_out = request.cycles != 0 && requests_.empty() &&
                               port.next_departure() <= now && pipes_[1].queue.empty();
         ask_for(goes_out ? port.depart(0, 0, now) : requests_.push_awaited(), request, sectors,

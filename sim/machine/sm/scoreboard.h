@@ -32,9 +32,9 @@ public:
         const auto& first = instruction.first_touched;
         std::uint64_t latest = std::max(std::max(entries[first[0]], entries[first[1]]),
                                         std::max(entries[first[2]], entries[first[3]]));
-        for (std::size_t i = first.size(); i < instruction.operand_count; ++i) [[unlikely]] {
-                latest = std::max(latest, entries[instruction.operands[i]]);
-            }
+        for (std::size_t i = first.size(); i < instruction.operand_count; ++i) {
+            latest = std::max(latest, entries[instruction.operands[i]]);
+        }
         return {latest >> kStallBits, static_cast<Stall>(latest % bit(kStallBits))};
     }
 
@@ -42,9 +42,9 @@ public:
         std::uint64_t* entries = entries_.data();
         const auto& first = instruction.first_written;
         entries[first[0]] = entries[first[1]] = encode(wait);
-        for (std::size_t i = first.size(); i < instruction.written_count; ++i) [[unlikely]] {
-                entries[instruction.operands[i]] = encode(wait);
-            }
+        for (std::size_t i = first.size(); i < instruction.written_count; ++i) {
+            entries[instruction.operands[i]] = encode(wait);
+        }
     }
 
     Cycle written_at(std::size_t entry) const { return entries_[entry] >> kStallBits; }

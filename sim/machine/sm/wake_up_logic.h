@@ -55,7 +55,7 @@ public:
         }
     }
 
-    /// Sets an alarm.
+    /// Sets an alarm. The warp must not be on the wheel already.
     void wake_at(unsigned slot, Cycle cycle) {
         alarms_[slot] = cycle;
         alarmed_ |= bit(slot);

@@ -25,8 +25,8 @@ struct alignas(64) WarpRecord {
     StallLedger ledger;
     Scoreboard scoreboard;
 
-    Cycle busy_mark =
-        0;  ///< Its unit's busy total when it became ready, if ReadyWarps has read it.
+    /// Its unit's busy total when it became ready, if ReadyWarps has read it.
+    Cycle busy_mark = 0;
     const DecodedKernel* kernel = nullptr;
     Pc reconvergence = kNoPc;  ///< As on top of its stack.
     LaneMask issued_lanes = 0;

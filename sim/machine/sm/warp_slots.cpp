@@ -70,7 +70,7 @@ Bytes WarpSlots::footprint() const {
 
 void WarpSlots::archive(Archive& keep, std::span<const SmLaunch> running) {
     blocks_.archive(keep, running);
-    keep(resident_, exited_, arrivals_, records_, status_, older_);
+    keep(resident_, exited_, arrivals_, register_bytes_, records_, status_, older_);
     for (WarpRecord& warp : records_) {
         if (const SmLaunch& launch = running[warp.tag];
             launch.image && launch.index == warp.launch) {
