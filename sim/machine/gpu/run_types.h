@@ -100,7 +100,11 @@ struct LaunchResult : LaunchOutline {
     /// Likewise, without the program and the breakdown. What varies in length comes last.
     void archive(auto& keep) {
         LaunchOutline::archive(keep);
-        keep(occupancy, shared_bytes, parameters, where.line, where.column, counters, where.file);
+        // Field by field, since packing compares bytes and would read the padding.
+        keep(occupancy.registers, occupancy.blocks_per_sm, occupancy.theoretical, occupancy.limiter,
+             occupancy.shared_bytes_per_block, occupancy.registers_per_block,
+             occupancy.shared_bytes_per_sm);
+        keep(shared_bytes, parameters, where.line, where.column, counters, where.file);
     }
 };
 

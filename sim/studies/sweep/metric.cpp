@@ -17,8 +17,8 @@ namespace {
 /// From the JSON of a launch that has done nothing, so that no list can fall out of date.
 std::vector<std::string> launch_keys() {
     const auto program = std::make_shared<Program>();
-    program->kernels.emplace_back();
     LaunchResult blank;
+    blank.code = &program->kernels.emplace_back();
     blank.program = program;
     blank.occupancy.blocks_per_sm = 1;
     blank.untimed_blocks = 1;
