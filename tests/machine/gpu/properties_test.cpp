@@ -48,6 +48,20 @@ TEST(Properties, SkippingIdleCyclesAndUsingThreadsChangeNothing) {
     });
 }
 
+/// A pause brings every warp's arithmetic up to date, so single steps never put it off.
+TEST(Properties, PuttingArithmeticOffChangesNothing) {
+    for_random_programs(10, [](const RandomProgram& program, Random) {
+        Outcome stepped = program.run().start();
+        while (stepped.gpu.now() < 3000 && stepped.gpu.step()) {
+        }
+        Outcome direct = program.run().start();
+        direct.gpu.run_until(stepped.gpu.now());
+        EXPECT_EQ(direct.total(), stepped.total());
+        stepped.gpu.run();
+        EXPECT_EQ(stepped.words(), program.expected());
+    });
+}
+
 TEST(Properties, TheTimelineAddsUpToTheStallCounters) {
     for_random_programs(15, [](const RandomProgram& program, Random random) {
         Outcome run = program.run().start();

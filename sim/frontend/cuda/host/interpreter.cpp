@@ -205,6 +205,7 @@ void Machine::interpret(const Step* step, Word* r) {
 #define WARPSCOPE_CASE(n) code_##n: WARPSCOPE_PERFORM(n) goto* kCases[step->code];
 #define WARPSCOPE_LABEL(n) &&code_##n,
 
+// NOLINTNEXTLINE(readability-function-size): a jump cannot leave its function.
 void Machine::interpret(const Step* step, Word* r) {
     static const void* const kCases[] = {WARPSCOPE_EACH_CODE(WARPSCOPE_LABEL)};
     goto* kCases[step->code];
