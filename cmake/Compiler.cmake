@@ -18,6 +18,10 @@ if(EMSCRIPTEN)
     # Clang has optimised already, so Binaryen's -O3 does not repay its longer link.
     add_link_options(-fwasm-exceptions -msimd128 -Wno-version-check $<$<CONFIG:Release>:-O2>
         -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sSUPPORT_LONGJMP=0)
+    # Binaryen would merge each function into its only caller. An engine optimises such giants late,
+    # and a call that has begun stays in their slow code.
+    add_link_options(
+        $<$<CONFIG:Release>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40>)
 else()
     find_package(Threads REQUIRED)
 endif()
