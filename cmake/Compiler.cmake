@@ -54,6 +54,9 @@ function(warpscope_enable_warnings)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Sanitize")
         add_compile_options(-Wno-maybe-uninitialized)  # The sanitizers make g++ raise it falsely.
     endif()
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT EMSCRIPTEN)
+        add_compile_options(-Wno-pass-failed)  # Hints to vectorise cannot hold under the sanitizers.
+    endif()
     if(WARPSCOPE_WERROR)
         add_compile_options(-Werror)
     endif()
