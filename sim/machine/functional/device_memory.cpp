@@ -37,7 +37,7 @@ void mark_bytes(ByteMask& marks, std::size_t first, std::size_t end) {
 }  // namespace
 
 void DeviceMemory::add(const Allocation& allocation) {
-    ++allocations_and_frees_;
+    note_change_of_buffers();
     if (allocation.is_mapped) {
         // Freed ones stay until their room is taken, so that a fault can name them.
         mapped_.erase(mapped_.lower_bound(allocation.address),
@@ -64,6 +64,14 @@ std::vector<const Allocation*> DeviceMemory::buffers() const {
     return buffers;
 }
 
+Bytes DeviceMemory::buffer_bytes() const {
+    Bytes bytes = 0;
+    for (const Allocation* buffer : buffers()) {
+        bytes += buffer->bytes;
+    }
+    return bytes;
+}
+
 const Allocation* DeviceMemory::owner_of(Address address) const {
     if (mapped_.empty() || !is_in_mapped_window(address)) {
         const Allocation* buffer = numbered(address);
@@ -74,7 +82,7 @@ const Allocation* DeviceMemory::owner_of(Address address) const {
 }
 
 void DeviceMemory::free(Address address) {
-    ++allocations_and_frees_;
+    note_change_of_buffers();
     Allocation& buffer = numbered(address) == nullptr
                              ? mapped_.at(address)
                              : allocations_[static_cast<std::size_t>(buffer_index(address))];
@@ -98,7 +106,10 @@ void DeviceMemory::free(Address address) {
 std::byte* DeviceMemory::writable_line(Line line) {
     std::shared_ptr<Page>& page = pages_[line / kLinesPerPage];
     if (page.use_count() != 1) {
-        page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+        make_room_for_page();
+        if (page.use_count() != 1) {
+            page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+        }
     }
     return &(*page)[offset_in_page(line)];
 }
@@ -122,6 +133,7 @@ void DeviceMemory::write(Address address, const PagedBytes& data) {
             write(address + offset, bytes);
         }
         if (fits) {
+            make_room_for_page();
             pages_[static_cast<std::size_t>(start / kPageBytes)] = *page;
         }
     });

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <span>
@@ -84,6 +85,7 @@ public:
     void free(Address address);
     /// Those that have any bytes.
     std::vector<const Allocation*> buffers() const;
+    Bytes buffer_bytes() const;
 
     /// The buffer whose number `address` carries, or null. The address may lie outside it.
     const Allocation* numbered(Address address) const {
@@ -119,6 +121,12 @@ public:
     }
 
     std::byte* writable_line(Line line);
+    /// Whether to write these bytes over the line would only copy a shared page, and change
+    /// nothing.
+    bool shares_the_same(Line at, const std::array<std::byte, kLineBytes>& bytes) const {
+        return pages_[at / kLinesPerPage].use_count() > 1 &&
+               std::memcmp(line(at), bytes.data(), kLineBytes) == 0;
+    }
 
     /// The range must lie within one buffer.
     void write(Address address, std::span<const std::byte> data);
@@ -170,6 +178,15 @@ public:
     bool has_only_stores_since(const DeviceMemory& earlier) const;
     void take_pages_of(const DeviceMemory& other);
 
+    /// The room for old pages, beyond that of the buffers. It follows from their sizes alone.
+    Bytes spare_bytes() const;
+    /// A soft copy lasts while its name does, but all are dropped before their pages outgrow the
+    /// spare room, and when a buffer is made or freed. No checkpoint holds them.
+    using SoftCopyName = std::shared_ptr<const void>;
+    SoftCopyName make_soft_copy();
+    /// Null if it has been dropped. The pointer holds until the memory next changes.
+    const DeviceMemory* soft_copy(const SoftCopyName& name) const;
+
     /// Host memory in pages that `other`, if given, does not share.
     Bytes footprint(const DeviceMemory* other) const;
 
@@ -180,7 +197,15 @@ private:
     static constexpr std::array<std::byte, kLineBytes> kZeros = {};
     using Marks = std::array<ByteMask, kLinesPerPage>;
 
+    struct SoftCopy {
+        std::weak_ptr<const void> name;
+        std::shared_ptr<const DeviceMemory> memory;
+    };
+
     static std::size_t offset_in_page(Line line) { return line % kLinesPerPage * kLineBytes; }
+    void note_change_of_buffers();
+    void make_room_for_page();
+    std::size_t pages_held() const;
 
     std::vector<Allocation> allocations_;  ///< A number that was skipped has no address.
     std::map<Address, Allocation> mapped_;
@@ -193,6 +218,8 @@ private:
     Bytes printed_before_launch_ = 0;
     std::vector<KernelWarning> warnings_;
     bool forgives_reads_ = false;
+    std::vector<SoftCopy> soft_copies_;
+    Bytes room_ = 0;  ///< At least so much is left for new pages.
     // These two are only compared, and no checkpoint holds them.
     Count allocations_and_frees_ = 0;
     Count copies_ = 0;

@@ -79,6 +79,9 @@ void StoreLog::defer(const Instruction& instruction, unsigned slot, const Regist
 void StoreLog::commit(DeviceMemory& memory,
                       const std::function<Registers(unsigned)>& registers_of) {
     for (const LineCopy& copy : copies_) {
+        if (memory.shares_the_same(copy.line, copy.data)) {
+            continue;
+        }
         std::byte* line = memory.writable_line(copy.line);
         if (is_whole(copy.written)) {
             std::memcpy(line, copy.data.data(), kLineBytes);

@@ -6,10 +6,7 @@
 namespace warpscope {
 namespace {
 
-/// Each may keep old pages alive.
 constexpr std::size_t kMostHistories = 64;
-/// More memory than this is kept only for a launch that has run an instruction for each byte.
-constexpr Bytes kCheapToKeep = 16 << 20;
 
 bool tells_launches_apart(const Instruction& instruction) {
     return instruction.reads_time() ||
@@ -19,8 +16,7 @@ bool tells_launches_apart(const Instruction& instruction) {
 }  // namespace
 
 const Counters* LaunchMemo::begin(const LaunchImage& launch, DeviceMemory& memory) {
-    running_.reset();
-    before_.reset();
+    recorded_.reset();
     const LaunchRequest& request = launch.request;
     const Dim3 cluster = request.cluster.value_or(Dim3{0, 0, 0});
     Key key = {&launch.kernel,
@@ -32,37 +28,38 @@ const Counters* LaunchMemo::begin(const LaunchImage& launch, DeviceMemory& memor
         histories_.clear();
     }
     History& history = histories_[key];
-    if (history.outcome && memory.holds_the_same_as(*history.before)) {
+    const DeviceMemory* before = memory.soft_copy(history.before);
+    const DeviceMemory* after = memory.soft_copy(history.after);
+    if (before != nullptr && after != nullptr && memory.holds_the_same_as(*before)) {
         // The next turn is likely to have these very pages, which then need not be read.
-        history.before = std::make_shared<DeviceMemory>(memory);
-        memory.take_pages_of(history.outcome->after);
-        return &history.outcome->counters;
+        history.before = memory.make_soft_copy();
+        memory.take_pages_of(*after);
+        return history.counters.get();
     }
-    history.before.reset();
-    history.outcome.reset();
-    // Recording copies the pages that are written, so a loop that never repeats is soon left alone.
+    history = {history.runs};
+    // Recording copies the pages that change, so a loop that never repeats is soon left alone.
     if (std::has_single_bit(history.runs++) && request.grid_barrier == 0 &&
         launch.change == WhatIf::Change::None &&
-        std::ranges::none_of(launch.kernel.code, tells_launches_apart) &&
-        memory.footprint(nullptr) <= std::max(kCheapToKeep, history.instructions)) {
-        before_ = memory;
+        std::ranges::none_of(launch.kernel.code, tells_launches_apart)) {
+        history.before = memory.make_soft_copy();
+        recorded_ = std::move(key);
     }
-    running_ = std::move(key);
     return nullptr;
 }
 
-void LaunchMemo::end(const Counters& counters, const DeviceMemory& memory) {
-    if (!running_) {
+void LaunchMemo::end(const Counters& counters, DeviceMemory& memory) {
+    if (!recorded_) {
         return;
     }
-    History& history = histories_[*running_];
-    history.instructions += counters.total().thread_instructions;
-    if (before_ && memory.has_only_stores_since(*before_)) {
-        history.before = std::make_shared<DeviceMemory>(std::move(*before_));
-        history.outcome = std::make_shared<Outcome>(Outcome{memory, counters});
+    History& history = histories_[*recorded_];
+    recorded_.reset();
+    const DeviceMemory* before = memory.soft_copy(history.before);
+    if (before != nullptr && memory.has_only_stores_since(*before)) {
+        history.after = memory.make_soft_copy();
+        history.counters = std::make_shared<Counters>(counters);
+    } else {
+        history.before.reset();
     }
-    running_.reset();
-    before_.reset();
 }
 
 }  // namespace warpscope

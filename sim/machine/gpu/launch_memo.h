@@ -15,24 +15,20 @@ public:
     /// Gives `memory` what the launch would leave, and returns its counts. Null if it must run.
     const Counters* begin(const LaunchImage& launch, DeviceMemory& memory);
     /// Of the launch that `begin` left to run.
-    void end(const Counters& counters, const DeviceMemory& memory);
+    void end(const Counters& counters, DeviceMemory& memory);
 
 private:
-    struct Outcome {
-        DeviceMemory after;
-        Counters counters;
-    };
+    /// The copies are soft, so a launch that changes much of a large memory is not kept.
     struct History {
         Count runs = 0;
-        Count instructions = 0;  ///< Of threads, in those runs.
-        std::shared_ptr<const DeviceMemory> before;
-        std::shared_ptr<const Outcome> outcome;
+        DeviceMemory::SoftCopyName before = {};
+        DeviceMemory::SoftCopyName after = {};
+        std::shared_ptr<const Counters> counters = {};
     };
     using Key = std::tuple<const Kernel*, std::array<std::uint64_t, 11>, std::vector<std::byte>>;
 
     std::map<Key, History> histories_;
-    std::optional<Key> running_;
-    std::optional<DeviceMemory> before_;  ///< If the running launch is being recorded.
+    std::optional<Key> recorded_;  ///< Of the running launch, if it is being recorded.
 };
 
 }  // namespace warpscope
