@@ -120,6 +120,8 @@ public:
     bool has_room() const { return resident_blocks_ < block_slots_; }
     /// Starts block `index` of the grid in the lowest warp slots not `taken`, and returns those.
     WarpMask start_block(std::uint64_t index, Counters& counters, WarpMask taken = 0);
+    /// Follows this warp's accesses, in place of those of the block in the middle of the grid.
+    void sample_only(unsigned slot) { watched_ = WarpMask{1} << slot; }
     /// Lets go of a warp that has exited. With a block's last warp, returns the slots set free.
     WarpMask retire(unsigned slot, Counters& counters);
 

@@ -5,7 +5,8 @@
 namespace warpscope {
 
 void FunctionalMachine::archive(Archive& keep, const RunningLaunches& launches) {
-    keep(index_, counters_, watchdog_, instructions_, blocks_, started_blocks_, waiting_);
+    keep(index_, is_probe_, counters_, watchdog_, instructions_, blocks_, started_blocks_,
+         waiting_);
     launch_ = keep.pass(launch_ != nullptr) ? launches.at(index_) : nullptr;
     cores_.resize(keep.pass(launch_ == nullptr ? 0 : cores_.size()));
     for (Core& core : cores_) {
@@ -88,8 +89,9 @@ void Device::archive_launches(Archive& keep) {
         }
         if (running_.contains(index)) {
             std::vector<std::uint64_t> values = keep.pass(command_of(index).image->from_memory);
-            if (keep.is_reading() && !values.empty()) {
-                bind_constants(index, std::move(values));
+            if (keep.is_reading()) {
+                commands_[index] =
+                    std::make_shared<LaunchCommand>(command_of(index).bound_to(std::move(values)));
             }
         }
     }

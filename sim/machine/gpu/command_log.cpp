@@ -215,6 +215,15 @@ LowerOptions lower_options(const GpuConfig& config) {
             .compute_capability = config.chip.compute_capability};
 }
 
+LaunchCommand LaunchCommand::bound_to(std::vector<std::uint64_t> values) const {
+    if (values.empty()) {
+        return *this;
+    }
+    auto bound = std::make_shared<LaunchImage>(*image);
+    bound->bind(std::move(values));
+    return {std::move(bound), decoded, occupancy, where};
+}
+
 LaunchCommand QueuedLaunch::prepared() const {
     LaunchRequest request = site->request;
     request.parameters.assign(parameters.begin(), parameters.end());

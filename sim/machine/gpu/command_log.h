@@ -66,6 +66,9 @@ struct LaunchCommand {
     std::shared_ptr<const DecodedKernel> decoded;
     Occupancy occupancy;
     SourceLocation where = {};
+
+    /// With the values of constant memory that its code has as operands.
+    LaunchCommand bound_to(std::vector<std::uint64_t> values) const;
 };
 
 /// All that the launches of a loop have in common.

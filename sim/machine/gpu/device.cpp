@@ -319,22 +319,11 @@ bool Device::try_launch(const QueuedLaunch& launch, std::size_t index) {
     return true;
 }
 
-void Device::bind_constants(std::uint32_t index, std::vector<std::uint64_t> values) {
-    LaunchCommand command = command_of(index);
-    const auto image = std::make_shared<LaunchImage>(*command.image);
-    image->bind(std::move(values));
-    command.image = image;
-    commands_[index] = std::make_shared<LaunchCommand>(std::move(command));
-}
-
-void Device::begin_launch(LaunchCommand command, std::size_t index) {
+void Device::begin_launch(const LaunchCommand& command, std::size_t index) {
     const auto begun = static_cast<std::uint32_t>(launches.size());
     running_[begun] = index;
-    const auto issued = commands_[begun] = std::make_shared<LaunchCommand>(std::move(command));
-    if (std::vector<std::uint64_t> values = issued->image->read_constants(memory);
-        !values.empty()) {
-        bind_constants(begun, std::move(values));
-    }
+    commands_[begun] =
+        std::make_shared<LaunchCommand>(command.bound_to(command.image->read_constants(memory)));
     const LaunchCommand& launch = command_of(begun);
     const ChipConfig& chip = log->config().chip;
     LaunchResult result = as_begun(launch);
@@ -345,7 +334,7 @@ void Device::begin_launch(LaunchCommand command, std::size_t index) {
     result.timed = !options.functional && !is_merged(launch) &&
                    (!options.timed || options.timed->includes(number, launch.image->kernel));
     if (options.keep_launches && result.timed) {
-        take_snapshot(*issued, begun, result.latency);
+        take_snapshot(command, begun, result.latency);
     }
     const bool is_timed = result.timed;
     launches.begin(std::move(result));
@@ -375,6 +364,7 @@ LaunchResult Device::launch(std::size_t index) const {
     } else if (estimate_.phase > Estimate::Phase::Timing && estimate_.index == index) {
         result.cycles = now() - result.start_cycle;
         const bool is_counting = estimate_.phase == Estimate::Phase::Counting ||
+                                 estimate_.phase == Estimate::Phase::Repeating ||
                                  estimate_.phase == Estimate::Phase::Seeking;
         result.counters = is_counting ? untimed_.counters(0) : estimate_.counters;
     } else if (!result.finished) {

@@ -72,6 +72,7 @@ private:
             Expecting,   ///< It is about to be tried, once the commands that follow it have begun.
             Seeking,     ///< It all runs functionally, to meet the first fault. Its copy met one.
             Trying,      ///< It all runs functionally, to see whether it repeats an earlier launch.
+            Repeating,   ///< Likewise, with no way back if it does not.
             Holding,     ///< The clock moves on by the time that those blocks would have taken.
             Evaluating,  ///< Its own threads run functionally, before others stand in.
         };
@@ -129,9 +130,7 @@ private:
     bool try_launch(const QueuedLaunch& launch, std::size_t index);
     bool can_launch() const;
     /// `index` is that of its command, or for a child that of the host's launch above it.
-    void begin_launch(LaunchCommand command, std::size_t index);
-    /// Gives the launch the values of constant memory that its code has as operands.
-    void bind_constants(std::uint32_t index, std::vector<std::uint64_t> values);
+    void begin_launch(const LaunchCommand& command, std::size_t index);
     void begin_timed(const LaunchCommand& launch, std::uint32_t index, WaveSample sample = {}) {
         std::get<TimedMachine>(machine).begin_launch(launch, index, launches.running(index).latency,
                                                      std::move(sample));
@@ -163,8 +162,18 @@ private:
     bool is_managed(Address address) const;
     void move_pages(Address address, Bytes bytes, bool to_device);
 
-    // Sampling.
+    // Sampling: launches that repeat earlier ones.
     void begin_sampled(std::uint32_t index);
+    void begin_trial();
+    void end_trial(Counters done);
+    void give_up_trial();
+    bool begin_repeat_if_probes_agree();
+    void begin_repeat(std::uint32_t index);
+    void end_repeat(Counters done);
+    void hold_as_repeat(Counters done, double scale);
+
+    // Sampling: the parts of a launch that are timed.
+    bool may_probe(const LaunchCommand& launch) const;
     void begin_estimate(std::uint32_t index);
     void begin_waves(const LaunchCommand& command, std::uint32_t index);
     void probe_or_time();
@@ -177,9 +186,6 @@ private:
     void begin_counting();
     void go_on_estimating(FinishedLaunch part);
     void end_counting(Counters all);
-    void begin_trial();
-    void end_trial(Counters done);
-    void give_up_trial();
     void seek_fault();
     void end_seeking();
     void meet_fault(Fault met);
@@ -189,7 +195,7 @@ private:
     void keep_findings_of_copy();
     std::uint64_t wave_of(const LaunchCommand& launch) const;
     std::uint64_t tail_of(const LaunchCommand& launch) const;
-    WaveSample waves_to_time(const LaunchCommand& launch, bool alike) const;
+    WaveSample waves_to_time(const LaunchCommand& launch, const BlockProbes& probes) const;
     const LaunchCommand& command_of(std::uint32_t index) const { return *commands_.at(index); }
 
     // Experiments.

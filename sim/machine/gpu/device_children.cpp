@@ -41,7 +41,7 @@ void Device::start_children() {
                 "in a kernel that a kernel launches, races and uninitialised reads of global "
                 "memory are not looked for"}});
         }
-        begin_launch(std::move(launch), running_.at(parent));
+        begin_launch(launch, running_.at(parent));
     }
 }
 

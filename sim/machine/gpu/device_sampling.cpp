@@ -12,11 +12,25 @@ namespace {
 
 /// The share by which the rates of the first and the last wave may differ and stand for the rest.
 constexpr double kMostDrift = 0.05;
-/// If they differ by more, so many of the waves between them are timed.
-constexpr std::uint64_t kMostWavesBetween = 16;
+/// If they differ by more, so many of the waves between them are timed, or more to balance them.
+constexpr std::uint64_t kWavesBetween = 16;
+constexpr std::uint64_t kMostWavesBetween = 64;
+/// A stretch that begins and ends within blocks has their accesses for each instruction only to
+/// within this share.
+constexpr double kMostNoise = 0.03;
+
+constexpr std::uint64_t kLeastProbes = 3;
+constexpr std::uint64_t kMostProbes = 128;
+constexpr std::uint64_t kProbesAtEdges = 24;
+/// The first so many tell whether a launch repeats an earlier one.
+constexpr std::uint64_t kProbesOfRepeat = 8;
 
 Count work_in(const Counters& counters) {
     return counters.total().warp_instructions;
+}
+
+double effort_per_instruction(const Counters& counters) {
+    return ratio(effort_of(counters.total()), work_in(counters));
 }
 
 /// Adds what so many warp instructions would count at the rate of `steady`. Returns their cycles.
@@ -33,15 +47,10 @@ bool have_one_rate(const Stretch& one, const Stretch& other) {
     return std::fabs(change) <= kMostDrift;
 }
 
-/// A functional run has no true clock to give it.
-bool reads_clock(const LaunchImage& image) {
-    return std::ranges::any_of(image.kernel.code, &Instruction::reads_time);
-}
-
-/// A block that polls may be waiting for one that would be skipped, as may one of a cluster.
-bool may_skip_blocks(const LaunchImage& image) {
-    return std::ranges::none_of(image.kernel.code, &Instruction::polls) &&
-           image.cluster_blocks == 1 && !reads_clock(image);
+/// One in 128 of a large grid, and more of a small one.
+std::uint64_t probes_for(std::uint64_t blocks) {
+    return std::clamp(std::max(blocks / 128, std::min<std::uint64_t>(blocks / 16, 32)),
+                      kLeastProbes, kMostProbes);
 }
 
 }  // namespace
@@ -64,44 +73,38 @@ std::uint64_t Device::wave_of(const LaunchCommand& launch) const {
     return std::uint64_t{launch.occupancy.blocks_per_sm} * log->config().sm.count;
 }
 
-WaveSample Device::waves_to_time(const LaunchCommand& launch, bool alike) const {
+WaveSample Device::waves_to_time(const LaunchCommand& launch, const BlockProbes& probes) const {
     return may_skip_blocks(*launch.image)
                ? WaveSample(launch.image->request.grid.volume(), wave_of(launch),
-                            log->config().l2.size_bytes, alike)
+                            log->config().l2.size_bytes, probes)
                : WaveSample();
 }
 
-void Device::begin_sampled(std::uint32_t index) {
-    const LaunchResult& launch = launches.running(index);
-    // Launches of other streams might have overlapped.
-    if (launch.stream != 0 || !repeats_.expects(launch) || reads_clock(*command_of(index).image)) {
-        return begin_estimate(index);
-    }
-    estimate_ = {
-        .phase = Estimate::Phase::Expecting, .index = index, .followed_launch = follows_launch_};
-    untimed_.begin_launch(command_of(index), index);
+bool Device::may_probe(const LaunchCommand& launch) const {
+    return may_skip_blocks(*launch.image) &&
+           launch.image->request.grid.volume() >= kLeastWavesToCut * wave_of(launch);
 }
 
 void Device::begin_estimate(std::uint32_t index) {
     const LaunchCommand& launch = command_of(index);
-    const std::uint64_t blocks = launch.image->request.grid.volume();
     if (is_rerun_) {
         return begin_waves(launch, index);
     }
-    if (!may_skip_blocks(*launch.image) || blocks < kLeastWavesToCut * wave_of(launch)) {
+    if (!may_probe(launch)) {
         return begin_timed(launch, index);
     }
-    estimate_ = {.phase = Estimate::Phase::Probing,
-                 .index = index,
-                 .before = memory,
-                 .probes = BlockProbes(blocks),
-                 .followed_launch = follows_launch_};
+    estimate_ = {
+        .phase = Estimate::Phase::Probing,
+        .index = index,
+        .probes = BlockProbes(*launch.image, probes_for(launch.image->request.grid.volume()),
+                              kProbesAtEdges),
+        .followed_launch = follows_launch_};
     probe_or_time();
 }
 
 /// A rerun's launch may differ from the real one, so the blocks that are timed count as they are.
 void Device::begin_waves(const LaunchCommand& command, std::uint32_t index) {
-    WaveSample sample = waves_to_time(command, false);
+    WaveSample sample = waves_to_time(command, {});
     estimate_ = {sample.may_skip() ? Estimate::Phase::Timing : Estimate::Phase::None, index};
     begin_timed(command, index, std::move(sample));
 }
@@ -109,21 +112,26 @@ void Device::begin_waves(const LaunchCommand& command, std::uint32_t index) {
 void Device::probe_or_time() {
     const std::uint32_t index = estimate_.index;
     const LaunchCommand& launch = command_of(index);
-    if (const std::optional<BlockRange> block = estimate_.probes.next()) {
-        estimate_.most_work = most_work_on(1);
-        return untimed_.begin_launch(launch, index, {*block});
+    const std::uint64_t blocks = launch.image->request.grid.volume();
+    if (estimate_.probes.count() == std::min(probes_for(blocks), kProbesOfRepeat) &&
+        begin_repeat_if_probes_agree()) {
+        return;
     }
-    WaveSample sample = waves_to_time(launch, estimate_.probes.are_alike());
+    if (const std::optional<BlockRange> block = estimate_.probes.next()) {
+        estimate_.before = memory;
+        estimate_.most_work = most_work_on(1);
+        return untimed_.begin_probe(launch, index, block->first);
+    }
+    WaveSample sample = waves_to_time(launch, estimate_.probes);
     // Cutting blocks short takes a new machine, which would lack the trace so far.
     if (estimate_.probes.are_long() && estimate_.probes.are_alike() && !options.trace_dram) {
-        estimate_.rate = {estimate_.probes, launch.image->request.grid.volume(), wave_of(launch),
-                          log->config().l2.size_bytes};
+        estimate_.rate = {estimate_.probes, blocks, wave_of(launch), log->config().l2.size_bytes};
     } else if (!sample.may_skip()) {
         return time_in_full();
     }
     estimate_.phase = Estimate::Phase::Sampling;
     estimate_.before = memory;
-    estimate_.parts = {{.blocks = launch.image->request.grid.volume()}};
+    estimate_.parts = {{.blocks = blocks}};
     estimate_.since = now() + launches.running(index).latency;
     begin_timed(launch, index, std::move(sample));
 }
@@ -245,15 +253,20 @@ void Device::plan_parts(bool reached_end) {
     if (kind == Kind::First && next <= last) {
         return add(Kind::LastWave, wave, {last * wave, wave});
     }
-    if (kind == Kind::LastWave && next < last && !have_one_rate(parts[0].steady, parts[1].steady)) {
-        const std::uint64_t waves = last - next;
-        const std::uint64_t picks = waves <= kMostWavesBetween ? 1 : kMostWavesBetween;
-        for (std::uint64_t pick = 0; pick < picks; ++pick) {
-            const std::uint64_t from = next + waves * pick / picks;
-            const std::uint64_t count = next + waves * (pick + 1) / picks - from;
-            add(Kind::Between, count * wave,
-                picks == 1 ? BlockRange{from * wave, count * wave}
-                           : BlockRange{(from + count / 2) * wave, wave});
+    const GridProfile& profile = estimate_.probes.profile();
+    const std::uint64_t waves = last - std::min(next, last);
+    const BlockRange between = {next * wave, waves * wave};
+    if (kind == Kind::LastWave && waves != 0 &&
+        (!have_one_rate(parts[0].steady, parts[1].steady) ||
+         !profile.are_alike({0, between.first}, between))) {
+        const EvenPicks picks = waves <= kWavesBetween
+                                    ? EvenPicks{between, between.count, 1}
+                                    : profile.balanced({between, wave, kWavesBetween},
+                                                       std::min(waves, kMostWavesBetween));
+        for (std::uint64_t pick = 0; pick < picks.picks; ++pick) {
+            add(Kind::Between,
+                between.count * (pick + 1) / picks.picks - between.count * pick / picks.picks,
+                picks[pick]);
         }
     }
     const std::uint64_t left = blocks % wave;
@@ -303,6 +316,7 @@ void Device::go_on_estimating(FinishedLaunch part) {
     };
     switch (estimate_.phase) {
         case Estimate::Phase::Trying: return end_trial(std::move(part.counters));
+        case Estimate::Phase::Repeating: return end_repeat(std::move(part.counters));
         case Estimate::Phase::Seeking: return end_seeking();
         case Estimate::Phase::Probing: estimate_.probes.add(part.counters); return probe_or_time();
         case Estimate::Phase::Sampling:
@@ -346,12 +360,26 @@ void Device::end_counting(Counters all) {
         estimate_.counters = std::move(estimate_.parts[0].counted);
         return hold(estimate_.whole_end, 0);
     }
+    const auto untimed_work = [&](const Estimate::Part& part) {
+        return std::max(work * ratio(part.blocks, blocks) - real(work_in(part.counted)), 0.0);
+    };
+    // The counts are exact, so they show whether the rest had more accesses than its rates allow.
+    double expected = 0;
+    double missing = 0;
+    for (const Estimate::Part& part : estimate_.parts) {
+        const double untimed = untimed_work(part) * effort_per_instruction(part.steady.counters);
+        expected += untimed;
+        missing +=
+            (real(work_in(part.counted)) + untimed_work(part)) * effort_per_instruction(all) -
+            real(effort_of(part.counted.total())) - untimed;
+    }
+    const double excess = ratio(missing, expected);
+    const double scale = std::fabs(excess) > kMostNoise ? 1 + excess : 1;
     Cycle end = now();
     Count begun = 0;
     for (const Estimate::Part& part : estimate_.parts) {
         all.add_timing(part.counted, 1);
-        end += extrapolate(part.steady,
-                           work * ratio(part.blocks, blocks) - real(work_in(part.counted)), all);
+        end += extrapolate(part.steady, untimed_work(part) * scale, all);
         begun += part.counted.warps / launch.image->warps_per_block;
     }
     // A stretch may see no block start, so those that did are scaled up to the grid.
@@ -361,34 +389,6 @@ void Device::end_counting(Counters all) {
     }
     estimate_.counters = std::move(all);
     hold(end, blocks - std::min(begun, blocks - 1));
-}
-
-void Device::begin_trial() {
-    estimate_.phase = Estimate::Phase::Trying;
-    estimate_.before = memory;
-    estimate_.most_work = untimed_.now() + repeats_.most_work(launches.running(estimate_.index));
-}
-
-void Device::give_up_trial() {
-    if (!untimed_.can_launch()) {
-        untimed_.abandon_launch();
-    }
-    repeats_.distrust(launches.running(estimate_.index));
-    memory = std::move(estimate_.before);
-    follows_launch_ = estimate_.followed_launch;
-    begin_estimate(std::exchange(estimate_, {}).index);
-}
-
-void Device::end_trial(Counters done) {
-    const LaunchResult& launch = launches.running(estimate_.index);
-    const Stretch* model = repeats_.model_for(launch, done);
-    if (model == nullptr) {
-        return give_up_trial();
-    }
-    estimate_.before = {};
-    estimate_.counters = std::move(done);
-    estimate_.counters.add_timing(model->counters, 1);
-    hold(now() + launch.latency + model->cycles, launch.grid.volume());
 }
 
 void Device::hold(Cycle end, Count untimed_blocks) {

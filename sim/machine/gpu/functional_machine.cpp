@@ -34,6 +34,7 @@ void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t 
                                      std::vector<BlockRange> ranges) {
     launch_ = &launch;
     index_ = index;
+    is_probe_ = false;
     cores_.clear();
     counters_ = {};
     counters_.instructions.resize(launch.image->kernel.code.size());
@@ -47,6 +48,12 @@ void FunctionalMachine::begin_launch(const LaunchCommand& launch, std::uint32_t 
     for (const BlockRange& range : waiting_) {
         blocks_ += range.count;
     }
+}
+
+void FunctionalMachine::begin_probe(const LaunchCommand& launch, std::uint32_t index,
+                                    std::uint64_t block) {
+    begin_launch(launch, index, {{block, 1}});
+    is_probe_ = true;
 }
 
 void FunctionalMachine::abandon_launch() {
@@ -79,7 +86,10 @@ void FunctionalMachine::admit_block() {
         cores_.emplace_back().begin_launch(launch_->image, place, launch_->occupancy.blocks_per_sm);
         core = cores_.end() - 1;
     }
-    core->start_block(waiting_.back().first++, counters_);
+    const WarpMask slots = core->start_block(waiting_.back().first++, counters_);
+    if (is_probe_) {
+        core->sample_only(lowest_bit(slots));
+    }
     ++started_blocks_;
     if (--waiting_.back().count == 0) {
         waiting_.pop_back();

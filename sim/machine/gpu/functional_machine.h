@@ -26,6 +26,8 @@ public:
     /// Runs only the blocks of `ranges`, if there are any.
     void begin_launch(const LaunchCommand& launch, std::uint32_t index,
                       std::vector<BlockRange> ranges = {});
+    /// Runs one block, and samples its first warp's accesses wherever in the grid it lies.
+    void begin_probe(const LaunchCommand& launch, std::uint32_t index, std::uint64_t block);
     /// Forgets the launch, and its fault if it met one.
     void abandon_launch();
 
@@ -58,6 +60,7 @@ private:
     bool default_limits_;
     const LaunchCommand* launch_ = nullptr;
     std::uint32_t index_ = 0;
+    bool is_probe_ = false;
     std::vector<Core> cores_;
     Counters counters_;
     Watchdog watchdog_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpscope {
 namespace {
@@ -17,15 +18,23 @@ bool near(Count a, Count b) {
     return std::max(a, b) - std::min(a, b) <= std::max(a, b) / 32;
 }
 
-bool same_work(const Counters& one, const Counters& other, bool (*match)(Count, Count) = near) {
-    const InstructionCounters a = one.total();
-    const InstructionCounters b = other.total();
-    return one.instructions.size() == other.instructions.size() &&
-           match(a.warp_instructions, b.warp_instructions) &&
+/// Within 6%, since a few blocks vary more than a launch.
+bool roughly(Count a, Count b) {
+    return std::max(a, b) - std::min(a, b) <= std::max(a, b) / 16;
+}
+
+bool same_work(const InstructionCounters& a, const InstructionCounters& b,
+               bool (*match)(Count, Count)) {
+    return match(a.warp_instructions, b.warp_instructions) &&
            match(a.global.load_sectors, b.global.load_sectors) &&
            match(a.global.store_sectors, b.global.store_sectors) &&
            match(a.global.atomic_conflicts, b.global.atomic_conflicts) &&
            match(a.shared.wavefronts, b.shared.wavefronts);
+}
+
+bool same_work(const Counters& one, const Counters& other, bool (*match)(Count, Count) = near) {
+    return one.instructions.size() == other.instructions.size() &&
+           same_work(one.total(), other.total(), match);
 }
 
 }  // namespace
@@ -35,12 +44,23 @@ std::string Repeats::key_of(const LaunchResult& launch) {
                        launch.block.volume(), launch.shared_bytes);
 }
 
+/// Launches of other streams might have overlapped.
 bool Repeats::expects(const LaunchResult& launch) const {
     const auto known = histories_.find(key_of(launch));
-    return known != histories_.end() && known->second.trust != 0;
+    return launch.stream == 0 && known != histories_.end() && known->second.trust != 0;
 }
 
-const Stretch* Repeats::model_for(const LaunchResult& launch, const Counters& done) {
+bool Repeats::knows_arguments_of(const LaunchResult& launch) const {
+    const History& history = history_of(launch);
+    return launch.parameters == history.parameters ||
+           launch.parameters == history.earlier_parameters;
+}
+
+bool Repeats::knows_probes_of(const LaunchResult& launch, const Counters& probes) const {
+    return same_work(history_of(launch).probes, probes.total(), roughly);
+}
+
+bool Repeats::accept(const LaunchResult& launch, const Counters& done) {
     History& history = histories_.at(key_of(launch));
     const bool fits = same_work(history.last.counters, done);
     const bool is_identical =
@@ -48,19 +68,27 @@ const Stretch* Repeats::model_for(const LaunchResult& launch, const Counters& do
         same_work(history.last.counters, done, [](Count a, Count b) { return a == b; });
     history.trust -=
         fits ? std::min(history.trust, is_identical ? 1 : kTrustForLikeWork) : history.trust;
-    return fits ? &history.last : nullptr;
+    return fits;
 }
 
 Count Repeats::most_work(const LaunchResult& launch) const {
-    const Count work = histories_.at(key_of(launch)).last.counters.total().warp_instructions;
+    const Count work = model_for(launch).counters.total().warp_instructions;
     return work + work / 16;
+}
+
+void Repeats::note_probes(const LaunchResult& launch, const Counters& probes) {
+    if (launch.stream == 0) {
+        histories_[key_of(launch)].probes = probes.total();
+    }
 }
 
 void Repeats::note_timed(const LaunchResult& launch) {
     History& history = histories_[key_of(launch)];
     const bool agrees = near(history.last.cycles + launch.latency, launch.cycles) &&
                         same_work(history.last.counters, launch.counters);
-    history = {{launch.busy_cycles(), launch.counters}, launch.parameters, agrees ? kFullTrust : 0};
+    history.last = {launch.busy_cycles(), launch.counters};
+    history.earlier_parameters = std::exchange(history.parameters, launch.parameters);
+    history.trust = agrees ? kFullTrust : 0;
 }
 
 }  // namespace warpscope

@@ -11,11 +11,22 @@ class Repeats {
 public:
     /// Whether the last two of that kernel and shape agreed, and it is too soon to time another.
     bool expects(const LaunchResult& launch) const;
-    /// What stands for a launch that it expected, or null if `done` shows that the work differs.
-    const Stretch* model_for(const LaunchResult& launch, const Counters& done);
-    /// A launch that it expected is no repeat once it has run more warp instructions than this.
+
+    // Of a launch that it expects.
+    /// The last that was timed.
+    const Stretch& model_for(const LaunchResult& launch) const { return history_of(launch).last; }
+    /// Whether either of those two had its arguments.
+    bool knows_arguments_of(const LaunchResult& launch) const;
+    /// Whether the same few blocks of the model counted about as much.
+    bool knows_probes_of(const LaunchResult& launch, const Counters& probes) const;
+    /// Whether `done` is the model's work. If not, it expects no more.
+    bool accept(const LaunchResult& launch, const Counters& done);
+    /// It is no repeat once it has run more warp instructions than this.
     Count most_work(const LaunchResult& launch) const;
     void distrust(const LaunchResult& launch) { histories_.at(key_of(launch)).trust = 0; }
+
+    /// Of a launch that is about to be timed.
+    void note_probes(const LaunchResult& launch, const Counters& probes);
     /// Of a launch that has finished, and had the GPU to itself.
     void note_timed(const LaunchResult& launch);
 
@@ -24,13 +35,18 @@ public:
 private:
     struct History {
         Stretch last;
+        InstructionCounters probes;
         std::vector<std::byte> parameters;
-        unsigned trust = 0;  ///< Each untimed launch uses some up.
+        std::vector<std::byte> earlier_parameters;  ///< A loop often swaps two buffers.
+        unsigned trust = 0;                         ///< Each untimed launch uses some up.
 
-        void archive(auto& keep) { keep(last, parameters, trust); }
+        void archive(auto& keep) { keep(last, probes, parameters, earlier_parameters, trust); }
     };
 
     static std::string key_of(const LaunchResult& launch);
+    const History& history_of(const LaunchResult& launch) const {
+        return histories_.at(key_of(launch));
+    }
 
     std::map<std::string, History> histories_;
 };

@@ -34,7 +34,7 @@ bool is_large(const LaunchResult& launch, const GpuConfig& config) {
     const bool has_long_blocks =
         launch.counters.total().warp_instructions > kLongWarp * launch.counters.warps;
     return (has_long_blocks && blocks >= kLeastWavesToCut * wave) ||
-           WaveSample(blocks, wave, config.l2.size_bytes, false).may_skip();
+           WaveSample(blocks, wave, config.l2.size_bytes).may_skip();
 }
 
 }  // namespace

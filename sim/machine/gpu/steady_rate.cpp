@@ -9,9 +9,6 @@
 namespace warpscope {
 namespace {
 
-constexpr std::uint64_t kProbes = 8;
-constexpr double kMostUneven = 1.2;
-
 constexpr Count kStepsInLaunch = 384;
 constexpr Count kLeastStepsInWave = 8;
 constexpr Count kLeastStepOfWarp = 64;
@@ -24,12 +21,7 @@ constexpr double kMixTolerance = 0.03;
 /// A scattered access counts for its sectors, so that a costly ending cannot hide in a few
 /// instructions.
 double weight_in_mix(const InstructionCounters& counted) {
-    Count weight = counted.warp_instructions + counted.shared.wavefronts;
-    for (const AccessCounters* access : {&counted.global, &counted.local}) {
-        weight += access->load_sectors + access->store_sectors + access->atomic_sectors +
-                  access->atomic_conflicts;
-    }
-    return real(weight);
+    return real(effort_of(counted));
 }
 
 /// The share of one's work that would have to move to other instructions to match the other's.
@@ -50,28 +42,6 @@ double cycles_per_instruction(const Stretch& from, const Stretch& to) {
 }
 
 }  // namespace
-
-std::optional<BlockRange> BlockProbes::next() const {
-    const Count done = sum_.finished_blocks;
-    const std::uint64_t all = std::clamp<std::uint64_t>(blocks_ / 32, 2, kProbes);
-    if (done == all) {
-        return std::nullopt;
-    }
-    return BlockRange{(blocks_ - 1) / (all - 1) * done, 1};
-}
-
-void BlockProbes::add(const Counters& block) {
-    sum_ += block;
-    longest_ = std::max(longest_, block.total().warp_instructions);
-}
-
-bool BlockProbes::are_long() const {
-    return sum_.total().warp_instructions >= kLongWarp * sum_.warps;
-}
-
-bool BlockProbes::are_alike() const {
-    return real(longest_) <= kMostUneven * real(block_length());
-}
 
 SteadyRate::SteadyRate(const BlockProbes& probes, std::uint64_t blocks, std::uint64_t wave,
                        Bytes l2_bytes)

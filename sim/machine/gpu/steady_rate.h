@@ -2,39 +2,12 @@
 // has ended.
 #pragma once
 
-#include "gpu/run_types.h"
+#include "gpu/block_probes.h"
 
 namespace warpscope {
 
-/// Instructions of a warp. Shorter blocks are timed whole.
-inline constexpr Count kLongWarp = 1024;
 /// With fewer, the end of a launch is too much of it to be told from its beginning.
 inline constexpr std::uint64_t kLeastWavesToCut = 4;
-
-/// A few blocks from all over the grid, each run functionally on its own.
-class BlockProbes {
-public:
-    BlockProbes() = default;
-    explicit BlockProbes(std::uint64_t blocks) : blocks_(blocks) {}
-
-    /// None once all have run.
-    std::optional<BlockRange> next() const;
-    void add(const Counters& block);
-
-    bool are_long() const;
-    /// Whether none is much longer than the others.
-    bool are_alike() const;
-    /// Warp instructions, in the mean.
-    Count block_length() const { return sum_.total().warp_instructions / sum_.finished_blocks; }
-    const Counters& sum() const { return sum_; }
-
-    void archive(auto& keep) { keep(blocks_, sum_, longest_); }
-
-private:
-    std::uint64_t blocks_ = 0;
-    Counters sum_;
-    Count longest_ = 0;
-};
 
 /// It marks equal steps of work. Leaving out the first third of them, the rate is steady when both
 /// halves of the rest took the same time, and ran the same mix of instructions as whole blocks do.

@@ -10,6 +10,7 @@ namespace {
 constexpr std::uint64_t kWarmingWaves = 2;
 constexpr std::uint64_t kLeastPicks = 4;
 constexpr std::uint64_t kMostPicks = 32;
+constexpr std::uint64_t kMostPicksToBalance = 64;
 constexpr std::uint64_t kWavesPerPick = 12;
 constexpr std::uint64_t kLikeWavesPerPick = 32;
 /// Fewer blocks in a row would lose what neighbours share in the caches and in DRAM's rows.
@@ -18,6 +19,15 @@ constexpr std::uint64_t kLeastWaveToHalve = 16;
 constexpr double kSlightShare = 0.05;
 
 }  // namespace
+
+bool reads_clock(const LaunchImage& image) {
+    return std::ranges::any_of(image.kernel.code, &Instruction::reads_time);
+}
+
+bool may_skip_blocks(const LaunchImage& image) {
+    return std::ranges::none_of(image.kernel.code, &Instruction::polls) &&
+           image.cluster_blocks == 1 && !reads_clock(image);
+}
 
 bool is_l2_warming(const Counters& so_far, double share, Bytes l2_bytes) {
     const CacheCounters& l2 = so_far.l2;
@@ -33,8 +43,13 @@ bool is_l2_warming(const Counters& so_far, double share, Bytes l2_bytes) {
            ratio(other_than_streaming, fills) > kSlightShare;
 }
 
-WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes, bool alike)
-    : blocks_(blocks), wave_(wave), l2_bytes_(l2_bytes), alike_(alike) {
+WaveSample::WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes,
+                       const BlockProbes& probes)
+    : blocks_(blocks),
+      wave_(wave),
+      l2_bytes_(l2_bytes),
+      alike_(probes.count() != 0 && probes.are_alike()),
+      profile_(probes.profile()) {
     if (waves_between(kWarmingWaves * wave) >= 2 * kLeastPicks) {
         stop_ = kWarmingWaves * wave;
     }
@@ -52,27 +67,30 @@ std::uint64_t WaveSample::waves_between(std::uint64_t block) const {
     return std::max((blocks_ - std::min(block, blocks_)) / wave_, std::uint64_t{1}) - 1;
 }
 
+EvenPicks WaveSample::picks_from(std::uint64_t block) const {
+    const std::uint64_t waves = waves_between(block);
+    const std::uint64_t picks =
+        std::clamp(waves / (alike_ ? kLikeWavesPerPick : kWavesPerPick), kLeastPicks, kMostPicks);
+    // Blocks that differ are better met in more places, by half a wave in each.
+    const std::uint64_t parts = alike_ || wave_ < kLeastWaveToHalve ? 1 : 2;
+    return profile_.balanced({{block, waves * wave_}, wave_ / parts, picks * parts},
+                             std::min(waves, kMostPicksToBalance) * parts);
+}
+
 std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
     const std::uint64_t block = stop_;
-    if (picks_ == 0) {
+    if (picks_.picks == 0) {
         if (waves_between(stop_) > 2 * kLeastPicks &&
             is_l2_warming(so_far, ratio(stop_, blocks_), l2_bytes_)) {
             stop_ += wave_;
             return block;
         }
-        first_ = block;
-        spread_ = waves_between(block);
-        picks_ = std::clamp(spread_ / (alike_ ? kLikeWavesPerPick : kWavesPerPick), kLeastPicks,
-                            kMostPicks);
+        picks_ = picks_from(block);
         steady_ = {now, so_far};
     }
-    // Blocks that differ are better met in more places, by half a wave in each.
-    const std::uint64_t parts = alike_ || wave_ < kLeastWaveToHalve ? 1 : 2;
-    const std::uint64_t length = wave_ / parts;
-    const bool is_last = picked_ == picks_ * parts;
+    const bool is_last = picked_ == picks_.picks;
     const std::uint64_t next =
-        first_ +
-        (is_last ? wave_ * spread_ : length * ((2 * picked_++ + 1) * spread_ / (2 * picks_)));
+        is_last ? picks_.over.first + picks_.over.count : picks_[picked_++].first;
     if (is_last) {
         steady_ = {now - steady_.cycles, so_far.since(steady_.counters)};
     }
@@ -80,7 +98,7 @@ std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
         skipped_.push_back({block, next - block});
         skipped_blocks_ += next - block;
     }
-    stop_ = is_last ? kNoStop : next + length;
+    stop_ = is_last ? kNoStop : next + picks_.length;
     return next;
 }
 

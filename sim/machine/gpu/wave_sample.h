@@ -1,9 +1,14 @@
 // Chooses the blocks of a large launch that are timed, as the launch goes.
 #pragma once
 
-#include "gpu/run_types.h"
+#include "gpu/block_probes.h"
 
 namespace warpscope {
+
+/// A functional run has no true clock to give it.
+bool reads_clock(const LaunchImage& image);
+/// A block that polls may be waiting for one that would be skipped, as may one of a cluster.
+bool may_skip_blocks(const LaunchImage& image);
 
 /// Whether a launch that has counted this much in a `share` of its work has yet to fill the L2, and
 /// will by half way. Its hits or its write-backs are then still to change.
@@ -15,8 +20,9 @@ class WaveSample {
 public:
     /// Skips nothing.
     WaveSample() = default;
-    /// Fewer waves are enough if the blocks are known to be `alike`.
-    WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes, bool alike);
+    /// Fewer waves are enough if the probes are alike. There may be none.
+    WaveSample(std::uint64_t blocks, std::uint64_t wave, Bytes l2_bytes,
+               const BlockProbes& probes = {});
 
     /// Skips the first blocks, and leaves all the others to stand for them.
     static WaveSample without_first(std::uint64_t blocks);
@@ -32,7 +38,7 @@ public:
     const Stretch& steady() const { return steady_; }
 
     void archive(auto& keep) {
-        keep(blocks_, wave_, l2_bytes_, alike_, stop_, first_, spread_, picks_, picked_, skipped_,
+        keep(blocks_, wave_, l2_bytes_, alike_, profile_, stop_, picks_, picked_, skipped_,
              skipped_blocks_, steady_);
     }
 
@@ -40,15 +46,15 @@ private:
     static constexpr std::uint64_t kNoStop = ~std::uint64_t{0};
 
     std::uint64_t waves_between(std::uint64_t block) const;
+    EvenPicks picks_from(std::uint64_t block) const;
 
     std::uint64_t blocks_ = 0;
     std::uint64_t wave_ = 0;
     Bytes l2_bytes_ = 0;
     bool alike_ = false;
+    GridProfile profile_;
     std::uint64_t stop_ = kNoStop;
-    std::uint64_t first_ = 0;   ///< The first block after the warming.
-    std::uint64_t spread_ = 0;  ///< The waves from there up to the last.
-    std::uint64_t picks_ = 0;
+    EvenPicks picks_;  ///< Of the waves after the warming, up to the last.
     std::uint64_t picked_ = 0;
     std::vector<BlockRange> skipped_;
     std::uint64_t skipped_blocks_ = 0;

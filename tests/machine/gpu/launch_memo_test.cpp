@@ -53,5 +53,59 @@ TEST(LaunchMemo, ChangesNoValueAndNoCount) {
     }
 }
 
+/// Twelve launches of `statement` over a buffer of 36 MiB, each with a word in every 256 bytes.
+struct LargeLoop {
+    LargeLoop(const std::string& statement, const RunOptions& options)
+        : experiment(prepare_experiment({"k.cu", "mini", {}, options},
+                                        reader_of({{"k.cu", R"(
+              __global__ void k(int* data) { int i = (blockIdx.x * 64 + threadIdx.x) * 64; )" +
+                                                                statement + R"( }
+              int main() {
+                  int *data, last; cudaMalloc(&data, 36 << 20);
+                  for (int turn = 0; turn < 12; turn++) k<<<2304, 64>>>(data);
+                  cudaMemcpy(&last, data + 64000, 4, cudaMemcpyDeviceToHost); printf("%d", last);
+              })"}}))),
+          run(experiment) {}
+
+    void run_to_launch(std::size_t count) {
+        while (run.gpu.status() == RunStatus::Running && run.gpu.launch_count() < count) {
+            run.run_slice();
+        }
+    }
+
+    Experiment experiment;
+    Run run;
+};
+
+TEST(LaunchMemo, ALargeLoopThatWorksInPlaceKeepsNoOldPages) {
+    for (const RunOptions& options : {RunOptions{.functional = true}, RunOptions{.sample = true}}) {
+        LargeLoop loop("for (int n = 0; n < 2; n++) data[i] = data[i] * 2 % 1000 + 1;", options);
+        loop.run_to_launch(2);
+        // A page is copied only if its old bytes are kept.
+        const std::weak_ptr page = loop.run.gpu.memory().shared_page(Bytes{30} << 20);
+        ASSERT_FALSE(page.expired());
+        ASSERT_LT(loop.run.gpu.launch_count(), 5U);
+        loop.run.run();
+        EXPECT_EQ(page.lock(), loop.run.gpu.memory().shared_page(Bytes{30} << 20));
+        EXPECT_EQ(output_of(loop.run.gpu, loop.run.host.get()), "215");  // 2^24 - 1, modulo 1000.
+        EXPECT_EQ(loop.run.gpu.launch(11).untimed_blocks, options.sample ? 2304U : 0U);
+    }
+}
+
+TEST(LaunchMemo, ALargeLoopThatStoresTheSameAgainIsReused) {
+    LargeLoop loop("int v = i; for (int n = 0; n < 40; n++) v = v * v + n; data[i] = v;",
+                   {.functional = true});
+    const auto slices_to_launch = [&](std::size_t count) {
+        unsigned slices = 0;
+        for (; loop.run.gpu.launch_count() < count; ++slices) {
+            loop.run.run_slice();
+        }
+        return slices;
+    };
+    loop.run_to_launch(2);
+    EXPECT_GE(slices_to_launch(3), 3U);
+    EXPECT_LE(slices_to_launch(12), 1U);
+}
+
 }  // namespace
 }  // namespace warpscope::test

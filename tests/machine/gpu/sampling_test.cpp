@@ -80,24 +80,47 @@ TEST(Sampling, LongBlocksAreTimedOnlyUntilTheirRateIsSteady) {
     EXPECT_EQ(expect_near_full_run(long_launch({})), 16U);
 }
 
-/// Every block runs the same instructions and sectors, but those from `first_slow` on miss in the
-/// L1.
-KernelRun slowing_launch(std::uint32_t blocks, std::uint32_t first_slow) {
+/// Every block runs the same instructions and sectors, but those from `first_slow` up to
+/// `end` miss in the L1.
+KernelRun slowing_launch(std::uint32_t blocks, std::uint32_t first_slow, std::uint32_t end = 1000) {
     KernelRun launch = uneven_launch({}, blocks);
     launch.data = Words(std::size_t{1} << 16, 1);
     launch.body = std::string(kPrologue) + fmt::format(R"(
-        setp.ge.u32 %p1, %r0, {}; selp.u32 %r3, 0x3ff80, 0, %p1; shr.u32 %r4, %r0, 5;
+        sub.u32 %r3, %r0, {}; setp.lt.u32 %p1, %r3, {};
+        selp.u32 %r3, 0x3ff80, 0, %p1; shr.u32 %r4, %r0, 5;
         mov.u32 %r2, 300;
         L: mad.lo.u32 %r4, %r4, 1664525, 1013904223; shr.u32 %r5, %r4, 10; and.b32 %r5, %r5, %r3;
         mad.wide.u32 %rd2, %r5, 1, %rd0; ld.global.u32 %r1, [%rd2]; sub.s32 %r2, %r2, %r1;
         setp.ge.s32 %p1, %r2, 0; @%p1 bra L; ret;)",
-                                                       64 * first_slow);
+                                                       64 * first_slow, 64 * (end - first_slow));
     return launch;
 }
 
 TEST(Sampling, TheFirstWaveDoesNotStandForSlowerOnesOfTheSameInstructions) {
     EXPECT_GT(expect_near_full_run(slowing_launch(26, 14), 0.12), 0U);
     EXPECT_GT(expect_near_full_run(slowing_launch(96, 60), 0.12), 0U);
+}
+
+TEST(Sampling, TwoEndsThatAgreeDoNotStandForASlowMiddle) {
+    expect_near_full_run(slowing_launch(48, 16, 32), 0.1);
+}
+
+/// Short blocks that load once. In those from `first` up to `end`, each lane has a line of its own.
+KernelRun striding_launch(std::uint32_t first, std::uint32_t end) {
+    KernelRun launch = uneven_launch({}, 1000);
+    launch.data = Words(std::size_t{1} << 18, 1);
+    launch.body = std::string(kPrologue) + fmt::format(R"(
+        sub.u32 %r3, %r0, {}; setp.lt.u32 %p1, %r3, {}; selp.u32 %r3, 33, 1, %p1;
+        mul.lo.u32 %r4, %r0, %r3; and.b32 %r4, %r4, 0x3ffff; mad.wide.u32 %rd2, %r4, 4, %rd0;
+        ld.global.u32 %r1, [%rd2]; setp.eq.u32 %p1, %r1, 0; @%p1 st.global.u32 [%rd1], %r1; ret;)",
+                                                       64 * first, 64 * (end - first));
+    return launch;
+}
+
+TEST(Sampling, AStretchOfScatteredAccessesCountsForItsShareOfTheGrid) {
+    for (const std::uint32_t first : {100U, 220U, 460U}) {
+        EXPECT_GT(expect_near_full_run(striding_launch(first, first + 80), 0.12), 500U) << first;
+    }
 }
 
 TEST(Sampling, ALaunchThatIsTimedWholeOnACopyIsExactOrElseMarked) {
@@ -203,6 +226,41 @@ TEST(Sampling, RepeatsAreEstimatedAndALaunchThatDiffersIsTimed) {
     }
 }
 
+/// The last of six launches loops for longer in the blocks for which `where` holds. They overwrite
+/// too much to be undone, since the buffers leave no room to spare.
+std::string costly_repeats(const std::string& where) {
+    return fmt::format(R"(
+        __global__ void k(unsigned* data, int turn) {{
+            unsigned* own = data + (blockIdx.x * 64 + threadIdx.x) * 8;
+            unsigned v = *own;
+            for (int i = 0; i < (turn == 5 && ({}) ? 300 : 2); ++i) v = v * v + 1;
+            *own = v;
+            if (own == data) printf("%u ", v);
+        }}
+        int main() {{
+            unsigned* data;
+            cudaMalloc(&data, 30 << 20);
+            for (int turn = 0; turn < 6; ++turn) k<<<1100, 64>>>(data, turn);
+            cudaDeviceSynchronize();
+        }})",
+                       where);
+}
+
+TEST(Sampling, ARepeatThatCannotBeUndoneIsTriedFirstOrElseScaled) {
+    // The tried blocks show the first change, and miss the second.
+    for (const bool is_seen : {true, false}) {
+        const std::string source = costly_repeats(is_seen ? "true" : "blockIdx.x < 40");
+        const ProgramOutcome full = run_sampled(source, false);
+        const ProgramOutcome sampled = run_sampled(source, true);
+        EXPECT_EQ(sampled.output, full.output);
+        EXPECT_EQ(sampled.launches.at(4).untimed_blocks, 1100U);
+        const LaunchResult& last = sampled.launches.at(5);
+        EXPECT_EQ(last.untimed_blocks < 1100, is_seen);
+        EXPECT_GT(last.cycles, sampled.launches[4].cycles * 11 / 10);
+        expect_near(last.cycles, full.launches.at(5).cycles, is_seen ? 0.05 : 0.3);
+    }
+}
+
 /// Returns the sampled run.
 ProgramOutcome expect_same_output(const std::string& source, std::optional<Cycle> limit = {}) {
     const ProgramOutcome full = run_cuda(source, {.gpu = "mini", .options = {.max_cycles = limit}});
@@ -277,7 +335,7 @@ TEST(Sampling, AFaultIsTheFirstAndFollowsAllThatWasPrinted) {
 
 TEST(Sampling, ABlockThatFaultsOnlyWhenEarlierOnesAreSkippedIsNoFault) {
     // One of the tried blocks, and the last, which is always timed.
-    for (const unsigned block : {285U, 1999U}) {
+    for (const unsigned block : {1000U, 1999U}) {
         const ProgramOutcome sampled = expect_same_output(
             kernel_program(fmt::format("if (blockIdx.x == 101) data[0] = 64; if (blockIdx.x == {}) "
                                        "data[65 - data[0]] = 1;",
