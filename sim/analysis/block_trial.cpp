@@ -1,78 +1,87 @@
 #include "analysis/block_trial.h"
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "reports/ratio.h"
 
 namespace warpscope {
 namespace {
 
-constexpr std::size_t kMostTried = 256;
+constexpr std::uint64_t kMostTried = 256;
 constexpr Count kMostTrialInstructions = 16'000'000;
-
-/// Steps of the golden ratio keep the blocks spread evenly, wherever the trial stops.
-std::uint64_t golden_stride(std::uint64_t count) {
-    auto stride = static_cast<std::uint64_t>(0.6180339887 * real(count));
-    while (std::gcd(stride, count) != 1) {
-        ++stride;
-    }
-    return stride;
-}
-
-std::uint64_t middle_cluster(const LaunchImage& image) {
-    std::uint64_t index = 0;
-    for (const unsigned axis : {2U, 1U, 0U}) {
-        const std::uint32_t blocks = image.request.grid[axis];
-        index = index * (blocks / image.cluster[axis]) + blocks / 2 / image.cluster[axis];
-    }
-    return index;
-}
+/// The share by which a block's second run may differ from its first.
+constexpr double kMostChange = 0.2;
 
 }  // namespace
 
 BlockTrial::BlockTrial(const LaunchCommand& launch, const GpuConfig& config, DeviceMemory memory)
-    : launch_(launch),
+    : launch_(launch.bound_to(launch.image->read_constants(memory))),
       memory_(std::move(memory)),
       machine_(config, {}),
-      clusters_(launch.image->request.grid.volume() / launch.image->cluster_blocks),
-      stride_(golden_stride(clusters_)),
-      cluster_(middle_cluster(*launch.image)),
-      has_stopped_(launch.image->request.grid_barrier != 0) {
-    if (std::vector<std::uint64_t> values = launch.image->read_constants(memory_);
-        !values.empty()) {
-        const auto image = std::make_shared<LaunchImage>(*launch.image);
-        image->bind(std::move(values));
-        launch_.image = image;
-    }
-}
+      probes_(*launch.image, kMostTried),
+      has_stopped_(launch.image->request.grid_barrier != 0) {}
 
 void BlockTrial::advance(Count instructions) {
-    const unsigned size = launch_.image->cluster_blocks;
     for (const Count until = machine_.now() + instructions;
          !has_stopped_ && machine_.now() < until;) {
         if (machine_.can_launch()) {
-            machine_.begin_launch(launch_, 0, {{cluster_ * size, size}});
+            tried_ = second_try_ ? tried_ : probes_.next().value_or(tried_);
+            machine_.begin_launch(launch_, 0, {tried_});
         }
-        machine_.advance(until, memory_);
+        machine_.advance(until, second_try_ ? *second_try_ : memory_);
+        if (second_try_) {
+            follow_second_try();
+        }
         for (const FinishedLaunch& ended : machine_.take_finished()) {
-            tried_.push_back({cluster_ * size, ended.counters.total().warp_instructions});
-            counters_ += ended.counters;
-            cluster_ = (cluster_ + stride_) % clusters_;
+            probes_.add(ended.counters);
+            if (probes_.count() == 1) {
+                second_try_ = memory_;
+            }
         }
         has_stopped_ = machine_.fault() || machine_.now() >= kMostTrialInstructions ||
-                       tried_.size() == std::min<std::uint64_t>(clusters_, kMostTried);
+                       (!second_try_ && !probes_.next());
     }
     if (has_stopped_) {
         memory_ = {};  // It holds on to every page that the real launch has written since.
+        second_try_.reset();
     }
+}
+
+void BlockTrial::follow_second_try() {
+    const double share =
+        ratio(machine_.counters(0).total().warp_instructions, counters().total().warp_instructions);
+    const bool has_ended = machine_.finished_blocks() == tried_.count;
+    changes_its_own_work_ =
+        machine_.fault() || share > 1 + kMostChange || (has_ended && share < 1 - kMostChange);
+    if (has_ended || changes_its_own_work_) {
+        machine_.abandon_launch();
+        second_try_.reset();
+    }
+}
+
+bool BlockTrial::may_work_in_place() const {
+    std::set<Address> read;
+    std::set<Address> written;
+    for (Pc pc = 0; pc < counters().instructions.size(); ++pc) {
+        const AccessCounters& global = counters().instructions[pc].global;
+        if (global.load_sectors + global.store_sectors + global.atomic_sectors == 0) {
+            continue;
+        }
+        const auto sample = counters().samples.find(pc);
+        if (sample == counters().samples.end() || global.atomic_sectors != 0) {
+            return true;
+        }
+        (global.load_sectors != 0 ? read : written).insert(sample->second.target.buffer);
+    }
+    return std::ranges::any_of(written, [&](Address buffer) { return read.contains(buffer); });
 }
 
 double BlockTrial::mean_instructions(std::uint64_t first_block) const {
     Count instructions = 0;
     Count blocks = 0;
-    for (const Tried& each : tried_) {
-        if (each.first_block >= first_block) {
+    for (const GridProfile::Tried& each : probes_.profile().tried()) {
+        if (each.block >= first_block) {
             instructions += each.instructions;
             blocks += launch_.image->cluster_blocks;
         }

@@ -2,8 +2,9 @@
 // memory.
 #pragma once
 
-#include <vector>
+#include <optional>
 
+#include "gpu/block_probes.h"
 #include "gpu/functional_machine.h"
 
 namespace warpscope {
@@ -20,28 +21,27 @@ public:
     void advance(Count instructions);
 
     /// Those that have ended.
-    Count blocks() const { return counters_.finished_blocks; }
+    Count blocks() const { return counters().finished_blocks; }
     /// Their sum. The first was the block whose accesses are sampled.
-    const Counters& counters() const { return counters_; }
+    const Counters& counters() const { return probes_.sum(); }
     /// The mean warp instructions of those from this place in the grid on, or of all if none is.
     double mean_instructions(std::uint64_t first_block = 0) const;
+    /// False only if the first block was seen to load from none of the buffers that it wrote.
+    bool may_work_in_place() const;
+    /// Whether the first block did other work when it ran again on what it had written.
+    bool changes_its_own_work() const { return changes_its_own_work_; }
 
 private:
-    struct Tried {
-        std::uint64_t first_block = 0;
-        Count instructions = 0;
-    };
+    void follow_second_try();
 
     LaunchCommand launch_;
     DeviceMemory memory_;
     FunctionalMachine machine_;
-    /// A cluster is tried whole. Without clusters, each block is one.
-    std::uint64_t clusters_;
-    std::uint64_t stride_;
-    std::uint64_t cluster_;
+    BlockProbes probes_;
+    BlockRange tried_;
+    std::optional<DeviceMemory> second_try_;  ///< While the first block runs again.
     bool has_stopped_;
-    std::vector<Tried> tried_;
-    Counters counters_;
+    bool changes_its_own_work_ = false;
 };
 
 }  // namespace warpscope

@@ -1,6 +1,7 @@
 #include "analysis/forecaster.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -13,6 +14,8 @@ namespace {
 
 /// The copies' share of the run cannot be told while more than this part of it is projected.
 constexpr double kMostProjected = 0.2;
+/// A trial may be out by this share of a launch's work.
+constexpr double kTrialError = 0.2;
 
 bool is_foreseeable(const Gpu& gpu) {
     return !gpu.options().functional && gpu.options().what_if.is_none();
@@ -45,14 +48,17 @@ private:
 };
 
 /// Such a launch is better known from the earlier one, which ran in full.
-bool repeats_the_last(const Gpu& gpu, std::uint32_t index) {
-    if (index == 0) {
+bool repeats_the_last(const Gpu& gpu, const Projection::Outcome& outcome) {
+    if (outcome.forecast.index == 0) {
         return false;
     }
-    const LaunchResult last = gpu.launch(index - 1);
-    const LaunchResult launch = gpu.launch(index);
+    const LaunchResult last = gpu.launch(outcome.forecast.index - 1);
+    const LaunchResult& launch = outcome.launch;
+    const double work =
+        ratio(launch.counters.total().warp_instructions, last.counters.total().warp_instructions);
     return last.finished && &last.kernel() == &launch.kernel() && last.grid == launch.grid &&
-           last.block == launch.block && last.parameters == launch.parameters;
+           last.block == launch.block && last.parameters == launch.parameters &&
+           std::fabs(work - 1) <= kTrialError;
 }
 
 /// Those that have yet to begin. Launches in several streams may overlap, so they get no time.
@@ -86,7 +92,8 @@ void add_waiting_launches(const Gpu& gpu, const LikeLaunches& like, Count begun,
 
 /// `projected` may be null. Returns false if a launch of which nothing can be told has already
 /// taken longer than all the others, which then say little of the run.
-bool add_launches(const Gpu& gpu, const LaunchResult* projected, Forecast& forecast) {
+bool add_launches(const Gpu& gpu, const LaunchResult* projected,
+                  const std::set<const Kernel*>& changing, Forecast& forecast) {
     LikeLaunches like;
     Overlap time;
     Count by_host = 0;
@@ -100,7 +107,9 @@ bool add_launches(const Gpu& gpu, const LaunchResult* projected, Forecast& forec
         const std::optional<Cycle> usual =
             like.busy_cycles(launch.kernel(), launch.grid, launch.block);
         if (launch.finished) {
-            like.add(launch);
+            if (!changing.contains(&launch.kernel())) {
+                like.add(launch);
+            }
             time.add(launch.start_cycle, launch.cycles);
             ++forecast.covered_launches;
         } else if (usual && gpu.now() - launch.start_cycle <= launch.latency + 2 * *usual) {
@@ -142,7 +151,7 @@ void Forecaster::observe(const Gpu& gpu) {
     }
     for (; !projection_ && next_launch_ < gpu.launch_count(); ++next_launch_) {
         const LaunchOutline launch = gpu.launch_as_begun(next_launch_);
-        if (launch.finished || repeats_the_last(gpu, next_launch_)) {
+        if (launch.finished) {
             continue;
         }
         if (const QueuedLaunch* command = command_of(launch, gpu)) {
@@ -158,12 +167,18 @@ Forecast Forecaster::forecast(const Gpu& gpu, const Experiment* experiment) {
     if (!is_foreseeable(gpu)) {
         return {};
     }
-    const std::optional<Projection::Outcome> outcome =
+    std::optional<Projection::Outcome> outcome =
         projection_ ? projection_->project(gpu) : std::nullopt;
+    if (projection_ && projection_->trial().changes_its_own_work()) {
+        changing_.insert(gpu.launch_as_begun(projection_->index()).code);
+    }
+    if (outcome && !changing_.contains(outcome->launch.code) && repeats_the_last(gpu, *outcome)) {
+        outcome.reset();
+    }
     const LaunchResult* projected = outcome ? &outcome->launch : nullptr;
     Forecast forecast = {.launch = outcome ? outcome->forecast : Forecast::Launch(),
                          .may_launch_more = gpu.log().is_open()};
-    if (!add_launches(gpu, projected, forecast)) {
+    if (!add_launches(gpu, projected, changing_, forecast)) {
         return {};
     }
 

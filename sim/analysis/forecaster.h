@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "analysis/projection.h"
 #include "session/experiment.h"
@@ -23,6 +24,8 @@ private:
     std::uint32_t next_launch_ = 0;           ///< The first that has not been looked at.
     std::size_t next_command_ = 0;            ///< Where `command_of` last found one.
     std::unique_ptr<Projection> projection_;  ///< Of the earliest launch that is under way.
+    /// Their work depends on what they overwrite, so one launch says nothing of the next.
+    std::set<const Kernel*> changing_;
 };
 
 }  // namespace warpscope

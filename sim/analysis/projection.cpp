@@ -57,6 +57,16 @@ Bytes sampled_bytes(const Counters& counters) {
     return bytes;
 }
 
+/// One slice of the run may take a launch well past its first stores. Null if none was kept.
+const LaunchSnapshot* snapshot_of(const Gpu& gpu, std::uint32_t index) {
+    return gpu.snapshots().find(gpu.launch_as_begun(index).kernel(), index);
+}
+
+bool has_written(const LaunchResult& launch) {
+    const AccessCounters global = launch.counters.total().global;
+    return global.store_requests + global.atomic_requests != 0;
+}
+
 Count started_blocks(const LaunchResult& launch) {
     return launch.counters.warps / divide_up<Count>(launch.block.volume(), kWarpSize);
 }
@@ -107,7 +117,10 @@ double tail_cycles(const LaunchResult& whole, Count ended_blocks, const GpuConfi
 }  // namespace
 
 Projection::Projection(const Gpu& gpu, std::uint32_t index, const LaunchCommand& command)
-    : index_(index), trial_(command, gpu.config(), gpu.memory()) {}
+    : index_(index),
+      is_late_(snapshot_of(gpu, index) == nullptr && has_written(gpu.launch(index))),
+      trial_(command, gpu.config(),
+             snapshot_of(gpu, index) != nullptr ? snapshot_of(gpu, index)->memory : gpu.memory()) {}
 
 void Projection::observe(const Gpu& gpu) {
     const LaunchOutline launch = gpu.launch_as_begun(index_);
@@ -154,7 +167,7 @@ std::optional<Projection::Outcome> Projection::project(const Gpu& gpu) {
     const Counters recent = so_far.counters.since(marks_.front().counters);
     const double left = instructions_left(so_far);
     const double stretches_left = ratio(left, recent.total().warp_instructions);
-    if (stretches_left == 0) {
+    if (stretches_left == 0 || (is_late_ && trial_.may_work_in_place())) {
         return std::nullopt;
     }
     const double done = real(so_far.counters.total().warp_instructions);

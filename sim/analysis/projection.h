@@ -18,14 +18,15 @@ public:
         LaunchResult launch;  ///< As it would end.
     };
 
-    /// The launch has just begun.
+    /// The launch is under way.
     Projection(const Gpu& gpu, std::uint32_t index, const LaunchCommand& command);
 
     std::uint32_t index() const { return index_; }
+    const BlockTrial& trial() const { return trial_; }
     /// Call as the launch goes on, so that its recent rate can be told from its first.
     void observe(const Gpu& gpu);
-    /// Also goes on with the trial for a moment. Nothing if it is too early to tell, or if the
-    /// launch has already done far more work than the trial allows for.
+    /// Also goes on with the trial for a moment. Nothing if it is too early to tell, if the
+    /// launch has already done far more work than the trial allows for, or if its input is lost.
     std::optional<Outcome> project(const Gpu& gpu);
 
 private:
@@ -33,6 +34,7 @@ private:
     double instructions_left(const LaunchResult& so_far) const;
 
     std::uint32_t index_;
+    bool is_late_;  ///< The trial's memory has some of the launch's own stores.
     BlockTrial trial_;
     Count paced_by_ = 0;  ///< The launch's warp instructions when the trial last went on.
     /// From its first block to a few cycles since. The first is the latest in the first half.

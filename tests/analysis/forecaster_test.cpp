@@ -19,11 +19,11 @@ struct Followed {
           run(experiment) {}
 
     /// When that launch has had its blocks for so long.
-    Forecast at(std::size_t launch, Cycle busy_cycles) {
+    Forecast at(std::size_t launch, Cycle busy_cycles, Cycle slice = 200) {
         const Gpu& gpu = run.gpu;
         while (gpu.status() == RunStatus::Running &&
                (gpu.launch_count() <= launch || gpu.launch(launch).busy_cycles() < busy_cycles)) {
-            run.gpu.run_until(gpu.now() + 200);
+            run.gpu.run_until(gpu.now() + slice);
             serve_host(gpu, run.host.get());
             forecaster.observe(gpu);
         }
@@ -131,6 +131,48 @@ TEST(Forecaster, CountsWaitingLaunchesOfAKnownShape) {
     const double cycles = followed.cycles_in_the_end();
     EXPECT_NEAR(real(first.kernel_cycles) / cycles, 1, 0.2);
     EXPECT_NEAR(real(later.kernel_cycles) / cycles, 1, 0.1);
+}
+
+/// Each thread loops as often as its word says, and leaves 0 there.
+std::string settling(int launches) {
+    return R"(
+        __global__ void settle(int* x) {
+            int* own = x + blockIdx.x * 64 + threadIdx.x;
+            int left = *own;
+            float v = left;
+            *own = 0;
+            for (; left > 0; left--) v = v * v + left;
+            if (v == 7) *own = 1;
+        }
+        int main() {
+            int host[2048], *x;
+            for (int i = 0; i < 2048; i++) host[i] = 3000;
+            cudaMalloc(&x, sizeof host);
+            cudaMemcpy(x, host, sizeof host, cudaMemcpyHostToDevice);
+            for (int i = 0; i < )" +
+           std::to_string(launches) + R"(; i++) settle<<<16, 64>>>(x);
+            cudaDeviceSynchronize();
+        })";
+}
+
+TEST(Forecaster, TriesBlocksOnTheMemoryThatTheLaunchFound) {
+    // The first slice takes it past the stores of its first wave, which is half of it.
+    Followed followed(settling(1), {.keep_launches = true});
+    followed.at(0, kEnough, kEnough);
+    const Forecast forecast = followed.at(0, 4 * kEnough, kEnough);
+    Followed unkept(settling(1));
+    unkept.at(0, kEnough, kEnough);
+    EXPECT_TRUE(unkept.at(0, 4 * kEnough, kEnough).is_empty());
+    EXPECT_NEAR(real(forecast.launch.cycles) / followed.cycles_in_the_end(), 1, 0.1);
+}
+
+TEST(Forecaster, LeavesOutWaitingLaunchesWhoseWorkTheFirstChanges) {
+    Followed followed(settling(5), {.keep_launches = true});
+    followed.at(0, kEnough);
+    const Forecast forecast = followed.at(0, 4 * kEnough);
+    EXPECT_EQ(forecast.made_launches, 5U);
+    EXPECT_EQ(forecast.covered_launches, 1U);
+    EXPECT_NEAR(real(forecast.kernel_cycles) / followed.cycles_in_the_end(), 1, 0.1);
 }
 
 TEST(Forecaster, LeavesOutOtherShapesAndLaunchesThatTheHostHasNotMade) {

@@ -74,4 +74,15 @@ std::vector<LaunchSnapshots::Kept> LaunchSnapshots::of(const Kernel& kernel) con
     return ended;
 }
 
+const LaunchSnapshot* LaunchSnapshots::find(const Kernel& kernel, std::uint32_t index) const {
+    if (const auto series = series_.find(&kernel); series != series_.end()) {
+        for (const Kept& kept : series->second.kept) {
+            if (kept.snapshot->index == index) {
+                return kept.snapshot.get();
+            }
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace warpscope

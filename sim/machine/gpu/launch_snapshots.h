@@ -34,6 +34,8 @@ public:
 
     /// None for a kernel that has too little of the time to matter.
     std::vector<Kept> of(const Kernel& kernel) const;
+    /// Null if none of that launch is kept.
+    const LaunchSnapshot* find(const Kernel& kernel, std::uint32_t index) const;
 
 private:
     struct Series {
