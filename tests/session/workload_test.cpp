@@ -182,6 +182,25 @@ TEST(Workload, Bfloat16RoundsToTheNearestEvenAndHasAFloatsRange) {
                          "a texture cannot hold bf16"));
 }
 
+TEST(Workload, OneAddressModeGivesAFilteredRowNoBorderAlongY) {
+    const auto middle = [](const std::string& address) {
+        const Files files = {
+            {"k.ptx", R"(.version 9.0 .entry k(.param .u64 p, .param .u64 t) {
+                .reg .b64 a, b; .reg .f32 x, y, z, w; ld.param.u64 a, [p]; ld.param.u64 b, [t];
+                tex.1d.v4.f32.f32 {x, y, z, w}, [b, {2.0}]; st.f32 [a], x; })"},
+            {"w.toml",
+             "source = 'k.ptx'\nbuffers.b = { type = 'f32', count = 4, init = 'iota' }\n"
+             "textures.t = { buffer = 'b', filter = 'linear', address = " +
+                 address + " }\n[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 1\nargs = ['b', 't']"}};
+        const Experiment experiment = prepare_experiment({"w.toml", "mini"}, reader_of(files));
+        Gpu gpu = experiment.start();
+        gpu.run();
+        return values_in<float>(gpu, experiment.buffer("b")).at(0);
+    };
+    EXPECT_EQ(middle("'border'"), 1.5F);
+    EXPECT_EQ(middle("['border', 'border']"), 0.75F);
+}
+
 TEST(Workload, AHalfOrABfloat16IsPassedWithItsType) {
     const auto passed = [](const std::string& argument) {
         const Files files = {

@@ -1,12 +1,11 @@
-// The formulas are those of "Texture Fetching" in CUDA's programming guide.
+// The formulas are those of "Texture Fetching" in CUDA's programming guide, with an H100's
+// roundings.
 #include "functional/texture.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
-#include "support/bits.h"
-#include "support/fp/convert.h"
+#include "support/fp/format.h"
 
 namespace warpscope {
 namespace {
@@ -23,21 +22,18 @@ std::int64_t within(std::int64_t index, std::int64_t size, Edge edge) {
     }
 }
 
-std::uint32_t decode_channel(const Texture& texture, const std::byte* bytes) {
-    const Type type = texture.element;
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, bytes, std::min<std::size_t>(size_of(type), sizeof bits));
-    if (type == Type::F16) {
-        return fp::bits_of(fp::canonical(fp::from_half(static_cast<std::uint16_t>(bits))));
+/// A normalised coordinate is rounded down to a fixed point before it is scaled.
+double position_in_texels(const Texture& texture, unsigned axis, float coordinate) {
+    const double given = std::isnan(coordinate) ? 0 : fp::flush_to_zero(coordinate);
+    if (!texture.normalised_coordinates) {
+        return std::clamp(given, -0x1p40, 0x1p40);
     }
-    const auto sign = static_cast<std::uint32_t>(is_signed(type) ? bit(bits_in(type) - 1) : 0);
-    bits = (bits ^ sign) - sign;
-    if (!texture.normalised_values) {
-        return bits;
-    }
-    const auto greatest = static_cast<float>((sign != 0 ? sign : bit(bits_in(type))) - 1);
-    return fp::bits_of(
-        std::max(static_cast<float>(static_cast<std::int32_t>(bits)) / greatest, -1.0F));
+    const std::int64_t size = texture.size_along(axis);
+    // These limits lie between the sizes that were tried: 4,097, 20,000, 65,536 and 100,001.
+    const double steps = size <= 8192 ? 0x1p21 : (size <= 65536 ? 0x1p22 : 0x1p23);
+    // Floats beyond these limits are even numbers, and so wrap and mirror as the limits do.
+    return std::floor(std::clamp(given, -0x1p24, 0x1p24) * steps) / steps *
+           static_cast<double>(size);
 }
 
 }  // namespace
@@ -48,27 +44,21 @@ AxisSample sample_axis(const Texture& texture, unsigned axis, float coordinate, 
     const Edge edge = texture.normalised_coordinates || texture.edge_along(axis) == Edge::Border
                           ? texture.edge_along(axis)
                           : Edge::Clamp;
-    double position = std::isnan(coordinate) ? 0 : coordinate;
-    position *= texture.normalised_coordinates ? static_cast<double>(size) : 1;
-    position = std::clamp(position, -0x1p52, 0x1p52) - (between ? 0.5 : 0);
-
-    const double lower = std::floor(position);
+    const double position = position_in_texels(texture, axis, coordinate);
+    if (!between) {
+        return {{within(static_cast<std::int64_t>(std::floor(position)) + offset, size, edge)}};
+    }
+    const double lower = std::floor(position - 0.5);
+    const auto fraction =
+        static_cast<int>(std::floor((position - 0.5 - lower) * kWholeWeight + 0.5));
     const std::int64_t index = static_cast<std::int64_t>(lower) + offset;
-    // Weights have eight bits after the point.
-    const double weight = between ? std::nearbyint((position - lower) * 256) / 256 : 0;
-    return {{within(index, size, edge), within(index + 1, size, edge)}, static_cast<float>(weight)};
+    const bool is_clamped = edge == Edge::Clamp && (index < 0 || index >= size - 1);
+    return {{within(index, size, edge), within(index + 1, size, edge)},
+            is_clamped && fraction != kWholeWeight ? 0 : fraction};
 }
 
 AxisSample sample_index(const Texture& texture, unsigned axis, std::int64_t index, Edge edge) {
     return {{within(index, texture.size_along(axis), edge)}};
-}
-
-std::array<std::uint32_t, 4> decode_texel(const Texture& texture, const std::byte* bytes) {
-    std::array<std::uint32_t, 4> texel = {};
-    for (std::size_t channel = 0; channel < texture.channels; ++channel) {
-        texel[channel] = decode_channel(texture, bytes + channel * size_of(texture.element));
-    }
-    return texel;
 }
 
 }  // namespace warpscope

@@ -38,12 +38,15 @@ struct Texture {
     bool reads_floats() const { return is_float(element) || normalised_values; }
 };
 
+inline constexpr int kWeightBits = 8;
+inline constexpr int kWholeWeight = 1 << kWeightBits;
+
 /// The one or two texels that a coordinate selects along one axis.
 struct AxisSample {
     static constexpr std::int64_t kBorder = -1;
 
     std::array<std::int64_t, 2> index = {};
-    float upper_weight = 0;
+    int fraction = 0;  ///< The weight of the upper one, from 0 to kWholeWeight.
 };
 
 /// `between` asks for both neighbours, as linear filtering and tld4 do.
@@ -51,8 +54,5 @@ AxisSample sample_axis(const Texture& texture, unsigned axis, float coordinate, 
                        bool between);
 AxisSample sample_index(const Texture& texture, unsigned axis, std::int64_t index,
                         Texture::Edge edge);
-
-/// Four channels, as floats or integers.
-std::array<std::uint32_t, 4> decode_texel(const Texture& texture, const std::byte* bytes);
 
 }  // namespace warpscope

@@ -3,26 +3,17 @@
 
 #include "functional/core.h"
 #include "functional/diagnosis.h"
+#include "functional/texel.h"
 #include "support/bits.h"
 #include "support/fp/convert.h"
 
 namespace warpscope {
 namespace {
 
-using Texel = std::array<std::uint32_t, 4>;
-
 /// One lane's texels. Bit a of a corner's number chooses the upper one along axis a.
 struct Footprint {
     std::array<AxisSample, 3> axes = {};
     unsigned corners = 1;
-
-    float weight(unsigned corner) const {
-        const auto along = [&](unsigned axis) {
-            return ((corner >> axis) & 1) != 0 ? axes[axis].upper_weight
-                                               : 1 - axes[axis].upper_weight;
-        };
-        return along(0) * along(1) * along(2);
-    }
 };
 
 constexpr std::array kChannels = {Mode::Red, Mode::Green, Mode::Blue, Mode::Alpha};
@@ -51,10 +42,20 @@ Footprint footprint_of(const Instruction& instruction, const Texture& texture,
             whole ? sample_index(texture, axis, std::int64_t{word(1)} + offset,
                                  zeros ? Texture::Edge::Border : Texture::Edge::Clamp)
                   : sample_axis(texture, axis, std::bit_cast<float>(word(1)), offset, between);
+        if (gathers(instruction) && footprint.axes[axis].fraction == kWholeWeight) {
+            footprint.axes[axis] =
+                sample_axis(texture, axis, std::bit_cast<float>(word(1)), offset + 1, between);
+        }
+    }
+    // A card samples a row as an image at y = 0, which is halfway into any border along y.
+    if (between && instruction.dimensions == 1 && !instruction.layered &&
+        texture.edge_along(1) == Texture::Edge::Border) {
+        footprint.axes[1] = sample_axis(texture, 1, 0, 0, between);
+        footprint.corners = 4;
     }
     if (instruction.layered) {
-        const auto layer =
-            static_cast<std::int32_t>(registers.read_lane(instruction.sources[3], lane));
+        const auto layer =  // So a negative one is the last.
+            static_cast<std::uint32_t>(registers.read_lane(instruction.sources[3], lane));
         footprint.axes[2] = sample_index(texture, 2, layer, Texture::Edge::Clamp);
     }
     return footprint;
@@ -71,23 +72,20 @@ void add_traffic(Address address, Traffic& traffic) {
     }
 }
 
-Texel combine(const Instruction& instruction, const Footprint& footprint,
-              const std::array<Texel, 8>& texels) {
+Texel combine(const Instruction& instruction, const Texture& texture, const Footprint& footprint,
+              const std::array<StoredTexel, 8>& texels) {
     if (gathers(instruction)) {  // Anticlockwise from the lower left, with y pointing down.
         const auto channel = static_cast<std::size_t>(
             std::ranges::find(kChannels, instruction.mode) - kChannels.begin());
-        return {texels[2][channel], texels[3][channel], texels[1][channel], texels[0][channel]};
+        // Each passes through the filter alone, which flushes a subnormal float.
+        const auto of = [&](unsigned corner) {
+            return texture.reads_floats() ? filter_texels(texture, {}, {texels[corner]})[channel]
+                                          : texels[corner][channel];
+        };
+        return {of(2), of(3), of(1), of(0)};
     }
-    Texel result = texels[0];
-    for (std::size_t channel = 0; footprint.corners > 1 && channel < result.size(); ++channel) {
-        double sum = 0;
-        for (unsigned corner = 0; corner < footprint.corners; ++corner) {
-            const double weight = footprint.weight(corner);
-            sum += weight == 0 ? 0 : weight * std::bit_cast<float>(texels[corner][channel]);
-        }
-        result[channel] = fp::bits_of(fp::canonical(static_cast<float>(sum)));
-    }
-    return result;
+    return footprint.corners == 1 ? decode_texel(texture, texels[0])
+                                  : filter_texels(texture, footprint.axes, texels);
 }
 
 void write_texel(const Instruction& instruction, const Registers& registers, unsigned lane,
@@ -181,7 +179,7 @@ void Core::fetch_texels(const Instruction& instruction, unsigned slot, LaneMask 
             continue;
         }
         const Footprint footprint = footprint_of(instruction, texture, registers, lane);
-        std::array<Texel, 8> texels = {};
+        std::array<StoredTexel, 8> texels = {};
         for (unsigned corner = 0; corner < footprint.corners; ++corner) {
             const std::int64_t x = footprint.axes[0].index[corner % 2];
             const std::int64_t y = footprint.axes[1].index[corner / 2 % 2];
@@ -189,17 +187,17 @@ void Core::fetch_texels(const Instruction& instruction, unsigned slot, LaneMask 
             if (std::min({x, y, z}) != AxisSample::kBorder) {
                 const Address address =
                     texture.row_at(y, z) + static_cast<Address>(x) * texture.texel_bytes();
-                texels[corner] = decode_texel(
+                texels[corner] = read_texel(
                     texture, log_.read(context.memory, line_of(address)) + address % kLineBytes);
                 add_traffic(address, context.traffic);
                 if (place_.check) {
                     checker_.on_lane_read(*this, slot, lane, address, texture.texel_bytes());
                 }
             } else {
-                texels[corner] = texture.border;
+                texels[corner] = border_texel(texture);
             }
         }
-        write_texel(instruction, registers, lane, combine(instruction, footprint, texels));
+        write_texel(instruction, registers, lane, combine(instruction, texture, footprint, texels));
     }
 }
 

@@ -49,6 +49,11 @@ Texture read_texture(const WorkloadFile& file, const toml::table& table,
     }
     if (const toml::node* address = table.get("address")) {
         texture.edges = read_edges(file, *address);
+        // A border along y would take half the weight of every sample of a row.
+        if (texture.height == 1 && texture.filter == Texture::Filter::Linear &&
+            !address->is_array()) {
+            texture.edges[1] = Texture::Edge::Clamp;
+        }
     }
     texture.normalised_coordinates = flag("normalized_coords");
     texture.normalised_values = flag("normalized_float");

@@ -62,6 +62,24 @@ TEST(Textures, LinearFilteringWeighsInStepsOfOneIn256) {
         0.5F);
 }
 
+// An H100 gave 0.75 at x = 1 between texels of 1 and 2, and 1.5 with y clamped.
+TEST(Textures, ARowLiesHalfwayIntoABorderAlongY) {
+    const auto in_row = [](Edge along_y) {
+        return channels(
+            fetch("tex.1d.v4.f32.f32 {%f0,%f1,%f2,%f3}, [%rd2, {1.0}]",
+                  {.filter = Texture::Filter::Linear, .edges = {Edge::Border, along_y}}))[0];
+    };
+    EXPECT_EQ(in_row(Edge::Border), 0.75F);
+    EXPECT_EQ(in_row(Edge::Clamp), 1.5F);
+}
+
+// As on an H100.
+TEST(Textures, ANegativeLayerIsTheLast) {
+    const KernelRun run = fetch("tex.a2d.v4.f32.f32 {%f0,%f1,%f2,%f3}, [%rd2, {-1, 0.0, 0.0, 0.0}]",
+                                {.width = 2, .depth = 2});
+    EXPECT_EQ(channels(run)[0], 11);
+}
+
 TEST(Textures, WholeCoordinatesChannelsGathersAndQueries) {
     using Floats = std::vector<float>;
     EXPECT_EQ(channels(fetch("tex.1d.v4.f32.s32 {%f0,%f1,%f2,%f3}, [%rd2, {1}]",
