@@ -54,9 +54,10 @@ inline std::uint64_t as_double_nan(float nan) {
         (bits & ~Single::kSign) << (Double::kFractionBits - Single::kFractionBits)));
 }
 
-/// A double-precision operation passes on the first NaN among its operands, as IEEE 754 advises.
-template <class... Operand>
-std::uint64_t with_payload(double result, Operand... operands) {
+/// A double-precision operation passes on a NaN among its operands. An H100 looks at the first
+/// last.
+template <class First, class... Operand>
+std::uint64_t with_payload(double result, First first, Operand... others) {
     std::uint64_t nan = Double::kNan;
     bool found = false;
     const auto look_at = [&]<class T>(T operand) {
@@ -65,7 +66,8 @@ std::uint64_t with_payload(double result, Operand... operands) {
             found = found || std::isnan(operand);
         }
     };
-    (look_at(operands), ...);
+    (look_at(others), ...);
+    look_at(first);
     return std::isnan(result) ? nan : bits_of(result);
 }
 

@@ -24,7 +24,12 @@ std::uint64_t float_sum(Type type, Space space, std::uint64_t a, std::uint64_t b
     if (type == Type::F64) {
         const auto first = std::bit_cast<double>(a);
         const auto second = std::bit_cast<double>(b);
-        return fp::with_payload(first + second, first, second);
+        // On an H100, the L2 passes a NaN on as it is. In shared memory a loop of instructions
+        // adds.
+        if (space != Space::Shared && (std::isnan(first) || std::isnan(second))) {
+            return std::isnan(second) ? b : a;
+        }
+        return fp::with_payload(second + first, second, first);
     }
     // The manual: on global memory, the single-precision add flushes subnormals.
     const auto flush = [space](float x) {

@@ -123,10 +123,17 @@ U low_bits(Word count) {
     return ~shift_left<U>(~U{0}, count);
 }
 
+/// A field's position or length, which the manual restricts to 0 to 255. Beyond that an H100 takes
+/// the low byte for 32 bits, and the whole word for 64.
+template <class U>
+Word field_operand(Word operand) {
+    return sizeof(U) == sizeof(Word) ? operand & 0xff : std::min<Word>(operand, 0xff);
+}
+
 template <class U>
 U extract(const Instruction& instruction, U a, Word position_operand, Word length_operand) {
-    const Word position = position_operand & 0xff;
-    const Word length = length_operand & 0xff;
+    const Word position = field_operand<U>(position_operand);
+    const Word length = field_operand<U>(length_operand);
     const U within = low_bits<U>(std::min(length, kWidth<U> - std::min(position, kWidth<U>)));
     const bool extend = is_signed(instruction.type) && length > 0 &&
                         ((a >> std::min(position + length - 1, kWidth<U> - 1)) & 1) != 0;
@@ -134,9 +141,10 @@ U extract(const Instruction& instruction, U a, Word position_operand, Word lengt
 }
 
 template <class U>
-U insert(U field, U base, Word position, Word length) {
-    const U mask = shift_left(low_bits<U>(length & 0xff), position & 0xff);
-    return (base & ~mask) | (shift_left(field, position & 0xff) & mask);
+U insert(U field, U base, Word position_operand, Word length_operand) {
+    const Word position = field_operand<U>(position_operand);
+    const U mask = shift_left(low_bits<U>(field_operand<U>(length_operand)), position);
+    return (base & ~mask) | (shift_left(field, position) & mask);
 }
 
 Word find_nth(Word mask, Word base, std::int32_t offset) {

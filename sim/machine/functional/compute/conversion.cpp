@@ -60,11 +60,10 @@ std::uint64_t from_float(const Instruction& instruction, double value) {
     }
     value = instruction.saturate ? fp::saturate(value) : value;
     value = instruction.relu && value <= 0 ? 0 : value;
-    const std::uint64_t bits = encode_float(value, type, round_of(instruction), instruction.finite);
-    return type == Type::F32
-               ? fp::bits_of(
-                     flushed(instruction, std::bit_cast<float>(static_cast<std::uint32_t>(bits))))
-               : bits;
+    if (instruction.flush_to_zero && type == Type::F32) {
+        value = flush_if_tiny(value, type, round_of(instruction));
+    }
+    return encode_float(value, type, round_of(instruction), instruction.finite);
 }
 
 /// From two floats, the first going high, or from another pair.
@@ -124,6 +123,14 @@ std::uint64_t converted_nan(const Instruction& instruction, std::uint64_t nan) {
     }
 }
 
+/// ptxas makes .rna of integer instructions, which only cut a NaN. That may leave an infinity.
+std::uint32_t tf32_nan(const Instruction& instruction, std::uint32_t nan) {
+    if (instruction.rounding != Rounding::Rna) {
+        return fp::Single::kNan & ~(kTf32Unit - 1);
+    }
+    return (nan & ~(kTf32Unit - 1)) - (instruction.finite ? kTf32Unit : 0);
+}
+
 std::uint32_t to_single(double value) {
     return std::isnan(value) ? moved_nan<fp::Single, fp::Double>(fp::bits_of(value))
                              : fp::bits_of(static_cast<float>(value));
@@ -135,6 +142,9 @@ std::uint64_t converted(const Instruction& instruction, std::uint64_t bits) {
         return from_integer(instruction, integer_value(bits, from));
     }
     const double value = float_value(instruction, bits);
+    if (std::isnan(value) && instruction.type == Type::Tf32) {
+        return tf32_nan(instruction, static_cast<std::uint32_t>(bits));
+    }
     const bool has_double = from == Type::F64 || instruction.type == Type::F64;
     return std::isnan(value) && has_double && is_float(instruction.type) && !instruction.saturate
                ? converted_nan(instruction, bits)
@@ -154,6 +164,11 @@ std::uint32_t narrow_pair(float high, float low) {
     return std::uint32_t{kNarrow(high)} << 16 | kNarrow(low);
 }
 
+/// It is only a shift, so a NaN keeps its bits.
+std::uint32_t widen_brain(std::uint16_t bits) {
+    return fp::bits_of(fp::from_brain(bits));
+}
+
 /// Between floats and the two kinds of halves, with no modifier. Null for any other form.
 Handlers plain_half_handlers(const Instruction& instruction) {
     if (instruction.saturate || instruction.flush_to_zero || instruction.relu ||
@@ -166,7 +181,7 @@ Handlers plain_half_handlers(const Instruction& instruction) {
         return kVector<fp::from_half>;
     }
     if (instruction.type == Type::F32 && instruction.source_type == Type::Bf16) {
-        return kVector<fp::from_brain>;
+        return kVector<widen_brain>;
     }
     switch (instruction.source_type == Type::F32 ? instruction.type : Type::None) {
         case Type::F16: return kVector<fp::to_half>;
@@ -248,7 +263,11 @@ Handlers conversion_handlers(const Instruction& instruction) {
         case Type::U64:
             return to == Type::U32 || to == Type::S32 ? kVector<cast<std::uint32_t, std::uint32_t>>
                                                       : Handlers{convert};
-        case Type::F32: return to == Type::F64 ? kVector<cast<double, float>> : Handlers{convert};
+        case Type::F32:
+            if (to == Type::F32) {
+                return kVector<cast<std::uint32_t, std::uint32_t>>;
+            }
+            return to == Type::F64 ? kVector<cast<double, float>> : Handlers{convert};
         case Type::F64: return to == Type::F32 ? kVector<to_single> : Handlers{convert};
         default: return {convert};
     }

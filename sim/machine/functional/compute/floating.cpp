@@ -115,6 +115,17 @@ T finish(const Instruction& instruction, T result) {
     return instruction.saturate ? fp::saturate(result) : result;
 }
 
+/// .ftz flushes what is tiny after rounding, in IEEE 754's sense: rounded to all of a significand's
+/// bits, it is below the least normal number. Twice such a result has all those bits.
+template <class T, class Scaled>
+T finish_scaled(const Instruction& instruction, Scaled result_times) {
+    constexpr T kLeast = std::numeric_limits<T>::min();
+    const T result = result_times(T{1});
+    const bool is_tiny = instruction.flush_to_zero && std::fabs(result) == kLeast &&
+                         std::fabs(result_times(T{2})) < 2 * kLeast;
+    return finish(instruction, is_tiny ? std::copysign(T{0}, result) : result);
+}
+
 /// In whole numbers, which vectorise. They put -0 below +0, and a number wins over a NaN.
 template <bool kLeast>
 float plain_extreme(float a, float b) {
@@ -146,11 +157,14 @@ std::uint64_t rough_double(const Instruction& instruction, double source) {
 template <class T>
 T unary(const Instruction& instruction, T source) {
     const T a = flushed(instruction, source);
+    if (instruction.opcode == Opcode::Rcp) {
+        return finish_scaled<T>(
+            instruction, [&](T scale) { return fp::divide(scale, a, round_of(instruction)); });
+    }
     const auto result = [&]() -> T {
         switch (instruction.opcode) {
             case Opcode::Abs: return std::fabs(a);
             case Opcode::Neg: return -a;
-            case Opcode::Rcp: return fp::divide(T{1}, a, round_of(instruction));
             case Opcode::Sqrt: return fp::sqrt(a, round_of(instruction));
             default: return static_cast<T>(1 / std::sqrt(static_cast<double>(a)));
         }
@@ -163,28 +177,42 @@ T binary(const Instruction& instruction, T first, T second) {
     const T a = flushed(instruction, first);
     const T b = flushed(instruction, second);
     const fp::Round round = round_of(instruction);
-    const auto result = [&]() -> T {
-        switch (instruction.opcode) {
-            case Opcode::Add: return fp::add(a, b, round);
-            case Opcode::Sub: return fp::add(a, -b, round);
-            case Opcode::Mul: return fp::multiply(a, b, round);
-            case Opcode::Div:
-                // The manual defines the approximation as a times 1/b, which is 0 for a huge b.
-                return instruction.mode == Mode::Approx && std::fabs(b) > 0x1p126F
-                           ? a * std::copysign(T{0}, b)
-                           : fp::divide(a, b, round);
-            default: return extreme(instruction, instruction.opcode == Opcode::Min, a, b);
-        }
-    };
-    return finish(instruction, result());
+    switch (instruction.opcode) {
+        case Opcode::Add: return finish(instruction, fp::add(a, b, round));
+        case Opcode::Sub: return finish(instruction, fp::add(a, -b, round));
+        case Opcode::Mul:
+            return finish_scaled<T>(instruction,
+                                    [&](T scale) { return fp::multiply(scale * a, b, round); });
+        case Opcode::Div:
+            // The manual defines the approximation as a times 1/b, which is 0 for a huge b.
+            if (instruction.mode == Mode::Approx && std::fabs(b) > 0x1p126F) {
+                return a * std::copysign(T{0}, b);
+            }
+            return finish_scaled<T>(instruction,
+                                    [&](T scale) { return fp::divide(scale * a, b, round); });
+        default:
+            return finish(instruction,
+                          extreme(instruction, instruction.opcode == Opcode::Min, a, b));
+    }
+}
+
+/// A card divides doubles with a routine, which prefers the dividend's NaN.
+std::uint64_t nearest_quotient(double a, double b) {
+    return fp::with_payload(a / b, b, a);
+}
+
+std::uint64_t directed_quotient(const Instruction& instruction, double a, double b) {
+    return fp::with_payload(fp::divide(a, b, round_of(instruction)), b, a);
 }
 
 template <class T>
 T fused(const Instruction& instruction, T a, T b, T c) {
     a = instruction.mode == Mode::AddendLessProduct ? -a : a;
     c = instruction.mode == Mode::ProductLessAddend ? -c : c;
-    return finish(instruction, fp::fma(flushed(instruction, a), flushed(instruction, b),
-                                       flushed(instruction, c), round_of(instruction)));
+    return finish_scaled<T>(instruction, [&](T scale) {
+        return fp::fma(scale * flushed(instruction, a), flushed(instruction, b),
+                       scale * flushed(instruction, c), round_of(instruction));
+    });
 }
 
 template <auto kFunction>
@@ -226,7 +254,12 @@ Handlers handlers_of_type(const Instruction& instruction) {
         case Opcode::Add: return plain ? kVector<add<T>> : kScalar<binary<T>>;
         case Opcode::Sub: return plain ? kVector<subtract<T>> : kScalar<binary<T>>;
         case Opcode::Mul: return plain ? kVector<multiply<T>> : kScalar<binary<T>>;
-        case Opcode::Div: return plain ? kVector<divide<T>> : kScalar<binary<T>>;
+        case Opcode::Div:
+            if constexpr (std::is_same_v<T, double>) {
+                return plain ? kVector<nearest_quotient> : kScalar<directed_quotient>;
+            } else {
+                return plain ? kVector<divide<T>> : kScalar<binary<T>>;
+            }
         case Opcode::Min:
         case Opcode::Max:
             if (instruction.sources[2].present()) {

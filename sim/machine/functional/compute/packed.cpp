@@ -11,8 +11,8 @@ namespace {
 /// Exact, or rounded so that rounding again to the instruction's type is right.
 double element_result(const Instruction& instruction, float a, float b, float c) {
     const auto fused = [&](float x, float y, float z) -> double {
-        return is_half(instruction.type) ? fp::fma_to_odd(x, y, z)
-                                         : fp::fma(x, y, z, round_of(instruction));
+        const double sum = fp::fma_to_odd(x, y, z);
+        return sum != 0 ? sum : fp::fma(x, y, z, round_of(instruction));  // For a zero's sign.
     };
     switch (instruction.opcode) {
         case Opcode::Add: return fused(a, 1, b);
@@ -33,10 +33,9 @@ std::uint64_t finish(const Instruction& instruction, double result) {
     const Type type = instruction.type;
     result = instruction.saturate ? fp::saturate(result) : result;
     result = instruction.relu && result <= 0 ? 0 : result;
-    const std::uint64_t bits = encode_float(result, type, round_of(instruction));
-    return instruction.flush_to_zero
-               ? encode_float(source_element(instruction, bits, type, 0), type, fp::Round::Nearest)
-               : bits;
+    const fp::Round round = round_of(instruction);
+    return encode_float(instruction.flush_to_zero ? flush_if_tiny(result, type, round) : result,
+                        type, round);
 }
 
 void compute_elements(const Instruction& instruction, const Registers& registers, LaneMask lanes) {

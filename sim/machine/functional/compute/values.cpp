@@ -6,7 +6,6 @@
 namespace warpscope::compute {
 namespace {
 
-constexpr std::uint32_t kTf32Unit = 0x2000;  ///< The last place of a tf32, as bits of a float.
 constexpr int kScaleBias = 127;
 constexpr unsigned kScaleNan = 0xff;
 
@@ -20,6 +19,10 @@ const fp::Minifloat& minifloat_of(Type type) {
         case Type::E3m2x2: return fp::kE3m2;
         default: return fp::kE2m1;
     }
+}
+
+double least_normal(Type type) {
+    return type == Type::F16 || type == Type::F16x2 ? 0x1p-14 : 0x1p-126;
 }
 
 template <class F>
@@ -92,10 +95,18 @@ std::uint64_t encode_float(double value, Type type, fp::Round round, bool finite
 double source_element(const Instruction& instruction, std::uint64_t bits, Type type,
                       unsigned index) {
     const double value = decode_float(bits >> (index * element_bits(type)), type);
-    const double least_normal = type == Type::F16 || type == Type::F16x2 ? 0x1p-14 : 0x1p-126;
     const bool flushes =
-        instruction.flush_to_zero && type != Type::F64 && std::fabs(value) < least_normal;
+        instruction.flush_to_zero && type != Type::F64 && std::fabs(value) < least_normal(type);
     return flushes ? std::copysign(0.0, value) : value;
+}
+
+double flush_if_tiny(double value, Type type, fp::Round round) {
+    // Twice a value just below the least normal number is rounded to all of a significand's bits.
+    const double least = least_normal(type);
+    const bool is_tiny =
+        std::fabs(value) < least &&
+        std::fabs(decode_float(encode_float(2 * value, type, round), type)) < 2 * least;
+    return is_tiny ? std::copysign(0.0, value) : value;
 }
 
 }  // namespace warpscope::compute

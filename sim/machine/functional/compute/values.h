@@ -24,6 +24,9 @@ inline Integer integer_value(std::uint64_t bits, Type type) {
     return value > highest(type) ? value - modulus : value;
 }
 
+inline constexpr std::uint32_t kTf32Unit =
+    0x2000;  ///< The last place of a tf32, as bits of a float.
+
 /// For a pair, these work on one of its two elements, in the low bits.
 double decode_float(std::uint64_t bits, Type type);
 std::uint64_t encode_float(double value, Type type, fp::Round round, bool finite = false);
@@ -38,6 +41,9 @@ constexpr unsigned element_bits(Type type) {
 /// Element `index` of a floating-point source, flushed to zero if the instruction says so.
 double source_element(const Instruction& instruction, std::uint64_t bits, Type type,
                       unsigned index);
+
+/// A zero of its sign if `value` is tiny after rounding to `type`, as .ftz asks. Otherwise `value`.
+double flush_if_tiny(double value, Type type, fp::Round round);
 
 /// min or max. A number wins over a NaN, and -0 is less than +0.
 template <class T>
