@@ -12,6 +12,7 @@
 namespace warpscope {
 namespace {
 
+constexpr unsigned kMaxDeviceArguments = 32;
 constexpr int kMaxField = 4096;
 constexpr int kMaxHostField = 1 << 26;
 
@@ -141,6 +142,24 @@ std::string real_text(const Conversion& conversion, double value) {
     return padded(conversion, kind == 'a' ? sign + "0x" : sign, digits, true);
 }
 
+/// What to write in place of a conversion of C's that a card's printf lacks, or null. An H100
+/// counts no argument for one, and so prints whatever lies there for it or for those after it.
+const char* substitute_on_cards(std::string_view conversion) {
+    const auto has = [&](std::string_view part) {
+        return conversion.find(part) != conversion.npos;
+    };
+    if (has(".*")) {
+        return "give the precision in digits";
+    }
+    if (has("hh")) {
+        return "cast the value, and use 'h' or no size";
+    }
+    if (std::string_view("eEfFgGaA").find(conversion.back()) != conversion.npos) {
+        return has("L") || has("ll") ? "use no size" : nullptr;
+    }
+    return conversion.find_first_of("Lzjt") != conversion.npos ? "use 'll' for 64 bits" : nullptr;
+}
+
 class Formatter {
 public:
     Formatter(const ByteReader& read, Address arguments, const HostPrinting* host)
@@ -154,6 +173,7 @@ public:
                 rest_.remove_prefix(1);
             } else if (const std::optional<std::string> text = convert(parse())) {
                 printed_.text += *text;
+                compare_with_cards(start.substr(0, start.size() - rest_.size()));
             } else if (host_ != nullptr && !is_stray(start)) {
                 host_->refuse(start.substr(0, start.size() - rest_.size() + (has_kind_ ? 0 : 1)));
             } else {
@@ -164,6 +184,23 @@ public:
     }
 
 private:
+    void compare_with_cards(std::string_view conversion) {
+        if (host_ != nullptr || !printed_.warning.empty()) {
+            return;
+        }
+        if (const char* substitute = substitute_on_cards(conversion)) {
+            printed_.warning = fmt::format(
+                "a card's printf does not take '{}' in a kernel, and can print wrong values from "
+                "there on; {}",
+                conversion, substitute);
+        } else if (printed_.arguments > kMaxDeviceArguments) {
+            printed_.warning = fmt::format(
+                "a card's printf takes at most {} arguments in a kernel, and prints wrong values "
+                "for the rest",
+                kMaxDeviceArguments);
+        }
+    }
+
     /// As in "50%\n" or "(% )", which glibc prints as they stand.
     bool is_stray(std::string_view start) const {
         const std::string_view taken = start.substr(0, start.size() - rest_.size());

@@ -18,6 +18,7 @@ std::string read_string(const ByteReader& read, Address address, std::size_t mos
 struct Printed {
     std::string text;
     unsigned arguments = 0;
+    std::string warning;  ///< Why a card would print something else from a kernel, if it would.
 };
 
 /// What glibc's printf needs beyond the device's.

@@ -64,6 +64,9 @@ void Core::call_system(const Instruction& instruction, unsigned slot, LaneMask l
             const Printed printed = format_print(read, argument(0), argument(1));
             printed_.emplace_back(context.now, printed.text);
             result = printed.arguments;
+            if (!printed.warning.empty() && !has_warned(warps_[slot].stack.pc())) {
+                warn(slot, lane, printed.warning);
+            }
         }
         if (instruction.destinations[0].present()) {
             registers.write_lane(instruction.destinations[0], lane, result);

@@ -185,6 +185,36 @@ TEST(Library, AValueThatItsFormatDoesNotDescribeIsWarnedOf) {
     EXPECT_EQ(run.remarks.find("k.cu:4"), std::string::npos);
 }
 
+// An H100 printed wrong values for each of the first group, and C's for the second.
+TEST(Library, AConversionThatACardsPrintfLacksIsWarnedOf) {
+    const auto printing = [](const std::string& arguments) {
+        return run_cuda(kernel_program("printf(" + arguments + ");", "1, 2"));
+    };
+    const std::vector<std::array<std::string, 2>> lacking = {{"%hhd", "300"},
+                                                             {"%zu", "sizeof(int)"},
+                                                             {"%td", "1L"},
+                                                             {"%.*f", "2, 0.5"},
+                                                             {"%llf", "2.5"}};
+    for (const auto& [conversion, values] : lacking) {
+        EXPECT_TRUE(contains(printing(fmt::format("\"{}|%d\", {}, 7", conversion, values)).remarks,
+                             fmt::format("a card's printf does not take '{}'", conversion)));
+    }
+    std::string format;
+    std::string values;
+    for (int count = 1; count <= 33; ++count) {
+        format += "%d";
+        values += ", 1";
+        if (count >= 32) {
+            const std::string remarks = printing(fmt::format("\"{}\"{}", format, values)).remarks;
+            EXPECT_EQ(remarks.find("at most 32 arguments") != std::string::npos, count == 33);
+        }
+    }
+
+    const ProgramOutcome run = printing(R"("%hd|%*d|%lf|%lld|", 70000, -5, 42, 2.5, 1LL << 42)");
+    EXPECT_EQ(run.remarks, "");
+    EXPECT_TRUE(run.output.starts_with("4464|42   |2.500000|4398046511104|"));
+}
+
 TEST(Library, AVariableOfTheEnvironmentThatIsMissingIsWarnedOf) {
     const ProgramOutcome run = run_cuda("int main() { return getenv(\"SIZE\") == 0; }");
     EXPECT_EQ(run.status, 1);
