@@ -53,6 +53,17 @@ TEST(Programs, PrintWhatTheyDoWithNvccsPtx) {
     }
 }
 
+TEST(Programs, PrintWhatTheyDidOnAnH100) {
+    const std::vector<std::string> programs = programs_in("programs/h100");
+    EXPECT_FALSE(programs.empty());
+    for (const std::string& program : programs) {
+        const ProgramOutcome run =
+            run_request({.input = program + ".cu", .gpu = "h100", .options = {.functional = true}},
+                        read_host_file);
+        EXPECT_EQ(run.error + run.output, read_host_file(program + ".out")) << program;
+    }
+}
+
 TEST(Programs, LibcuAndWideTilesAreRightWithAndWithoutHardwareBarriers) {
     for (const char* name : {"synchronisation", "wide_tiles"}) {
         for (const char* gpu : {"v100", "rtx3090"}) {

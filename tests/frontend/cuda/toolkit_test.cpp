@@ -94,6 +94,13 @@ TEST(Toolkit, AnArgumentThatCublasRejectsIsNamed) {
     EXPECT_TRUE(contains(run.remarks, "CUBLAS_STATUS_INVALID_VALUE: lda is less than the rows"));
 }
 
+TEST(Toolkit, GemvTakesAnIncrementOf0WithAWarning) {
+    const ProgramOutcome run = run_cuda(blas_program(
+        "return cublasSgemv(h, CUBLAS_OP_N, 1, 2, &one, x, 1, x, 0, &one, x + 3, 1);"));
+    EXPECT_EQ(run.status, 0);
+    EXPECT_TRUE(contains(run.remarks, "manual forbids an increment of 0"));
+}
+
 TEST(Toolkit, AFaultInItsKernelsIsAtTheProgramsCall) {
     const ProgramOutcome run =
         run_cuda(blas_program("cublasSscal(h, 5, &one, x, 1);\ncudaDeviceSynchronize();"));

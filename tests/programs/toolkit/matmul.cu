@@ -60,8 +60,10 @@ void product(cudaDataType type, cublasLtEpilogue_t epilogue, double tolerance, i
     OK(cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F));
     SET(MatmulDesc, operation, MATMUL_DESC_TRANSB, T);
     SET(MatmulDesc, operation, MATMUL_DESC_EPILOGUE, epilogue);
-    SET(MatmulDesc, operation, MATMUL_DESC_BIAS_POINTER, bias);
-    SET(MatmulDesc, operation, MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS || epilogue >= CUBLASLT_EPILOGUE_BGRADA)
+        SET(MatmulDesc, operation, MATMUL_DESC_BIAS_POINTER, bias);
+    if (epilogue == CUBLASLT_EPILOGUE_GELU_AUX_BIAS || epilogue == CUBLASLT_EPILOGUE_DGELU)
+        SET(MatmulDesc, operation, MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
     SET(MatmulDesc, operation, MATMUL_DESC_EPILOGUE_AUX_LD, leading);
     const auto first = layout(type, m, k, order, batches),
                second = layout(type, n, k, order, batches),
@@ -114,6 +116,7 @@ int main() {
     product<half>(CUDA_R_16F, CUBLASLT_EPILOGUE_DEFAULT, 0, CUBLASLT_ORDER_COL, 3);
     product<__nv_bfloat16>(CUDA_R_16BF, CUBLASLT_EPILOGUE_BIAS, 0);
     product<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_RELU_BIAS, 0);
+    product<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_RELU, 0, CUBLASLT_ORDER_ROW);
     product<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_GELU, 1e-4);
     product<half>(CUDA_R_16F, CUBLASLT_EPILOGUE_GELU_AUX_BIAS, 1e-2);
     product<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_DGELU, 1e-4);

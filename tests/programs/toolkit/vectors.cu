@@ -58,8 +58,12 @@ void matrices() {
     }
     EXPECT(cublasDgemv(handle, T, rows, columns, &two, a, columns, x, 1, &two, x, 1) ==
            CUBLAS_STATUS_INVALID_VALUE);
-    EXPECT(cublasDgemv(handle, N, rows, columns, &two, a, lda, x, 0, &two, x, 1) ==
-           CUBLAS_STATUS_INVALID_VALUE);
+    // The manual forbids an increment of 0, but on an H100 it repeats the first element.
+    double *y = numbers<double>(rows), *repeated = doubles(y, rows);
+    x[0] = 3;
+    host_gemm(N, T, rows, 1, columns, 2, a, lda, x, 0, -1, repeated, rows);
+    OK(cublasDgemv(handle, N, rows, columns, &two, a, lda, x, 0, &minus, y, 1));
+    EXPECT(equal(y, repeated, rows));
 
     double *c = numbers<double>(room), *expected = doubles(c, room);
     for (int i = 0; i < rows * columns; i++)

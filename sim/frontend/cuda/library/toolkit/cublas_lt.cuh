@@ -35,7 +35,7 @@ __host__ cublasStatus_t lay_out(Matrix& matrix, cublasLtMatrixLayout_t layout,
     return CUBLAS_STATUS_SUCCESS;
 }
 
-__host__ cublasStatus_t add_epilogue(Gemm& g, cublasLtMatmulDesc_t operation, bool is_by_rows) {
+__host__ cublasStatus_t add_epilogue(Gemm& g, cublasLtMatmulDesc_t operation) {
     const unsigned epilogue = operation->epilogue;
     switch (epilogue) {
         case CUBLASLT_EPILOGUE_DEFAULT: return CUBLAS_STATUS_SUCCESS;
@@ -53,9 +53,43 @@ __host__ cublasStatus_t add_epilogue(Gemm& g, cublasLtMatmulDesc_t operation, bo
     }
     if (g.factor_type == CUDA_R_64F || g.a.type == CUDA_R_8I)
         __stop("cuBLASLt's epilogues for doubles and bytes are not supported", "");
-    __CUBLAS_NEED(!is_by_rows, NOT_SUPPORTED, "an epilogue needs D to be stored by columns");
     __CUBLAS_NEED(operation->bias_type == -1 || operation->bias_type == g.d.type, NOT_SUPPORTED,
                   "the bias must have D's type");
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+bool has_bias(unsigned epilogue) {
+    return epilogue & CUBLASLT_EPILOGUE_BIAS || epilogue >= CUBLASLT_EPILOGUE_BGRADA;
+}
+bool has_aux(unsigned epilogue) {
+    return epilogue >= CUBLASLT_EPILOGUE_GELU_AUX && epilogue < CUBLASLT_EPILOGUE_BGRADA;
+}
+
+// These rules and their statuses are those of cuBLASLt 13 on an H100, as are the next function's.
+__host__ cublasStatus_t check_orders(cublasLtMatmulDesc_t operation, int a, int b, int c, int d) {
+    const unsigned epilogue = operation->epilogue;
+    __CUBLAS_NEED(c == d, INVALID_VALUE, "C and D must have the same order");
+    __CUBLAS_NEED(d == CUBLASLT_ORDER_COL || !(has_bias(epilogue) || operation->aux), NOT_SUPPORTED,
+                  "a bias or an auxiliary matrix needs D to be stored by columns");
+    __CUBLAS_NEED(epilogue != CUBLASLT_EPILOGUE_BGRADA ||
+                      (a == CUBLASLT_ORDER_COL && operation->transa == CUBLAS_OP_N),
+                  NOT_SUPPORTED, "BGRADA needs A to be stored by columns, and not transposed");
+    __CUBLAS_NEED(epilogue != CUBLASLT_EPILOGUE_BGRADB ||
+                      (b == CUBLASLT_ORDER_COL && operation->transb != CUBLAS_OP_N),
+                  NOT_SUPPORTED, "BGRADB needs B to be stored by columns, and transposed");
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+// The heuristic does not ask this.
+__host__ cublasStatus_t check_pointers(cublasLtMatmulDesc_t operation) {
+    const unsigned epilogue = operation->epilogue;
+    __CUBLAS_NEED(operation->bias || !has_bias(epilogue), INVALID_VALUE,
+                  "the bias's pointer is null");
+    __CUBLAS_NEED(!operation->bias || has_bias(epilogue), INVALID_VALUE,
+                  "the bias's pointer is set, and the epilogue has no bias");
+    const bool activates = epilogue & (CUBLASLT_EPILOGUE_RELU | CUBLASLT_EPILOGUE_GELU);
+    __CUBLAS_NEED(!operation->aux || !activates || has_aux(epilogue), NOT_SUPPORTED,
+                  "the auxiliary matrix's pointer is set, and the activation is not an _AUX one");
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -85,7 +119,8 @@ __host__ cublasStatus_t describe(Gemm& g, cublasLtMatmulDesc_t operation, cublas
     if ((status = check_types(g))) return status;
     __CUBLAS_NEED(operation->factor_type == g.factor_type, NOT_SUPPORTED,
                   "the scale type does not go with the compute type");
-    return add_epilogue(g, operation, d->order == CUBLASLT_ORDER_ROW);
+    if ((status = add_epilogue(g, operation))) return status;
+    return check_orders(operation, a->order, b->order, c->order, d->order);
 }
 
 }  // namespace __cublas
@@ -116,16 +151,13 @@ __host__ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDe
     g.alpha = alpha, g.beta = beta, g.a.base = a, g.b.base = b, g.c.base = c, g.d.base = d;
     cublasStatus_t status =
         __cublas::describe(g, operation, a_layout, b_layout, c_layout, d_layout);
-    if (status) return status;
+    if (status || (status = __cublas::check_pointers(operation))) return status;
 
     const unsigned epilogue = operation->epilogue;
-    const bool adds_bias = epilogue & CUBLASLT_EPILOGUE_BIAS;
     const bool sums_rows = epilogue >= CUBLASLT_EPILOGUE_BGRADA;
     const auto bias = __cublas::by_columns(operation->bias, g.d.type, 0, operation->bias_step);
-    __CUBLAS_NEED(bias.base || !(adds_bias || sums_rows), INVALID_VALUE,
-                  "the bias's pointer is null");
-    if (adds_bias) g.bias = bias;
-    if (epilogue >= CUBLASLT_EPILOGUE_GELU_AUX && !sums_rows) {
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS) g.bias = bias;
+    if (__cublas::has_aux(epilogue)) {
         const long leading = operation->aux_leading;
         __CUBLAS_NEED(operation->aux && leading >= g.m && leading % 8 == 0, INVALID_VALUE,
                       "the epilogue needs a matrix whose leading dimension is a multiple of 8, and "

@@ -73,7 +73,10 @@ __host__ cublasStatus_t times_vector(cublasHandle_t handle, cublasOperation_t tr
     __CUBLAS_NEED_HANDLE;
     __CUBLAS_NEED_SIZES(m >= 0 && n >= 0 && batches >= 0);
     __CUBLAS_NEED_SHAPE(trans, lda, rows, columns);
-    __CUBLAS_NEED(incx && incy, INVALID_VALUE, "incx or incy is 0");
+    if (!incx || !incy)  // An H100's cuBLAS 13 takes it.
+        __warn("cuBLAS's manual forbids an increment of 0 in gemv: ",
+               incy ? "every column is given the first element of x"
+                    : "every row writes the first element of y, which is then undefined");
     if (m == 0 || n == 0) return CUBLAS_STATUS_SUCCESS;
     __CUBLAS_NEED_FACTORS(alpha && beta);
     return launch_rows<T>(gemv<T>,
