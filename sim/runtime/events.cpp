@@ -41,7 +41,8 @@ void await_event(Context& context, Word handle, std::uint32_t stream) {
 }
 
 void add_host_function(Context& context, HostFunction function, std::uint32_t stream) {
-    context.buffers.send_managed_changes();
+    // Pinned memory too, or an earlier store would be sent after the function's own.
+    context.buffers.send_changes();
     function.owner = context.host;
     context.queue.add_function(function, stream);
 }
