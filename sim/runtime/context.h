@@ -43,14 +43,18 @@ struct ClusterChoices {
     int scheduling_policy = 0;  ///< It is only read back.
 };
 
+/// What cudaFuncSetAttribute has set. As on an H100, it outlives cudaDeviceReset.
+struct KernelChoices {
+    std::map<const Kernel*, Bytes> dynamic_shared_bytes;  ///< Where a kernel has opted in.
+    std::map<const Kernel*, int> carve_outs;
+    std::map<const Kernel*, ClusterChoices> clusters;
+};
+
 /// What cudaDeviceReset puts back, besides memory and streams.
 struct DeviceState {
     std::map<Word, Event> events;
     std::map<Word, TexelArray> arrays;
-    std::map<Address, Address> registered;                ///< From each range's start to its end.
-    std::map<const Kernel*, Bytes> dynamic_shared_bytes;  ///< Where a kernel has opted in.
-    std::map<const Kernel*, int> carve_outs;
-    std::map<const Kernel*, ClusterChoices> clusters;
+    std::map<Address, Address> registered;              ///< From each range's start to its end.
     std::map<std::uint32_t, Allocation> grid_barriers;  ///< By stream.
     Graphs graphs;
     Pools pools;
@@ -81,6 +85,7 @@ struct Context {
     Buffers buffers;
     std::vector<Module> modules;
     DeviceState device;
+    KernelChoices kernels;
     Word events_made = 0;
     Host* host = nullptr;  ///< That makes the call in hand.
 };

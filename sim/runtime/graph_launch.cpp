@@ -7,6 +7,11 @@
 namespace warpscope::runtime {
 namespace {
 
+bool reads_plain_memory(Context& context, const CopyWork& work) {
+    return !work.pieces.empty() &&
+           context.buffers.kind_at(work.pieces[0].from.address) == MemoryKind::Plain;
+}
+
 /// Splits a launch into steps, each of which is postponed before its first command or not at all.
 /// Streams go by their handles.
 class GraphPlanner {
@@ -75,8 +80,28 @@ private:
         return streams;
     }
 
+    /// An H100 read such memory before the host node had written it. Here the order is kept.
+    void warn_of_early_reads(const Graph& graph, const std::vector<Word>& order) {
+        std::set<Word> from_host_on;
+        for (const Word handle : order) {
+            const Node& node = graph.nodes.at(handle);
+            const bool follows_host = std::ranges::any_of(
+                node.dependencies, [&](Word before) { return from_host_on.contains(before); });
+            if (follows_host || std::holds_alternative<HostFunction>(node.work)) {
+                from_host_on.insert(handle);
+            }
+            const auto* work = std::get_if<CopyWork>(&node.work);
+            if (follows_host && work != nullptr && reads_plain_memory(context_, *work)) {
+                context_.host->warn(
+                    "this graph copies from pageable memory after a host node, and a card can read "
+                    "that memory before the node has run; pinned memory keeps the order");
+            }
+        }
+    }
+
     void add(const Graph& graph, Word stream) {
         const std::vector<Word> order = graph.in_order();
+        warn_of_early_reads(graph, order);
         const std::map<Word, Word> streams = streams_for(graph, order, stream);
         const bool forks =
             std::ranges::any_of(streams, [&](const auto& entry) { return entry.second != stream; });
@@ -135,8 +160,7 @@ private:
     /// A copy reads plain memory as it is queued, and a host node before it may write that.
     void add(const CopyWork& work, Word stream) {
         step([&context = context_, &work, stream] {
-            if (!work.pieces.empty() && !context.queue.functions().empty() &&
-                context.buffers.kind_at(work.pieces[0].from.address) == MemoryKind::Plain) {
+            if (!context.queue.functions().empty() && reads_plain_memory(context, work)) {
                 context.queue.require_turn(context.queue.stream(stream));
             }
             copy(context, work.pieces, work.direction, stream);

@@ -12,8 +12,8 @@ namespace warpscope::runtime {
 namespace {
 
 std::optional<std::uint32_t> carve_out_of(const Context& context, const Kernel& kernel) {
-    const auto chosen = context.device.carve_outs.find(&kernel);
-    return chosen == context.device.carve_outs.end() || chosen->second < 0
+    const auto chosen = context.kernels.carve_outs.find(&kernel);
+    return chosen == context.kernels.carve_outs.end() || chosen->second < 0
                ? std::nullopt
                : std::optional(static_cast<std::uint32_t>(chosen->second));
 }
@@ -123,7 +123,7 @@ std::uint32_t blocks_per_sm(const Context& context, const Kernel& kernel, Word t
 }
 
 Bytes most_dynamic_shared_bytes(const Context& context, const Kernel& kernel) {
-    const std::map<const Kernel*, Bytes>& chosen = context.device.dynamic_shared_bytes;
+    const std::map<const Kernel*, Bytes>& chosen = context.kernels.dynamic_shared_bytes;
     const Bytes allowed = default_shared_bytes(context.config);
     return chosen.contains(&kernel) ? chosen.at(&kernel)
                                     : allowed - std::min<Bytes>(allowed, kernel.shared_bytes);

@@ -19,9 +19,9 @@ constexpr Count kPortableClusterBlocks = 8;
 }  // namespace
 
 ClusterChoices cluster_choices(const Context& context, const Kernel& kernel) {
-    const auto found = context.device.clusters.find(&kernel);
+    const auto found = context.kernels.clusters.find(&kernel);
     ClusterChoices choices =
-        found == context.device.clusters.end() ? ClusterChoices() : found->second;
+        found == context.kernels.clusters.end() ? ClusterChoices() : found->second;
     choices.must_be_set = choices.must_be_set || kernel.needs_cluster;
     if (const std::optional<Dim3>& own = kernel.required_cluster) {
         choices.required = {own->x, own->y, own->z};
@@ -29,15 +29,12 @@ ClusterChoices cluster_choices(const Context& context, const Kernel& kernel) {
     return choices;
 }
 
-std::optional<Dim3> required_cluster(const Context& context, const Kernel& kernel) {
-    const auto [x, y, z] = cluster_choices(context, kernel).required;
-    return (x | y | z) == 0 ? std::nullopt : std::optional(Dim3{x, y, z});
-}
-
 std::optional<Dim3> cluster_for(const Context& context, const Kernel& kernel,
                                 const std::optional<Dim3>& asked) {
     const ClusterChoices choices = cluster_choices(context, kernel);
-    const std::optional<Dim3> required = required_cluster(context, kernel);
+    const auto [x, y, z] = choices.required;
+    const std::optional<Dim3> required =
+        (x | y | z) == 0 ? std::nullopt : std::optional(Dim3{x, y, z});
     if (required && asked && *required != *asked) {
         refuse_cluster(kernel, fmt::format("requires clusters of {} x {} x {} blocks", required->x,
                                            required->y, required->z));
@@ -61,12 +58,29 @@ std::optional<Dim3> cluster_for(const Context& context, const Kernel& kernel,
     return cluster;
 }
 
+std::optional<Dim3> cluster_in_question(const Context& context, const Kernel& kernel, Dim3 grid,
+                                        const std::optional<Dim3>& asked) {
+    if (grid.volume() == 0) {
+        throw Refusal{cudaErrorInvalidValue, "a question about clusters needs a grid"};
+    }
+    const std::optional<Dim3> cluster = cluster_for(context, kernel, asked);
+    for (unsigned axis = 0; cluster && axis < 3; ++axis) {
+        if (grid[axis] % (*cluster)[axis] != 0) {
+            refuse_cluster(kernel, "is given a grid that is not a multiple of its cluster");
+        }
+    }
+    if (const Count most = kernel.max_cluster_blocks;
+        cluster && most != 0 && cluster->volume() > most) {
+        refuse_cluster(kernel, fmt::format("has launch bounds of {} blocks to a cluster", most));
+    }
+    return cluster;
+}
+
 Count largest_cluster(const Context& context, const Kernel& kernel) {
     const Count allowed = cluster_choices(context, kernel).allows_non_portable
                               ? kMaxClusterBlocks
                               : kPortableClusterBlocks;
-    return std::min<Count>({allowed, Clusters(context.config).sms_in(0),
-                            kernel.max_cluster_blocks != 0 ? kernel.max_cluster_blocks : allowed});
+    return std::min<Count>(allowed, Clusters(context.config).sms_in(0));
 }
 
 /// A cluster's blocks lie on different SMs of one GPC.

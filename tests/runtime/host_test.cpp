@@ -14,6 +14,26 @@ ProgramOutcome run_main(const std::string& body,
         request);
 }
 
+// An H100 copied the value from before the host node, unless the memory was pinned.
+TEST(Graphs, ACopyOfPageableMemoryAfterAHostNodeIsWarnedOf) {
+    const auto run_with = [](const std::string& source) {
+        return run_main("int* from = h; " + source + R"(
+            cudaStream_t s; cudaGraph_t graph; cudaGraphExec_t exec; *from = 3;
+            cudaStreamCreate(&s); cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
+            cudaLaunchHostFunc(s, [](void* p) { *(int*)p = 7; }, from);
+            cudaMemcpyAsync(d, from, 4, cudaMemcpyHostToDevice, s);
+            cudaStreamEndCapture(s, &graph); cudaGraphInstantiate(&exec, graph);
+            cudaGraphLaunch(exec, s); cudaMemcpy(h + 1, d, 4, cudaMemcpyDeviceToHost);
+            return h[1];)");
+    };
+    const ProgramOutcome pageable = run_with("");
+    EXPECT_EQ(pageable.status, 7) << pageable.error;
+    EXPECT_TRUE(contains(pageable.remarks, "pageable memory after a host node"));
+    const ProgramOutcome pinned = run_with("cudaMallocHost(&from, 4);");
+    EXPECT_EQ(pinned.status, 7) << pinned.error;
+    EXPECT_FALSE(contains(pinned.remarks, "pageable"));
+}
+
 TEST(HostSandbox, ABadPointerStopsTheProgramAtItsLine) {
     const std::vector<std::pair<std::string, std::string>> cases = {
         {"h[63 + argc] = 1;",

@@ -440,6 +440,9 @@ Module CommandLog::load(std::shared_ptr<const Program> program, const SourceLoca
 void CommandLog::reset(const Module& module) {
     for (std::size_t i = 0; i < module.variables.size(); ++i) {
         const Variable& variable = module.program->variables[i];
+        if (variable.is_managed) {  // As on an H100.
+            continue;
+        }
         std::vector<std::byte> bytes = initial_bytes(module, variable);
         bytes.resize(static_cast<std::size_t>(variable.bytes));
         add(CopyCommand{module.variables[i], PagedBytes(module.variables[i], bytes)});

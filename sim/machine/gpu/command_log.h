@@ -209,7 +209,7 @@ public:
     std::uint64_t create_texture(const Allocation& buffer, Texture texture,
                                  const SourceLocation& where = {});
     Module load(std::shared_ptr<const Program> program, const SourceLocation& where = {});
-    /// Gives its variables their first values again.
+    /// Gives its variables their first values again, but for the managed ones.
     void reset(const Module& module);
     /// Also refuses a kernel with an unsupported instruction, naming its line.
     void launch(const Module& module, LaunchRequest request, const SourceLocation& where = {});

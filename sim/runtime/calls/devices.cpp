@@ -59,7 +59,6 @@ void cudaDeviceReset(Context& context) {
     for (const auto& entry : context.device.grid_barriers) {
         context.log.free(entry.second);
     }
-    context.buffers.send_changes();  // Or those to managed variables would outlive the reset.
     for (const Module& module : context.modules) {
         context.log.reset(module);
     }

@@ -36,7 +36,7 @@ void cudaFuncGetAttributes(Context& context, Pointer<abi::cudaFuncAttributes> re
         threads = (threads - 1) / kWarpSize * kWarpSize;
     }
     const std::uint32_t target = kernel.module->program->target;
-    const std::map<const Kernel*, int>& carve_outs = context.device.carve_outs;
+    const std::map<const Kernel*, int>& carve_outs = context.kernels.carve_outs;
     const ClusterChoices clusters = cluster_choices(context, code);
     result.write(
         {.sharedSizeBytes = code.shared_bytes,
@@ -59,7 +59,7 @@ void cudaFuncGetAttributes(Context& context, Pointer<abi::cudaFuncAttributes> re
 bool set_cluster_attribute(Context& context, const Kernel& code, int attribute, int value) {
     enum : std::uint8_t { Width = 11, Height, Depth, NonPortable, Policy };
     const auto number = static_cast<std::uint32_t>(value);
-    ClusterChoices& choices = context.device.clusters[&code];
+    ClusterChoices& choices = context.kernels.clusters[&code];
     if (attribute >= Width && attribute <= Depth && value >= 0) {
         if (code.required_cluster) {
             throw Refusal{cudaErrorInvalidValue,
@@ -87,9 +87,9 @@ void cudaFuncSetAttribute(Context& context, Address address, int attribute, int 
                           fmt::format("a block has at most {} of shared memory on {}",
                                       counted(limit, "byte"), context.config.name)};
         }
-        context.device.dynamic_shared_bytes[&code] = static_cast<Bytes>(value);
+        context.kernels.dynamic_shared_bytes[&code] = static_cast<Bytes>(value);
     } else if (attribute == kPreferredCarveOut && value >= -1 && value <= 100) {
-        context.device.carve_outs[&code] = value;
+        context.kernels.carve_outs[&code] = value;
     } else if (!set_cluster_attribute(context, code, attribute, value)) {
         throw Refusal{cudaErrorInvalidValue, "a kernel has no such attribute, or not this value"};
     }
@@ -138,11 +138,10 @@ void cudaOccupancyMaxActiveClusters(Context& context, Pointer<std::uint32_t> cou
     const Kernel& code = kernel_at(context, address).code();
     const Launch launch = configured_launch(context, address, configuration.read());
     const Count per_sm = blocks_of_clusters_per_sm(context, code, launch);
-    const std::optional<Dim3> cluster = cluster_for(context, code, launch.cluster);
-    if (!cluster || cluster->volume() > largest_cluster(context, code)) {
-        throw Refusal{
-            cudaErrorInvalidClusterSize,
-            fmt::format("this needs a cluster of 1 to {} blocks", largest_cluster(context, code))};
+    const std::optional<Dim3> cluster =
+        cluster_in_question(context, code, launch.grid, launch.cluster);
+    if (!cluster) {
+        throw Refusal{cudaErrorInvalidClusterSize, "this needs a cluster's size"};
     }
     count.write(
         static_cast<std::uint32_t>(resident_clusters(context.config, cluster->volume(), per_sm)));
@@ -153,10 +152,12 @@ void cudaOccupancyMaxPotentialClusterSize(Context& context, Pointer<std::uint32_
                                           Pointer<LaunchConfiguration> configuration) {
     const Kernel& code = kernel_at(context, address).code();
     const Launch launch = configured_launch(context, address, configuration.read());
-    const std::optional<Dim3> required = required_cluster(context, code);
-    const Count most = required ? required->volume() : largest_cluster(context, code);
     const bool fits = blocks_of_clusters_per_sm(context, code, launch) != 0;
-    blocks.write(fits ? static_cast<std::uint32_t>(most) : 0);
+    // CUDA's header says that this ignores the configuration's cluster, but an H100 checks it.
+    if (launch.cluster || launch.grid.volume() == 0) {
+        cluster_in_question(context, code, launch.grid, launch.cluster);
+    }
+    blocks.write(fits ? static_cast<std::uint32_t>(largest_cluster(context, code)) : 0);
 }
 
 }  // namespace

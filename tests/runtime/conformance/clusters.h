@@ -107,15 +107,23 @@ void cluster_occupancy() {
     }
     InClusters how(64, 16);
     FAILS(cudaErrorInvalidClusterSize, cudaOccupancyMaxActiveClusters(&count, any_cluster, &how));
-    OK(cudaOccupancyMaxPotentialClusterSize(&count, any_cluster, &how));
-    EXPECT(count == 8);
+
+    // The header says that the cluster given is ignored, and that a kernel's own is the answer.
+    // These are an H100's answers.
+    const auto largest = [](void (*kernel)(int*), unsigned grid, unsigned cluster) {
+        const InClusters how(grid, cluster);
+        int blocks = 0;
+        const cudaError_t error = cudaOccupancyMaxPotentialClusterSize(&blocks, kernel, &how);
+        return cudaGetLastError() == cudaSuccess ? blocks : -error;
+    };
+    const int refused = -cudaErrorInvalidClusterSize;
+    EXPECT(largest(any_cluster, 64, 2) == 8 && largest(any_cluster, 64, 16) == refused);
+    EXPECT(largest(any_cluster, 6, 3) == 8 && largest(any_cluster, 64, 3) == refused);
+    EXPECT(largest(any_cluster, 0, 2) == -cudaErrorInvalidValue);
+    EXPECT(largest(small_cluster, 64, 4) == 8 && largest(small_cluster, 64, 8) == refused);
+    EXPECT(largest(own_cluster<1>, 64, 2) == 8 && largest(own_cluster<1>, 64, 4) == refused);
     OK(cudaFuncSetAttribute(any_cluster, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
-    OK(cudaOccupancyMaxPotentialClusterSize(&count, any_cluster, &how));
-    EXPECT(count == 16);
-    OK(cudaOccupancyMaxPotentialClusterSize(&count, small_cluster, &how));
-    EXPECT(count == 4);
-    OK(cudaOccupancyMaxPotentialClusterSize(&count, own_cluster<1>, &how));
-    EXPECT(count == 2);
+    EXPECT(largest(any_cluster, 64, 16) == 16 && largest(any_cluster, 64, 32) == 16);
 }
 
 void cluster_graphs() {

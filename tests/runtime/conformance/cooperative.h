@@ -27,7 +27,10 @@ void cooperative() {
         OK(cudaLaunchCooperativeKernel((void*)pass_round, 4, 64, arguments));
         EXPECT(fetch(valid) == 1 && fetch(values + 5) == 197 && fetch(values + 255) == 191);
     }
-    pass_round<<<4, 64>>>(values, 0, valid);
+    // On an H100, a stream's later launches keep the 1, so this takes another stream.
+    cudaStream_t other;
+    OK(cudaStreamCreate(&other));
+    pass_round<<<4, 64, 0, other>>>(values, 0, valid);
     EXPECT(fetch(valid) == 0);
 
     OK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));

@@ -112,7 +112,8 @@ void spoilt_captures() {
 }
 
 void built_graphs() {
-    int *data, amount = 1, source = 3, result[2] = {};
+    int *data, *source, amount = 1, result[2] = {};
+    OK(cudaMallocHost(&source, sizeof(int)));
     OK(cudaMalloc(&data, sizeof result));
     cudaGraph_t graph, inner, clone;
     cudaGraphNode_t fill, host, upload, kernel, child, empty, download;
@@ -122,13 +123,12 @@ void built_graphs() {
     void* arguments[] = {&data, &amount};
     const cudaKernelNodeParams doubling = {(void*)double_and_add, 1, 1, 0, arguments, nullptr};
     const cudaMemsetParams pattern = {data, 0, 0x01020304, 4, 2, 1};
-    const cudaHostNodeParams function = {add_seven, &source};
+    const cudaHostNodeParams function = {add_seven, source};
     OK(cudaGraphAddKernelNode(&kernel, inner, nullptr, 0, &doubling));
     OK(cudaGraphAddMemsetNode(&fill, graph, nullptr, 0, &pattern));
     OK(cudaGraphAddHostNode(&host, graph, nullptr, 0, &function));
     const cudaGraphNode_t roots[] = {fill, host};
-    OK(cudaGraphAddMemcpyNode1D(&upload, graph, roots, 2, data, &source, 4,
-                                cudaMemcpyHostToDevice));
+    OK(cudaGraphAddMemcpyNode1D(&upload, graph, roots, 2, data, source, 4, cudaMemcpyHostToDevice));
     OK(cudaGraphAddChildGraphNode(&child, graph, &upload, 1, inner));
     OK(cudaGraphAddMemcpyNode1D(&download, graph, nullptr, 0, result, data, 8, cudaMemcpyDefault));
     OK(cudaGraphAddEmptyNode(&empty, graph, &child, 1));
@@ -147,7 +147,7 @@ void built_graphs() {
     cudaGraphExec_t exec;
     OK(cudaGraphInstantiate(&exec, graph));
     const auto run = [&] {
-        source = 3;
+        *source = 3;
         OK(cudaGraphLaunch(exec, 0));
         OK(cudaDeviceSynchronize());
         return result[0];
