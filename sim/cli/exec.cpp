@@ -230,6 +230,7 @@ private:
 }  // namespace
 
 int execute(const Arguments& arguments) {
+    prefer_huge_pages();
     check_explainable(arguments);
     FileDigests files;
     const GpuConfig config =

@@ -9,11 +9,15 @@ namespace warpscope {
 template <class T>
 class Pool {
 public:
-    std::uint32_t add(const T& item) {
+    /// Adds a record for the caller to fill in.
+    std::uint32_t add() {
         if (vacancies_ == 0) {
             grow();
         }
-        const std::uint32_t index = free_[--vacancies_];
+        return free_[--vacancies_];
+    }
+    std::uint32_t add(const T& item) {
+        const std::uint32_t index = add();
         items_[index] = item;
         return index;
     }

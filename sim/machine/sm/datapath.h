@@ -67,8 +67,9 @@ struct Datapath {
         ready.take(number, now, until, execute.units(), warps);
     }
 
-    /// The instruction at `pc` has just taken effect, and left traffic in the context.
-    MemoryAccess begin_access(unsigned slot, Pc pc, const SmContext& context) {
+    /// The instruction at `pc` has just taken effect, and left traffic in the context. Returns
+    /// what a warp that needs its result is waiting for.
+    Stall begin_access(unsigned slot, Pc pc, const SmContext& context) {
         const Traffic& traffic = context.traffic;
         const IssueInfo& instruction = warps.decoded(slot, pc);
         history.note_access(slot, pc, traffic.conflicts != 0, context.now);
@@ -78,12 +79,7 @@ struct Datapath {
         WarpStatus& status = warps.status(slot);
         ++status.pending_accesses;
         status.lines = traffic.line_count != 0 ? traffic.line_count : status.lines;
-        return {slot,
-                pc,
-                context.now,
-                access_reason(instruction.unit, traffic),
-                warps[slot].tag,
-                instruction.address};
+        return access_reason(instruction.unit, traffic);
     }
 
     void note_divergence(unsigned slot, SmContext& context) {

@@ -58,16 +58,17 @@ public:
         return delay;
     }
 
-    /// Queues the context's traffic.
-    void start_access(Unit unit, MemoryAccess access, const Instruction& instruction,
+    /// Queues the context's traffic, for an access that the load/store unit has just added.
+    void start_access(Unit unit, std::uint32_t token, const Instruction& instruction,
                       SmContext& context) {
+        MemoryAccess& access = load_store_.access_of(token);
         if (instruction.opcode == Opcode::CopyAsync) {
             access.copy = copies_[access.slot].add_copy();
             have_copied_ |= bit(access.slot);
         } else if (context.late_arrivals != 0) {
             copies_[access.slot].add_arrivals(std::exchange(context.late_arrivals, 0));
         }
-        load_store_.add(unit, access, instruction, context.traffic);
+        load_store_.queue(unit, token, instruction, context.traffic);
     }
 
     /// Serves the queues, and frees each unit whose queue has room again.

@@ -297,11 +297,14 @@ inline void IssueStage::queue_access(unsigned slot, Pc pc, unsigned unit, Datapa
     if (context.traffic.empty()) {  // No lane passed the guard.
         return;
     }
-    const MemoryAccess access = datapath.begin_access(slot, pc, context);
-    datapath.execute.start_access(instruction.unit, access, context.links[warp.tag].code[pc],
+    const Stall reason = datapath.begin_access(slot, pc, context);
+    LoadStoreUnit& load_store = datapath.execute.load_store();
+    const std::uint32_t token = load_store.add_access();
+    load_store.access_of(token) = {slot, pc, context.now, reason, warp.tag, instruction.address};
+    datapath.execute.start_access(instruction.unit, token, context.links[warp.tag].code[pc],
                                   context);
-    warp.scoreboard.reserve(instruction, {Scoreboard::kUnknown, access.reason});
-    if (datapath.execute.load_store().is_full(instruction.unit)) {
+    warp.scoreboard.reserve(instruction, {Scoreboard::kUnknown, reason});
+    if (load_store.is_full(instruction.unit)) {
         datapath.take_unit(unit, context.now, kNever);
     }
 }

@@ -142,14 +142,13 @@ void LoadStoreUnit::reroute(Unit unit, const Instruction& instruction, const Tra
     }
 }
 
-void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction& instruction,
-                        const Traffic& traffic) {
+void LoadStoreUnit::queue(Unit unit, std::uint32_t token, const Instruction& instruction,
+                          const Traffic& traffic) {
     const GpuConfig& config = *config_;
     const bool textured = unit == Unit::Texture;
     const bool constant = traffic.path == Traffic::Path::Constant;
     Pipe& pipe = pipes_[index_of(unit)];
     due_ = pipe.queue.empty() ? std::min(due_, pipe.free_at) : due_;
-    const std::uint32_t token = accesses_.add(access);
     const unsigned in_banks = add_banks(pipe, token, instruction, traffic);
     const unsigned cycles =
         traffic.line_count == 0 ? 0 : add_lines(unit, token, instruction, traffic);
@@ -170,7 +169,7 @@ void LoadStoreUnit::add(Unit unit, const MemoryAccess& access, const Instruction
     MemoryAccess& queued = accesses_[token];
     queued.latency = (constant ? config.constant.latency_cycles : uncached) + data_cycles - cycles;
     queued.unanswered = traffic.line_count + (traffic.wavefronts > 0 ? 1 : 0);
-    if (watched_.name == AccessName{access.slot, access.pc, access.issued}) [[unlikely]] {
+    if (watched_.name == AccessName{queued.slot, queued.pc, queued.issued}) [[unlikely]] {
         watched_ = {
             watched_.name,     token,
             queued.latency,    traffic.wavefronts,
@@ -213,8 +212,7 @@ void LoadStoreUnit::complete(std::uint32_t token) {
     if (token == watched_.token && watched_.ready == kNever) {
         watched_.ready = access.ready;
     }
-    completed_.push_back(access);
-    accesses_.remove(token);
+    completed_.push_back(token);
 }
 
 [[gnu::noinline]] void LoadStoreUnit::note_eviction() {

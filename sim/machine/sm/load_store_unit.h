@@ -65,8 +65,12 @@ public:
 
     /// `unit` is one of the queued ones.
     bool is_full(Unit unit) const { return pipes_[index_of(unit)].instructions >= capacity_; }
-    void add(Unit unit, const MemoryAccess& access, const Instruction& instruction,
-             const Traffic& traffic);
+    /// Returns the token of a new access, which the caller fills in and then has queued. It is made
+    /// in place because the host is slow to copy what was just written piece by piece.
+    std::uint32_t add_access() { return accesses_.add(); }
+    MemoryAccess& access_of(std::uint32_t token) { return accesses_[token]; }
+    void queue(Unit unit, std::uint32_t token, const Instruction& instruction,
+               const Traffic& traffic);
 
     /// What the replies that arrive before `end` will need.
     void prefetch(const Port& port, Cycle end) const;
@@ -99,8 +103,16 @@ public:
     /// The first cycle in which `tick` would do anything. It may lie in the past.
     Cycle next_event(const Port& port) const { return std::min(due_, requests_.next_send(port)); }
 
-    /// The accesses answered in full. The SM empties the list.
-    std::vector<MemoryAccess>& completed() { return completed_; }
+    bool has_completed() const { return !completed_.empty(); }
+    /// Visits the accesses that have been answered in full, and forgets them.
+    template <class Visit>
+    void take_completed(Visit visit) {
+        for (const std::uint32_t token : completed_) {
+            visit(accesses_[token]);
+            accesses_.remove(token);
+        }
+        completed_.clear();
+    }
 
     // For a scheduler of the whole SM.
     void serve_scheduler(bool reports_events, unsigned replay_capacity) {
@@ -216,7 +228,7 @@ private:
     /// A bit for each pipe whose first request was refused, with nothing freed since.
     unsigned blocked_ = 0;
     std::uint32_t capacity_;
-    std::vector<MemoryAccess> completed_;
+    std::vector<std::uint32_t> completed_;
     RequestQueue requests_;
     std::array<Pipe, 2> pipes_;
     Pool<MemoryAccess> accesses_;

@@ -75,7 +75,7 @@ void OutOfOrderCore::dispatch(Datapath& datapath, SmContext& context) {
     if (!context.traffic.empty()) {
         entry.traffic = {context.traffic};
         entry.is_store = instruction.opcode == Opcode::Store;
-        entry.reason = datapath.begin_access(kSlot, pc, context).reason;
+        entry.reason = datapath.begin_access(kSlot, pc, context);
     }
     buffer_.add(std::move(entry), reads_of(instruction, info), info.written());
 }
@@ -96,20 +96,19 @@ void OutOfOrderCore::issue(Datapath& datapath, Cycle now) {
         if (entry.traffic.empty()) {
             entry.done = now + std::max<Cycle>(info.latency, 1);
         } else {
-            load_store.add(info.unit,
-                           {kSlot, entry.pc, entry.entered, entry.reason, warps[kSlot].tag},
-                           warps.code(kSlot, entry.pc), entry.traffic[0]);
+            const std::uint32_t token = load_store.add_access();
+            load_store.access_of(token) = {kSlot, entry.pc, entry.entered, entry.reason,
+                                           warps[kSlot].tag};
+            load_store.queue(info.unit, token, warps.code(kSlot, entry.pc), entry.traffic[0]);
         }
     }
 }
 
 void OutOfOrderCore::complete_accesses(Datapath& datapath) {
-    std::vector<MemoryAccess>& completed = datapath.execute.load_store().completed();
-    for (const MemoryAccess& access : completed) {
+    datapath.execute.load_store().take_completed([&](const MemoryAccess& access) {
         buffer_.find(access.issued)->done = access.ready;
         --datapath.warps.status(kSlot).pending_accesses;
-    }
-    completed.clear();
+    });
 }
 
 void OutOfOrderCore::commit(Cycle now) {

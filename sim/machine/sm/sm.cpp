@@ -100,7 +100,7 @@ WARPSCOPE_INLINE void Sm::tick(Cycle now, Port& port, SmContext& context, bool t
         datapath_.execute.load_store().unblock();
     }
     const bool receives =
-        port.next_arrival() <= now || !datapath_.execute.load_store().completed().empty();
+        port.next_arrival() <= now || load_store().has_completed();
     if (receives) {
         receive(port, context);
         write_back(datapath_, issue_, context);

@@ -1,8 +1,6 @@
 // The write-back stage, for memory instructions. Any other's time is in the scoreboard from issue.
 #pragma once
 
-#include <vector>
-
 #include "sm/datapath.h"
 #include "sm/issue_stage.h"
 
@@ -12,8 +10,7 @@ namespace warpscope {
 /// stage, where its warp may be waiting.
 inline void write_back(Datapath& datapath, IssueStage& issue, SmContext& context) {
     WarpSlots& warps = datapath.warps;
-    std::vector<MemoryAccess>& completed = datapath.execute.load_store().completed();
-    for (const MemoryAccess& access : completed) {
+    datapath.execute.load_store().take_completed([&](const MemoryAccess& access) {
         const unsigned slot = access.slot;
         datapath.warps[slot].scoreboard.reserve(warps.decoded(slot, access.pc),
                                                 {access.ready, access.reason});
@@ -27,8 +24,7 @@ inline void write_back(Datapath& datapath, IssueStage& issue, SmContext& context
         }
         --warps.status(slot).pending_accesses;
         issue.note_write_back(slot, datapath, context);
-    }
-    completed.clear();
+    });
 }
 
 }  // namespace warpscope
