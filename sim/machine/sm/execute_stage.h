@@ -8,7 +8,8 @@
 
 #include "sm/copy_groups.h"
 #include "sm/execution_units.h"
-#include "sm/load_store_unit.h"
+#include "sm/load_store_queueing.h"
+#include "sm/load_store_service.h"
 #include "sm/operand_collector.h"
 #include "sm/sm_context.h"
 

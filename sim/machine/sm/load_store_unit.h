@@ -77,11 +77,7 @@ public:
     void receive(const Packet& reply, Cycle now, LaunchCounters counters);
 
     /// Serves the head of each queue, then sends what the port allows.
-    void tick(Cycle now, Port& port, LaunchCounters counters) {
-        if (due_ <= now || !requests_.empty()) {
-            work(now, port, counters);
-        }
-    }
+    void tick(Cycle now, Port& port, LaunchCounters counters);
 
     /// For an SM that has nothing else to do before `end`: takes replies and ticks, from `from` on,
     /// for as long as that cannot concern the SM. Returns the cycle in which it stopped, of which
@@ -151,6 +147,11 @@ public:
     }
 
 private:
+    using Kind = Packet::Kind;
+
+    /// How far down the queue the tags are prefetched.
+    static constexpr std::uint32_t kLookAhead = 8;
+
     enum class Route : std::uint8_t {
         Load,        ///< Through the L1, with no scheduler or prefetcher to tell.
         Banks,       ///< Of shared memory.
@@ -203,10 +204,11 @@ private:
                        const Traffic& traffic);
     unsigned add_lines(Unit unit, std::uint32_t token, const Instruction& instruction,
                        const Traffic& traffic);
+    unsigned swap_cycles(unsigned rounds) const;
+    void begin_watching(std::uint32_t token, Kind kind, const Traffic& traffic);
     void reroute(Unit unit, const Instruction& instruction, const Traffic& traffic);
     Packet packet_of(const Request& request, Cycle now) const;
     L1Cache& cache_for(Packet::Kind kind);
-    void work(Cycle now, Port& port, LaunchCounters counters);
     void serve_others(Cycle now, Port& port, LaunchCounters counters);
     void send(Cycle now, Port& port);
     Cycle due_of(unsigned index) const;

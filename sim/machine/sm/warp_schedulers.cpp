@@ -14,7 +14,9 @@ void WarpSchedulers::restart(LoadStoreUnit& load_store) {
             *policy_, SchedulerSetup{*config_, seeds.next(), load_store.l1().lines(), argument_});
         whole_sm_ = objects_[0]->serves_whole_sm() && config_->sm.reorder_entries == 0;
     } while (!whole_sm_ && objects_.size() < config_->sm.schedulers);
-    is_default_ = dynamic_cast<const Default*>(objects_[0].operator->()) != nullptr;
+    is_default_ =
+        dynamic_cast<const SchedulerFor<GreedyThenOldest>*>(objects_[0].operator->()) != nullptr;
+    defaults_ = {};
     load_store.serve_scheduler(whole_sm_, whole_sm_ ? objects_[0]->replay_capacity() : 0);
     holds_ = {};
 }
@@ -28,7 +30,8 @@ void WarpSchedulers::start_warp(unsigned slot, unsigned scheduler) {
 
 void WarpSchedulers::finish_warp(unsigned slot, unsigned scheduler) {
     std::erase(status_.by_age, slot);
-    object_for(scheduler)->on_warp_finish(slot);
+    is_default_ ? defaults_[scheduler].on_warp_finish(slot)
+                : object_for(scheduler)->on_warp_finish(slot);
 }
 
 void WarpSchedulers::refuse_pick() {
@@ -79,7 +82,7 @@ void WarpSchedulers::archive(Archive& keep, LoadStoreUnit& load_store) {
         object->archive(keep);
     }
     // The rest of the status is filled in for each view.
-    keep(holds_, status_.by_age, status_.at_load);
+    keep(defaults_, holds_, status_.by_age, status_.at_load);
 }
 
 }  // namespace warpscope

@@ -32,9 +32,7 @@ public:
         const auto view = [&]() -> SchedulerView {
             return {warps.statuses(), now, scheduler, kNoSmStatus, &warps.ages()};
         };
-        return is_default_
-                   ? static_cast<Default*>(objects_[scheduler].operator->())->pick(eligible, view())
-                   : ask(eligible, view());
+        return is_default_ ? defaults_[scheduler].pick(eligible, view()) : ask(eligible, view());
     }
     unsigned ask(WarpMask eligible, const SchedulerView& view) {
         const unsigned slot = object_for(view.scheduler)->pick(eligible, view);
@@ -49,6 +47,9 @@ public:
 
     /// Why it made its last pick.
     std::string_view reason(unsigned scheduler) const {
+        if (is_default_) {
+            return defaults_[scheduler].reason();
+        }
         return whole_sm_ ? reasons_[scheduler] : objects_[scheduler]->reason();
     }
 
@@ -80,8 +81,6 @@ public:
     void archive(Archive& keep, LoadStoreUnit& load_store);
 
 private:
-    using Default = SchedulerFor<GreedyThenOldest>;
-
     [[noreturn]] static void refuse_pick();
     const SchedulerHandle& object_for(unsigned scheduler) const {
         return objects_[whole_sm_ ? 0 : scheduler];
@@ -95,6 +94,8 @@ private:
     std::vector<SchedulerHandle> objects_;
     bool whole_sm_ = false;
     bool is_default_ = false;
+    /// They stand in for the default policy's objects, which take three loads to reach.
+    std::array<GreedyThenOldest, kMaxSchedulers> defaults_ = {};
     Holds holds_;
     SmStatus status_;
     std::array<std::string_view, kMaxSchedulers> reasons_ = {};
