@@ -230,7 +230,6 @@ private:
 }  // namespace
 
 int execute(const Arguments& arguments) {
-    prefer_huge_pages();
     check_explainable(arguments);
     FileDigests files;
     const GpuConfig config =

@@ -17,7 +17,6 @@ namespace warpscope::cli {
 
 int run(const Arguments& arguments) {
     const Stopwatch stopwatch;
-    prefer_huge_pages();
     check_explainable(arguments);
     FileDigests files;
     const std::string& input = arguments.request.input;

@@ -16,7 +16,6 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/heap.h>
 #else
-#include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -127,34 +126,13 @@ unsigned available_cores() {
     return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
-#ifndef __EMSCRIPTEN__
-static void advise_whole_pages(void* first, std::size_t count, int advice) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    if (std::align(page, page, first, count) != nullptr) {
-        madvise(first, count / page * page, advice);
-    }
-}
-#endif
-
 void give_back_memory([[maybe_unused]] std::span<char> bytes) {
 #ifndef __EMSCRIPTEN__
-    advise_whole_pages(bytes.data(), bytes.size(), MADV_DONTNEED);
-#endif
-}
-
-/// glibc's own setting for this can be given only before the program starts. So the heap is grown by
-/// a block that is never touched, and keeps that room when the block is freed.
-void prefer_huge_pages() {
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    constexpr int kBytes = 256 << 20;
-    constexpr int kUsualMostMappings = 65536;
-    mallopt(M_TRIM_THRESHOLD, 2 * kBytes);
-    mallopt(M_MMAP_MAX, 0);
-    if (void* block = std::malloc(kBytes)) {
-        advise_whole_pages(block, kBytes, MADV_HUGEPAGE);
-        std::free(block);
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    void* first = bytes.data();
+    if (std::size_t count = bytes.size(); std::align(page, page, first, count) != nullptr) {
+        madvise(first, count / page * page, MADV_DONTNEED);
     }
-    mallopt(M_MMAP_MAX, kUsualMostMappings);
 #endif
 }
 

@@ -57,9 +57,6 @@ bool errors_go_to_terminal();
 /// Those that this process may use.
 unsigned available_cores();
 
-/// Has the start of the heap lie in huge pages, where the system offers them. Faulting in small ones
-/// takes a tenth of a short run.
-void prefer_huge_pages();
 /// The most memory that this process has held.
 Bytes peak_host_bytes();
 /// The system may take back their memory, and they must not be read again.
