@@ -108,7 +108,7 @@ std::byte* DeviceMemory::writable_line(Line line) {
     if (page.use_count() != 1) {
         make_room_for_page();
         if (page.use_count() != 1) {
-            page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+            page = PagedBytes::new_page(page ? page->data() : nullptr);
         }
     }
     return &(*page)[offset_in_page(line)];

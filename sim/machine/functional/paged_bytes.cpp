@@ -1,5 +1,9 @@
 #include "functional/paged_bytes.h"
 
+#include <cstring>
+
+#include "support/fault_in.h"
+
 namespace warpscope {
 
 PagedBytes::PagedBytes(Address place, std::span<const std::byte> bytes)
@@ -22,6 +26,22 @@ PagedBytes PagedBytes::filled(Address place, Bytes count, std::byte value) {
     return bytes;
 }
 
+PagedBytes::SharedPage PagedBytes::new_page(const std::byte* bytes) {
+    struct Unwritten {
+        Unwritten() {
+        }  // NOLINT(*-member-init, *-use-equals-default): the default would write zeros.
+        Page page;
+    };
+    const auto owner = std::make_shared<Unwritten>();
+    fault_in(&owner->page, kPageBytes);
+    if (bytes != nullptr) {
+        std::memcpy(&owner->page, bytes, kPageBytes);
+    } else {
+        owner->page = {};
+    }
+    return {owner, &owner->page};
+}
+
 std::span<const std::byte> PagedBytes::bytes_of(const SharedPage& page) {
     static const std::vector<std::byte> kZeroPage(kPageBytes);
     return {page ? page->data() : kZeroPage.data(), kPageBytes};
@@ -30,13 +50,18 @@ std::span<const std::byte> PagedBytes::bytes_of(const SharedPage& page) {
 void PagedBytes::append(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const bool in_head = head_.size() < head_bytes_;
+        if (!in_head && tail_.empty() && bytes.size() >= kPageBytes) {
+            pages_.push_back(new_page(bytes.data()));
+            bytes = bytes.subspan(kPageBytes);
+            continue;
+        }
         std::vector<std::byte>& end = in_head ? head_ : tail_;
         const std::size_t count =
             std::min(bytes.size(), (in_head ? head_bytes_ : kPageBytes) - end.size());
         end.insert(end.end(), bytes.data(), bytes.data() + count);
         bytes = bytes.subspan(count);
         if (tail_.size() == kPageBytes) {
-            std::ranges::copy(tail_, pages_.emplace_back(std::make_shared<Page>())->begin());
+            pages_.push_back(new_page(tail_.data()));
             tail_.clear();
         }
     }

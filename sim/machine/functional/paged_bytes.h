@@ -25,6 +25,9 @@ public:
     explicit PagedBytes(Address place, std::span<const std::byte> bytes = {});
     static PagedBytes filled(Address place, Bytes count, std::byte value);
 
+    /// A page that holds a copy of `bytes`, or zeros if they are null.
+    static SharedPage new_page(const std::byte* bytes);
+
     Bytes size() const { return head_.size() + Bytes{kPageBytes} * pages_.size() + tail_.size(); }
 
     void append(std::span<const std::byte> bytes);

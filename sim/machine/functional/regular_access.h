@@ -94,6 +94,10 @@ struct RegularAccess {
 
     /// As `coalesce` does for empty traffic, and with the words of a store.
     void list_lines(Line first_line, bool stores, Traffic& traffic) const {
+        if (!stores &&
+            std::max(starts[0] % kLineBytes, starts[1] % kLineBytes) + span() <= kLineBytes) {
+            return list_line_of_each_half(first_line, traffic);
+        }
         LineAccess* const begin = traffic.lines.data();
         LineAccess* end = begin;
         for_each_piece([&](Piece piece) {
@@ -129,6 +133,21 @@ struct RegularAccess {
     }
 
 private:
+    void list_line_of_each_half(Line first_line, Traffic& traffic) const {
+        for (unsigned half = 0; half < starts.size(); ++half) {
+            const Piece piece = {starts[half], span(), half * kHalf, kHalf};
+            traffic.lines[half] = {first_line + piece.start / kLineBytes,
+                                   bits_between(piece.first_lane, piece.first_lane + kHalf - 1),
+                                   static_cast<SectorMask>(mask_of<kSectorBytes>(piece)), 0, 0};
+        }
+        traffic.line_count = 2;
+        if (LineAccess& first = traffic.lines[0]; first.line == traffic.lines[1].line) {
+            first.lanes = kAllLanes;
+            first.sectors |= traffic.lines[1].sectors;
+            traffic.line_count = 1;
+        }
+    }
+
     static std::uint32_t bits_between(unsigned first, unsigned last) {
         return (2U << last) - (1U << first);
     }

@@ -338,11 +338,9 @@ private:
 Operation operation_at(const LaunchImage& image, Pc pc) {
     const Instruction& instruction = image.kernel.code[pc];
     Operation operation = {.instruction = &instruction,
+                           .compute = plain_compute_handler(instruction),
                            .shortcut = Shortcuts::find(image, instruction),
                            .end_byte = image.shared_bytes};
-    if (!instruction.traits().has(OpcodeTraits::kMeets)) {
-        operation.compute = find_compute_handler(instruction);
-    }
     operation.is_straight = (operation.compute != nullptr || operation.shortcut != nullptr) &&
                             instruction.guard.index == 0 && !instruction.guard.negated;
     const std::optional<std::uint32_t> index = image.kernel.sources[pc].array;

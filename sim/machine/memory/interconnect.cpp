@@ -1,6 +1,7 @@
 #include "memory/interconnect.h"
 
 #include "memory/address_map.h"
+#include "support/host_vectors.h"
 
 namespace warpscope {
 namespace {
@@ -45,11 +46,15 @@ Interconnect::Network Interconnect::make_network(NetworkCounters Counters::*coun
 
 void Interconnect::route_requests(std::size_t sms, Cycle start, Cycle end,
                                   LaunchCounters counters) {
-    route(requests_, std::span(sm_ports_).first(sms), slice_ports_, start, end, counters);
+    on_best_instructions([=, this] {
+        route(requests_, std::span(sm_ports_).first(sms), slice_ports_, start, end, counters);
+    });
 }
 
 void Interconnect::route_replies(std::size_t sms, Cycle start, Cycle end, LaunchCounters counters) {
-    route(replies_, slice_ports_, std::span(sm_ports_).first(sms), start, end, counters);
+    on_best_instructions([=, this] {
+        route(replies_, slice_ports_, std::span(sm_ports_).first(sms), start, end, counters);
+    });
 }
 
 void Interconnect::return_credits(std::span<Port> senders, std::span<Port> receivers) {

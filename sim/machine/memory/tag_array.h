@@ -45,6 +45,7 @@ public:
     }
     Set set_of(Line line) {
         const std::size_t number = set_number(line);
+        warpscope::prefetch(&entries_[number * ways_]);  // So that the two misses overlap.
         return {&groups_[number * groups_per_set_], &entries_[number * ways_]};
     }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "functional/compute/compute.h"
+#include "functional/operation.h"
 #include "isa/fragments.h"
 #include "sm/steering.h"
 
@@ -212,8 +212,7 @@ DecodedKernel::DecodedKernel(const GpuConfig& config, const Kernel& kernel, Line
                            kernel.code[pc].opcode == Opcode::BulkCopy ||
                            pc + 1 == instructions.size();
         info.is_plain = !info.stops_fetch && !is_queued(info.unit) && info.unit != Unit::Tensor &&
-                        !kernel.code[pc].traits().has(OpcodeTraits::kMeets) &&
-                        find_compute_handler(kernel.code[pc]) != nullptr;
+                        plain_compute_handler(kernel.code[pc]) != nullptr;
         info.run_end = run_end = info.stops_fetch ? pc + 1 : run_end;
         info.fetch_end = std::min(run_end, (pc / per_line + 1) * per_line);
         info.line = first_line + pc / per_line;

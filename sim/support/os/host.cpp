@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "support/error.h"
+#include "support/fault_in.h"
 
 #ifdef __EMSCRIPTEN__
 #include <emscripten/emscripten.h>
@@ -65,7 +66,11 @@ std::string read_host_file(const std::string& path) {
     if (static_cast<Bytes>(status.st_size) > kMaxFileBytes) {
         throw refuse("it is larger than " + std::to_string(kMaxFileBytes >> 30) + " GiB");
     }
-    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+    const auto size = static_cast<std::size_t>(status.st_size);
+    std::string bytes;
+    bytes.reserve(size);
+    fault_in(bytes.data(), size);
+    bytes.resize(size);
     const File file(std::fopen(path.c_str(), "rb"));
     if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
         throw refuse(reason_for(errno));
