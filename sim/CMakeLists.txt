@@ -66,6 +66,8 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
     foreach(layer sm memory)
         target_compile_options(warpscope_${layer} PRIVATE "SHELL:-mllvm -inline-threshold=1200")
     endforeach()
+    set_source_files_properties(machine/functional/shortcuts.cpp PROPERTIES
+        COMPILE_FLAGS "-mllvm -inline-threshold=1200")
 endif()
 warpscope_refuse_strays(runtime/native cli/serve viewer)
 

@@ -133,9 +133,9 @@ private:
 };
 
 template <class MakePacket, class Fetch>
-L1Cache::Outcome L1Cache::load(Line line, SectorMask sectors, std::uint32_t token,
-                               const RequestQueue& queue, CacheCounters& counters,
-                               MakePacket packet, Fetch fetch) {
+WARPSCOPE_INLINE L1Cache::Outcome L1Cache::load(Line line, SectorMask sectors, std::uint32_t token,
+                                                const RequestQueue& queue, CacheCounters& counters,
+                                                MakePacket packet, Fetch fetch) {
     unsigned absent = kAllSectors;
     TagArray::Way* way = nullptr;
     MshrTable::Entry* entry = nullptr;

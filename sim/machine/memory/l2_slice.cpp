@@ -92,7 +92,7 @@ void L2Slice::prefetch(const Port& port, Cycle end) const {
     }
 }
 
-inline void L2Slice::take_fill(Cycle now, LaunchCounters counters) {
+WARPSCOPE_INLINE void L2Slice::take_fill(Cycle now, LaunchCounters counters) {
     // Only the channel adds fills, so this one stays where it is.
     const DramRequest& fill = fills_.front().request;
     fills_.pop();
@@ -205,7 +205,8 @@ inline Cycle L2Slice::wait_for_reply_room(Cycle now, Port& port) {
     waiting_.remove(fill.token);
 }
 
-inline Cycle L2Slice::read(const Packet& request, Line line, Cycle now, Counters& counters) {
+WARPSCOPE_INLINE Cycle L2Slice::read(const Packet& request, Line line, Cycle now,
+                                     Counters& counters) {
     const TagArray::Set set = tags_.set_of(line);
     TagArray::Way* way = tags_.find(set, line);
     const auto needed =

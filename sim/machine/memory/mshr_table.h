@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/memory.h"
+#include "support/host_vectors.h"
 #include "support/line_map.h"
 #include "support/pool.h"
 
@@ -62,7 +63,7 @@ public:
 
     /// Calls `serve`, oldest first, for each waiter that `sectors` completes.
     template <class Serve>
-    void fill(Entry& entry, SectorMask sectors, Serve serve) {
+    WARPSCOPE_INLINE void fill(Entry& entry, SectorMask sectors, Serve serve) {
         const unsigned waiters = entry.waiters;
         entry.pending &= static_cast<SectorMask>(~sectors);
         if (entry.pending == 0) {

@@ -276,8 +276,8 @@ WARPSCOPE_INLINE void IssueStage::start_operation(unsigned slot, WarpRecord& war
     warp.scoreboard.reserve(instruction, {now + delay + instruction.latency, Stall::Dependency});
 }
 
-inline void IssueStage::queue_access(unsigned slot, Pc pc, unsigned unit, Datapath& datapath,
-                                     SmContext& context) {
+WARPSCOPE_INLINE void IssueStage::queue_access(unsigned slot, Pc pc, unsigned unit,
+                                               Datapath& datapath, SmContext& context) {
     WarpRecord& warp = datapath.warps[slot];
     const IssueInfo& instruction = warp.decoded[pc];
     if (instruction.shuffles) {

@@ -54,8 +54,9 @@ inline unsigned LoadStoreUnit::add_banks(Pipe& pipe, std::uint32_t token,
 }
 
 /// Returns the cycles for which they hold the queue.
-inline unsigned LoadStoreUnit::add_lines(Unit unit, std::uint32_t token,
-                                         const Instruction& instruction, const Traffic& traffic) {
+WARPSCOPE_INLINE unsigned LoadStoreUnit::add_lines(Unit unit, std::uint32_t token,
+                                                   const Instruction& instruction,
+                                                   const Traffic& traffic) {
     Ring<Request>& queue = pipes_[index_of(unit)].queue;
     const LaunchTag launch = accesses_[token].launch;
     const Kind kind = kind_of(unit, instruction, traffic, false);

@@ -68,8 +68,8 @@ inline void LoadStoreUnit::ask_for(Packet& packet, const Request& request, Secto
 }
 
 /// The usual request. Returns false if it must stay where it is.
-inline bool LoadStoreUnit::load(const Request& request, Cycle now, Port& port,
-                                CacheCounters& counters) {
+WARPSCOPE_INLINE bool LoadStoreUnit::load(const Request& request, Cycle now, Port& port,
+                                          CacheCounters& counters) {
     const auto fetch = [&](SectorMask sectors, std::uint32_t mshr) {
         // If nothing can join the miss queue behind it in this cycle, it goes straight out.
         const bool goes_out = request.cycles != 0 && requests_.empty() &&
@@ -89,7 +89,8 @@ inline bool LoadStoreUnit::load(const Request& request, Cycle now, Port& port,
     return true;
 }
 
-inline bool LoadStoreUnit::serve(unsigned index, Cycle now, Port& port, LaunchCounters counters) {
+WARPSCOPE_INLINE bool LoadStoreUnit::serve(unsigned index, Cycle now, Port& port,
+                                           LaunchCounters counters) {
     Pipe& pipe = pipes_[index];
     const Request& request = pipe.queue.front();
     bool is_served = true;
@@ -128,7 +129,7 @@ inline void LoadStoreUnit::send(Cycle now, Port& port) {
 }
 
 /// While a request could be set aside, the scheduler may change its mind in any cycle.
-inline void LoadStoreUnit::tick(Cycle now, Port& port, LaunchCounters counters) {
+WARPSCOPE_INLINE void LoadStoreUnit::tick(Cycle now, Port& port, LaunchCounters counters) {
     if (due_ <= now) {
         blocked_ = has_unsent() ? 0 : blocked_;
         while (due_of(0) <= now && serve(0, now, port, counters)) {
@@ -141,7 +142,8 @@ inline void LoadStoreUnit::tick(Cycle now, Port& port, LaunchCounters counters) 
     send(now, port);
 }
 
-inline void LoadStoreUnit::receive(const Packet& reply, Cycle now, LaunchCounters counters) {
+WARPSCOPE_INLINE void LoadStoreUnit::receive(const Packet& reply, Cycle now,
+                                             LaunchCounters counters) {
     const auto serve_waiter = [&](std::uint32_t token) {
         answer(token, now + accesses_[token].latency);
     };
