@@ -79,7 +79,26 @@ function rates(size: Size, name: string): Row {
         "Wasm timing": rate(wasmTiming),
         "Wasm functional": rate(wasmFunctional),
         "Wasm peak": peakOf(wasmTiming),
-        "Wasm/native": resultOf(wasmTiming).host.seconds / resultOf(timing).host.seconds,
+    };
+}
+
+/** The difference between the sizes leaves out whatever both runs spend on getting started. */
+function againstWasm(name: string): Row {
+    const runs = inTurn(
+        {
+            small: [...native, ...simulation(name, 0)],
+            large: [...native, ...simulation(name, 1)],
+            wasmSmall: [...wasm, ...simulation(name, 0)],
+            wasmLarge: [...wasm, ...simulation(name, 1)],
+        },
+        2 * repeats - 1,
+    );
+    const seconds = (which: keyof typeof runs): number => resultOf(runs[which]).host.seconds;
+    return {
+        "Default size": seconds("wasmSmall") / seconds("small"),
+        "Large size": seconds("wasmLarge") / seconds("large"),
+        "The added work":
+            (seconds("wasmLarge") - seconds("wasmSmall")) / (seconds("large") - seconds("small")),
     };
 }
 
@@ -239,9 +258,15 @@ const parts: Record<string, () => void> = {
             printTable(
                 title,
                 rowsOf(names, (name) => rates(size, name)),
-                ["Wasm/native"],
             );
         }
+    },
+    wasm() {
+        printTable("Wasm/native", rowsOf(names, againstWasm), [
+            "Default size",
+            "Large size",
+            "The added work",
+        ]);
     },
     scaling() {
         printTable("Kernel", rowsOf(names, scaling), [

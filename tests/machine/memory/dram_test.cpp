@@ -1,8 +1,10 @@
 // One channel alone, with mini's timings: CL = RCD = RP = WR = 10, RAS = 24, RC = 34, CWL = RRD =
 // WTR = 4, and CCD = RTP = 2.
+#include <map>
 #include <set>
 
 #include "config/presets.h"
+#include "config/settings.h"
 #include "harness/kernel_run.h"
 #include "harness/testing.h"
 #include "memory/dram_channel.h"
@@ -51,6 +53,22 @@ Served serve(const std::vector<Arrival>& arrivals,
 
 DramConfig mini_with(const std::vector<std::string>& set) {
     return prepare_gpu("mini", set).dram;
+}
+
+// The timer keeps its waits in a few bits, so the settings' limits must not outgrow them.
+TEST(Dram, TheLongestTimingsThatCanBeSetAreKeptInFull) {
+    std::vector<std::string> set = {"dram.timing.refi=0"};
+    std::map<std::string, Cycle> most;
+    for (const SettingInfo& setting : list_settings(load_preset("mini"))) {
+        if (setting.key.starts_with("dram.timing.") && setting.key != "dram.timing.refi") {
+            set.push_back(setting.key + "=" + std::to_string(setting.max));
+            most[setting.key.substr(setting.key.rfind('.') + 1)] = setting.max;
+        }
+    }
+    const Cycle written = most.at("rcd") + most.at("cwl") + most.at("ccd_s");
+    const Cycle reopened = written + most.at("wr") + most.at("rp");
+    EXPECT_EQ(serve({{0, {0, 1}, 1, true}, {0, {0, 2}}}, mini_with(set)).data_ends,
+              (Cycles{written, reopened + most.at("rcd") + most.at("cl") + most.at("ccd_s")}));
 }
 
 TEST(Dram, AFifthActivateWaitsForTheWindow) {
