@@ -18,6 +18,7 @@
 #include "functional/store_log.h"
 #include "support/bits.h"
 #include "support/host_vectors.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 
@@ -143,6 +144,11 @@ public:
     /// If so, whoever steps its warps must also run the Compactor when they are due.
     bool compacts() const { return !compactions_.empty(); }
 
+    /// Asks the host for the warp's stack and predicates.
+    void prefetch(unsigned slot) const {
+        warpscope::prefetch(&warps_[slot].stack);
+        warpscope::prefetch(&predicates_[std::size_t{slot} * image_->kernel.predicates]);
+    }
     /// Slot after slot.
     const Row* rows() const { return rows_.data(); }
 

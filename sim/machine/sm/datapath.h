@@ -95,7 +95,18 @@ struct Datapath {
         }
     }
 
-    /// Asks the host for the registers of the warp's next instruction.
+    // These ask the host for what the SM keeps for a warp, for what that leads to, and for the
+    // registers of its next instruction.
+    void prefetch_records(unsigned slot) const {
+        prefetch(&warps[slot]);
+        prefetch(&warps.statuses()[slot]);
+        history.prefetch(slot);
+    }
+    void prefetch_state(unsigned slot, const SmContext& context) const {
+        warps[slot].scoreboard.prefetch();
+        context.links[warps[slot].tag].core->prefetch(slot);
+        prefetch_operands(slot, context);
+    }
     void prefetch_operands(unsigned slot, const SmContext& context) const {
         const WarpRecord& warp = warps[slot];
         const LaunchLinks& launch = context.links[warp.tag];

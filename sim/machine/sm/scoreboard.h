@@ -7,6 +7,7 @@
 #include "counters/stall.h"
 #include "sm/issue_info.h"
 #include "support/bits.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 
@@ -53,6 +54,10 @@ public:
     }
     std::size_t entries() const { return entries_.size() - kSpareEntries; }
 
+    /// The first entries, which are the busiest.
+    void prefetch() const {
+        warpscope::prefetch(entries_.data(), std::min<std::size_t>(entries_.size(), 24));
+    }
     std::size_t footprint() const { return entries_.size() * sizeof entries_[0]; }
     void archive(auto& keep) { keep(entries_); }
 

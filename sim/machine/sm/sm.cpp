@@ -10,6 +10,8 @@ namespace warpscope {
 namespace {
 
 constexpr Cycle kLeastCyclesToPrefetch = 16;
+/// The state of more SMs than this does not stay in the host's cache from one turn to the next.
+constexpr std::size_t kMostWarmSms = 16;
 /// Up to this much, the registers in use stay near enough that asking the host for them costs more.
 constexpr Bytes kMostWarmRegisterBytes = Bytes{5} << 20;
 
@@ -42,6 +44,25 @@ WarpMask Sm::start_block(const SmLaunch& launch, std::uint64_t index, Cycle now,
     return slots;
 }
 
+/// Of the warps, only those that may move in this turn.
+inline void Sm::prefetch_turn(Cycle end, const Port& port, SmContext& context) const {
+    WarpMask moving = 0;
+    if (context.sms_in_use > kMostWarmSms) {
+        moving = datapath_.ready.all() | datapath_.fetch.wanting() | issue_.wake_up().wheel().all();
+        port.for_each_arrival(end, ~0U, [&](const Packet& reply) { moving |= bit(reply.slot); });
+        moving &= resident();
+    }
+    for (const unsigned slot : SetBits(moving)) {
+        datapath_.prefetch_records(slot);
+    }
+    load_store().prefetch(port, end);  // Meanwhile the records come.
+    for (const unsigned slot : SetBits(moving)) {
+        datapath_.prefetch_state(slot, context);
+    }
+    context.warps_are_cold =
+        datapath_.warps.register_bytes() * context.sms_in_use > kMostWarmRegisterBytes;
+}
+
 void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tick_everything) {
     datapath_.warps.link(context);
     try {
@@ -55,9 +76,7 @@ void Sm::advance(Cycle from, Cycle end, Port& port, SmContext& context, bool tic
             issue_.schedulers().note_blocks_waiting(context.blocks_waiting);
         }
         if (kCanPrefetch && end - from >= kLeastCyclesToPrefetch) {
-            load_store().prefetch(port, end);
-            context.warps_are_cold =
-                datapath_.warps.register_bytes() * context.sms_in_use > kMostWarmRegisterBytes;
+            prefetch_turn(end, port, context);
         }
         on_best_instructions([=, this, &port, &context] {
             for (Cycle now = from;; ++now) {
@@ -99,8 +118,7 @@ WARPSCOPE_INLINE void Sm::tick(Cycle now, Port& port, SmContext& context, bool t
     if (tick_everything) {
         datapath_.execute.load_store().unblock();
     }
-    const bool receives =
-        port.next_arrival() <= now || load_store().has_completed();
+    const bool receives = port.next_arrival() <= now || load_store().has_completed();
     if (receives) {
         receive(port, context);
         write_back(datapath_, issue_, context);

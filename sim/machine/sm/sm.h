@@ -55,6 +55,7 @@ public:
     void archive(Archive& keep, std::span<const SmLaunch> running);
 
 private:
+    void prefetch_turn(Cycle end, const Port& port, SmContext& context) const;
     Cycle next_event(Cycle from, Cycle end, Port& port, SmContext& context);
     void tick(Cycle now, Port& port, SmContext& context, bool tick_everything);
     void receive(Port& port, SmContext& context);

@@ -25,6 +25,14 @@ public:
         return std::exchange(spokes_[now % kSpokes], 0);
     }
 
+    WarpMask all() const {
+        WarpMask warps = 0;
+        for (const unsigned spoke : SetBits(occupied_)) {
+            warps |= spokes_[spoke];
+        }
+        return warps;
+    }
+
     /// No warp wakes between `from` and this.
     Cycle next_wake(Cycle from) const {
         return occupied_ == 0

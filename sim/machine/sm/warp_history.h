@@ -4,6 +4,7 @@
 #include <array>
 
 #include "reports/warp.h"
+#include "support/prefetch.h"
 
 namespace warpscope {
 
@@ -22,6 +23,8 @@ public:
     void note_product(unsigned slot, Pc pc, Cycle now) { warps_[slot].product = {now, pc}; }
     /// An ldmatrix or an stmatrix.
     void note_tile(unsigned slot, Pc pc, Cycle now) { warps_[slot].tile = {now, pc}; }
+
+    void prefetch(unsigned slot) const { warpscope::prefetch(&warps_[slot].access); }
 
     Cycle arrived(unsigned slot) const { return warps_[slot].arrived; }
     LastAccess last_access(unsigned slot) const { return warps_[slot].access; }
