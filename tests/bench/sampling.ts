@@ -65,7 +65,7 @@ const rows = (positionals.length > 0 ? positionals : Object.keys(SIZES)).map((gi
     const miss = error(kernelCycles(sampled.output), kernelCycles(full.output));
     errors.push(miss);
     const ratios = [full.seconds / sampled.seconds, sampled.seconds / functional.seconds];
-    return [name, String(size), percent(miss), ...ratios.map((ratio) => ratio.toFixed(1))];
+    return [name, String(size), percent(miss), ...ratios.map((ratio) => ratio.toFixed(2))];
 });
 rows.push(["Mean, of the absolute errors", "", percent(meanAbsolute(errors)), "", ""]);
 console.log(table(["Example", "Size", "Error", "Speed-up", "Sampled/functional"], rows));
