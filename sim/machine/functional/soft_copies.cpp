@@ -68,7 +68,8 @@ std::size_t DeviceMemory::pages_held() const {
     }
     std::erase(held, nullptr);
     std::ranges::sort(held);
-    return held.size() - std::ranges::unique(held).size();
+    held.erase(std::unique(held.begin(), held.end()), held.end());
+    return held.size();
 }
 
 }  // namespace warpscope

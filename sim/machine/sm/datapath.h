@@ -105,7 +105,9 @@ struct Datapath {
     void prefetch_state(unsigned slot, const SmContext& context) const {
         warps[slot].scoreboard.prefetch();
         context.links[warps[slot].tag].core->prefetch(slot);
-        prefetch_operands(slot, context);
+        if (!warps[slot].buffer.empty()) {  // One that has exited has no next instruction.
+            prefetch_operands(slot, context);
+        }
     }
     void prefetch_operands(unsigned slot, const SmContext& context) const {
         const WarpRecord& warp = warps[slot];
