@@ -24,4 +24,9 @@ std::vector<Pc> branch_region(const Kernel& kernel, Pc branch);
 std::vector<bool> dependent_branches(const Kernel& kernel,
                                      const std::function<bool(const Instruction&)>& is_source);
 
+/// Whether a branch, or the address of an access, depends in those ways or through shared memory on
+/// the result of a `source` or on one of the marked rows of the kernel's constants.
+bool steers_kernel(const Kernel& kernel, const std::function<bool(const Instruction&)>& is_source,
+                   std::vector<bool> constant_rows);
+
 }  // namespace warpscope
