@@ -180,6 +180,7 @@ private:
     void time_in_full();
     void cut_if_steady();
     void empty_machine();
+    void empty_l2();
     void end_part(Counters counted, Stretch steady, bool reached_end);
     void plan_parts(bool reached_end);
     void begin_part();

@@ -18,10 +18,15 @@ bool overwrites_much(const Stretch& model, const DeviceMemory& memory) {
 }  // namespace
 
 /// A trial can be undone. Where that would cost too much room, the launch must look like a repeat
-/// before it runs.
+/// before it runs, or be unable to differ. One that may wait for a flag does neither.
 void Device::begin_sampled(std::uint32_t index) {
     const LaunchResult& launch = launches.running(index);
     const LaunchCommand& command = command_of(index);
+    // Pages move only once, so no part of such a launch stands for another. Any buffer may be met,
+    // through a pointer in memory.
+    if (remote()->bytes_to_move(0, address_space_bytes(log->config()), true) != 0) {
+        return begin_timed(command, index);
+    }
     if (!repeats_.expects(launch) || reads_clock(*command.image)) {
         return begin_estimate(index);
     }
@@ -29,7 +34,7 @@ void Device::begin_sampled(std::uint32_t index) {
     if (is_costly && may_probe(command)) {
         return begin_estimate(index);
     }
-    if (is_costly && repeats_.knows_arguments_of(launch)) {
+    if (is_costly && !repeats_.goes_by_data(launch)) {
         return begin_repeat(index);
     }
     estimate_ = {

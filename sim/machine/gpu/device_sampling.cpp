@@ -47,6 +47,10 @@ bool have_one_rate(const Stretch& one, const Stretch& other) {
     return std::fabs(change) <= kMostDrift;
 }
 
+Bytes filled_bytes(const CacheCounters& l2) {
+    return (l2.misses - std::min(l2.misses, l2.merges)) * kSectorBytes;
+}
+
 /// One in 128 of a large grid, and more of a small one.
 std::uint64_t probes_for(std::uint64_t blocks) {
     return std::clamp(std::max(blocks / 128, std::min<std::uint64_t>(blocks / 16, 32)),
@@ -177,8 +181,7 @@ void Device::meet_fault(Fault met) {
     } else if (estimate_.phase == Estimate::Phase::Sampling && !options.trace_dram) {
         empty_machine();
         // How far the L2 had got in the epoch of the fault depends on the pauses.
-        std::get<TimedMachine>(machine).warm(TimedMachine(log->config(), options).l2_contents(),
-                                             nullptr);
+        empty_l2();
         seek_fault();
     } else {
         stop(std::move(met));
@@ -222,6 +225,11 @@ void Device::empty_machine() {
     TimedMachine empty(log->config(), options);
     empty.take_over_from(*timed(), memory);
     machine.emplace<TimedMachine>(empty);
+}
+
+void Device::empty_l2() {
+    std::get<TimedMachine>(machine).warm(TimedMachine(log->config(), options).l2_contents(),
+                                         nullptr);
 }
 
 void Device::end_part(Counters counted, Stretch steady, bool reached_end) {
@@ -377,10 +385,19 @@ void Device::end_counting(Counters all) {
     const double scale = std::fabs(excess) > kMostNoise ? 1 + excess : 1;
     Cycle end = now();
     Count begun = 0;
+    Bytes filled = 0;
     for (const Estimate::Part& part : estimate_.parts) {
         all.add_timing(part.counted, 1);
+        filled += filled_bytes(part.counted.l2);
         end += extrapolate(part.steady, untimed_work(part) * scale, all);
         begun += part.counted.warps / launch.image->warps_per_block;
+    }
+    // The rest would have swept the timed blocks' lines away, and the next sample must not find
+    // them.
+    if (const Bytes l2_bytes = log->config().l2.size_bytes;
+        filled < l2_bytes && all.l2.misses > all.l2.hits &&
+        std::min(filled_bytes(all.l2), memory.buffer_bytes()) > l2_bytes) {
+        empty_l2();
     }
     // A stretch may see no block start, so those that did are scaled up to the grid.
     const Count placed = std::accumulate(all.gpc_blocks.begin(), all.gpc_blocks.end(), Count{0});

@@ -12,6 +12,7 @@ namespace {
 /// and the very same counts.
 constexpr unsigned kFullTrust = 255;
 constexpr unsigned kTrustForLikeWork = 17;
+constexpr std::size_t kMostAgreeing = 16;
 
 /// Within 3%.
 bool near(Count a, Count b) {
@@ -37,23 +38,35 @@ bool same_work(const Counters& one, const Counters& other, bool (*match)(Count, 
            same_work(one.total(), other.total(), match);
 }
 
+bool same_under(const std::vector<std::byte>& mask, const std::vector<std::byte>& one,
+                const std::vector<std::byte>& other) {
+    for (std::size_t at = 0; at < std::min({mask.size(), one.size(), other.size()}); ++at) {
+        if (((one[at] ^ other[at]) & mask[at]) != std::byte{0}) {
+            return false;
+        }
+    }
+    return true;
+}
+
 }  // namespace
 
 std::string Repeats::key_of(const LaunchResult& launch) {
-    return fmt::format("{} {} {} {}", launch.kernel().name, launch.grid.volume(),
-                       launch.block.volume(), launch.shared_bytes);
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}", launch.kernel().name, launch.grid.x,
+                       launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z,
+                       launch.shared_bytes, launch.occupancy.blocks_per_sm,
+                       launch.occupancy.shared_bytes_per_sm);
 }
 
 /// Launches of other streams might have overlapped.
 bool Repeats::expects(const LaunchResult& launch) const {
     const auto known = histories_.find(key_of(launch));
-    return launch.stream == 0 && known != histories_.end() && known->second.trust != 0;
-}
-
-bool Repeats::knows_arguments_of(const LaunchResult& launch) const {
-    const History& history = history_of(launch);
-    return launch.parameters == history.parameters ||
-           launch.parameters == history.earlier_parameters;
+    if (launch.stream != 0 || known == histories_.end() || known->second.trust == 0) {
+        return false;
+    }
+    // Equal counts do not show that it goes to the same places.
+    return std::ranges::any_of(known->second.agreeing, [&](const Timed& timed) {
+        return same_under(known->second.steering.parameters, timed.parameters, launch.parameters);
+    });
 }
 
 bool Repeats::knows_probes_of(const LaunchResult& launch, const Counters& probes) const {
@@ -64,7 +77,7 @@ bool Repeats::accept(const LaunchResult& launch, const Counters& done) {
     History& history = histories_.at(key_of(launch));
     const bool fits = same_work(history.last.counters, done);
     const bool is_identical =
-        launch.parameters == history.parameters &&
+        launch.parameters == history.agreeing.back().parameters &&
         same_work(history.last.counters, done, [](Count a, Count b) { return a == b; });
     history.trust -=
         fits ? std::min(history.trust, is_identical ? 1 : kTrustForLikeWork) : history.trust;
@@ -84,10 +97,27 @@ void Repeats::note_probes(const LaunchResult& launch, const Counters& probes) {
 
 void Repeats::note_timed(const LaunchResult& launch) {
     History& history = histories_[key_of(launch)];
-    const bool agrees = near(history.last.cycles + launch.latency, launch.cycles) &&
+    const auto differs = [&](const Timed& timed) {
+        return !near(timed.cycles + launch.latency, launch.cycles);
+    };
+    // Where the host's memory lies, and what of it the host has touched, shows in no count.
+    const bool is_model = launch.counters.link == LinkCounters();
+    const bool agrees = is_model && !history.agreeing.empty() &&
+                        !differs(history.agreeing.back()) &&
                         same_work(history.last.counters, launch.counters);
+    std::erase_if(history.agreeing, [&](const Timed& timed) {
+        return !agrees || differs(timed) || timed.parameters == launch.parameters;
+    });
+    if (history.agreeing.size() == kMostAgreeing) {
+        history.agreeing.erase(history.agreeing.begin());
+    }
+    if (is_model) {
+        history.agreeing.push_back({launch.parameters, launch.busy_cycles()});
+    }
+    if (agrees && !std::exchange(history.knows_steering, true)) {
+        history.steering = find_steering_inputs(launch.kernel());
+    }
     history.last = {launch.busy_cycles(), launch.counters};
-    history.earlier_parameters = std::exchange(history.parameters, launch.parameters);
     history.trust = agrees ? kFullTrust : 0;
 }
 

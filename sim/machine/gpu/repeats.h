@@ -4,19 +4,23 @@
 #include <map>
 
 #include "gpu/run_types.h"
+#include "gpu/steering_inputs.h"
 
 namespace warpscope {
 
 class Repeats {
 public:
-    /// Whether the last two of that kernel and shape agreed, and it is too soon to time another.
+    /// Whether the last two of that kernel and shape agreed, one that agreed with them had the
+    /// arguments that steer this one, and it is too soon to time another.
     bool expects(const LaunchResult& launch) const;
 
     // Of a launch that it expects.
     /// The last that was timed.
     const Stretch& model_for(const LaunchResult& launch) const { return history_of(launch).last; }
-    /// Whether either of those two had its arguments.
-    bool knows_arguments_of(const LaunchResult& launch) const;
+    /// Whether what it reads can change its work. If not, its work is the model's.
+    bool goes_by_data(const LaunchResult& launch) const {
+        return history_of(launch).steering.memory;
+    }
     /// Whether the same few blocks of the model counted about as much.
     bool knows_probes_of(const LaunchResult& launch, const Counters& probes) const;
     /// Whether `done` is the model's work. If not, it expects no more.
@@ -33,14 +37,23 @@ public:
     void archive(auto& keep) { keep(histories_); }
 
 private:
+    struct Timed {
+        std::vector<std::byte> parameters;
+        Cycle cycles = 0;  ///< Without the latency.
+
+        void archive(auto& keep) { keep(parameters, cycles); }
+    };
+
     struct History {
         Stretch last;
         InstructionCounters probes;
-        std::vector<std::byte> parameters;
-        std::vector<std::byte> earlier_parameters;  ///< A loop often swaps two buffers.
-        unsigned trust = 0;                         ///< Each untimed launch uses some up.
+        /// Those that agree with the last, which ends them. A loop often swaps its buffers.
+        std::vector<Timed> agreeing;
+        SteeringInputs steering;
+        bool knows_steering = false;  ///< It is found when two launches first agree.
+        unsigned trust = 0;           ///< Each untimed launch uses some up.
 
-        void archive(auto& keep) { keep(last, probes, parameters, earlier_parameters, trust); }
+        void archive(auto& keep) { keep(last, probes, agreeing, steering, knows_steering, trust); }
     };
 
     static std::string key_of(const LaunchResult& launch);

@@ -70,7 +70,7 @@ std::optional<Stretch> SteadyRate::look(Cycle now, const Counters& so_far,
     }
     marks_.push_back({now, so_far});
     const std::size_t steps = marks_.size();
-    // Pages move only once, so a stretch that waits for them stands for no other.
+    // Requests pile up at the link, so a stretch that waits for it stands for no other.
     if (steps > kMostSteps || so_far.link != LinkCounters()) {
         next_look_ = most_ != 0 ? next_look_ : kNever;
         step_ = 0;

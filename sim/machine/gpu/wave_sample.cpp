@@ -18,6 +18,15 @@ constexpr std::uint64_t kLeastWaveToHalve = 16;
 /// Misses, hits or writes below this share of the L2's traffic are not worth waiting for.
 constexpr double kSlightShare = 0.05;
 
+/// Whether the L2 has evicted more lines since `earlier` than DRAM has written. Stores do not wait
+/// for DRAM until its queues are full. At least one of its requests was a read for each line read.
+bool are_writes_piling_up(const Counters& earlier, const Counters& so_far) {
+    const Count evicted = so_far.l2.write_backs - earlier.l2.write_backs;
+    const Count read = (so_far.dram.read_bytes - earlier.dram.read_bytes) / kLineBytes;
+    const Count served = so_far.dram.requests() - earlier.dram.requests();
+    return real(evicted + read) > (1 + kSlightShare) * real(served);
+}
+
 }  // namespace
 
 bool reads_clock(const LaunchImage& image) {
@@ -80,8 +89,16 @@ EvenPicks WaveSample::picks_from(std::uint64_t block) const {
 std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
     const std::uint64_t block = stop_;
     if (picks_.picks == 0) {
+        // Scaling the share waits for an L2 that will fill in three quarters of the launch.
+        const auto is_warming = [&](const Counters& counted, std::uint64_t begun) {
+            return is_l2_warming(counted, ratio(2 * begun, 3 * blocks_), l2_bytes_);
+        };
+        // Write-backs begin when the L2 is full, so only the wave after that shows their rate.
+        const Counters& earlier = steady_.counters;
         if (waves_between(stop_) > 2 * kLeastPicks &&
-            is_l2_warming(so_far, ratio(stop_, blocks_), l2_bytes_)) {
+            (is_warming(so_far, stop_) || is_warming(earlier, stop_ - wave_) ||
+             are_writes_piling_up(earlier, so_far))) {
+            steady_ = {now, so_far};
             stop_ += wave_;
             return block;
         }

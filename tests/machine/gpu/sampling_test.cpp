@@ -124,7 +124,7 @@ TEST(Sampling, AStretchOfScatteredAccessesCountsForItsShareOfTheGrid) {
 }
 
 TEST(Sampling, ALaunchThatIsTimedWholeOnACopyIsExactOrElseMarked) {
-    // With the data of managed memory still to move, no rate is steady.
+    // With its data across the link, no rate is steady.
     const auto source = [](const char* last) {
         return fmt::format(R"(
             __global__ void k(unsigned* data) {{
@@ -133,7 +133,7 @@ TEST(Sampling, ALaunchThatIsTimedWholeOnACopyIsExactOrElseMarked) {
                 data[1 + blockIdx.x] = v + {};
             }}
             int main() {{
-                unsigned* d; cudaMallocManaged(&d, 4096); d[0] = 1;
+                unsigned* d; cudaMallocHost(&d, 4096); d[0] = 1;
                 k<<<16, 64>>>(d); cudaDeviceSynchronize();
             }})",
                            last);
@@ -230,7 +230,8 @@ TEST(Sampling, RepeatsAreEstimatedAndALaunchThatDiffersIsTimed) {
 /// too much to be undone, since the buffers leave no room to spare.
 std::string costly_repeats(const std::string& where) {
     return fmt::format(R"(
-        __global__ void k(unsigned* data, int turn) {{
+        __device__ int turn;
+        __global__ void k(unsigned* data) {{
             unsigned* own = data + (blockIdx.x * 64 + threadIdx.x) * 8;
             unsigned v = *own;
             for (int i = 0; i < (turn == 5 && ({}) ? 300 : 2); ++i) v = v * v + 1;
@@ -240,7 +241,10 @@ std::string costly_repeats(const std::string& where) {
         int main() {{
             unsigned* data;
             cudaMalloc(&data, 30 << 20);
-            for (int turn = 0; turn < 6; ++turn) k<<<1100, 64>>>(data, turn);
+            for (int t = 0; t < 6; ++t) {{
+                cudaMemcpyToSymbol(turn, &t, 4);
+                k<<<1100, 64>>>(data);
+            }}
             cudaDeviceSynchronize();
         }})",
                        where);
@@ -274,13 +278,16 @@ ProgramOutcome expect_same_output(const std::string& source, std::optional<Cycle
 
 TEST(Sampling, ARepeatThatIsPutBackUndoesNoLaterCommand) {
     const ProgramOutcome sampled = expect_same_output(R"(
-        __global__ void k(float* a, int n) { for (int i = 0; i < n; i++) a[0] += 1; }
+        __device__ int n;
+        __global__ void k(float* a) { for (int i = 0; i < n; i++) a[0] += 1; }
         __global__ void copy(int* to, const int* from) { *to = *from; }
         int main() {
             float* a; int *pinned, *fresh, seen;
             cudaMalloc(&a, 4); cudaMallocHost(&pinned, 4);
             for (int turn = 0; turn < 6; turn++) {
-                k<<<1, 1>>>(a, turn < 4 ? 5 : 50);
+                const int rounds = turn < 4 ? 5 : 50;
+                cudaMemcpyToSymbol(n, &rounds, 4);
+                k<<<1, 1>>>(a);
                 *pinned = 100 + turn;
                 cudaMalloc(&fresh, 4);
                 copy<<<1, 1>>>(fresh, pinned);
@@ -289,6 +296,96 @@ TEST(Sampling, ARepeatThatIsPutBackUndoesNoLaterCommand) {
             }
         })");
     EXPECT_EQ(sampled.output, "100 101 102 103 104 105 ");
+}
+
+TEST(Sampling, ARepeatThatWaitsForAnotherStreamKeepsAWayBack) {
+    const ProgramOutcome sampled = expect_same_output(R"(
+        __global__ void consume(volatile int* flag, int* out) {
+            while (*flag == 0) {}
+            out[threadIdx.x] += 1;
+            for (int i = 1; i < 1100; i++) out[(i * 64 + threadIdx.x) * 8] = i;
+        }
+        __global__ void produce(volatile int* flag) { *flag = 1; }
+        int main() {
+            int *out, *flag, sum;
+            cudaMalloc(&out, 30 << 20); cudaMalloc(&flag, 4);
+            cudaStream_t other; cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
+            for (int turn = 0; turn < 4; turn++) {
+                cudaMemset(flag, 0, 4); cudaDeviceSynchronize();
+                consume<<<1, 64>>>(flag, out);
+                produce<<<1, 1, 0, other>>>(flag);
+                cudaDeviceSynchronize();
+            }
+            cudaMemcpy(&sum, out, 4, cudaMemcpyDeviceToHost);
+            printf("%d", sum);
+        })");
+    EXPECT_EQ(sampled.output, "4");
+}
+
+/// Returns how many launches were estimated. `main` has `d`, a buffer of 1 MiB.
+std::ptrdiff_t expect_near_times(const std::string& kernel, const std::string& main) {
+    const std::string source = fmt::format(R"(
+        __global__ void k(int* a, int* out, int n) {{ int i = blockIdx.x * 64 + threadIdx.x; {} }}
+        int main() {{ int* d; cudaMalloc(&d, 1 << 20); {} cudaDeviceSynchronize(); }})",
+                                           kernel, main);
+    const ProgramOutcome full = run_sampled(source, false);
+    const ProgramOutcome sampled = run_sampled(source, true);
+    EXPECT_EQ(full.error, "");
+    for (std::size_t i = 0; i < full.launches.size(); ++i) {
+        const LaunchResult& launch = sampled.launches.at(i);
+        expect_near(launch.cycles, full.launches[i].cycles);
+        EXPECT_EQ(launch.counters.link, full.launches[i].counters.link);
+    }
+    return std::ranges::count(sampled.launches, true, &LaunchResult::is_estimate);
+}
+
+TEST(Sampling, EqualCountsMakeNoRepeatOfALaunchThatGoesElsewhere) {
+    const std::string sweep = "for (int t = 0; t < 6; t++) k<<<2, 64>>>(d, d, t < 5 ? 127 : -1);";
+    const std::string walk =
+        "int s = 0; for (int j = 0; j < 64; j++) s += a[(i + s + j * 128) & m];"
+        "out[i] = s;";
+    for (const char* mask : {"int m = n;", "__shared__ int m; m = n; __syncthreads();"}) {
+        EXPECT_EQ(expect_near_times(mask + walk, sweep), 2) << mask;
+    }
+    EXPECT_EQ(expect_near_times("out[i] = a[i];", R"(
+        int* pinned; cudaMallocHost(&pinned, 1 << 16);
+        for (int t = 0; t < 9; t++) k<<<8, 64>>>(t < 5 ? d : pinned, d, 0);)"),
+              2);
+}
+
+TEST(Sampling, ALoopThatTakesTurnsWithItsBuffersAndPassesItsStepRepeats) {
+    EXPECT_GE(expect_near_times("out[i] = a[i] + n;", R"(
+        for (int t = 0; t < 15; t++) k<<<2, 64>>>(d + t % 3 * 128, d + (t + 1) % 3 * 128, t);)"),
+              8);
+}
+
+TEST(Sampling, ALaunchThatMayMovePagesIsTimedInFullAndStandsForNoOther) {
+    // The host takes the pages back before launches 0 to 2, and 8.
+    EXPECT_GE(expect_near_times("out[i] = a[i];", R"(
+        int* m; cudaMallocManaged(&m, 1 << 17);
+        for (int t = 0; t < 9; t++) {
+            if (t < 3 || t == 8) { cudaDeviceSynchronize(); m[0] = m[1 << 14] = t; }
+            k<<<512, 64>>>(m, d, 0);
+        })"),
+              2);
+}
+
+TEST(Sampling, ALoopOverMoreThanTheL2HoldsDoesNotFindItsLastSampleThere) {
+    EXPECT_EQ(expect_near_times("if (a[i] == 1) out[i] = 0;",
+                                "for (int t = 0; t < 3; t++) k<<<1536, 64>>>(d, d, 0);"),
+              3);
+}
+
+TEST(Sampling, TheRateOfStoresIsTakenOnceTheQueuesOfDramAreFull) {
+    const auto cycles = [](bool sample) {
+        const ProgramOutcome outcome = run_cuda(R"(
+            __global__ void k(int* a) { a[blockIdx.x * 256 + threadIdx.x] = 1; }
+            int main() { int* d; cudaMalloc(&d, 3 << 20); k<<<3072, 256>>>(d); })",
+                                                {.gpu = "gtx480", .options = {.sample = sample}});
+        EXPECT_EQ(outcome.launches.at(0).is_estimate(), sample);
+        return outcome.launches[0].busy_cycles();
+    };
+    expect_near(cycles(true), cycles(false), 0.08);
 }
 
 TEST(Sampling, AKernelThatReadsAClockIsTimedInFull) {
