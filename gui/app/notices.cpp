@@ -82,11 +82,15 @@ void offer_quicker_modes(Model& model) {
 
 void draw_progress(Model& model) {
     const protocol::Explored& explored = model.explored();
-    const std::string words = fmt::format(
-        "Cycle {}, {} of blocks{}", with_commas(explored.cycles), percent(explored.fraction),
-        model.loaded() && model.loaded()->has_main ? " so far" : "");
-    ImGui::ProgressBar(static_cast<float>(explored.fraction),
-                       {std::min(ems(20), ImGui::GetContentRegionAvail().x), 0}, "");
+    // The blocks of different kernels may be far from alike.
+    const std::optional<double> of_time = share_of_time(model);
+    const double done = of_time.value_or(explored.fraction);
+    const std::string words =
+        fmt::format("Cycle {}, {}{} of {}{}", with_commas(explored.cycles), of_time ? "about " : "",
+                    percent(done), of_time ? "the time" : "blocks",
+                    model.loaded() && model.loaded()->has_main ? " so far" : "");
+    ImGui::ProgressBar(static_cast<float>(done),
+                       {std::min(ems(24), ImGui::GetContentRegionAvail().x), 0}, "");
     const ImVec2 at = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddText({at.x + 8, at.y + ImGui::GetStyle().FramePadding.y},
                                         theme().text, words.c_str());
@@ -95,8 +99,7 @@ void draw_progress(Model& model) {
         model.cancel();
     }
     // Until a block has ended, if only in a trial, a huge run cannot be told from an endless one.
-    const double share =
-        explored.fraction > 0 ? explored.fraction : model.forecast().launch.share_done;
+    const double share = done > 0 ? done : model.forecast().launch.share_done;
     const bool huge =
         explored.seconds > kHugeSeconds || (share > 0 && explored.seconds > kHugeSeconds * share);
     if (huge && explored.looping.message.empty() && !model.setup().program.functional) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/times.h"
+#include "reports/ratio.h"
 #include "support/text.h"
 
 namespace warpscope::gui {
@@ -71,6 +72,26 @@ ForecastWords forecast_words(const Model& model) {
     words.time.pop_back();
     words.basis = basis_of(forecast);
     return words;
+}
+
+std::optional<double> share_of_time(const Model& model) {
+    const Forecast& forecast = model.forecast();
+    const Cycle now = model.explored().cycles;
+    if (forecast.covered_launches != forecast.made_launches || now >= forecast.end) {
+        return std::nullopt;
+    }
+    return std::max(1 - ratio(forecast.end - now, forecast.kernel_cycles), 0.0);
+}
+
+LaunchTime time_of_launch(const Model& model, std::size_t index) {
+    const StreamSpan& span = model.history().spans[index];
+    const Forecast::Launch& ahead = model.forecast().launch;
+    if (!span.is_under_way) {
+        return {LaunchTime::Kind::Final, span.cycles};
+    }
+    return ahead.index == index && ahead.cycles > span.cycles
+               ? LaunchTime{LaunchTime::Kind::Forecast, ahead.cycles}
+               : LaunchTime{LaunchTime::Kind::SoFar, span.cycles};
 }
 
 }  // namespace warpscope::gui

@@ -17,4 +17,18 @@ struct ForecastWords {
 
 ForecastWords forecast_words(const Model& model);
 
+/// The share of the kernels' time that has been simulated, by the first estimate. Nothing if that
+/// leaves a launch out, or has been overtaken.
+std::optional<double> share_of_time(const Model& model);
+
+struct LaunchTime {
+    enum class Kind : std::uint8_t { Final, Forecast, SoFar };
+
+    Kind kind = Kind::Final;
+    Cycle cycles = 0;
+};
+
+/// Of one of the history's launches.
+LaunchTime time_of_launch(const Model& model, std::size_t index);
+
 }  // namespace warpscope::gui

@@ -1,4 +1,5 @@
 // So that no view opens empty: which launch and warp it shows, and where the cursor first goes.
+#include "model/forecast_words.h"
 #include "model/model.h"
 
 namespace warpscope::gui {
@@ -115,10 +116,14 @@ void Model::go_to_launch_with_products() {
 void Model::go_to_slowest_launch() {
     wants_sight_ = false;
     const std::vector<StreamSpan>& spans = history_.spans;
-    const auto slowest = std::ranges::max_element(
-        spans, {}, [](const StreamSpan& span) { return is_launch(span) ? span.cycles : 0; });
-    if (placer_ != Placer::User && !has_chosen_launch() && slowest != spans.begin()) {
-        choose_launch(static_cast<std::uint32_t>(slowest - spans.begin()));
+    std::uint32_t slowest = 0;
+    for (std::uint32_t index = 1; index < spans.size() && is_launch(spans[index]); ++index) {
+        if (time_of_launch(*this, index).cycles > time_of_launch(*this, slowest).cycles) {
+            slowest = index;
+        }
+    }
+    if (placer_ != Placer::User && !has_chosen_launch() && slowest != 0) {
+        choose_launch(slowest);
         launch_is_users_ = false;
     }
 }

@@ -18,12 +18,14 @@ Roofline::Roofline(const Model& model, bool counts_flops) : flops(counts_flops) 
         if (span.kind != StreamSpan::Kind::Launch) {
             continue;
         }
-        if (const Count work = flops ? span.flops : span.thread_instructions;
-            work != 0 && span.cycles > span.latency) {
+        if (span.is_under_way && model.setup().program.sample) {
+            being_sampled = launches;
+        } else if (const Count work = flops ? span.flops : span.thread_instructions;
+                   work != 0 && span.cycles > span.latency) {
             points.push_back({launches, span.name, span.start + span.cycles / 2,
                               span.dram_bytes == 0 ? HUGE_VAL : ratio(work, span.dram_bytes),
                               ratio(work, span.cycles - span.latency) * gigahertz,
-                              flops ? span.tensor_peak * gigahertz : 0});
+                              flops ? span.tensor_peak * gigahertz : 0, span.is_estimate});
             tensor_peak = std::max(tensor_peak, points.back().tensor_peak);
         }
         ++launches;
@@ -49,6 +51,10 @@ std::string Roofline::verdict(std::uint32_t launch) const {
         return fmt::format("Only the first {} launches are plotted.",
                            with_commas(History::kMaxSpans));
     }
+    if (being_sampled == launch) {
+        return fmt::format("Launch {} is not plotted: in a sampled run it must end first.",
+                           launch + 1);
+    }
     if (point == nullptr) {
         return fmt::format("Launch {} has done no {}.", launch + 1,
                            flops && launch < launches ? "floating-point work" : "work yet");
@@ -61,7 +67,8 @@ std::string Roofline::verdict(std::uint32_t launch) const {
             : fmt::format("does {} {} for each DRAM byte", significant(point->intensity),
                           flops ? "FLOP" : "thread instructions");
     const double roof = roof_over(*point);
-    return fmt::format("{} {}, so {} sets its roof. It reaches {} of that.", name, deed,
+    return fmt::format("{}{} {}, so {} sets its roof. It reaches {} of that.",
+                       point->is_estimate ? "Estimated by sampling: " : "", name, deed,
                        roof < peak_for(*point)   ? "DRAM"
                        : point->tensor_peak != 0 ? "the tensor units' speed"
                                                  : "the SMs' speed",

@@ -14,6 +14,7 @@ struct Roofline {
         double intensity = 0;  ///< Infinite if it has no DRAM traffic.
         double speed = 0;
         double tensor_peak = 0;  ///< If the tensor units do most of its work, this is its roof.
+        bool is_estimate = false;
     };
 
     /// The work is FLOP, or else thread instructions.
@@ -30,6 +31,8 @@ struct Roofline {
 
     bool flops;
     std::uint32_t launches = 0;
+    /// The launch, if any, whose counts and cycles do not yet belong together.
+    std::optional<std::uint32_t> being_sampled;
     double peak = 0;
     /// For the types of the launch on view, or else of the fastest that has one. 0 if none has.
     double tensor_peak = 0;

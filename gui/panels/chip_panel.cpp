@@ -249,6 +249,26 @@ private:
     Box slices_;
 };
 
+std::string blocks_in_words(const ChipReport& chip, protocol::View::Sample sample) {
+    if (sample == protocol::View::Sample::Untimed) {
+        return "Sampling did not time this part of the launch, so its blocks are not shown.";
+    }
+    Count resident = 0;
+    for (const ChipReport::SmLoad& load : chip.sms) {
+        resident += load.blocks.size();
+    }
+    if (sample != protocol::View::Sample::None) {
+        return fmt::format("Blocks: {} on the SMs, in a sample of the launch",
+                           with_commas(resident));
+    }
+    const Progress& blocks = chip.progress;
+    return fmt::format(
+        "Blocks: {} waiting, {} on the SMs, {} finished",
+        with_commas(blocks.total_blocks -
+                    std::min(blocks.total_blocks, blocks.finished_blocks + resident)),
+        with_commas(resident), with_commas(blocks.finished_blocks));
+}
+
 }  // namespace
 
 void draw_chip_panel(const Ui& ui) {
@@ -256,18 +276,7 @@ void draw_chip_panel(const Ui& ui) {
     if (chip.sms.empty()) {
         return;
     }
-    Count resident = 0;
-    for (const ChipReport::SmLoad& load : chip.sms) {
-        resident += load.blocks.size();
-    }
-    const Progress& blocks = chip.progress;
-    paragraph(
-        "blocks",
-        fmt::format("Blocks: {} waiting, {} on the SMs, {} finished",
-                    with_commas(blocks.total_blocks -
-                                std::min(blocks.total_blocks, blocks.finished_blocks + resident)),
-                    with_commas(resident), with_commas(blocks.finished_blocks)),
-        theme().muted);
+    paragraph("blocks", blocks_in_words(chip, ui.model().view().sample), theme().muted);
     if (ImGui::GetContentRegionAvail().y > ems(20)) {
         stall_legend({&ui.model()});
     }

@@ -65,6 +65,19 @@ void draw_forecast(const ForecastWords& words) {
     ImGui::Separator();
 }
 
+const char* why_no_findings(const Model& model) {
+    if (model.explored().cancelled) {
+        return "The run was cancelled before it had any findings.";
+    }
+    if (model.explored().status == RunStatus::Faulted) {
+        return "The run stopped at a fault, so it has no findings.";
+    }
+    return model.run_ended() && std::ranges::count(model.history().spans, StreamSpan::Kind::Launch,
+                                                   &StreamSpan::kind) == 0
+               ? "The program launched no kernel."
+               : "There are no findings yet.";
+}
+
 void draw_experiments(const Verdict& verdict) {
     if (verdict.experiments_left != 0) {
         paragraph(
@@ -105,7 +118,7 @@ void draw_findings_panel(const Ui& ui) {
         const char* nothing = model.is_exercise
                                   ? "Nothing stands out that the exercise lets you change."
                                   : "Nothing stands out.";
-        paragraph("finding", finished ? nothing : "There are no findings yet.", theme().muted);
+        paragraph("finding", finished ? nothing : why_no_findings(model), theme().muted);
     }
     const std::string& projected = model.forecast().launch.kernel;
     const std::string title = projected.empty() ? model.view().whole.title : projected + " ";

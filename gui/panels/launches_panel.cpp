@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "model/forecast_words.h"
 #include "panels/panels.h"
 #include "reports/ratio.h"
 #include "support/text.h"
@@ -10,17 +11,40 @@
 namespace warpscope::gui {
 namespace {
 
+struct Longest {
+    Cycle cycles = 0;
+    std::optional<std::size_t> slowest;  ///< The launch, if it is known to stand out.
+};
+
+Longest longest_of(const Model& model, std::size_t launches) {
+    std::vector<LaunchTime> times(launches);
+    for (std::size_t index = 0; index < launches; ++index) {
+        times[index] = time_of_launch(model, index);
+    }
+    const auto longest = std::ranges::max_element(times, {}, &LaunchTime::cycles);
+    const bool may_be_overtaken = std::ranges::any_of(times, [&](const LaunchTime& time) {
+        return time.kind == LaunchTime::Kind::SoFar && &time != &*longest;
+    });
+    // Where all take about as long, none stands out.
+    if (may_be_overtaken ||
+        ratio(longest->cycles, std::ranges::min(times, {}, &LaunchTime::cycles).cycles) <= 1.01) {
+        return {longest->cycles, std::nullopt};
+    }
+    return {longest->cycles, static_cast<std::size_t>(longest - times.begin())};
+}
+
 void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32_t index,
-                 const StreamSpan& slowest, bool has_slowest) {
+                 const Longest& longest) {
     Model& model = ui.model();
     const StreamSpan& launch = launches[index];
     const std::string name = fmt::format("launches/{}", index + 1);
     const bool is_timed = !model.setup().program.functional;
-    const bool is_slowest = has_slowest && &launch == &slowest;
-    const Forecast::Launch& ahead = model.forecast().launch;
-    const bool is_forecast = ahead.cycles != 0 && ahead.index == index;
-    const std::string time =
-        is_timed ? format_time(model.microseconds(is_forecast ? ahead.cycles : launch.cycles)) : "";
+    const bool is_slowest = longest.slowest == index;
+    const auto [kind, cycles] = time_of_launch(model, index);
+    const bool is_forecast = kind == LaunchTime::Kind::Forecast;
+    const std::string time = is_timed ? format_time(model.microseconds(cycles)) +
+                                            (kind == LaunchTime::Kind::SoFar ? " so far" : "")
+                                      : "";
     const bool is_shown = model.view().launch == index;
     if (ImGui::Selectable(("##" + name).c_str(), is_shown) || take_activation(name)) {
         model.choose_launch(index);
@@ -29,9 +53,10 @@ void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32
           {Role::Toggle, fmt::format("Launch {}, {}, {}{}{}", index + 1, launch.name, time,
                                      is_forecast ? " by first estimate" : "",
                                      is_slowest ? ", the slowest" : "")});
-    tooltip(is_timed ? fmt::format("{}: {} from cycle {}{}", launch.name,
+    tooltip(is_timed ? fmt::format("{}: {} from cycle {}{}{}", launch.name,
                                    counted(launch.cycles, "cycle"), with_commas(launch.start),
-                                   is_forecast ? " so far. Its time is a first estimate" : "")
+                                   launch.is_under_way ? " so far" : "",
+                                   is_forecast ? ". Its time is a first estimate" : "")
                      : launch.name);
     const ImVec2 min = ImGui::GetItemRectMin();
     Box row = Box{min.x, min.y, ImGui::GetItemRectSize().x, ImGui::GetItemRectSize().y}.inset(5, 3);
@@ -42,9 +67,10 @@ void draw_launch(const Ui& ui, std::span<const StreamSpan> launches, std::uint32
     };
     put(row.take_left(width_of(std::to_string(launches.size())) + 8), std::to_string(index + 1),
         theme().muted, 0);
-    put(row.take_right(ems(4.2F)), (is_forecast ? "~" : "") + time, theme().text, 1);
+    put(row.take_right(std::max(ems(4.2F), width_of(time) + 8)), (is_forecast ? "~" : "") + time,
+        theme().text, 1);
     put(row.take_right(ems(3.6F)), is_slowest ? "slowest" : "", theme().warning, 1);
-    const auto part = static_cast<float>(ratio(launch.cycles, slowest.cycles));
+    const auto part = static_cast<float>(ratio(cycles, longest.cycles));
     list.AddRectFilled({row.x - 3, row.y - 1}, {row.x + part * row.width, row.bottom() + 1},
                        with_alpha(is_slowest ? kOrange : kSky, is_timed ? 70 : 0), 3);
     put(row, shortened(launch.name, row.width), theme().text, 0);
@@ -63,10 +89,7 @@ void draw_launches_panel(const Ui& ui) {
                          model.run_ended() ? "The program launched no kernel." : "Running…",
                          theme().muted);
     }
-    const StreamSpan& slowest = *std::ranges::max_element(launches, {}, &StreamSpan::cycles);
-    // Where all take about as long, none stands out.
-    const bool has_slowest =
-        ratio(slowest.cycles, std::ranges::min(launches, {}, &StreamSpan::cycles).cycles) > 1.01;
+    const Longest longest = longest_of(model, launches.size());
     if (model.explored().estimated) {
         paragraph("launches/estimated",
                   "Sampled: the times of large and repeated launches are estimates.",
@@ -90,7 +113,7 @@ void draw_launches_panel(const Ui& ui) {
     state.SetInt(key, shown);
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            draw_launch(ui, launches, static_cast<std::uint32_t>(index), slowest, has_slowest);
+            draw_launch(ui, launches, static_cast<std::uint32_t>(index), longest);
         }
     }
 }

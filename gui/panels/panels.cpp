@@ -55,6 +55,12 @@ void draw_panel(const Panel& panel, const Ui& ui) {
         panel.controls(ui);
     }
     ImGui::BeginChild(panel.key.c_str());
+    // The views of the whole chip and of time say so in their own way.
+    if (model.view().sample == protocol::View::Sample::Untimed && panel.needs >= Timing &&
+        panel.subject > Subject::Warps) {
+        paragraph("untimed/" + panel.key, "Sampling did not time this part of the launch.",
+                  theme().muted);
+    }
     if (panel.needs >= Run && !model.loaded()) {
         paragraph(name, model.error().empty() ? "Loading…" : "Nothing is running.", theme().muted);
     } else if (panel.needs >= Timing && model.setup().program.functional) {

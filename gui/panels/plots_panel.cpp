@@ -9,6 +9,8 @@
 namespace warpscope::gui {
 namespace {
 
+constexpr unsigned kVeilAlpha = 140;
+
 /// How fast a total grew in each interval, drawn as a step: two points for each.
 template <class Total>
 std::vector<double> rates(const std::vector<Totals>& series, double scale, Total total) {
@@ -44,7 +46,41 @@ void set_axes(const std::vector<double>& cycles, double most) {
     ImPlot::SetupAxesLimits(0, cycles.back(), 0, 1.05 * std::max(most, 1.0), ImPlotCond_Always);
 }
 
+bool has_estimates(const Model& model) {
+    return model.history().series.back().estimated_cycles != 0;
+}
+
+/// For a plot's description.
+const char* caveat(const Model& model) {
+    return has_estimates(model) ? " Parts of this are estimated by sampling." : "";
+}
+
+void veil_estimates(const std::vector<Totals>& series) {
+    const auto is_estimated = [&](std::size_t index) {
+        return series[index].estimated_cycles != series[index - 1].estimated_cycles;
+    };
+    ImDrawList& list = *ImPlot::GetPlotDrawList();
+    for (std::size_t end = 1; end < series.size(); ++end) {
+        const std::size_t first = end;
+        while (end < series.size() && is_estimated(end)) {
+            ++end;
+        }
+        if (end == first) {
+            continue;
+        }
+        const ImVec2 min = ImPlot::PlotToPixels(static_cast<double>(series[first - 1].cycle),
+                                                ImPlot::GetPlotLimits().Y.Max);
+        const ImVec2 max = ImPlot::PlotToPixels(static_cast<double>(series[end - 1].cycle), 0.0);
+        list.AddRectFilled(min, max, with_alpha(theme().selection, kVeilAlpha));
+        if (const float spare = max.x - min.x - width_of("Estimated"); spare > 8) {
+            list.AddText({std::round(min.x + spare / 2), std::round((min.y + max.y - ems(1)) / 2)},
+                         theme().text, "Estimated");
+        }
+    }
+}
+
 void finish_plot(Model& model) {
+    veil_estimates(model.history().series);
     const auto cursor = static_cast<double>(model.cursor());
     plot_line({cursor, cursor}, {0, ImPlot::GetPlotLimits().Y.Max}, theme().highlight);
     if (plot_is_hovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
@@ -66,8 +102,8 @@ void draw_stalls(Model& model, const std::vector<double>& cycles, ImVec2 size) {
     if (!begin_plot(
             "stall_plot", size, nullptr, "Warps on the chip",
             fmt::format(
-                "At most {:.0f} warps were on the chip. The Results panel divides their time.",
-                most))) {
+                "At most {:.0f} warps were on the chip. The Results panel divides their time.{}",
+                most, caveat(model)))) {
         return;
     }
     set_axes(cycles, most);
@@ -87,8 +123,8 @@ void draw_bandwidth(Model& model, const std::vector<double>& cycles, ImVec2 size
     const std::vector<double> l2 = rates(series, gigahertz, std::mem_fn(&Totals::l2_bytes));
     const double peak = model.history().peaks.dram_bytes * gigahertz;
     if (!begin_plot("bandwidth_plot", size, "Cycle", "GB/s",
-                    fmt::format("DRAM reached {:.1f} GB/s, of a peak of {:.1f}.",
-                                std::ranges::max(dram), peak))) {
+                    fmt::format("DRAM reached {:.1f} GB/s, of a peak of {:.1f}.{}",
+                                std::ranges::max(dram), peak, caveat(model)))) {
         return;
     }
     set_axes(cycles, std::max(peak, std::ranges::max(l2)));
@@ -116,10 +152,15 @@ void draw_plots_panel(const Ui& ui) {
     const float width = ImGui::GetContentRegionAvail().x;
     const bool aligned = ImPlot::BeginAlignedPlots("plots");
     draw_stalls(model, cycles, {width, std::max(0.48F * ImGui::GetContentRegionAvail().y, ems(6))});
-    legend({{kSky, "L2 traffic"},
-            {kOrange, "DRAM traffic"},
-            {kGrey, "DRAM's peak"},
-            {theme().highlight, "Cursor; click to move it"}});
+    std::vector<Key> keys = {{kSky, "L2 traffic"},
+                             {kOrange, "DRAM traffic"},
+                             {kGrey, "DRAM's peak"},
+                             {theme().highlight, "Cursor; click to move it"}};
+    if (has_estimates(model)) {
+        keys.push_back({theme().selection, "Estimated",
+                        "What sampling did not time is spread evenly over these cycles"});
+    }
+    legend(keys);
     draw_bandwidth(model, cycles, {width, Canvas::remaining(ems(6))},
                    ui.machine().chip.clock_mhz / 1000.0);
     if (aligned) {

@@ -52,7 +52,7 @@ void draw_rows(const Summary& so_far, const Summary& whole) {
     ImGui::EndTable();
 }
 
-void draw_stalls(const Summary& so_far, const Summary& whole) {
+void draw_stalls(const Summary& so_far, const Summary& whole, bool has_counts) {
     if (!begin_figures("Warps' time")) {
         return;
     }
@@ -63,7 +63,7 @@ void draw_stalls(const Summary& so_far, const Summary& whole) {
             swatch(
                 {colour_of(static_cast<Stall>(i)), label,
                  fmt::format("{}\nUnit: per cent of resident warps' cycles.", kStalls[i].meaning)});
-            draw_figures(label, percent(so_far.stall_shares[i]),
+            draw_figures(label, has_counts ? percent(so_far.stall_shares[i]) : "-",
                          whole.rows.empty() ? kPending : percent(whole.stall_shares[i]));
         }
     }
@@ -96,9 +96,17 @@ void draw_results_panel(const Ui& ui) {
     wrapped_text(view.launch == 0 ? title : fmt::format("Launch {}: {}", view.launch + 1, title),
                  theme().highlight);
     probe("launch", title, {Role::Text});
+    const bool has_counts = view.sample < protocol::View::Sample::Uncounted;
+    if (!has_counts) {
+        paragraph("so_far/sampled",
+                  view.sample == protocol::View::Sample::Untimed
+                      ? "This part was not timed, so there are no counts up to the cursor."
+                      : "This part is a sample, so there are no counts up to the cursor.",
+                  theme().muted);
+    }
     draw_rows(view.so_far, view.whole);
     if (!ui.model().setup().program.functional) {
-        draw_stalls(view.so_far, view.whole);
+        draw_stalls(view.so_far, view.whole, has_counts);
     }
 }
 

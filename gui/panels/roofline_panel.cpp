@@ -46,11 +46,11 @@ ImVec2 draw_launch(const Roofline::Point& point, ImU32 colour, float radius) {
 }
 
 std::string reading_of(const Roofline::Point& point) {
-    return fmt::format("Launch {}, {}: {}, {:.3g} billion a second", point.launch + 1, point.name,
+    return fmt::format("Launch {}, {}: {}, {:.3g} billion a second{}", point.launch + 1, point.name,
                        std::isinf(point.intensity)
                            ? "no DRAM traffic"
                            : fmt::format("{:.3g} per byte", point.intensity),
-                       point.speed);
+                       point.speed, point.is_estimate ? ", by estimate" : "");
 }
 
 void draw_launches(Workspace& workspace, const std::vector<Roofline>& runs, std::size_t index,

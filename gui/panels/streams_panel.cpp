@@ -58,8 +58,9 @@ void draw_streams_panel(const Ui& ui, TimeAxis& axis) {
         canvas.fill(box, kind.colour, 2);
         canvas.label(box.inset(2, 0), span.name, ink_on(kind.colour));
         if (canvas.hovers(box)) {
-            show_tooltip(fmt::format("{}: {}\n{} from cycle {}", kind.label, span.name,
-                                     counted(span.cycles, "cycle"), with_commas(span.start)));
+            show_tooltip(fmt::format("{}: {}\n{} from cycle {}{}", kind.label, span.name,
+                                     counted(span.cycles, "cycle"), with_commas(span.start),
+                                     span.is_under_way ? " so far" : ""));
         }
     }
     canvas.fill({x_at(model.cursor()), plot.y, 2, plot.height}, theme().highlight);

@@ -17,6 +17,7 @@ constexpr unsigned kFutureDimming = 110;
 constexpr unsigned kPlayingDimming = 215;
 /// How many levels coarser a tile may be, to stand in for one that has not come.
 constexpr unsigned kStandInLevels = 16;
+constexpr unsigned kUntimedAlpha = 110;
 constexpr float kInFlightRowEms = 1.15F;
 
 /// The columns of a tile that are to be drawn, and where.
@@ -118,6 +119,28 @@ void draw_tiles(const Canvas& canvas, const Viewport& viewport, const Box& plot,
                 with_alpha(theme().panel, leader.playing() ? kPlayingDimming : kFutureDimming));
     canvas.fill({x, plot.y, 2, plot.height}, theme().highlight);
     canvas.list().PopClipRect();
+}
+
+void mark_untimed(const Canvas& canvas, const Viewport& viewport, const Box& plot,
+                  const Model& model) {
+    constexpr const char* kWords = "Not timed: sampling estimates this part";
+    bool is_described = false;
+    for (const UntimedSpan& span : model.history().untimed) {
+        const float left = std::max(x_of(viewport, plot, span.start), plot.x);
+        const float right = std::min(x_of(viewport, plot, span.end), plot.right());
+        if (right <= left) {
+            continue;
+        }
+        const Box box = {left, plot.y, right - left, plot.height};
+        canvas.fill(box, with_alpha(theme().selection, kUntimedAlpha));
+        canvas.label_any(box, {kWords, "Not timed"}, theme().text);
+        if (!std::exchange(is_described, true)) {
+            Canvas::describe("timeline/untimed", box, kWords);
+        }
+        if (canvas.hovers(box)) {
+            show_tooltip(kWords);
+        }
+    }
 }
 
 std::string describe_work(const Model& model, Cycle per_column, Cycle cycle, unsigned kind) {
@@ -256,6 +279,7 @@ std::optional<std::pair<unsigned, Cycle>> draw_warps(const Canvas& canvas, const
                                                      const Model& leader) {
     draw_tiles(canvas, viewport, plot, model, leader,
                [&](const TilePart& part) { draw_states(canvas, viewport, plot, part, slots); });
+    mark_untimed(canvas, viewport, plot, model);
     if (!canvas.hovers(plot)) {
         return std::nullopt;
     }

@@ -21,21 +21,51 @@ bool is_foreseeable(const Gpu& gpu) {
     return !gpu.options().functional && gpu.options().what_if.is_none();
 }
 
-/// Launches of one kernel and shape are taken to be alike.
+std::string_view arguments_of(const QueuedLaunch& launch) {
+    return {reinterpret_cast<const char*>(launch.parameters.data()), launch.parameters.size()};
+}
+
+/// By the launch's number.
+std::vector<std::string_view> arguments_in(const CommandLog& commands) {
+    std::vector<std::string_view> all;
+    for (std::size_t index = 0; index < commands.size(); ++index) {
+        if (const auto* launch = commands.find<QueuedLaunch>(index)) {
+            all.resize(std::max(all.size(), std::size_t{launch->number} + 1));
+            all[launch->number] = arguments_of(*launch);
+        }
+    }
+    return all;
+}
+
+/// A launch is taken to be like those of its kernel, shape and arguments, or else like the latest
+/// of its kernel and shape.
 class LikeLaunches {
 public:
-    void add(const LaunchOutline& launch) {
-        Series& series = series_[{&launch.kernel(), launch.grid.volume(), launch.block.volume()}];
+    /// The first to end may be a warm-up, so it stands for no launch with other arguments.
+    void add(const LaunchOutline& launch, std::string_view arguments, bool is_projected) {
+        Shape& shape = shape_of(launch);
+        if (is_projected || !shape.by_arguments.empty()) {
+            shape.latest = launch.busy_cycles();
+        }
+        Series& series = shape.by_arguments[arguments];
         ++series.launches;
         series.busy_cycles += launch.busy_cycles();
     }
 
-    /// Their mean, without the latency.
-    std::optional<Cycle> busy_cycles(const Kernel& kernel, Dim3 grid, Dim3 block) const {
-        const auto found = series_.find({&kernel, grid.volume(), block.volume()});
-        return found == series_.end()
-                   ? std::nullopt
-                   : std::optional(found->second.busy_cycles / found->second.launches);
+    /// It has taken much longer than the latest, which is then no guide.
+    void note_overrun(const LaunchOutline& launch) { shape_of(launch).latest.reset(); }
+
+    /// Without the latency.
+    std::optional<Cycle> busy_cycles(const Kernel& kernel, Dim3 grid, Dim3 block,
+                                     std::string_view arguments) const {
+        const auto shape = shapes_.find({&kernel, grid.volume(), block.volume()});
+        if (shape == shapes_.end()) {
+            return std::nullopt;
+        }
+        const auto same = shape->second.by_arguments.find(arguments);
+        return same == shape->second.by_arguments.end()
+                   ? shape->second.latest
+                   : std::optional(same->second.busy_cycles / same->second.launches);
     }
 
 private:
@@ -43,8 +73,16 @@ private:
         Count launches = 0;
         Cycle busy_cycles = 0;
     };
+    struct Shape {
+        std::map<std::string_view, Series> by_arguments;
+        std::optional<Cycle> latest;
+    };
 
-    std::map<std::tuple<const Kernel*, Count, Count>, Series> series_;
+    Shape& shape_of(const LaunchOutline& launch) {
+        return shapes_[{&launch.kernel(), launch.grid.volume(), launch.block.volume()}];
+    }
+
+    std::map<std::tuple<const Kernel*, Count, Count>, Shape> shapes_;
 };
 
 /// Such a launch is better known from the earlier one, which ran in full.
@@ -78,8 +116,8 @@ void add_waiting_launches(const Gpu& gpu, const LikeLaunches& like, Count begun,
             continue;
         }
         ++forecast.made_launches;
-        if (const auto busy =
-                like.busy_cycles(launch->site->kernel(), request.grid, request.block)) {
+        if (const auto busy = like.busy_cycles(launch->site->kernel(), request.grid, request.block,
+                                               arguments_of(*launch))) {
             ++covered;
             cycles += *busy + gpu.config().chip.queued_latency(request.is_in_graph);
         }
@@ -87,6 +125,7 @@ void add_waiting_launches(const Gpu& gpu, const LikeLaunches& like, Count begun,
     if (streams.size() == 1) {
         forecast.covered_launches += covered;
         forecast.kernel_cycles += cycles;
+        forecast.end += cycles;
     }
 }
 
@@ -98,25 +137,31 @@ bool add_launches(const Gpu& gpu, const LaunchResult* projected,
     Overlap time;
     Count by_host = 0;
     Cycle unknown = 0;
+    const std::vector<std::string_view> arguments = arguments_in(gpu.log());
+    forecast.end = gpu.now();
     for (std::size_t index = 0; index < gpu.launch_count(); ++index) {
         const LaunchOutline begun = gpu.launch_as_begun(index);
         const LaunchOutline& launch =
             projected != nullptr && index == forecast.launch.index ? *projected : begun;
         by_host += begun.number < kFirstChildNumber ? 1 : 0;
         forecast.ended_launches += begun.finished ? 1 : 0;
+        const std::string_view own = begun.number < arguments.size() ? arguments[begun.number] : "";
         const std::optional<Cycle> usual =
-            like.busy_cycles(launch.kernel(), launch.grid, launch.block);
+            like.busy_cycles(launch.kernel(), launch.grid, launch.block, own);
         if (launch.finished) {
             if (!changing.contains(&launch.kernel())) {
-                like.add(launch);
+                like.add(launch, own, !begun.finished);
             }
             time.add(launch.start_cycle, launch.cycles);
+            forecast.end = std::max(forecast.end, launch.start_cycle + launch.cycles);
             ++forecast.covered_launches;
         } else if (usual && gpu.now() - launch.start_cycle <= launch.latency + 2 * *usual) {
             time.add(launch.start_cycle,
                      std::max(launch.latency + *usual, gpu.now() - launch.start_cycle));
+            forecast.end = std::max(forecast.end, launch.start_cycle + launch.latency + *usual);
             ++forecast.covered_launches;
         } else {
+            like.note_overrun(launch);
             unknown = std::max(unknown, gpu.now() - launch.start_cycle);
         }
     }

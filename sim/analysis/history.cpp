@@ -20,6 +20,8 @@ StreamSpan span_of(const LaunchResult& launch, const GpuConfig& config) {
     }
     span.dram_bytes = counters.dram.read_bytes + counters.dram.write_bytes;
     span.latency = launch.latency;
+    span.is_under_way = !launch.finished;
+    span.is_estimate = launch.is_estimate();
     span.has_products = counters.unit_instructions[static_cast<unsigned>(Unit::Tensor)] != 0;
     if (2 * tensor_flops > span.flops) {
         const CostModel model(launch, config);
@@ -52,8 +54,12 @@ std::vector<StreamSpan> spans_of(const Gpu& gpu, std::size_t most) {
 }
 
 History history_of(const Gpu& gpu, const Overview& overview, bool ended) {
-    return {overview.series(gpu), spans_of(gpu, History::kMaxSpans), peaks_of(gpu.config()),
-            ended ? summarise_run(gpu) : Summary(), ended ? cycles_with_kernels(gpu) : 0};
+    return {overview.totals().series(gpu),
+            spans_of(gpu, History::kMaxSpans),
+            peaks_of(gpu.config()),
+            ended ? summarise_run(gpu) : Summary(),
+            ended ? cycles_with_kernels(gpu) : 0,
+            overview.totals().untimed(gpu)};
 }
 
 }  // namespace warpscope

@@ -28,6 +28,7 @@ struct Forecast {
     /// Those that have ended, the one under way, and the others that are like any of these.
     Count covered_launches = 0;
     Cycle kernel_cycles = 0;  ///< Of the covered launches.
+    Cycle end = 0;            ///< When they will have ended, if nothing comes between them.
     bool may_launch_more = false;
     /// Of the launches that have ended, and the one that is carried on.
     std::vector<Finding> findings = {};

@@ -17,6 +17,13 @@ struct Totals {
     Count warp_instructions = 0;
     Bytes l2_bytes = 0;
     Bytes dram_bytes = 0;
+    Cycle estimated_cycles = 0;  ///< Those over which a sampled launch's counts are spread evenly.
+};
+
+/// Cycles that stand for what sampling did not time. No warp is on the chip in them.
+struct UntimedSpan {
+    Cycle start = 0;
+    Cycle end = 0;
 };
 
 struct StreamSpan {
@@ -34,6 +41,8 @@ struct StreamSpan {
     bool has_products = false;  ///< It has used the tensor units.
     /// The FLOP in a cycle that would keep those busy, if they do most of its FLOP. Otherwise 0.
     double tensor_peak = 0;
+    bool is_under_way = false;  ///< A launch whose figures are those so far.
+    bool is_estimate = false;
 };
 
 /// The most that the GPU can do in one core cycle.
@@ -51,6 +60,7 @@ struct History {
     Peaks peaks = {};
     Summary summary = {};     ///< Of all launches together, once the run has ended.
     Cycle kernel_cycles = 0;  ///< Likewise: those in which any launch was under way.
+    std::vector<UntimedSpan> untimed = {};
 };
 
 }  // namespace warpscope

@@ -39,9 +39,8 @@ void LoopWatch::find_kernel_loop(const std::vector<LaunchResult>& launches) {
             if (count > (before == earlier.end() ? 0 : before->second) &&
                 pc - instruction.target >= widest) {
                 widest = pc - instruction.target;
-                kernel_loop_ = {
-                    launch.program->where(kernel.sources[pc]),
-                    fmt::format("kernel {} is looping here", quote(kernel.source_name))};
+                kernel_loop_ = {launch.program->where(kernel.sources[pc]),
+                                "kernel " + quote(kernel.source_name)};
             }
         }
     }
@@ -80,21 +79,23 @@ std::optional<LoopWatch::Place> LoopWatch::look(const Gpu& gpu, const HostProgra
     if (quiet >= kQuietSeconds && on_host) {
         stuck_at_ = {line, fmt::format("host code has been looping here for {:.0f} s", quiet)};
     } else if (quiet >= kQuietSeconds && kernel_loop_) {
-        stuck_at_ = {kernel_loop_->where, fmt::format("{}, and no warp has finished for {:.0f} s",
-                                                      kernel_loop_->message, quiet)};
+        stuck_at_ = {kernel_loop_->where,
+                     fmt::format("{} is looping here, and no warp has finished for {:.0f} s",
+                                 kernel_loop_->message, quiet)};
     }
     return stuck_at_;
 }
 
-std::optional<LoopWatch::Place> LoopWatch::locate(const Gpu& gpu, const HostProgram* host) {
-    if (stuck_at_) {
+std::optional<LoopWatch::Place> LoopWatch::locate(const Gpu& gpu, const HostProgram* host,
+                                                  bool is_on_course) {
+    if (stuck_at_ && !is_on_course) {
         return stuck_at_;
     }
     const std::vector<LaunchResult> launches = running_launches(gpu);
     if (!launches.empty() && !gpu.waits_for_host()) {
         find_kernel_loop(launches);
         if (kernel_loop_) {
-            return kernel_loop_;
+            return Place{kernel_loop_->where, kernel_loop_->message + " was running here"};
         }
     }
     if (host == nullptr) {

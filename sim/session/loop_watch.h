@@ -26,7 +26,8 @@ public:
     /// Between slices of work. `host` may be null. Returns a place once the run has gone quiet.
     std::optional<Place> look(const Gpu& gpu, const HostProgram* host, double seconds);
     /// Where it is now, however short a time it has been there, for a run that is being stopped.
-    std::optional<Place> locate(const Gpu& gpu, const HostProgram* host);
+    /// A kernel that is known to be on course is not said to loop, even if the run has gone quiet.
+    std::optional<Place> locate(const Gpu& gpu, const HostProgram* host, bool is_on_course = false);
 
 private:
     std::vector<LaunchResult> running_launches(const Gpu& gpu);
@@ -40,7 +41,7 @@ private:
     std::set<std::pair<std::string, std::uint32_t>> host_lines_;
     /// By launch and PC, at the last search.
     std::map<std::pair<std::uint32_t, Pc>, Count> branches_;
-    std::optional<Place> kernel_loop_;
+    std::optional<Place> kernel_loop_;  ///< Its message only names the kernel.
     std::optional<Place> stuck_at_;
 };
 

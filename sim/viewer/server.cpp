@@ -300,7 +300,8 @@ void Server::explore(Open& run) {
     add_remarks(run.experiment, gpu, host, explored);
     if (status == RunStatus::Running) {
         if (const std::optional<LoopWatch::Place> place =
-                asked_.cancel ? run.loops.locate(gpu, host) : run.loops.look(gpu, host, seconds);
+                asked_.cancel ? run.loops.locate(gpu, host, run.is_on_course)
+                              : run.loops.look(gpu, host, seconds);
             place && (asked_.cancel || !run.is_on_course)) {
             explored.looping = {Severity::Note, place->where, place->message};
         }

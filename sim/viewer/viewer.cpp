@@ -46,6 +46,27 @@ std::uint32_t launch_at(const View& view, const Gpu& cursor, const Gpu& frontier
                : static_cast<std::uint32_t>(std::max<std::size_t>(cursor.launch_count(), 1) - 1);
 }
 
+View::Sample sample_at(const Gpu& cursor, std::uint32_t index, const Playback& playback) {
+    if (!cursor.options().sample || cursor.launch_as_begun(index).finished) {
+        return View::Sample::None;
+    }
+    if (is_in_untimed_span(cursor)) {
+        return View::Sample::Untimed;
+    }
+    const LaunchOutline whole = playback.frontier().launch_as_begun(index);
+    if (playback.overview().totals().may_be_past_break(whole, cursor.now())) {
+        return View::Sample::Uncounted;
+    }
+    return whole.is_estimate() ? View::Sample::Counted : View::Sample::None;
+}
+
+void keep_only_time(Summary& summary) {
+    std::erase_if(summary.rows, [](const SummaryRow& row) {
+        return row.label != "Cycles" && row.label != "Microseconds";
+    });
+    summary.stall_shares = {};
+}
+
 }  // namespace
 
 void Viewer::add_product(View& view, const WarpReport& warp, const Playback& playback) {
@@ -140,6 +161,10 @@ void Viewer::look(const Look& look, Playback& playback, const Experiment& experi
     }
     if (view.launch < cursor.launch_count()) {
         view.so_far = summarise(cursor.launch(view.launch), cursor.config(), functional);
+        view.sample = sample_at(cursor, view.launch, playback);
+        if (view.sample >= View::Sample::Uncounted) {
+            keep_only_time(view.so_far);
+        }
     }
     reply(std::move(view));
 }

@@ -133,6 +133,43 @@ TEST(Forecaster, CountsWaitingLaunchesOfAKnownShape) {
     EXPECT_NEAR(real(later.kernel_cycles) / cycles, 1, 0.1);
 }
 
+TEST(Forecaster, TakesNoWarmUpForTheLaunchesThatFollowIt) {
+    Followed followed(R"(
+        __global__ void work(float* x, int turns) {
+            float v = threadIdx.x;
+            for (int i = 0; i < turns; i++) v = v * v + i;
+            x[threadIdx.x] = v;
+        }
+        int main() {
+            float* x;
+            cudaMalloc(&x, 1024);
+            work<<<8, 256>>>(x, 1);
+            for (int i = 0; i < 4; i++) work<<<8, 256>>>(x, 1000);
+            work<<<8, 256>>>(x, 1001);
+            cudaDeviceSynchronize();
+        })");
+    EXPECT_EQ(followed.at(1, 1).covered_launches, 1U);
+    const Forecast later = followed.at(2, 200);
+    EXPECT_EQ(later.covered_launches, 6U);
+    EXPECT_NEAR(real(later.kernel_cycles) / followed.cycles_in_the_end(), 1, 0.05);
+    EXPECT_NEAR(ratio(later.end, followed.run.gpu.now()), 1, 0.05);
+}
+
+TEST(Forecaster, CountsLaunchesInAFindingAsSoFar) {
+    Followed followed(R"(
+        __global__ void tick(float* x) { x[threadIdx.x] += 1; }
+        int main() {
+            float* x;
+            cudaMalloc(&x, 1024);
+            for (int i = 0; i < 100; i++) tick<<<1, 32>>>(x);
+            cudaDeviceSynchronize();
+        })");
+    const Forecast forecast = followed.at(20, 1);
+    const auto found = std::ranges::find(forecast.findings, "launch_overhead", &Finding::rule);
+    ASSERT_NE(found, forecast.findings.end());
+    EXPECT_TRUE(contains(found->message, " times so far, "));
+}
+
 /// Each thread loops as often as its word says, and leaves 0 there.
 std::string settling(int launches) {
     return R"(

@@ -31,6 +31,26 @@ TEST(LoopWatch, NamesTheLoopThatDoesNotEndAndNotThoseInsideOrRoundIt) {
                          "3: kernel 'k' is looping here, and no warp has finished for"));
 }
 
+TEST(LoopWatch, SaysOfAStoppedKernelThatItLoopsOnlyIfItLooksStuck) {
+    const Experiment experiment = prepare_experiment(
+        {.input = "k.cu", .gpu = "mini", .options = {.functional = true}},
+        reader_of({{"k.cu", kernel_program("while (atomicAdd(data, 2) != 1) {}")}}));
+    warpscope::Run run(experiment);
+    LoopWatch watch;
+    const auto said_after = [&](int first, int last, bool is_on_course) {
+        for (int second = first; second <= last; ++second) {
+            run.run_slice();
+            watch.look(run.gpu, run.host.get(), second);
+        }
+        return watch.locate(run.gpu, run.host.get(), is_on_course)
+            .value_or(LoopWatch::Place())
+            .message;
+    };
+    EXPECT_EQ(said_after(0, 2, false), "kernel 'k' was running here");
+    EXPECT_TRUE(contains(said_after(3, 8, false), "kernel 'k' is looping here"));
+    EXPECT_EQ(said_after(9, 9, true), "kernel 'k' was running here");
+}
+
 TEST(LoopWatch, NamesALoopOfTheHost) {
     EXPECT_TRUE(
         contains(notice_for("int main() { volatile unsigned i = 0;\nwhile (i != 1) i += 2;\n}"),

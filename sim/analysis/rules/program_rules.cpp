@@ -224,17 +224,20 @@ std::optional<Cause> launch_overhead(const KernelLaunches& launches, double cycl
     if (obstacles.is_timing_loop && !obstacles.link) {
         return std::nullopt;
     }
-    Cause cause = {"launch_overhead",
-                   place_of_launch(middle),
-                   fmt::format("The kernel is launched {} times, and each takes {} to start{}.",
-                               with_commas(count), counted((waited + count / 2) / count, "cycle"),
-                               is_even ? "" : ", in the mean"),
-                   "Each launch may need the one before, so do several steps in one: in a single "
-                   "block if the data fits, or in tiles that overlap.",
-                   "",
-                   {WhatIf::Change::NoLaunchLatency, {}, 1, middle.kernel().name},
-                   real(waited - launches.outline(0).latency),
-                   &middle.kernel()};
+    const std::string how_often = gpu.status() == RunStatus::Running
+                                      ? "has run " + counted(count, "time") + " so far"
+                                      : "is launched " + counted(count, "time");
+    Cause cause = {
+        "launch_overhead",
+        place_of_launch(middle),
+        fmt::format("The kernel {}, and each takes {} to start{}.", how_often,
+                    counted((waited + count / 2) / count, "cycle"), is_even ? "" : ", in the mean"),
+        "Each launch may need the one before, so do several steps in one: in a single "
+        "block if the data fits, or in tiles that overlap.",
+        "",
+        {WhatIf::Change::NoLaunchLatency, {}, 1, middle.kernel().name},
+        real(waited - launches.outline(0).latency),
+        &middle.kernel()};
     cause.spans_copies = obstacles.link;
     if (!obstacles.dependence && (obstacles.link || !middle.timed)) {
         cause.advice = "Give each launch more of the work.";

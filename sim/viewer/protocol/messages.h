@@ -227,6 +227,14 @@ struct Checked {
 };
 
 struct View {
+    /// Where the cursor is in a launch that sampling times only in part.
+    enum class Sample : std::uint8_t {
+        None,
+        Counted,    ///< In the first part that was timed.
+        Uncounted,  ///< Perhaps in a later one, whose counts start afresh.
+        Untimed,
+    };
+
     Look look;
     Cycle cycle = 0;  ///< That of the look, or the run's end.
     std::uint32_t launch = 0;
@@ -236,8 +244,9 @@ struct View {
     bool is_lively = false;  ///< The look's subject did something in the last cycle.
     std::vector<WarpReport> warps = {};
     InFlight in_flight = {};
-    Summary so_far = {};
-    Summary whole = {};  ///< Has no rows until the launch is known to finish.
+    Sample sample = Sample::None;
+    Summary so_far = {};  ///< Only its time, where a sample has no counts.
+    Summary whole = {};   ///< Has no rows until the launch is known to finish.
     std::vector<Extent> extents = {};
 
     ChipReport chip = {};
