@@ -340,6 +340,10 @@ void Device::go_on_estimating(FinishedLaunch part) {
             estimate_ = {};
             return finish_launch(part.index, part.end, std::move(part.counters));
         case Estimate::Phase::Timing:
+            if (part.skipped.empty()) {
+                estimate_ = {};
+                return finish_launch(part.index, part.end, std::move(part.counters));
+            }
             estimate_.phase = Estimate::Phase::Filling;
             estimate_.counters = part.counters;
             estimate_.parts.push_back({.steady = steady(launch.start_cycle + launch.latency)});
@@ -393,9 +397,9 @@ void Device::end_counting(Counters all) {
         begun += part.counted.warps / launch.image->warps_per_block;
     }
     // The rest would have swept the timed blocks' lines away, and the next sample must not find
-    // them.
+    // them. The L2's sets fill unevenly, so some lines outlast a single turn.
     if (const Bytes l2_bytes = log->config().l2.size_bytes;
-        filled < l2_bytes && all.l2.misses > all.l2.hits &&
+        2 * filled < 3 * l2_bytes && all.l2.misses > all.l2.hits &&
         std::min(filled_bytes(all.l2), memory.buffer_bytes()) > l2_bytes) {
         empty_l2();
     }

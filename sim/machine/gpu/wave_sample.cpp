@@ -78,8 +78,9 @@ std::uint64_t WaveSample::waves_between(std::uint64_t block) const {
 
 EvenPicks WaveSample::picks_from(std::uint64_t block) const {
     const std::uint64_t waves = waves_between(block);
+    const std::uint64_t least = kLeastPicks - (steady_.cycles != 0 ? 1 : 0);
     const std::uint64_t picks =
-        std::clamp(waves / (alike_ ? kLikeWavesPerPick : kWavesPerPick), kLeastPicks, kMostPicks);
+        std::clamp(waves / (alike_ ? kLikeWavesPerPick : kWavesPerPick), least, kMostPicks);
     // Blocks that differ are better met in more places, by half a wave in each.
     const std::uint64_t parts = alike_ || wave_ < kLeastWaveToHalve ? 1 : 2;
     return profile_.balanced({{block, waves * wave_}, wave_ / parts, picks * parts},
@@ -89,21 +90,33 @@ EvenPicks WaveSample::picks_from(std::uint64_t block) const {
 std::uint64_t WaveSample::go_on(Cycle now, const Counters& so_far) {
     const std::uint64_t block = stop_;
     if (picks_.picks == 0) {
-        // Scaling the share waits for an L2 that will fill in three quarters of the launch.
+        // Like blocks foretell when the L2 will fill, so they wait for up to three quarters.
         const auto is_warming = [&](const Counters& counted, std::uint64_t begun) {
-            return is_l2_warming(counted, ratio(2 * begun, 3 * blocks_), l2_bytes_);
+            return is_l2_warming(counted, ratio(2 * begun, (alike_ ? 3 : 2) * blocks_), l2_bytes_);
         };
         // Write-backs begin when the L2 is full, so only the wave after that shows their rate.
         const Counters& earlier = steady_.counters;
-        if (waves_between(stop_) > 2 * kLeastPicks &&
-            (is_warming(so_far, stop_) || is_warming(earlier, stop_ - wave_) ||
-             are_writes_piling_up(earlier, so_far))) {
+        const bool is_settling = is_warming(so_far, stop_) || is_warming(earlier, stop_ - wave_) ||
+                                 are_writes_piling_up(earlier, so_far);
+        if (is_settling && waves_between(stop_) > 2 * kLeastPicks) {
             steady_ = {now, so_far};
             stop_ += wave_;
             return block;
         }
+        // Little is left to save, and the next launch then finds the L2 as it should be.
+        if (2 * block >= blocks_) {
+            *this = {};
+            return block;
+        }
+        // A wave that has shown the rate to be steady counts as a pick, if it is like the rest.
+        if (is_settling || !alike_ ||
+            !profile_.are_alike({block - wave_, wave_}, {block, blocks_ - block})) {
+            steady_ = {};
+        }
         picks_ = picks_from(block);
-        steady_ = {now, so_far};
+        if (steady_.cycles == 0) {
+            steady_ = {now, so_far};
+        }
     }
     const bool is_last = picked_ == picks_.picks;
     const std::uint64_t next =
