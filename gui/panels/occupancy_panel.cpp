@@ -52,13 +52,15 @@ void draw_occupancy_panel(const Ui& ui) {
     }
     constexpr std::array<const char*, 4> kLimiters = {
         "the SM's thread slots", "the SM's block slots", "registers", "shared memory"};
+    const char* achieved =
+        ui.model().explored().estimated ? " The sampled run achieved about " : " The run achieved ";
     paragraph("occupancy",
               fmt::format("An SM holds {}, filling {} of its warp slots. The limit is {}.{}",
                           counted(occupancy.blocks_per_sm, "block"), percent(occupancy.theoretical),
                           kLimiters[static_cast<std::size_t>(occupancy.limiter)],
                           analysis.achieved_occupancy == 0
                               ? ""
-                              : " The run achieved " + percent(analysis.achieved_occupancy) + "."));
+                              : achieved + percent(analysis.achieved_occupancy) + "."));
     legend({{kOrange, "This launch"}, {kSky, "If only that one figure changed"}});
     const Using small(Face::Small);
     const ImVec2 room = ImGui::GetContentRegionAvail();
